@@ -1,0 +1,34 @@
+project('glfx', 'c',
+  version: '0.1.0',
+  license: 'LGPL-2.1-or-later',
+  meson_version: '>= 0.61',
+  default_options: ['c_std=c11', 'warning_level=2', 'buildtype=debugoptimized'],
+)
+
+cc = meson.get_compiler('c')
+add_project_arguments(
+  cc.get_supported_arguments(
+    '-Wno-unused-parameter',
+    '-Wno-missing-field-initializers',
+    '-Wmissing-prototypes',
+    '-Wshadow',
+    '-Wvla',
+  ),
+  '-D_DEFAULT_SOURCE',
+  language: 'c',
+)
+
+gst_version = '>= 1.22'
+gst_dep = dependency('gstreamer-1.0', version: gst_version)
+gst_video_dep = dependency('gstreamer-video-1.0', version: gst_version)
+gst_gl_dep = dependency('gstreamer-gl-1.0', version: gst_version)
+gst_controller_dep = dependency('gstreamer-controller-1.0', version: gst_version)
+gio_dep = dependency('gio-2.0')
+math_dep = cc.find_library('m', required: false)
+
+subdir('gst')
+
+gst_check_dep = dependency('gstreamer-check-1.0', version: gst_version, required: get_option('tests'))
+if gst_check_dep.found()
+  subdir('tests')
+endif
