@@ -23,6 +23,7 @@ gst_dep = dependency('gstreamer-1.0', version: gst_version)
 gst_video_dep = dependency('gstreamer-video-1.0', version: gst_version)
 gst_gl_dep = dependency('gstreamer-gl-1.0', version: gst_version)
 gst_controller_dep = dependency('gstreamer-controller-1.0', version: gst_version)
+egl_dep = dependency('egl')
 gio_dep = dependency('gio-2.0')
 math_dep = cc.find_library('m', required: false)
 

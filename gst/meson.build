@@ -1,2 +1,8 @@
-plugin = shared_module('gstglfx', 'plugin.c', dependencies: gst_dep)
+sources = files(
+  'plugin.c',
+  'render/display.c',
+  'effect/layermeta.c',
+)
+
+plugin = shared_module('gstglfx', sources, dependencies: [gst_dep, gst_video_dep, gst_gl_dep, egl_dep])
 plugin_dir = meson.current_build_dir()
