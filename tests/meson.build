@@ -1,0 +1,46 @@
+# Each name is a program in check/ that defines add_tests(); see support/suite.h.
+# These run on every flavour of GL.
+checks = [
+  'support',
+]
+
+# For these, one flavour is enough.
+core_checks = [
+]
+
+gl_flavours = {
+  'gl-core': {'GST_GL_API': 'opengl3'},
+  'gl21': {'GST_GL_API': 'opengl', 'MESA_GL_VERSION_OVERRIDE': '2.1', 'MESA_GLSL_VERSION_OVERRIDE': '120'},
+}
+if 'gles2' in gst_gl_dep.get_variable('gl_apis').split()
+  gl_flavours += {
+    'gles3': {'GST_GL_API': 'gles2'},
+    'gles2': {'GST_GL_API': 'gles2', 'MESA_GLES_VERSION_OVERRIDE': '2.0'},
+  }
+endif
+
+test_env = {
+  'GLFX_SOURCE_DIR': meson.project_source_root(),
+  'GST_GL_PLATFORM': 'egl',
+  'GST_GL_WINDOW': 'egl-device',
+  'GST_PLUGIN_PATH': plugin_dir,
+  'GST_REGISTRY': meson.project_build_root() / 'registry.bin',
+  'MESA_SHADER_CACHE_DIR': meson.project_build_root() / 'shader-cache',
+  'MESA_SHADER_CACHE_DISABLE': 'false',
+}
+
+subdir('support')
+
+foreach name : checks + core_checks
+  program = executable('check-' + name, 'check' / name + '.c', dependencies: support_dep)
+  foreach flavour : name in checks ? gl_flavours.keys() : ['gl-core']
+    test(name, program,
+      suite: flavour,
+      env: test_env + gl_flavours[flavour] + {'GLFX_TEST_FLAVOUR': flavour},
+      depends: plugin,
+      timeout: 180,
+    )
+  endforeach
+endforeach
+
+subdir('benchmarks')

@@ -1,0 +1,123 @@
+#include "context.h"
+
+#include <gst/gl/gstglfuncs.h>
+
+static GstGLContext *shared;
+static GSList *users;
+static GstGLFuncs real;
+static GlCalls total;
+
+static GLuint GSTGLAPI
+create_program (void)
+{
+  g_atomic_int_inc (&total.programs);
+  return real.CreateProgram ();
+}
+
+static void GSTGLAPI
+tex_image_2d (GLenum target, GLint level, GLint internal_format, GLsizei width, GLsizei height,
+    GLint border, GLenum format, GLenum type, const GLvoid *pixels)
+{
+  g_atomic_int_inc (&total.textures);
+  real.TexImage2D (target, level, internal_format, width, height, border, format, type, pixels);
+}
+
+static void GSTGLAPI
+draw_arrays (GLenum mode, GLint first, GLsizei count)
+{
+  g_atomic_int_inc (&total.draws);
+  real.DrawArrays (mode, first, count);
+}
+
+static void GSTGLAPI
+draw_elements (GLenum mode, GLsizei count, GLenum type, const GLvoid *indices)
+{
+  g_atomic_int_inc (&total.draws);
+  real.DrawElements (mode, count, type, indices);
+}
+
+static void
+count_calls (GstGLFuncs *gl)
+{
+  real = *gl;
+  gl->CreateProgram = create_program;
+  gl->TexImage2D = tex_image_2d;
+  gl->DrawArrays = draw_arrays;
+  gl->DrawElements = draw_elements;
+}
+
+GlCalls
+gl_calls_since (GlCalls earlier)
+{
+  return (GlCalls){
+    .programs = g_atomic_int_get (&total.programs) - earlier.programs,
+    .textures = g_atomic_int_get (&total.textures) - earlier.textures,
+    .draws = g_atomic_int_get (&total.draws) - earlier.draws,
+  };
+}
+
+GstGLContext *
+context_get (void)
+{
+  if (shared)
+    return shared;
+
+  g_autoptr (GstGLDisplay) display = gst_gl_display_new ();
+  g_autoptr (GError) error = NULL;
+
+  GST_OBJECT_LOCK (display);
+  gst_gl_display_create_context (display, NULL, &shared, &error);
+  g_assert_no_error (error);
+  gst_gl_display_add_context (display, shared);
+  GST_OBJECT_UNLOCK (display);
+  count_calls (shared->gl_vtable);
+  return shared;
+}
+
+static void
+forget_user (gpointer unused, GObject *element)
+{
+  users = g_slist_remove (users, element);
+}
+
+void
+context_stop_users (void)
+{
+  for (GSList *user = users; user; user = user->next)
+    gst_element_set_state (user->data, GST_STATE_NULL);
+}
+
+void
+context_release (void)
+{
+  context_stop_users ();
+  gst_clear_object (&shared);
+}
+
+/* Elements find the context through its display. */
+void
+context_share (GstElement *element)
+{
+  g_autoptr (GstContext) context = gst_context_new (GST_GL_DISPLAY_CONTEXT_TYPE, TRUE);
+
+  gst_context_set_gl_display (context, context_get ()->display);
+  gst_element_set_context (element, context);
+  users = g_slist_prepend (users, element);
+  g_object_weak_ref (G_OBJECT (element), forget_user, NULL);
+}
+
+const gchar *
+context_flavour (GstGLContext *context)
+{
+  gint major, minor;
+
+  gst_gl_context_get_gl_version (context, &major, &minor);
+  switch (gst_gl_context_get_gl_api (context)) {
+    case GST_GL_API_OPENGL3:
+      return "gl-core";
+    case GST_GL_API_GLES2:
+      return major >= 3 ? "gles3" : "gles2";
+    default:
+      return major == 2 && minor == 1 ? "gl21" : "gl-compatibility";
+  }
+}

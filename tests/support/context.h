@@ -1,0 +1,23 @@
+/* The GL context that a program's tests share, and a count of the calls made on it. */
+#pragma once
+
+#include <gst/gl/gl.h>
+
+/* Made on first use, and kept until context_release(). Starting one costs more than most tests. */
+GstGLContext *context_get (void);
+void context_release (void);
+
+/* Has an element or a pipeline, still in the NULL state, draw with that context. */
+void context_share (GstElement *element);
+/* Stops those of them that a failed test left running. */
+void context_stop_users (void);
+
+/* "gl-core", "gl21", "gles3" or "gles2". */
+const gchar *context_flavour (GstGLContext *context);
+
+typedef struct {
+  gint programs, textures, draws;
+} GlCalls;
+
+/* Programs created, textures allocated and draws made. Give { 0 } for the totals. */
+GlCalls gl_calls_since (GlCalls earlier);

@@ -1,0 +1,17 @@
+/* What the effects should produce, worked out slowly and plainly on the CPU. */
+#pragma once
+
+#include "picture.h"
+
+#include <gst/gst.h>
+
+/* The result of a blur or pixelation element as it is set now, `tint` and `mix` included. Only its
+ * properties are read. `aspect` is a pixel's width over its height; linear light assumes sRGB. */
+Picture *reference_render (GstElement *effect, const Picture *input, gdouble aspect);
+
+/* The same for an effect as written for gst-launch, such as "glfxblur radius=4", on square pixels.
+ */
+Picture *reference_of (const gchar *effect, const Picture *input);
+
+/* The exact Gaussian, with mirrored edges. It does not weight by alpha. */
+Picture *reference_gaussian (const Picture *input, gdouble sigma_x, gdouble sigma_y);
