@@ -1,6 +1,7 @@
 sources = files(
   'plugin.c',
   'render/display.c',
+  'render/tokens.c',
   'effect/layermeta.c',
 )
 
