@@ -2,8 +2,9 @@ sources = files(
   'plugin.c',
   'render/display.c',
   'render/tokens.c',
+  'effect/animation.c',
   'effect/layermeta.c',
 )
 
-plugin = shared_module('gstglfx', sources, dependencies: [gst_dep, gst_video_dep, gst_gl_dep, egl_dep])
+plugin = shared_module('gstglfx', sources, dependencies: [gst_dep, gst_video_dep, gst_gl_dep, egl_dep, gst_controller_dep, math_dep])
 plugin_dir = meson.current_build_dir()
