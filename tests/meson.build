@@ -1,12 +1,34 @@
+analytics_dep = get_variable('analytics_dep', dependency('', required: false))
+
 # Each name is a program in check/ that defines add_tests(); see support/suite.h.
 # These run on every flavour of GL.
 checks = [
+  'dither',
+  'formats',
+  'fusion',
+  'gaussian',
+  'groups',
+  'key',
+  'masks',
+  'properties',
+  'redact',
+  'regions',
+  'roi',
+  'sampled',
+  'sequences',
+  'streaks',
   'support',
 ]
 
 # For these, one flavour is enough.
 core_checks = [
+  'display',
+  'refusals',
 ]
+
+if analytics_dep.found()
+  core_checks += 'analytics'
+endif
 
 gl_flavours = {
   'gl-core': {'GST_GL_API': 'opengl3'},
@@ -34,12 +56,13 @@ subdir('support')
 foreach name : checks + core_checks
   program = executable('check-' + name, 'check' / name + '.c', dependencies: support_dep)
   foreach flavour : name in checks ? gl_flavours.keys() : ['gl-core']
-    test(name, program,
-      suite: flavour,
-      env: test_env + gl_flavours[flavour] + {'GLFX_TEST_FLAVOUR': flavour},
-      depends: plugin,
-      timeout: 180,
-    )
+    env = test_env + gl_flavours[flavour] + {'GLFX_TEST_FLAVOUR': flavour}
+    test(name, program, suite: flavour, env: env, depends: plugin, timeout: 180)
+    # A GPU writes planes as they are; only the software renderer packs them.
+    if name == 'formats'
+      env += {'GLFX_DEBUG': 'no-packing'}
+      test(name + '-unpacked', program, suite: flavour, env: env, depends: plugin, timeout: 180)
+    endif
   endforeach
 endforeach
 

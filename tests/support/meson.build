@@ -1,4 +1,5 @@
 support_deps = [
+  analytics_dep,
   dependency('gdk-pixbuf-2.0'),
   gio_dep,
   gst_check_dep,
@@ -13,6 +14,7 @@ support_dep = declare_dependency(
   link_with: static_library('support',
     'compare.c',
     'context.c',
+    'coverage.c',
     'files.c',
     'frame.c',
     'picture.c',

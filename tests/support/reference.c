@@ -3,6 +3,8 @@
 #include <gst/video/video.h>
 #include <math.h>
 
+#include "coverage.h"
+
 /* A smooth blur is an integral, taken here at this many points a pixel. */
 #define DENSITY 2
 
@@ -63,6 +65,24 @@ reference_gaussian (const Picture *input, gdouble sigma_x, gdouble sigma_y)
   g_autoptr (Picture) across = gaussian_pass (input, sigma_x);
 
   return gaussian_pass (across, sigma_y);
+}
+
+static Pixel
+pixel_divide_by_alpha (Pixel pixel)
+{
+  return pixel[ALPHA] > 0 ? pixel / pixel[ALPHA] : pixel;
+}
+
+Picture *
+reference_covered_gaussian (const Picture *input, gdouble sigma, const Picture *coverage)
+{
+  g_autoptr (Picture) fed = picture_copy (input);
+
+  FOR_EACH_PIXEL (fed, x, y)
+    *picture_at (fed, x, y) *= (*picture_at (coverage, x, y))[0];
+
+  g_autoptr (Picture) blurred = reference_gaussian (fed, sigma, sigma);
+  return coverage_mix (input, picture_apply (blurred, pixel_divide_by_alpha), coverage);
 }
 
 /* Adds one of `count` equal samples to each pixel p: the input at scale x p + (dx, dy). */

@@ -15,3 +15,5 @@ Picture *reference_of (const gchar *effect, const Picture *input);
 
 /* The exact Gaussian, with mirrored edges. It does not weight by alpha. */
 Picture *reference_gaussian (const Picture *input, gdouble sigma_x, gdouble sigma_y);
+/* The same, fed only by covered pixels and shown only at them, for an opaque picture. */
+Picture *reference_covered_gaussian (const Picture *input, gdouble sigma, const Picture *coverage);

@@ -22,6 +22,7 @@
 #pragma once
 
 #include "compare.h"
+#include "coverage.h"
 #include "files.h"
 #include "pipeline.h"
 #include "reference.h"

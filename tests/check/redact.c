@@ -1,0 +1,224 @@
+/* glfxredact: each box is hidden at a strength that follows its own size. */
+#include "suite.h"
+
+enum {
+  WIDTH = 160,
+  HEIGHT = 128
+};
+
+#define REDACT "glfxredact roi=face roi-margin=0 roi-hold=0"
+
+/* Shows the frame's blocks of the size `cell` inside a box. */
+static void
+paint_mosaic (Picture *picture, const Picture *input, Box box, gint cell)
+{
+  g_autofree gchar *effect = g_strdup_printf ("glfxpixelate size=%d", cell);
+  g_autoptr (Picture) blocks = reference_of (effect, input);
+
+  FOR_EACH_PIXEL (picture, x, y)
+    if (box_holds (box, x, y))
+      *picture_at (picture, x, y) = *picture_at (blocks, x, y);
+}
+
+/* The finest box of each row comes first. */
+static const struct {
+  const gchar *name, *settings;
+  Box faces[2];
+  gint cells[2];
+} mosaics[] = {
+  { "near and far", "", { { 8, 4, 16, 24 }, { 64, 48, 80, 64 } }, { 4, 16 } },
+  { "rounded up", "", { { 8, 8, 24, 48 }, { 64, 48, 48, 48 } }, { 8, 16 } },
+  { "overlapping", "", { { 56, 40, 16, 16 }, { 64, 48, 64, 64 } }, { 4, 16 } },
+  { "one inside another", "", { { 80, 64, 8, 8 }, { 64, 48, 64, 64 } }, { 2, 16 } },
+  { "off the edge", "", { { 0, 120, 32, 32 }, { 128, 0, 128, 128 } }, { 8, 32 } },
+  { "two cells", "cells=2", { { 8, 8, 16, 24 }, { 64, 32, 64, 64 } }, { 8, 32 } },
+};
+
+GST_START_TEST (cells_follow_the_size_of_each_box)
+{
+  const Box *faces = mosaics[__i__].faces;
+  g_autoptr (Rig) rig = rig_new (REDACT " %s", mosaics[__i__].settings);
+  g_autoptr (Picture) input = scene_photo (WIDTH, HEIGHT);
+  g_autoptr (Picture) expected = picture_copy (input);
+  g_autoptr (Picture) actual = rig_render_faces (rig, input, faces, 2);
+  g_autoptr (Picture) reversed = rig_render_faces (rig, input, (Box[]){ faces[1], faces[0] }, 2);
+
+  for (gint i = 0; i < 2; i++)
+    paint_mosaic (expected, input, faces[i], mosaics[__i__].cells[i]);
+  assert_within (actual, expected, 3, "%s", mosaics[__i__].name);
+  assert_within (reversed, actual, 0, "%s, in the other order", mosaics[__i__].name);
+}
+GST_END_TEST
+
+/* Blocks that moved with the box would show the face anew in every frame. */
+GST_START_TEST (the_grid_is_anchored_to_the_frame)
+{
+  const Box face = { 21, 11, 45, 50 };
+  g_autoptr (Rig) rig = rig_new (REDACT);
+  g_autoptr (Picture) input = scene_noise (WIDTH, HEIGHT, 1);
+  g_autoptr (Picture) actual = rig_render_faces (rig, input, &face, 1);
+  g_autoptr (Picture) expected = picture_copy (input);
+
+  FOR_EACH_PIXEL (expected, x, y)
+    if (box_holds (face, x, y))
+      *picture_at (expected, x, y) = *picture_at (actual, MAX (x & ~15, 21), MAX (y & ~15, 11));
+  assert_within (actual, expected, 0, "blocks of 16");
+}
+GST_END_TEST
+
+GST_START_TEST (the_region_and_the_whole_frame_are_boxes_too)
+{
+  g_autoptr (Rig) rig = rig_new ("glfxredact");
+  g_autoptr (Picture) input = scene_photo (WIDTH, HEIGHT);
+  g_autoptr (Picture) expected = reference_of ("glfxpixelate size=32", input);
+  g_autoptr (Picture) whole = rig_render (rig, input);
+
+  assert_within (whole, expected, 3, "the whole frame");
+  rig_set (rig, "region-y=0.75 region-height=0.25");
+
+  g_autoptr (Picture) strip = rig_render (rig, input);
+  g_autoptr (Picture) partial = picture_copy (input);
+
+  paint_mosaic (partial, input, (Box){ 0, 96, WIDTH, 32 }, 8);
+  assert_within (strip, partial, 3, "a strip");
+}
+GST_END_TEST
+
+/* The same face at two distances: chequers of sixteen squares a side. */
+GST_START_TEST (a_blur_hides_near_and_far_alike)
+{
+  const Box faces[] = { { 8, 8, 32, 32 }, { 56, 16, 96, 96 } };
+  g_autoptr (Rig) rig = rig_new (REDACT " style=blur");
+  g_autoptr (Picture) input = scene_flat (WIDTH, HEIGHT, 0xff808080);
+  g_autoptr (Picture) grey = picture_copy (input);
+
+  FOR_EACH_PIXEL (input, x, y) {
+    for (const Box *face = faces; face < faces + 2; face++) {
+      gint square = face->width / 16, column = x - face->x, row = y - face->y;
+
+      if (box_holds (*face, x, y))
+        *picture_at (input, x, y) = pixel_grey ((column / square + row / square) % 2);
+    }
+  }
+
+  g_autoptr (Picture) actual = rig_render_faces (rig, input, faces, 2);
+  assert_within (actual, grey, 16, "chequers");
+}
+GST_END_TEST
+
+GST_START_TEST (a_blur_keeps_the_broad_colours_and_the_surroundings)
+{
+  const Box face = { 48, 32, 64, 64 };
+  g_autoptr (Rig) rig = rig_new (REDACT " style=blur");
+  g_autoptr (Picture) input = scene_ramps (WIDTH, HEIGHT);
+  g_autoptr (Picture) actual = rig_render_faces (rig, input, &face, 1);
+  g_autoptr (Picture) coverage = coverage_of_boxes (WIDTH, HEIGHT, &face, 1);
+  g_autoptr (Picture) outside = coverage_mix (actual, input, coverage);
+
+  fail_if (rig->passed_through);
+  assert_within (actual, input, 20, "inside");
+  assert_within (outside, input, 0, "outside");
+}
+GST_END_TEST
+
+GST_START_TEST (fill_paints_its_colour)
+{
+  const Box face = { 21, 11, 45, 50 };
+  g_autoptr (Rig) rig = rig_new (REDACT " style=fill fill-colour=0xff2060c0");
+  g_autoptr (Picture) input = scene_translucent_noise (WIDTH, HEIGHT, 2);
+  g_autoptr (Picture) colour = scene_flat (WIDTH, HEIGHT, 0xff2060c0);
+  g_autoptr (Picture) coverage = coverage_of_boxes (WIDTH, HEIGHT, &face, 1);
+  g_autoptr (Picture) expected = coverage_mix (input, colour, coverage);
+  g_autoptr (Picture) actual = rig_render_faces (rig, input, &face, 1);
+
+  assert_within (actual, expected, 0, "a blue box");
+}
+GST_END_TEST
+
+static const struct {
+  const gchar *effects, *fields;
+} fills[] = {
+  { REDACT " style=fill region-feather=6", "format=I420" },
+  { REDACT " style=fill fill-colour=0x80ff0000", "format=RGBA" },
+  { REDACT " style=fill ! blur radius=20", "format=I420" },
+};
+
+GST_START_TEST (fill_does_not_depend_on_what_it_covers)
+{
+  const Box face = { 22, 12, 44, 50 };
+  g_autoptr (Rig) rig = rig_new_bin ("%s", fills[__i__].effects);
+  g_autoptr (Picture) room = scene_photo (WIDTH, HEIGHT);
+  g_autoptr (Picture) coverage = coverage_of_boxes (WIDTH, HEIGHT, &face, 1);
+  g_autoptr (GPtrArray) results = g_ptr_array_new_with_free_func ((GDestroyNotify) picture_free);
+
+  for (guint32 seed = 0; seed < 2; seed++) {
+    g_autoptr (Picture) secret = scene_translucent_noise (WIDTH, HEIGHT, seed);
+    g_autoptr (Picture) picture = coverage_mix (room, secret, coverage);
+    g_autoptr (GstSample) input = frame_encode (picture, fills[__i__].fields);
+
+    frame_add_boxes (input, "face", &face, 1);
+
+    g_autoptr (GstSample) output = rig_process (rig, input);
+    g_ptr_array_add (results, frame_codes (output));
+  }
+  assert_within (results->pdata[0], results->pdata[1], 0, "%s", fills[__i__].effects);
+}
+GST_END_TEST
+
+/* In doubt the whole frame is covered, and that must still hide something. */
+GST_START_TEST (too_many_boxes_hide_the_whole_frame)
+{
+  g_autoptr (Rig) rig = rig_new (REDACT " style=%s", __i__ ? "blur" : "mosaic");
+  g_autoptr (Picture) input = scene_noise (WIDTH, HEIGHT, 3);
+  g_autoptr (Picture) grey = scene_flat (WIDTH, HEIGHT, 0xff808080);
+  g_autofree Box *faces = g_new (Box, 5000);
+
+  for (gint i = 0; i < 5000; i++)
+    faces[i] = (Box){ i % 50, i % 49, 4, 4 };
+
+  g_autoptr (Picture) actual = rig_render_faces (rig, input, faces, 5000);
+  assert_within (actual, grey, 24, "5,000 boxes");
+}
+GST_END_TEST
+
+static const struct {
+  const gchar *effects;
+  gboolean leaks;
+} placings[] = {
+  { "[ redact | blur ]", TRUE },
+  { "[ | redact ]", TRUE },
+  { "[ blur | pixelate ! [ redact ] ]", TRUE },
+  { "water ! redact", TRUE },
+  { "radialblur ! key ! redact", TRUE },
+  { "[ motionblur ] ! redact", TRUE },
+  { "[ | motionblur ] ! [ redact ]", TRUE },
+  { "redact ! radialblur", FALSE },
+  { "redact ! [ pixelate | ]", FALSE },
+  { "key ! [ redact ]", FALSE },
+  { "redact roi=face ! redact roi=plate", FALSE },
+};
+
+GST_START_TEST (a_place_that_would_leak_is_refused)
+{
+  g_autofree gchar *error = effects_error ("%s", placings[__i__].effects);
+
+  if (placings[__i__].leaks)
+    assert_mentions (error, "redact");
+  else
+    fail_if (error, "%s: %s", placings[__i__].effects, error);
+}
+GST_END_TEST
+
+void
+add_tests (TCase *tests)
+{
+  add_table_test (tests, cells_follow_the_size_of_each_box, mosaics);
+  tcase_add_test (tests, the_grid_is_anchored_to_the_frame);
+  tcase_add_test (tests, the_region_and_the_whole_frame_are_boxes_too);
+  tcase_add_test (tests, a_blur_hides_near_and_far_alike);
+  tcase_add_test (tests, a_blur_keeps_the_broad_colours_and_the_surroundings);
+  tcase_add_test (tests, fill_paints_its_colour);
+  add_table_test (tests, fill_does_not_depend_on_what_it_covers, fills);
+  tcase_add_loop_test (tests, too_many_boxes_hide_the_whole_frame, 0, 2);
+  add_table_test (tests, a_place_that_would_leak_is_refused, placings);
+}
