@@ -14,7 +14,7 @@ static const struct {
 } blurs[] = {
   { "glfxblur radius=24 quality=2 directions=2", 12 },
   { "glfxmotionblur length=48 quality=4", 12 },
-  { "glfxradialblur centre-x=0 strength=0.5 quality=4", WIDTH / 8 },
+  { "glfxradialblur centre-x=0 strength=0.5 quality=4", WIDTH / 8.0 },
 };
 
 static gdouble

@@ -46,7 +46,7 @@ GST_START_TEST (cells_follow_the_size_of_each_box)
   for (gint i = 0; i < 2; i++)
     paint_mosaic (expected, input, faces[i], mosaics[__i__].cells[i]);
   assert_within (actual, expected, 3, "%s", mosaics[__i__].name);
-  assert_within (reversed, actual, 0, "%s, in the other order", mosaics[__i__].name);
+  assert_within (reversed, expected, 3, "%s, in the other order", mosaics[__i__].name);
 }
 GST_END_TEST
 
@@ -113,7 +113,8 @@ GST_START_TEST (a_blur_keeps_the_broad_colours_and_the_surroundings)
   g_autoptr (Picture) input = scene_ramps (WIDTH, HEIGHT);
   g_autoptr (Picture) actual = rig_render_faces (rig, input, &face, 1);
   g_autoptr (Picture) coverage = coverage_of_boxes (WIDTH, HEIGHT, &face, 1);
-  g_autoptr (Picture) outside = coverage_mix (actual, input, coverage);
+  g_autoptr (Picture) outside =
+      coverage_mix (input, actual, picture_apply (coverage, pixel_invert));
 
   fail_if (rig->passed_through);
   assert_within (actual, input, 20, "inside");

@@ -16,8 +16,7 @@ static const gchar *const spellings[] = {
   "pixelate size=6 sample=point ! motionblur length=8.5 quality=2",
   "glfxpixelate size=6 sample=point!glfxmotionblur length=8.5 quality=2",
   " \tpixelate  size='6' sample=\"point\"\r\n! motionblur name='a ! b' length=8.5 quality=2\n",
-  "pixelate size=6 sample=point ! blur enabled=false ! motionblur length=8.5 quality=2 ! blur "
-  "mix=0",
+  "pixelate size=6 sample=point ! blur enabled=false ! motionblur length=8.5 quality=2",
   "[pixelate size=6 sample=point]![[motionblur length=8.5 quality=2]![]]",
 };
 

@@ -15,6 +15,7 @@ create_program (void)
 }
 
 static void GSTGLAPI
+/* NOLINTNEXTLINE(readability-function-size): the signature is GL's. */
 tex_image_2d (GLenum target, GLint level, GLint internal_format, GLsizei width, GLsizei height,
     GLint border, GLenum format, GLenum type, const GLvoid *pixels)
 {

@@ -83,23 +83,23 @@ frame_from_codes (const Picture *codes, const gchar *fields)
 }
 
 Picture *
-frame_codes (GstSample *sample)
+frame_codes (GstSample *frame)
 {
-  GstVideoInfo info = frame_info (sample);
+  GstVideoInfo info = frame_info (frame);
   const GstVideoFormatInfo *format = info.finfo;
   Picture *codes = picture_new (info.width, info.height);
-  GstVideoFrame frame;
+  GstVideoFrame planes;
 
-  g_assert_true (gst_video_frame_map (&frame, &info, gst_sample_get_buffer (sample), GST_MAP_READ));
+  g_assert_true (gst_video_frame_map (&planes, &info, gst_sample_get_buffer (frame), GST_MAP_READ));
   for (guint c = 0; c < format->n_components; c++) {
     FOR_EACH_PIXEL (codes, x, y) {
-      const guint8 *stored = component_at (&frame, c, x, y);
+      const guint8 *stored = component_at (&planes, c, x, y);
       guint code = format->depth[c] > 8 ? GST_READ_UINT16_LE (stored) >> format->shift[c] : *stored;
 
       (*picture_at (codes, x, y))[c] = code / 255.0f;
     }
   }
-  gst_video_frame_unmap (&frame);
+  gst_video_frame_unmap (&planes);
   return codes;
 }
 

@@ -16,9 +16,9 @@ typedef struct {
   Pixel *pixels;
 } Picture;
 
-#define FOR_EACH_PIXEL(picture, x, y)          \
-  for (gint y = 0; y < (picture)->height; y++) \
-    for (gint x = 0; x < (picture)->width; x++)
+#define FOR_EACH_PIXEL(picture, x, y)              \
+  for (gint y = 0; (y) < (picture)->height; (y)++) \
+    for (gint x = 0; (x) < (picture)->width; (x)++)
 
 /* Transparent black. */
 Picture *picture_new (gint width, gint height);

@@ -38,7 +38,7 @@ gaussian_pass (const Picture *input, gdouble sigma)
   gint reach = ceil (4 * sigma);
 
   for (gint x = 0; x < input->width; x++) {
-    g_autofree gfloat *weights = g_new0 (gfloat, input->width);
+    gfloat *weights = g_new0 (gfloat, input->width);
     gint first = MAX (x - reach, 0), last = MIN (x + reach, input->width - 1);
     gfloat total = 0;
 
@@ -55,6 +55,7 @@ gaussian_pass (const Picture *input, gdouble sigma)
         sum += *picture_at (input, i, y) * weights[i];
       *picture_at (output, y, x) = sum / total;
     }
+    g_free (weights);
   }
   return output;
 }
