@@ -4,6 +4,7 @@ sources = files(
   'render/tokens.c',
   'effect/animation.c',
   'effect/layermeta.c',
+  'effects/cube.c',
 )
 
 plugin = shared_module('gstglfx', sources, dependencies: [gst_dep, gst_video_dep, gst_gl_dep, egl_dep, gst_controller_dep, math_dep])
