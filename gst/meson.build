@@ -9,3 +9,4 @@ sources = files(
 
 plugin = shared_module('gstglfx', sources, dependencies: [gst_dep, gst_video_dep, gst_gl_dep, egl_dep, gst_controller_dep, math_dep])
 plugin_dir = meson.current_build_dir()
+subdir('tools')

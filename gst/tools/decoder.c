@@ -1,0 +1,209 @@
+#include "decoder.h"
+
+#include <gst/pbutils/pbutils.h>
+#include <stdio.h>
+
+#include "interrupt.h"
+#include "pipeline.h"
+#include "timing.h"
+
+#define HOLD_KEY "glfx-render-hold"
+#define EXPOSED_KEY "glfx-render-exposed"
+
+static gboolean
+is_kind (const GstCaps *caps, const gchar *prefix)
+{
+  return !gst_caps_is_empty (caps) && !gst_caps_is_any (caps) &&
+      g_str_has_prefix (gst_structure_get_name (gst_caps_get_structure (caps, 0)), prefix);
+}
+
+static gboolean
+on_autoplug_continue (GstElement *decoder, GstPad *pad, GstCaps *caps, Input *input)
+{
+  return !is_kind (caps, "audio/") ||
+      (input->copyable_audio && !gst_caps_can_intersect (caps, input->copyable_audio));
+}
+
+/* Phones and cameras add tracks of their own data, which nobody misses. */
+static void
+on_unknown_type (GstElement *decoder, GstPad *pad, GstCaps *caps, Input *input)
+{
+  if (!is_kind (caps, "video/") && !(is_kind (caps, "audio/") && input->copyable_audio))
+    return;
+
+  g_autofree gchar *codec = gst_pb_utils_get_codec_description (caps);
+  GST_ELEMENT_ERROR (decoder, STREAM, CODEC_NOT_FOUND,
+      ("GStreamer has no decoder for %s: gstreamer1.0-libav has most", codec), (NULL));
+}
+
+static GstPadProbeReturn
+hold_data (GstPad *pad, GstPadProbeInfo *info, gpointer data)
+{
+  const Input *input = data;
+  gboolean is_event = info->type & GST_PAD_PROBE_TYPE_EVENT_DOWNSTREAM;
+
+  if (is_event && GST_EVENT_TYPE (info->data) != GST_EVENT_EOS)
+    return GST_PAD_PROBE_PASS;
+  if (g_list_find (input->audio, pad))
+    return GST_PAD_PROBE_OK;
+
+  if (is_event) {
+    GST_ELEMENT_ERROR (input->decoder, STREAM, DECODE, ("its video has no frames"), (NULL));
+  } else {
+    gst_element_post_message (input->decoder,
+        gst_message_new_application (GST_OBJECT (pad), gst_structure_new_empty ("first-frame")));
+  }
+  return GST_PAD_PROBE_OK;
+}
+
+/* The file's order. decodebin puts the tracks that it decodes first. */
+static gint
+compare_tracks (gconstpointer a, gconstpointer b)
+{
+  g_autofree gchar *a_id = gst_pad_get_stream_id (GST_PAD (a));
+  g_autofree gchar *b_id = gst_pad_get_stream_id (GST_PAD (b));
+
+  return g_strcmp0 (a_id, b_id);
+}
+
+static void
+on_pad_added (GstElement *decoder, GstPad *pad, Input *input)
+{
+  g_autoptr (GstCaps) caps = gst_pad_query_caps (pad, NULL);
+
+  if (g_object_get_data (G_OBJECT (decoder), EXPOSED_KEY)) {
+    GST_ELEMENT_ERROR (decoder, STREAM, DEMUX, ("its tracks change in the middle"), (NULL));
+    return;
+  }
+  if (is_kind (caps, "video/x-raw") && !input->video) {
+    input->video = pad;
+  } else if (is_kind (caps, "audio/") && input->copyable_audio) {
+    input->audio = g_list_insert_sorted (input->audio, pad, compare_tracks);
+  } else {
+    if (input->copyable_audio) {
+      g_autofree gchar *codec = gst_pb_utils_get_codec_description (caps);
+      fprintf (stderr, "glfx-render: leaving out a track of '%s': %s\n", input->path,
+          is_kind (caps, "video/") ? "a second video" : codec);
+    }
+    return;
+  }
+  gulong hold =
+      gst_pad_add_probe (pad, GST_PAD_PROBE_TYPE_BLOCK_DOWNSTREAM, hold_data, input, NULL);
+  g_object_set_data (G_OBJECT (pad), HOLD_KEY, GSIZE_TO_POINTER (hold));
+  timing_mend (pad, pad == input->video);
+}
+
+static void
+on_no_more_pads (GstElement *decoder, const Input *input)
+{
+  g_object_set_data (G_OBJECT (decoder), EXPOSED_KEY, decoder);
+  if (!input->video)
+    GST_ELEMENT_ERROR (decoder, STREAM, WRONG_TYPE, ("there is no video in it"), (NULL));
+}
+
+static GstVideoOrientationMethod
+read_orientation (GstPad *pad)
+{
+  GstVideoOrientationMethod method = GST_VIDEO_ORIENTATION_IDENTITY;
+
+  for (guint i = 0;; i++) {
+    g_autoptr (GstEvent) event = gst_pad_get_sticky_event (pad, GST_EVENT_TAG, i);
+    GstTagList *tags;
+    if (!event)
+      return method;
+    gst_event_parse_tag (event, &tags);
+    gst_video_orientation_from_tag (tags, &method);
+  }
+}
+
+static gboolean
+turn_upright (Input *input, GstBin *pipeline, GError **error)
+{
+  GstVideoOrientationMethod method = read_orientation (input->video);
+  if (method == GST_VIDEO_ORIENTATION_IDENTITY)
+    return TRUE;
+
+  GstVideoInfo *info = &input->info;
+  if (method != GST_VIDEO_ORIENTATION_180 && method != GST_VIDEO_ORIENTATION_HORIZ &&
+      method != GST_VIDEO_ORIENTATION_VERT) {
+    const GstVideoInfo stored = *info;
+    info->width = stored.height;
+    info->height = stored.width;
+    info->par_n = stored.par_d;
+    info->par_d = stored.par_n;
+  }
+
+  /* The converter is for the few formats that videoflip does not know. */
+  if (!pipeline_append (pipeline, &input->video, "videoconvert", error))
+    return FALSE;
+  GstElement *flip = pipeline_append (pipeline, &input->video, "videoflip", error);
+  if (flip)
+    g_object_set (flip, "video-direction", method, NULL);
+  return flip != NULL;
+}
+
+static gboolean
+wait_for_frame (GstBin *pipeline, GError **error)
+{
+  while (!pipeline_poll (pipeline, GST_MESSAGE_APPLICATION, error)) {
+    if (*error)
+      return FALSE;
+    if (interrupt_count () > 0)
+      return fail (error, "interrupted");
+  }
+  return TRUE;
+}
+
+gboolean
+decoder_open (Input *input, GstBin *pipeline, GError **error)
+{
+  GstPad *tail = NULL;
+  GstElement *source = pipeline_append (pipeline, &tail, "filesrc", error);
+  if (!source)
+    return FALSE;
+  timing_lift_movie_end (tail, &input->duration);
+  GstElement *decoder = pipeline_append (pipeline, &tail, "decodebin", error);
+  if (!decoder)
+    return FALSE;
+
+  input->decoder = decoder;
+  pipeline_blame (source, "read", input->path);
+  pipeline_blame (decoder, "read", input->path);
+  g_object_set (source, "location", input->path, NULL);
+  /* Hardware decoders can hand over formats and memory that the effects do not take. */
+  g_object_set (decoder, "force-sw-decoders", TRUE, NULL);
+  g_signal_connect (decoder, "autoplug-continue", G_CALLBACK (on_autoplug_continue), input);
+  g_signal_connect (decoder, "unknown-type", G_CALLBACK (on_unknown_type), input);
+  g_signal_connect (decoder, "pad-added", G_CALLBACK (on_pad_added), input);
+  g_signal_connect (decoder, "no-more-pads", G_CALLBACK (on_no_more_pads), input);
+
+  if (!pipeline_set_state (pipeline, source, GST_STATE_READY, error) ||
+      !pipeline_set_state (pipeline, decoder, GST_STATE_PAUSED, error))
+    return FALSE;
+  gst_element_set_state (source, GST_STATE_PAUSED);
+  if (!wait_for_frame (pipeline, error))
+    return FALSE;
+
+  g_autoptr (GstCaps) caps = gst_pad_get_current_caps (input->video);
+  gint64 duration;
+  gst_video_info_from_caps (&input->info, caps);
+  if (gst_pad_query_duration (input->video, GST_FORMAT_TIME, &duration) && duration > 0)
+    input->duration = duration;
+  return turn_upright (input, pipeline, error);
+}
+
+static gboolean
+release_pad (GstElement *decoder, GstPad *pad, gpointer data)
+{
+  gulong hold = GPOINTER_TO_SIZE (g_object_steal_data (G_OBJECT (pad), HOLD_KEY));
+
+  if (hold)
+    gst_pad_remove_probe (pad, hold);
+  return TRUE;
+}
+
+void
+decoder_start (GstElement *decoder)
+{
+  gst_element_foreach_src_pad (decoder, release_pad, NULL);
+}

@@ -1,0 +1,226 @@
+#include "encoder.h"
+
+#include <gst/pbutils/encoding-profile.h>
+
+#include "pipeline.h"
+
+#define AUDIO_BITRATE_PER_CHANNEL 96000
+#define MAX_AUDIO_BITRATE 512000
+
+GstCaps *
+encoder_copyable_audio (const Format *format, GError **error)
+{
+  if (!pipeline_require (format->muxer->element, error))
+    return NULL;
+
+  g_autoptr (GstElement) muxer = gst_element_factory_make (format->muxer->element, NULL);
+  GstPadTemplate *template = gst_element_get_pad_template (muxer, "audio_%u");
+  GstCaps *caps = gst_caps_copy (GST_PAD_TEMPLATE_CAPS (template));
+  /* How the audio is packed does not matter: the parser in encodebin sees to that. */
+  for (guint i = 0; i < gst_caps_get_size (caps); i++) {
+    gst_structure_remove_fields (
+        gst_caps_get_structure (caps, i), "parsed", "framed", "stream-format", "alignment", NULL);
+  }
+  return caps;
+}
+
+/* The coder's properties with their values typed, as encodebin wants them. */
+static GstStructure *
+parse_properties (const Coder *coder)
+{
+  g_autoptr (GstElement) element = gst_element_factory_make (coder->element, NULL);
+  g_auto (GStrv) settings = g_strsplit (coder->properties ? coder->properties : "", " ", -1);
+  GstStructure *properties = gst_structure_new_empty ("properties");
+
+  for (gchar **setting = settings; *setting; setting++) {
+    g_auto (GStrv) pair = g_strsplit (*setting, "=", 2);
+    GValue value = G_VALUE_INIT;
+    gst_util_set_object_arg (G_OBJECT (element), pair[0], pair[1]);
+    g_object_get_property (G_OBJECT (element), pair[0], &value);
+    gst_structure_take_value (properties, pair[0], &value);
+  }
+  return properties;
+}
+
+static gboolean
+use_coder (GstEncodingProfile *profile, const Coder *coder, GError **error)
+{
+  if (!pipeline_require (coder->element, error))
+    return FALSE;
+
+  /* encodebin passes over an element without a rank, such as avenc_aac, even when it is named. */
+  g_autoptr (GstElementFactory) factory = gst_element_factory_find (coder->element);
+  gst_plugin_feature_set_rank (GST_PLUGIN_FEATURE (factory), GST_RANK_PRIMARY);
+
+  g_autoptr (GstCaps) caps = gst_caps_from_string (coder->caps);
+  gst_encoding_profile_set_format (profile, caps);
+  gst_encoding_profile_set_preset_name (profile, coder->element);
+  gst_encoding_profile_set_element_properties (profile, parse_properties (coder));
+  return TRUE;
+}
+
+static gboolean
+is_deep (const GstVideoInfo *info)
+{
+  return GST_VIDEO_INFO_COMP_DEPTH (info, 0) > 8;
+}
+
+/* Has the effects write 4:2:0 themselves, and cuts an odd row or column, which 4:2:0 cannot hold.
+ * Returns the caps of the result. */
+static GstCaps *
+append_420 (GstBin *pipeline, GstPad **video, const GstVideoInfo *info, GError **error)
+{
+  if (info->width < 2 || info->height < 2) {
+    fail (error, "%dx%d is too small for a video", info->width, info->height);
+    return NULL;
+  }
+
+  g_autofree gchar *colorimetry = GST_VIDEO_INFO_IS_YUV (info)
+      ? gst_video_colorimetry_to_string (&info->colorimetry)
+      : g_strdup (GST_VIDEO_COLORIMETRY_BT709);
+  g_autoptr (GstCaps) caps = gst_caps_new_simple (
+      "video/x-raw", "format", G_TYPE_STRING, is_deep (info) ? "I420_10LE" : "I420", NULL);
+  if (colorimetry)
+    gst_caps_set_simple (caps, "colorimetry", G_TYPE_STRING, colorimetry, NULL);
+  if (!pipeline_append_caps (pipeline, video, caps, error))
+    return NULL;
+
+  if (info->width % 2 || info->height % 2) {
+    GstElement *crop = pipeline_append (pipeline, video, "videocrop", error);
+    if (!crop)
+      return NULL;
+    g_object_set (crop, "right", info->width % 2, "bottom", info->height % 2, NULL);
+  }
+
+  GstCaps *result = gst_caps_copy (caps);
+  gst_caps_set_simple (result, "width", G_TYPE_INT, GST_ROUND_DOWN_2 (info->width), "height",
+      G_TYPE_INT, GST_ROUND_DOWN_2 (info->height), "pixel-aspect-ratio", GST_TYPE_FRACTION,
+      info->par_n, info->par_d, NULL);
+  return result;
+}
+
+/* Adds the profile under a name by which link_track() finds it for the pad. */
+static GstEncodingProfile *
+add_track (GstEncodingContainerProfile *container, gpointer profile, GstPad *pad)
+{
+  g_autofree gchar *name = gst_object_get_path_string (GST_OBJECT (pad));
+
+  gst_encoding_profile_set_name (profile, name);
+  gst_encoding_container_profile_add_profile (container, profile);
+  return profile;
+}
+
+static gboolean
+add_video_track (GstEncodingContainerProfile *container, GstPad *pad, GstCaps *raw,
+    const Coder *coder, GError **error)
+{
+  /* As the restriction has a size, frames that change theirs are scaled to it. */
+  GstEncodingVideoProfile *profile = gst_encoding_video_profile_new (GST_CAPS_ANY, NULL, raw, 0);
+
+  gst_encoding_video_profile_set_variableframerate (profile, TRUE);
+  return use_coder (add_track (container, profile, pad), coder, error);
+}
+
+static gboolean
+add_audio_track (GstEncodingContainerProfile *container, GstPad *pad, GstCaps *copyable,
+    const Coder *coder, GError **error)
+{
+  g_autoptr (GstCaps) caps = gst_pad_get_current_caps (pad);
+  const GstStructure *stream = gst_caps_get_structure (caps, 0);
+  g_autoptr (GstCaps) codec = gst_caps_new_empty_simple (gst_structure_get_name (stream));
+  gint version, channels = 2;
+
+  /* AAC and MP3 share a name, but not a parser. */
+  if (gst_structure_get_int (stream, "mpegversion", &version))
+    gst_caps_set_simple (codec, "mpegversion", G_TYPE_INT, version == 1 ? 1 : 4, NULL);
+  GstEncodingProfile *profile =
+      add_track (container, gst_encoding_audio_profile_new (codec, NULL, NULL, 0), pad);
+  if (gst_caps_can_intersect (caps, copyable))
+    return TRUE;
+
+  gst_structure_get_int (stream, "channels", &channels);
+  g_autofree gchar *bitrate =
+      g_strdup_printf ("bitrate=%d", MIN (channels * AUDIO_BITRATE_PER_CHANNEL, MAX_AUDIO_BITRATE));
+  return use_coder (profile, &(Coder){ coder->element, coder->caps, bitrate }, error);
+}
+
+/* A list of what is kept, because a place also hides in comments, private atoms and thumbnails. */
+static GstPadProbeReturn
+filter_tags (GstPad *pad, GstPadProbeInfo *info, gpointer data)
+{
+  static const gchar *const kept[] = { GST_TAG_TITLE, GST_TAG_ARTIST, GST_TAG_COPYRIGHT,
+    GST_TAG_DATE, GST_TAG_DATE_TIME, GST_TAG_LANGUAGE_CODE, NULL };
+  GstTagList *tags;
+
+  if (GST_EVENT_TYPE (info->data) != GST_EVENT_TAG)
+    return GST_PAD_PROBE_OK;
+  gst_event_parse_tag (info->data, &tags);
+  tags = gst_tag_list_copy (tags);
+  for (gint i = gst_tag_list_n_tags (tags) - 1; i >= 0; i--) {
+    const gchar *name = gst_tag_list_nth_tag_name (tags, i);
+    if (!g_strv_contains (kept, name))
+      gst_tag_list_remove_tag (tags, name);
+  }
+  gst_event_unref (info->data);
+  info->data = gst_event_new_tag (tags);
+  return GST_PAD_PROBE_OK;
+}
+
+/* The muxer waits for the slowest track, and a video encoder holds back dozens of frames. With a
+ * limit on time, the other tracks' queues would fill and starve it. The queues for raw frames
+ * keep their limit on buffers. */
+static void
+on_element_added (GstBin *encodebin, GstElement *element, gpointer data)
+{
+  if (g_object_class_find_property (G_OBJECT_GET_CLASS (element), "max-size-time"))
+    g_object_set (element, "max-size-time", G_GUINT64_CONSTANT (0), NULL);
+}
+
+static gboolean
+link_track (GstElement *encodebin, GstPad *pad, GError **error)
+{
+  g_autofree gchar *name = gst_object_get_path_string (GST_OBJECT (pad));
+  g_autoptr (GstPad) sink = NULL;
+
+  g_signal_emit_by_name (encodebin, "request-profile-pad", name, &sink);
+  if (!sink || GST_PAD_LINK_FAILED (gst_pad_link (pad, sink)))
+    return fail (error, "the container does not take one of the tracks");
+  gst_pad_add_probe (sink, GST_PAD_PROBE_TYPE_EVENT_DOWNSTREAM, filter_tags, NULL, NULL);
+  return TRUE;
+}
+
+GstElement *
+encoder_add (
+    GstBin *pipeline, GstPad *video, const Input *input, const Format *format, GError **error)
+{
+  g_autoptr (GstEncodingContainerProfile) container =
+      gst_encoding_container_profile_new (NULL, NULL, GST_CAPS_ANY, NULL);
+  g_autoptr (GstCaps) raw = append_420 (pipeline, &video, &input->info, error);
+  const Coder *coder = is_deep (&input->info) ? format->deep_video : format->video;
+  if (!raw || !use_coder (GST_ENCODING_PROFILE (container), format->muxer, error) ||
+      !add_video_track (container, video, raw, coder, error))
+    return NULL;
+  for (const GList *track = input->audio; track; track = track->next) {
+    if (!add_audio_track (container, track->data, input->copyable_audio, format->audio, error))
+      return NULL;
+  }
+
+  GstPad *tail = NULL;
+  GstElement *encodebin = pipeline_append (pipeline, &tail, "encodebin", error);
+  if (!encodebin)
+    return NULL;
+  g_signal_connect (encodebin, "element-added", G_CALLBACK (on_element_added), NULL);
+  g_object_set (
+      encodebin, "queue-buffers-max", 4, "queue-bytes-max", 0, "profile", container, NULL);
+  if (!link_track (encodebin, video, error))
+    return NULL;
+  for (const GList *track = input->audio; track; track = track->next) {
+    if (!link_track (encodebin, track->data, error))
+      return NULL;
+  }
+
+  GstElement *sink = pipeline_append (pipeline, &tail, "filesink", error);
+  if (sink)
+    g_object_set (sink, "async", FALSE, NULL);
+  return sink;
+}

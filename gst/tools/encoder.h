@@ -1,0 +1,13 @@
+/* Video files, through encodebin. */
+#pragma once
+
+#include "formats.h"
+#include "input.h"
+
+/* The audio that the format's container holds without encoding it again. */
+GstCaps *encoder_copyable_audio (const Format *format, GError **error);
+
+/* Encodes `video`, which is the input's after the effects, and the input's audio.
+ * Returns the file sink. */
+GstElement *encoder_add (
+    GstBin *pipeline, GstPad *video, const Input *input, const Format *format, GError **error);

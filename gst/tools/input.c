@@ -1,0 +1,58 @@
+#include "input.h"
+
+#include <errno.h>
+#include <glib/gstdio.h>
+#include <unistd.h>
+
+#include "decoder.h"
+#include "picture.h"
+#include "pipeline.h"
+#include "truncation.h"
+
+static gboolean
+check_file (const gchar *path, GError **error)
+{
+  if (g_access (path, R_OK) != 0)
+    return fail (error, "%s", g_strerror (errno));
+  if (!g_file_test (path, G_FILE_TEST_IS_REGULAR))
+    return fail (error, "it is not a regular file");
+
+  g_autoptr (GMappedFile) file = g_mapped_file_new (path, FALSE, error);
+  if (!file)
+    return FALSE;
+  gsize size = g_mapped_file_get_length (file);
+  if (size == 0)
+    return fail (error, "the file is empty");
+  if (is_truncated ((const guint8 *) g_mapped_file_get_contents (file), size))
+    return fail (error, "the file is truncated");
+  return TRUE;
+}
+
+gboolean
+input_open (Input *input, GstBin *pipeline, GError **error)
+{
+  input->duration = GST_CLOCK_TIME_NONE;
+  if (check_file (input->path, error)) {
+    if (!picture_is_one (input->path))
+      return decoder_open (input, pipeline, error);
+    if (picture_open (input, pipeline, error))
+      return TRUE;
+  }
+  g_prefix_error (error, "cannot read '%s': ", input->path);
+  return FALSE;
+}
+
+void
+input_start (Input *input)
+{
+  if (input->decoder)
+    decoder_start (input->decoder);
+}
+
+void
+input_clear (Input *input)
+{
+  gst_clear_caps (&input->copyable_audio);
+  g_clear_pointer (&input->audio, g_list_free);
+  g_clear_pointer (&input->icc_profile, g_free);
+}

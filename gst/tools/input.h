@@ -1,0 +1,24 @@
+/* A video or picture file, as pads in a pipeline. */
+#pragma once
+
+#include <gst/video/video.h>
+
+typedef struct {
+  const gchar *path;
+  GstCaps *copyable_audio; /* Audio that stays encoded; the rest is decoded. NULL drops it all. */
+
+  /* Set by input_open(). The pipeline owns the pads. */
+  GstPad *video;         /* Raw and upright. */
+  GstVideoInfo info;     /* Of the first frame on that pad. */
+  GList *audio;          /* A pad for each track. */
+  GstClockTime duration; /* May be GST_CLOCK_TIME_NONE. */
+  gchar *icc_profile;    /* A picture's, in Base64, or NULL. */
+  GstElement *decoder;   /* NULL for a picture, which is one frame. */
+} Input;
+
+/* The data waits for input_start(), which comes once the pads are linked and the pipeline runs. */
+gboolean input_open (Input *input, GstBin *pipeline, GError **error);
+void input_start (Input *input);
+
+/* Only after the pipeline has stopped. */
+void input_clear (Input *input);

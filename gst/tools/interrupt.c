@@ -1,0 +1,42 @@
+#include "interrupt.h"
+
+#include <signal.h>
+#include <stdatomic.h>
+
+static atomic_int count, last_signal;
+
+static void
+on_signal (int number)
+{
+  last_signal = number;
+  count++;
+}
+
+void
+interrupt_catch (void)
+{
+  static const int signals[] = { SIGINT, SIGTERM, SIGHUP };
+
+  for (unsigned i = 0; i < sizeof signals / sizeof *signals; i++) {
+    /* What nohup has set stays. */
+    if (signal (signals[i], on_signal) == SIG_IGN)
+      signal (signals[i], SIG_IGN);
+  }
+  /* A limit on file size then fails the write, like a full disk. */
+  signal (SIGXFSZ, SIG_IGN);
+}
+
+int
+interrupt_count (void)
+{
+  return count;
+}
+
+void
+interrupt_pass_on (void)
+{
+  if (last_signal) {
+    signal (last_signal, SIG_DFL);
+    raise (last_signal);
+  }
+}

@@ -1,0 +1,10 @@
+/* Ctrl-C, and the other signals that ask a program to stop. */
+#pragma once
+
+void interrupt_catch (void);
+
+/* How many have arrived. */
+int interrupt_count (void);
+
+/* Dies of the last one, if there was any, so that a shell loop around the program stops too. */
+void interrupt_pass_on (void);

@@ -1,0 +1,106 @@
+#include "picture.h"
+
+#include <gdk-pixbuf/gdk-pixbuf.h>
+#include <string.h>
+
+#include "pipeline.h"
+
+#define MAX_MEGAPIXELS 64
+
+gboolean
+picture_is_one (const gchar *path)
+{
+  GdkPixbufFormat *format = gdk_pixbuf_get_file_info (path, NULL, NULL);
+  g_autofree gchar *name = format ? gdk_pixbuf_format_get_name (format) : NULL;
+
+  /* A GIF may move. */
+  return name && !g_str_equal (name, "gif");
+}
+
+/* A grey or CMYK profile does not describe the pixels that come out. */
+static gchar *
+dup_rgb_profile (GdkPixbuf *pixbuf)
+{
+  const gsize space_offset = 16;
+  const gchar *base64 = gdk_pixbuf_get_option (pixbuf, "icc-profile");
+  gsize size = 0;
+  g_autofree guchar *profile = base64 ? g_base64_decode (base64, &size) : NULL;
+
+  if (!profile || size < space_offset + 4 || memcmp (profile + space_offset, "RGB ", 4) != 0)
+    return NULL;
+  return g_strdup (base64);
+}
+
+gboolean
+picture_open (Input *input, GstBin *pipeline, GError **error)
+{
+  gint width = 0, height = 0;
+  gdk_pixbuf_get_file_info (input->path, &width, &height);
+  if ((gint64) width * height > (gint64) MAX_MEGAPIXELS << 20)
+    return fail (error, "%dx%d is over the limit of %d megapixels", width, height, MAX_MEGAPIXELS);
+
+  g_autoptr (GdkPixbuf) stored = gdk_pixbuf_new_from_file (input->path, error);
+  GstElement *source = stored ? pipeline_append (pipeline, &input->video, "appsrc", error) : NULL;
+  if (!source)
+    return FALSE;
+
+  g_autoptr (GdkPixbuf) upright = gdk_pixbuf_apply_embedded_orientation (stored);
+  g_autoptr (GdkPixbuf) pixels = gdk_pixbuf_add_alpha (upright, FALSE, 0, 0, 0);
+  gst_video_info_set_format (&input->info,
+      gdk_pixbuf_get_has_alpha (stored) ? GST_VIDEO_FORMAT_RGBA : GST_VIDEO_FORMAT_RGBx,
+      gdk_pixbuf_get_width (pixels), gdk_pixbuf_get_height (pixels));
+  input->icc_profile = dup_rgb_profile (stored);
+
+  g_autoptr (GstCaps) caps = gst_video_info_to_caps (&input->info);
+  g_autoptr (GBytes) bytes = gdk_pixbuf_read_pixel_bytes (pixels);
+  g_autoptr (GstBuffer) frame = gst_buffer_new_wrapped_bytes (bytes);
+  GstFlowReturn flow;
+  GST_BUFFER_PTS (frame) = 0;
+  g_object_set (source, "caps", caps, "format", GST_FORMAT_TIME, NULL);
+  g_signal_emit_by_name (source, "push-buffer", frame, &flow);
+  g_signal_emit_by_name (source, "end-of-stream", &flow);
+  return TRUE;
+}
+
+GstElement *
+picture_add_sink (GstBin *pipeline, GstPad *video, const Format *format, GError **error)
+{
+  g_autoptr (GstCaps) caps =
+      gst_caps_new_simple ("video/x-raw", "format", G_TYPE_STRING, format->picture_pixels, NULL);
+  if (!pipeline_append_caps (pipeline, &video, caps, error))
+    return NULL;
+
+  /* It also makes the pixels square. */
+  GstElement *sink = pipeline_append (pipeline, &video, "gdkpixbufsink", error);
+  if (sink)
+    g_object_set (sink, "sync", FALSE, "async", FALSE, "post-messages", FALSE, NULL);
+  return sink;
+}
+
+gboolean
+picture_save (GstElement *sink, const gchar *path, const Format *format, const gchar *icc_profile,
+    GError **error)
+{
+  g_autoptr (GdkPixbuf) pixbuf = NULL;
+  g_object_get (sink, "last-pixbuf", &pixbuf, NULL);
+
+  g_autoptr (GStrvBuilder) keys = g_strv_builder_new ();
+  g_autoptr (GStrvBuilder) values = g_strv_builder_new ();
+  if (g_str_equal (format->picture_type, "jpeg")) {
+    g_strv_builder_add (keys, "quality");
+    g_strv_builder_add (values, "95");
+  }
+  if (icc_profile) {
+    g_strv_builder_add (keys, "icc-profile");
+    g_strv_builder_add (values, icc_profile);
+  }
+  g_auto (GStrv) key_list = g_strv_builder_end (keys);
+  g_auto (GStrv) value_list = g_strv_builder_end (values);
+
+  /* Through a stream, because only then does a failed write say why. */
+  g_autoptr (GFile) file = g_file_new_for_path (path);
+  g_autoptr (GFileOutputStream) stream = g_file_append_to (file, G_FILE_CREATE_NONE, NULL, error);
+  return stream &&
+      gdk_pixbuf_save_to_streamv (pixbuf, G_OUTPUT_STREAM (stream), format->picture_type, key_list,
+          value_list, NULL, error);
+}

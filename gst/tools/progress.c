@@ -1,0 +1,32 @@
+#include "progress.h"
+
+#include <stdio.h>
+#include <unistd.h>
+
+#define CLEAR_LINE "\r\033[K"
+#define INTERVAL (250 * G_TIME_SPAN_MILLISECOND)
+
+void
+progress_show (Progress *progress, guint frames, GstClockTime done, GstClockTime total)
+{
+  gint64 now = g_get_monotonic_time ();
+  if (!isatty (STDERR_FILENO) || done == 0 || now - progress->last_shown < INTERVAL)
+    return;
+  progress->last_shown = now;
+
+  gdouble elapsed = (gdouble) (now - progress->start) / G_TIME_SPAN_SECOND;
+  fprintf (stderr, CLEAR_LINE "frame %u, %.1f fps, %.2fx", frames, frames / elapsed,
+      (gdouble) done / GST_SECOND / elapsed);
+  if (GST_CLOCK_TIME_IS_VALID (total)) {
+    gdouble share = (gdouble) done / MAX (done, total);
+    guint left = elapsed / share - elapsed + 0.5;
+    fprintf (stderr, ", %.0f%%, %u:%02u left", 100 * share, left / 60, left % 60);
+  }
+}
+
+void
+progress_clear (const Progress *progress)
+{
+  if (progress->last_shown)
+    fputs (CLEAR_LINE, stderr);
+}

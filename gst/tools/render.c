@@ -1,0 +1,158 @@
+#include "render.h"
+
+#include <stdio.h>
+
+#include "cutter.h"
+#include "encoder.h"
+#include "interrupt.h"
+#include "output.h"
+#include "picture.h"
+#include "pipeline.h"
+#include "progress.h"
+
+/* Of a video that is made from a picture. */
+#define STILL_CAPS "video/x-raw,framerate=30/1"
+#define STILL_DURATION (5 * GST_SECOND)
+
+typedef struct {
+  const Job *job;
+  const Format *format;
+  const Output *output;
+  GstBin *pipeline;
+  Input *inputs;
+  GstElement *sink;
+  Cutter cutter;
+} Render;
+
+static gboolean
+add_layer (Render *self, GstElement *effects, const gchar *name, Input *layer, GError **error)
+{
+  if (!input_open (layer, self->pipeline, error))
+    return FALSE;
+
+  g_autofree gchar *pad_name = g_strconcat ("sink_", name, NULL);
+  g_autoptr (GstPad) pad = gst_element_request_pad_simple (effects, pad_name);
+  if (!pad || GST_PAD_LINK_FAILED (gst_pad_link (layer->video, pad)))
+    return fail (error, "cannot use '%s' as the layer '%s'", layer->path, name);
+  return TRUE;
+}
+
+/* Opens the main input, and returns the pad of the frames to render. */
+static GstPad *
+add_source (Render *self, GError **error)
+{
+  Input *input = self->inputs;
+
+  if (self->format->muxer && !self->job->no_audio) {
+    input->copyable_audio = encoder_copyable_audio (self->format, error);
+    if (!input->copyable_audio)
+      return NULL;
+  }
+  if (!input_open (input, self->pipeline, error))
+    return NULL;
+
+  GstPad *video = input->video;
+  self->cutter.end = self->format->muxer ? self->job->duration : 0;
+  if (self->format->muxer && !input->decoder) {
+    g_autoptr (GstCaps) rate = gst_caps_from_string (STILL_CAPS);
+    if (!pipeline_append (self->pipeline, &video, "imagefreeze", error) ||
+        !pipeline_append_caps (self->pipeline, &video, rate, error))
+      return NULL;
+    if (!GST_CLOCK_TIME_IS_VALID (self->cutter.end))
+      self->cutter.end = STILL_DURATION;
+  }
+  cutter_attach (&self->cutter, video, input->audio);
+  return video;
+}
+
+static gboolean
+build (Render *self, GError **error)
+{
+  const Job *job = self->job;
+  GstPad *video = add_source (self, error);
+  GstElement *effects = video ? pipeline_append (self->pipeline, &video, "glfxbin", error) : NULL;
+  if (!effects)
+    return FALSE;
+
+  g_object_set (effects, "effects", job->effects, NULL);
+  for (guint i = 0; i < job->layer_names->len; i++) {
+    if (!add_layer (self, effects, job->layer_names->pdata[i], &self->inputs[i + 1], error))
+      return FALSE;
+  }
+
+  if (!self->format->muxer) {
+    self->sink = picture_add_sink (self->pipeline, video, self->format, error);
+    return self->sink != NULL;
+  }
+  self->sink = encoder_add (self->pipeline, video, self->inputs, self->format, error);
+  if (!self->sink)
+    return FALSE;
+  g_object_set (self->sink, "location", self->output->draft, NULL);
+  pipeline_blame (self->sink, "write", job->output);
+  return TRUE;
+}
+
+static gboolean
+run (Render *self, GError **error)
+{
+  Cutter *cutter = &self->cutter;
+  GstClockTime total = MIN (self->inputs->duration, cutter->end);
+  Progress progress = { .start = g_get_monotonic_time () };
+
+  if (!pipeline_set_state (self->pipeline, GST_ELEMENT (self->pipeline), GST_STATE_PLAYING, error))
+    return FALSE;
+  for (guint i = 0; i < self->job->inputs->len; i++)
+    input_start (&self->inputs[i]);
+
+  while (!pipeline_poll (self->pipeline, GST_MESSAGE_EOS, error) && !*error) {
+    if (interrupt_count () > 1) {
+      fail (error, "interrupted");
+      break;
+    }
+    if (interrupt_count () > 0)
+      cutter->end = MIN (cutter->end, cutter->position);
+    progress_show (&progress, cutter->frames, cutter->position, total);
+  }
+  progress_clear (&progress);
+  if (*error)
+    return FALSE;
+
+  if (!self->format->muxer &&
+      !picture_save (
+          self->sink, self->output->draft, self->format, self->inputs->icc_profile, error)) {
+    g_prefix_error (error, "cannot write '%s': ", self->job->output);
+    return FALSE;
+  }
+  return TRUE;
+}
+
+gboolean
+render (const Job *job, GError **error)
+{
+  const Format *format = format_for_path (job->output, error);
+  g_autoptr (Output) output =
+      format ? output_new (job->output, job->inputs, job->overwrite, error) : NULL;
+  if (!output)
+    return FALSE;
+
+  g_autofree Input *inputs = g_new0 (Input, job->inputs->len);
+  g_autoptr (GstElement) pipeline = gst_object_ref_sink (gst_pipeline_new (NULL));
+  Render self = { job, format, output, GST_BIN (pipeline), inputs };
+  for (guint i = 0; i < job->inputs->len; i++)
+    inputs[i].path = job->inputs->pdata[i];
+
+  /* A pipeline in the NULL state throws its messages away. */
+  gst_element_set_state (pipeline, GST_STATE_READY);
+  gboolean done = build (&self, error) && run (&self, error);
+  gst_element_set_state (pipeline, GST_STATE_NULL);
+  for (guint i = 0; i < job->inputs->len; i++)
+    input_clear (&inputs[i]);
+
+  if (!done || !output_commit (output, error))
+    return FALSE;
+  if (interrupt_count () > 0 && format->muxer) {
+    fprintf (stderr, "glfx-render: interrupted; '%s' holds the first %u frames\n", job->output,
+        self.cutter.frames);
+  }
+  return TRUE;
+}
