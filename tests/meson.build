@@ -67,3 +67,4 @@ foreach name : checks + core_checks
 endforeach
 
 subdir('benchmarks')
+subdir('tools')

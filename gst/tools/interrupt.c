@@ -9,7 +9,9 @@ static void
 on_signal (int number)
 {
   last_signal = number;
-  count++;
+  /* A third one kills, should an element never stop. */
+  if (++count > 1)
+    signal (number, SIG_DFL);
 }
 
 void

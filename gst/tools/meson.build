@@ -23,3 +23,4 @@ glfx_render = executable('glfx-render',
   ],
   install: true,
 )
+install_man('glfx-render.1')

@@ -10,11 +10,20 @@
 gboolean
 picture_is_one (const gchar *path)
 {
-  GdkPixbufFormat *format = gdk_pixbuf_get_file_info (path, NULL, NULL);
-  g_autofree gchar *name = format ? gdk_pixbuf_format_get_name (format) : NULL;
+  return gdk_pixbuf_get_file_info (path, NULL, NULL) != NULL;
+}
 
-  /* A GIF may move. */
-  return name && !g_str_equal (name, "gif");
+static gboolean
+is_animated (const gchar *path, GdkPixbufFormat *format)
+{
+  g_autofree gchar *name = gdk_pixbuf_format_get_name (format);
+  if (!g_str_equal (name, "gif") && !g_str_equal (name, "webp"))
+    return FALSE;
+
+  G_GNUC_BEGIN_IGNORE_DEPRECATIONS
+  g_autoptr (GdkPixbufAnimation) file = gdk_pixbuf_animation_new_from_file (path, NULL);
+  return file && !gdk_pixbuf_animation_is_static_image (file);
+  G_GNUC_END_IGNORE_DEPRECATIONS
 }
 
 /* A grey or CMYK profile does not describe the pixels that come out. */
@@ -35,9 +44,12 @@ gboolean
 picture_open (Input *input, GstBin *pipeline, GError **error)
 {
   gint width = 0, height = 0;
-  gdk_pixbuf_get_file_info (input->path, &width, &height);
+  GdkPixbufFormat *format = gdk_pixbuf_get_file_info (input->path, &width, &height);
   if ((gint64) width * height > (gint64) MAX_MEGAPIXELS << 20)
     return fail (error, "%dx%d is over the limit of %d megapixels", width, height, MAX_MEGAPIXELS);
+  /* GStreamer's GIF demuxer is no way out: it gives no times, and can loop for ever. */
+  if (format && is_animated (input->path, format))
+    return fail (error, "animated pictures are not supported: convert it to a video");
 
   g_autoptr (GdkPixbuf) stored = gdk_pixbuf_new_from_file (input->path, error);
   GstElement *source = stored ? pipeline_append (pipeline, &input->video, "appsrc", error) : NULL;

@@ -144,6 +144,8 @@ render (const Job *job, GError **error)
   /* A pipeline in the NULL state throws its messages away. */
   gst_element_set_state (pipeline, GST_STATE_READY);
   gboolean done = build (&self, error) && run (&self, error);
+  if (!done)
+    g_clear_pointer (&output, output_free);
   gst_element_set_state (pipeline, GST_STATE_NULL);
   for (guint i = 0; i < job->inputs->len; i++)
     input_clear (&inputs[i]);

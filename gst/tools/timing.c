@@ -8,7 +8,6 @@
 typedef struct {
   gboolean is_video;
   GstClockTime last_time;
-  GstClockTime last_duration;
 } Track;
 
 static GstPadProbeReturn
@@ -27,9 +26,9 @@ on_data (GstPad *pad, GstPadProbeInfo *info, gpointer data)
   gboolean has_time = GST_BUFFER_PTS_IS_VALID (buffer);
   gboolean is_first = !GST_CLOCK_TIME_IS_VALID (track->last_time);
 
-  /* The frames of a GIF all come at 0. */
+  /* An encoder cannot order two frames of one time. */
   if (track->is_video && !is_first && (!has_time || buffer->pts <= track->last_time))
-    buffer->pts = track->last_time + track->last_duration;
+    buffer->pts = track->last_time + GST_MSECOND;
   if (!GST_BUFFER_PTS_IS_VALID (buffer))
     return GST_PAD_PROBE_OK;
 
@@ -41,7 +40,6 @@ on_data (GstPad *pad, GstPadProbeInfo *info, gpointer data)
       buffer->duration = DEFAULT_STEP;
   }
   track->last_time = buffer->pts;
-  track->last_duration = buffer->duration;
   return GST_PAD_PROBE_OK;
 }
 

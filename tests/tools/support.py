@@ -1,0 +1,57 @@
+"""What the tests of the tools share. FFmpeg makes their input and judges their output."""
+
+import json
+import os
+import shlex
+import shutil
+import subprocess
+import sys
+import tempfile
+import unittest
+from pathlib import Path
+
+SOURCE_DIR = Path(os.environ["GLFX_SOURCE_DIR"])
+MESON_SKIP = 77
+
+
+def ffmpeg(arguments):
+    command = ["ffmpeg", "-nostdin", "-v", "error", "-y", *shlex.split(arguments)]
+    return subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout
+
+
+def probe(path):
+    """FFmpeg's view of a file: its "format" and "streams", each stream with its "packets"."""
+    command = ["ffprobe", "-v", "error", "-of", "json", "-show_format", "-show_streams",
+               "-show_packets", "-show_data_hash", "md5", f"file:{path}"]
+    info = json.loads(subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout)
+    for stream in info["streams"]:
+        stream["packets"] = [p for p in info["packets"] if p["stream_index"] == stream["index"]]
+    return info
+
+
+def pixels(path, filters="null", pixel_format="rgb24"):
+    """The bytes of a file's first frame, upright, after FFmpeg's filters."""
+    source = shlex.quote(f"file:{path}")
+    return ffmpeg(f"-i {source} -frames:v 1 -vf {filters} -pix_fmt {pixel_format} -f rawvideo -")
+
+
+def mean_error(actual, expected):
+    return sum(abs(a - e) for a, e in zip(actual, expected, strict=True)) / len(expected)
+
+
+def main(elements=()):
+    """Runs the tests in an empty folder, as a user with no display and no GL settings would."""
+    for name in "DISPLAY", "WAYLAND_DISPLAY", "GST_GL_PLATFORM", "GST_GL_WINDOW":
+        os.environ.pop(name, None)
+    missing = [tool for tool in ("ffmpeg", "gst-inspect-1.0") if not shutil.which(tool)] or [
+        name for name in elements if subprocess.run(["gst-inspect-1.0", "--exists", name]).returncode
+    ]
+    if missing:
+        print("Skipped for lack of", *missing)
+        sys.exit(MESON_SKIP)
+
+    with tempfile.TemporaryDirectory() as folder:
+        os.chdir(folder)
+        result = unittest.main(exit=False).result
+    print(f"Checks: {result.testsRun}, Failures: {len(result.failures)}, Errors: {len(result.errors)}")
+    sys.exit(not result.wasSuccessful())
