@@ -1,11 +1,13 @@
 #include <gst/gst.h>
 
+#include "bin/bin.h"
+
 #define PACKAGE "glfx"
 
 static gboolean
 plugin_init (GstPlugin *plugin)
 {
-  return TRUE;
+  return GST_ELEMENT_REGISTER (glfxbin, plugin);
 }
 
 GST_PLUGIN_DEFINE (GST_VERSION_MAJOR, GST_VERSION_MINOR, glfx, "OpenGL post-processing for video",

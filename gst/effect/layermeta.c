@@ -85,3 +85,15 @@ glfx_buffer_find_layer (GstBuffer *buffer, const gchar *name)
   }
   return NULL;
 }
+
+GstBuffer *
+glfx_buffer_remove_layers (GstBuffer *buffer)
+{
+  GType api = glfx_layer_meta_api_get_type ();
+
+  while (gst_buffer_get_meta (buffer, api)) {
+    buffer = gst_buffer_make_writable (buffer);
+    gst_buffer_remove_meta (buffer, gst_buffer_get_meta (buffer, api));
+  }
+  return buffer;
+}

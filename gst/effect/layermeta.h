@@ -23,3 +23,6 @@ void glfx_buffer_add_layer (
 
 /* Returns NULL if no pad was ever requested for the layer. */
 const GlfxLayerMeta *glfx_buffer_find_layer (GstBuffer *buffer, const gchar *name);
+
+/* Takes the buffer, and returns it or a copy. */
+GstBuffer *glfx_buffer_remove_layers (GstBuffer *buffer);

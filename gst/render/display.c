@@ -73,8 +73,16 @@ new_headless_display (void)
 static GstGLDisplay *
 new_default_display (GError **error)
 {
-  g_autoptr (GstGLDisplay) display = gst_gl_display_new ();
+  /* Where Wayland cannot even look for its socket, it prints an error of its own. */
+  gboolean skips_wayland =
+      !g_getenv ("GST_GL_WINDOW") && !g_getenv ("XDG_RUNTIME_DIR") && !g_getenv ("WAYLAND_DISPLAY");
+  g_autoptr (GstGLDisplay) display = skips_wayland
+      ? gst_gl_display_new_with_type (GST_GL_DISPLAY_TYPE_ANY & ~GST_GL_DISPLAY_TYPE_WAYLAND)
+      : gst_gl_display_new ();
   g_autoptr (GstGLContext) context = NULL;
+
+  if (!display)
+    return NULL;
 
   GST_OBJECT_LOCK (display);
   gboolean works = gst_gl_display_create_context (display, NULL, &context, error);

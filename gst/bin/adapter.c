@@ -1,0 +1,386 @@
+#include "bin/adapter.h"
+
+#include "bin/formats.h"
+#include "bin/transfer.h"
+#include "render/display.h"
+
+typedef struct {
+  GstVideoInfo info;
+  /* GST_GL_TEXTURE_TARGET_NONE for system memory. */
+  GstGLTextureTarget target;
+} Side;
+
+struct _GlfxAdapter {
+  GstGLBaseFilter parent;
+  GstGLContext *other_context;
+
+  /* What the bin asked for, under the object lock. */
+  GstCaps *from, *to;
+
+  Side in, out;
+  /* Downstream reads GstVideoMeta. */
+  gboolean takes_any_layout;
+  /* Each is made by the first frame that needs it. */
+  GstVideoConverter *converter;
+  GstGLColorConvert *swizzler;
+};
+
+G_DEFINE_TYPE (GlfxAdapter, glfx_adapter, GST_TYPE_GL_BASE_FILTER)
+
+/* Replicates and box-averages chroma as the effects do, so that a round trip loses nothing. */
+static GstVideoConverter *
+new_converter (GstVideoInfo in, GstVideoInfo out)
+{
+  gboolean same_codes = GST_VIDEO_INFO_IS_RGB (&in) == GST_VIDEO_INFO_IS_RGB (&out);
+  gboolean same_chroma = out.finfo->w_sub[GST_VIDEO_COMP_U] == in.finfo->w_sub[GST_VIDEO_COMP_U] &&
+      out.finfo->h_sub[GST_VIDEO_COMP_U] == in.finfo->h_sub[GST_VIDEO_COMP_U];
+  GstStructure *options = gst_structure_new_empty ("options");
+
+  gst_structure_set (options, GST_VIDEO_CONVERTER_OPT_DITHER_METHOD, GST_TYPE_VIDEO_DITHER_METHOD,
+      GST_VIDEO_DITHER_NONE, NULL);
+  gst_structure_set (options, GST_VIDEO_CONVERTER_OPT_MATRIX_MODE, GST_TYPE_VIDEO_MATRIX_MODE,
+      same_codes ? GST_VIDEO_MATRIX_MODE_NONE : GST_VIDEO_MATRIX_MODE_FULL, NULL);
+  gst_structure_set (options, GST_VIDEO_CONVERTER_OPT_CHROMA_MODE, GST_TYPE_VIDEO_CHROMA_MODE,
+      GST_VIDEO_CHROMA_MODE_DOWNSAMPLE_ONLY, NULL);
+  /* The converter's shortcuts stretch chroma planes. Any quantization rules them out, and with no
+   * dither it has no other effect. */
+  if (!same_chroma)
+    gst_structure_set (options, GST_VIDEO_CONVERTER_OPT_DITHER_QUANTIZATION, G_TYPE_UINT, 2, NULL);
+  in.chroma_site = out.chroma_site = GST_VIDEO_CHROMA_SITE_NONE;
+  return gst_video_converter_new (&in, &out, options);
+}
+
+/* Works between any two buffers, since GL memory transfers itself when it is mapped. */
+static gboolean
+convert_on_cpu (GlfxAdapter *self, GstBuffer *in, GstBuffer *out)
+{
+  GstVideoFrame from, to;
+
+  if (!self->converter)
+    self->converter = new_converter (self->in.info, self->out.info);
+  if (!self->converter || !gst_video_frame_map (&from, &self->in.info, in, GST_MAP_READ))
+    return FALSE;
+
+  gboolean mapped = gst_video_frame_map (&to, &self->out.info, out, GST_MAP_WRITE);
+
+  if (mapped) {
+    gst_video_converter_frame (self->converter, &from, &to);
+    gst_video_frame_unmap (&to);
+  }
+  gst_video_frame_unmap (&from);
+  return mapped;
+}
+
+/* Whether the buffer holds textures that our context can read. */
+static gboolean
+has_textures (GlfxAdapter *self, GstBuffer *buffer)
+{
+  if (!self->in.target || gst_buffer_n_memory (buffer) < GST_VIDEO_INFO_N_PLANES (&self->in.info))
+    return FALSE;
+
+  GstMemory *memory = gst_buffer_peek_memory (buffer, 0);
+
+  return gst_is_gl_memory (memory) &&
+      gst_gl_context_can_share (self->parent.context, GST_GL_BASE_MEMORY_CAST (memory)->context);
+}
+
+static gboolean
+keeps_format (GlfxAdapter *self)
+{
+  return self->in.info.finfo == self->out.info.finfo;
+}
+
+static GstFlowReturn
+report_failure (GlfxAdapter *self)
+{
+  GST_ELEMENT_ERROR (self, STREAM, FAILED,
+      ("Could not turn a %s frame in %s memory into %s in %s memory.",
+          GST_VIDEO_INFO_NAME (&self->in.info), self->in.target ? "GL" : "system",
+          GST_VIDEO_INFO_NAME (&self->out.info), self->out.target ? "GL" : "system"),
+      ("The buffer is smaller than its caps say, or this GL context cannot transfer the format."));
+  return GST_FLOW_ERROR;
+}
+
+static gboolean
+is_packed_rgb (const GstVideoInfo *info)
+{
+  return GST_VIDEO_INFO_IS_RGB (info) && GST_VIDEO_INFO_N_PLANES (info) == 1 &&
+      GST_VIDEO_INFO_COMP_DEPTH (info, 0) == 8;
+}
+
+/* GstGL's converter gets Y'CbCr wrong, but reorders RGB exactly and reads external textures. */
+static gboolean
+needs_swizzle (GlfxAdapter *self)
+{
+  return self->in.target == GST_GL_TEXTURE_TARGET_EXTERNAL_OES ||
+      (self->out.target && !keeps_format (self) && is_packed_rgb (&self->in.info) &&
+          is_packed_rgb (&self->out.info));
+}
+
+static GstBuffer *
+swizzle (GlfxAdapter *self, GstBuffer *in)
+{
+  if (!self->swizzler) {
+    self->swizzler = gst_gl_color_convert_new (self->parent.context);
+    if (!gst_gl_color_convert_set_caps (
+            self->swizzler, self->parent.in_caps, self->parent.out_caps))
+      gst_clear_object (&self->swizzler);
+  }
+  return self->swizzler ? gst_gl_color_convert_perform (self->swizzler, in) : NULL;
+}
+
+/* Whether the textures can go downstream themselves, be it as GL memory or as system memory. */
+static gboolean
+can_hand_on (GlfxAdapter *self, GstBuffer *textures)
+{
+  if (!keeps_format (self))
+    return FALSE;
+  if (self->out.target)
+    return self->in.target == self->out.target;
+  return self->takes_any_layout || glfx_transfer_has_layout (textures, &self->out.info);
+}
+
+/* Returns the output, which may be `pooled` filled in, or NULL. */
+static GstBuffer *
+adapt (GlfxAdapter *self, GstBuffer *in, GstBuffer *pooled)
+{
+  gboolean from_gl = has_textures (self, in);
+
+  if (from_gl && needs_swizzle (self))
+    return swizzle (self, in);
+
+  if (self->out.target && keeps_format (self)) {
+    if (from_gl)
+      return glfx_transfer_copy (self->parent.context, in, pooled) ? gst_buffer_ref (pooled) : NULL;
+
+    GstBuffer *wrapped = glfx_transfer_wrap (in, &self->in.info, pooled);
+
+    if (wrapped)
+      return wrapped;
+  }
+  return convert_on_cpu (self, in, pooled) ? gst_buffer_ref (pooled) : NULL;
+}
+
+/* Does all the work, because most ways to make the output bring their own buffer. */
+static GstFlowReturn
+prepare_output_buffer (GstBaseTransform *base, GstBuffer *in, GstBuffer **out)
+{
+  GlfxAdapter *self = GLFX_ADAPTER (base);
+
+  if (has_textures (self, in)) {
+    GstGLSyncMeta *sync = gst_buffer_get_gl_sync_meta (in);
+
+    if (sync)
+      gst_gl_sync_meta_wait (sync, self->parent.context);
+    if (can_hand_on (self, in)) {
+      if (!self->out.target)
+        glfx_transfer_start_download (in);
+      *out = in;
+      return GST_FLOW_OK;
+    }
+  }
+
+  GstBuffer *pooled = NULL;
+  GstFlowReturn flow = GST_BASE_TRANSFORM_CLASS (glfx_adapter_parent_class)
+                           ->prepare_output_buffer (base, in, &pooled);
+
+  if (flow != GST_FLOW_OK)
+    return flow;
+  *out = adapt (self, in, pooled);
+  if (*out && *out != pooled)
+    GST_BASE_TRANSFORM_GET_CLASS (base)->copy_metadata (base, in, *out);
+  gst_buffer_unref (pooled);
+  return *out ? GST_FLOW_OK : report_failure (self);
+}
+
+static GstFlowReturn
+transform (GstBaseTransform *base, GstBuffer *in, GstBuffer *out)
+{
+  return GST_FLOW_OK;
+}
+
+/* The picture stays as it is, so all that describes it still holds, but not how it is stored. */
+static gboolean
+transform_meta (GstBaseTransform *base, GstBuffer *out, GstMeta *meta, GstBuffer *in)
+{
+  GType api = meta->info->api;
+
+  return api != GST_GL_SYNC_META_API_TYPE && api != GST_PARENT_BUFFER_META_API_TYPE &&
+      !gst_meta_api_type_has_tag (api, g_quark_from_string (GST_META_TAG_VIDEO_COLORSPACE_STR));
+}
+
+void
+glfx_adapter_set_route (GlfxAdapter *adapter, GstCaps *from, GstCaps *to)
+{
+  GST_OBJECT_LOCK (adapter);
+  gst_caps_replace (&adapter->from, from);
+  gst_caps_replace (&adapter->to, to);
+  GST_OBJECT_UNLOCK (adapter);
+  gst_base_transform_reconfigure_src (GST_BASE_TRANSFORM (adapter));
+}
+
+static GstCaps *
+transform_caps (GstBaseTransform *base, GstPadDirection direction, GstCaps *caps, GstCaps *filter)
+{
+  GlfxAdapter *self = GLFX_ADAPTER (base);
+
+  GST_OBJECT_LOCK (self);
+  GstCaps *routed = direction == GST_PAD_SINK ? self->to : self->from;
+  g_autoptr (GstCaps) other =
+      routed ? gst_caps_ref (routed) : gst_pad_get_pad_template_caps (base->sinkpad);
+  GST_OBJECT_UNLOCK (self);
+
+  return filter ? gst_caps_intersect_full (filter, other, GST_CAPS_INTERSECT_FIRST)
+                : g_steal_pointer (&other);
+}
+
+static gboolean
+read_side (Side *side, const GstCaps *caps)
+{
+  const gchar *target =
+      gst_structure_get_string (gst_caps_get_structure (caps, 0), "texture-target");
+
+  side->target = GST_GL_TEXTURE_TARGET_NONE;
+  if (glfx_caps_are_gl (caps))
+    side->target = target ? gst_gl_texture_target_from_string (target) : GST_GL_TEXTURE_TARGET_2D;
+  return gst_video_info_from_caps (&side->info, caps);
+}
+
+static void
+clear_converters (GlfxAdapter *self)
+{
+  g_clear_pointer (&self->converter, gst_video_converter_free);
+  gst_clear_object (&self->swizzler);
+}
+
+static gboolean
+set_caps (GstBaseTransform *base, GstCaps *in, GstCaps *out)
+{
+  GlfxAdapter *self = GLFX_ADAPTER (base);
+
+  clear_converters (self);
+  return read_side (&self->in, in) && read_side (&self->out, out) &&
+      GST_BASE_TRANSFORM_CLASS (glfx_adapter_parent_class)->set_caps (base, in, out);
+}
+
+/* No pool is offered: a decoder is better off in its own memory than in mapped GL buffers. */
+static gboolean
+propose_allocation (GstBaseTransform *base, GstQuery *decided, GstQuery *query)
+{
+  gst_query_add_allocation_meta (query, GST_VIDEO_META_API_TYPE, NULL);
+  if (GLFX_ADAPTER (base)->in.target)
+    gst_query_add_allocation_meta (query, GST_GL_SYNC_META_API_TYPE, NULL);
+  return TRUE;
+}
+
+/* Writes to downstream's system memory where it offers some, and always to our own textures. */
+static gboolean
+decide_allocation (GstBaseTransform *base, GstQuery *query)
+{
+  GlfxAdapter *self = GLFX_ADAPTER (base);
+  g_autoptr (GstBufferPool) pool = NULL;
+  GstCaps *caps;
+  guint size = 0, min = 0, max = 0;
+
+  if (!gst_gl_base_filter_find_gl_context (&self->parent))
+    return FALSE;
+  if (gst_query_get_n_allocation_pools (query) == 0)
+    gst_query_add_allocation_pool (query, NULL, 0, 0, 0);
+  if (!self->out.target)
+    gst_query_parse_nth_allocation_pool (query, 0, &pool, &size, &min, &max);
+  if (!pool) {
+    pool = self->out.target ? gst_gl_buffer_pool_new (self->parent.context)
+                            : gst_video_buffer_pool_new ();
+    while (gst_query_get_n_allocation_params (query) > 0)
+      gst_query_remove_nth_allocation_param (query, 0);
+  }
+
+  GstStructure *config = gst_buffer_pool_get_config (pool);
+
+  size = MAX (size, self->out.info.size);
+  gst_query_parse_allocation (query, &caps, NULL);
+  gst_buffer_pool_config_set_params (config, caps, size, min, max);
+  self->takes_any_layout = gst_query_find_allocation_meta (query, GST_VIDEO_META_API_TYPE, NULL);
+  if (self->takes_any_layout)
+    gst_buffer_pool_config_add_option (config, GST_BUFFER_POOL_OPTION_VIDEO_META);
+  if (self->out.target)
+    gst_buffer_pool_config_add_option (config, GST_BUFFER_POOL_OPTION_GL_SYNC_META);
+  gst_buffer_pool_set_config (pool, config);
+  gst_query_set_nth_allocation_pool (query, 0, pool, size, min, max);
+  return GST_BASE_TRANSFORM_CLASS (glfx_adapter_parent_class)->decide_allocation (base, query);
+}
+
+static gboolean
+query (GstBaseTransform *base, GstPadDirection direction, GstQuery *query)
+{
+  GlfxAdapter *self = GLFX_ADAPTER (base);
+
+  glfx_display_prepare_query (
+      GST_ELEMENT (self), query, &self->parent.display, &self->other_context);
+  return GST_BASE_TRANSFORM_CLASS (glfx_adapter_parent_class)->query (base, direction, query);
+}
+
+static gboolean
+stop (GstBaseTransform *base)
+{
+  clear_converters (GLFX_ADAPTER (base));
+  return GST_BASE_TRANSFORM_CLASS (glfx_adapter_parent_class)->stop (base);
+}
+
+static GstStateChangeReturn
+change_state (GstElement *element, GstStateChange transition)
+{
+  GlfxAdapter *self = GLFX_ADAPTER (element);
+
+  if (transition == GST_STATE_CHANGE_NULL_TO_READY &&
+      !glfx_display_ensure (element, &self->parent.display, &self->other_context))
+    return GST_STATE_CHANGE_FAILURE;
+  if (transition == GST_STATE_CHANGE_READY_TO_NULL)
+    gst_clear_object (&self->other_context);
+  return GST_ELEMENT_CLASS (glfx_adapter_parent_class)->change_state (element, transition);
+}
+
+static void
+finalize (GObject *object)
+{
+  GlfxAdapter *self = GLFX_ADAPTER (object);
+
+  gst_clear_caps (&self->from);
+  gst_clear_caps (&self->to);
+  gst_clear_object (&self->other_context);
+  gst_clear_object (&self->parent.display);
+  G_OBJECT_CLASS (glfx_adapter_parent_class)->finalize (object);
+}
+
+static void
+glfx_adapter_class_init (GlfxAdapterClass *class)
+{
+  GstElementClass *element_class = GST_ELEMENT_CLASS (class);
+  GstBaseTransformClass *transform_class = GST_BASE_TRANSFORM_CLASS (class);
+  g_autoptr (GstCaps) caps = gst_caps_from_string (GLFX_ANY_VIDEO_CAPS);
+
+  G_OBJECT_CLASS (class)->finalize = finalize;
+  element_class->change_state = change_state;
+  transform_class->transform_caps = transform_caps;
+  transform_class->set_caps = set_caps;
+  transform_class->propose_allocation = propose_allocation;
+  transform_class->decide_allocation = decide_allocation;
+  transform_class->prepare_output_buffer = prepare_output_buffer;
+  transform_class->transform = transform;
+  transform_class->transform_meta = transform_meta;
+  transform_class->query = query;
+  transform_class->stop = stop;
+
+  gst_element_class_add_pad_template (
+      element_class, gst_pad_template_new ("sink", GST_PAD_SINK, GST_PAD_ALWAYS, caps));
+  gst_element_class_add_pad_template (
+      element_class, gst_pad_template_new ("src", GST_PAD_SRC, GST_PAD_ALWAYS, caps));
+  gst_element_class_set_static_metadata (element_class, "glfxbin's adapter", "Converter/Video",
+      "Moves frames into and out of the effects' textures", "The glfx project");
+}
+
+static void
+glfx_adapter_init (GlfxAdapter *self)
+{
+  gst_base_transform_set_qos_enabled (GST_BASE_TRANSFORM (self), FALSE);
+}

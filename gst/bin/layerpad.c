@@ -1,0 +1,198 @@
+#include "bin/layerpad.h"
+
+/* A layer that is not live is held back at this many waiting frames. */
+#define LOOKAHEAD 2
+/* A live one cannot be, and loses its oldest past this many. */
+#define LIVE_BACKLOG 128
+
+G_DEFINE_TYPE (GlfxLayerPad, glfx_layer_pad, GST_TYPE_PAD)
+
+gboolean
+glfx_layer_pad_check_live (GlfxLayerPad *pad)
+{
+  g_autoptr (GstQuery) query = gst_query_new_latency ();
+  gboolean live = FALSE;
+
+  if (gst_pad_peer_query (GST_PAD (pad), query))
+    gst_query_parse_latency (query, &live, NULL, NULL);
+
+  g_mutex_lock (&pad->shared->lock);
+  gboolean is_news = live != pad->live;
+  pad->live = live;
+  g_cond_broadcast (&pad->shared->changed);
+  g_mutex_unlock (&pad->shared->lock);
+
+  g_autoptr (GstElement) element = gst_pad_get_parent_element (GST_PAD (pad));
+
+  if (is_news && element)
+    gst_element_post_message (element, gst_message_new_latency (GST_OBJECT (element)));
+  return live;
+}
+
+static GstFlowReturn
+chain (GstPad *base, GstObject *parent, GstBuffer *buffer)
+{
+  GlfxLayerPad *pad = GLFX_LAYER_PAD (base);
+  GlfxRendezvous *shared = pad->shared;
+  GlfxTimeline *timeline = &pad->timeline;
+  GstClockTime duration = GST_BUFFER_DURATION (buffer);
+  GlfxTimedFrame frame = {
+    .buffer = buffer,
+    .info = pad->info,
+    .start = glfx_running_start (&pad->segment, GST_BUFFER_PTS (buffer), duration),
+    .duration = GST_CLOCK_TIME_IS_VALID (duration)
+        ? (GstClockTime) ((gdouble) duration / ABS (pad->segment.rate))
+        : GST_CLOCK_TIME_NONE,
+  };
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&shared->lock);
+
+  while (
+      !pad->live && !pad->flushing && !shared->main_ended && timeline->upcoming.length >= LOOKAHEAD)
+    g_cond_wait (&shared->changed, &shared->lock);
+
+  /* A live source goes on after the main video's end, since no seek could restart it. */
+  if (pad->flushing || shared->main_ended) {
+    gst_buffer_unref (buffer);
+    if (pad->flushing)
+      return GST_FLOW_FLUSHING;
+    timeline->n_frames++;
+    return pad->live ? GST_FLOW_OK : GST_FLOW_EOS;
+  }
+
+  if (pad->live && !GST_CLOCK_STIME_IS_VALID (frame.start))
+    glfx_timeline_flush (timeline);
+  if (timeline->upcoming.length >= LIVE_BACKLOG)
+    glfx_timeline_step (timeline);
+  glfx_timeline_push (timeline, &frame);
+  g_cond_broadcast (&shared->changed);
+  return GST_FLOW_OK;
+}
+
+static void
+note_gap (GlfxLayerPad *pad, GstEvent *gap)
+{
+  GstClockTime timestamp, duration;
+
+  gst_event_parse_gap (gap, &timestamp, &duration);
+  if (pad->segment.rate > 0 && GST_CLOCK_TIME_IS_VALID (duration))
+    timestamp += duration;
+  pad->timeline.silent_until = glfx_running_start (&pad->segment, timestamp, GST_CLOCK_TIME_NONE);
+}
+
+static void
+note_segment_done (GlfxLayerPad *pad)
+{
+  GstClockTime end = pad->segment.rate > 0 ? pad->segment.stop : pad->segment.start;
+
+  pad->timeline.silent_until = glfx_running_start (&pad->segment, end, GST_CLOCK_TIME_NONE);
+  pad->timeline.ended = !GST_CLOCK_STIME_IS_VALID (pad->timeline.silent_until);
+}
+
+/* A layer's events end here: only the main video's go downstream. */
+static gboolean
+handle_event (GstPad *base, GstObject *parent, GstEvent *taken)
+{
+  GlfxLayerPad *pad = GLFX_LAYER_PAD (base);
+  g_autoptr (GstEvent) event = taken;
+  GstCaps *caps;
+
+  if (GST_EVENT_TYPE (event) == GST_EVENT_CAPS) {
+    glfx_layer_pad_check_live (pad);
+    gst_event_parse_caps (event, &caps);
+    return gst_video_info_from_caps (&pad->info, caps);
+  }
+
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&pad->shared->lock);
+
+  switch (GST_EVENT_TYPE (event)) {
+    case GST_EVENT_STREAM_START:
+      pad->started = TRUE;
+      pad->timeline.ended = FALSE;
+      break;
+    case GST_EVENT_SEGMENT:
+      gst_event_copy_segment (event, &pad->segment);
+      pad->timeline.ended = FALSE;
+      break;
+    case GST_EVENT_GAP:
+      note_gap (pad, event);
+      break;
+    case GST_EVENT_SEGMENT_DONE:
+      note_segment_done (pad);
+      break;
+    case GST_EVENT_EOS:
+      pad->timeline.ended = TRUE;
+      break;
+    case GST_EVENT_FLUSH_START:
+      pad->flushing = pad->sought = TRUE;
+      glfx_timeline_flush (&pad->timeline);
+      break;
+    case GST_EVENT_FLUSH_STOP:
+      pad->flushing = FALSE;
+      glfx_timeline_flush (&pad->timeline);
+      break;
+    default:
+      break;
+  }
+  g_cond_broadcast (&pad->shared->changed);
+  return TRUE;
+}
+
+static gboolean
+handle_query (GstPad *pad, GstObject *parent, GstQuery *query)
+{
+  /* Of what lies downstream, only the GL context concerns a layer. */
+  if (GST_QUERY_IS_SERIALIZED (query))
+    return GST_QUERY_TYPE (query) == GST_QUERY_DRAIN;
+  return gst_pad_query_default (pad, parent, query);
+}
+
+static gboolean
+activate (GstPad *base, GstObject *parent, GstPadMode mode, gboolean active)
+{
+  GlfxLayerPad *pad = GLFX_LAYER_PAD (base);
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&pad->shared->lock);
+
+  /* A pad that is released before it starts is about to be requested again, and stays awaited. */
+  pad->overdue = !active && pad->started;
+  pad->started = pad->live = pad->sought = FALSE;
+  pad->flushing = !active;
+  glfx_timeline_reset (&pad->timeline);
+  g_cond_broadcast (&pad->shared->changed);
+  return mode == GST_PAD_MODE_PUSH;
+}
+
+GlfxLayerPad *
+glfx_layer_pad_new (
+    GstPadTemplate *template, const gchar *name, GQuark layer, GlfxRendezvous *shared)
+{
+  GlfxLayerPad *pad = g_object_new (
+      GLFX_TYPE_LAYER_PAD, "name", name, "direction", GST_PAD_SINK, "template", template, NULL);
+
+  pad->name = layer;
+  pad->shared = shared;
+  gst_pad_set_chain_function (GST_PAD (pad), chain);
+  gst_pad_set_event_function (GST_PAD (pad), handle_event);
+  gst_pad_set_query_function (GST_PAD (pad), handle_query);
+  gst_pad_set_activatemode_function (GST_PAD (pad), activate);
+  return pad;
+}
+
+static void
+finalize (GObject *object)
+{
+  glfx_timeline_reset (&GLFX_LAYER_PAD (object)->timeline);
+  G_OBJECT_CLASS (glfx_layer_pad_parent_class)->finalize (object);
+}
+
+static void
+glfx_layer_pad_class_init (GlfxLayerPadClass *class)
+{
+  G_OBJECT_CLASS (class)->finalize = finalize;
+}
+
+static void
+glfx_layer_pad_init (GlfxLayerPad *pad)
+{
+  gst_segment_init (&pad->segment, GST_FORMAT_TIME);
+  glfx_timeline_reset (&pad->timeline);
+}
