@@ -25,8 +25,11 @@ gst_gl_dep = dependency('gstreamer-gl-1.0', version: gst_version)
 gst_controller_dep = dependency('gstreamer-controller-1.0', version: gst_version)
 egl_dep = dependency('egl')
 gio_dep = dependency('gio-2.0')
+pixbuf_dep = dependency('gdk-pixbuf-2.0')
+analytics_dep = dependency('gstreamer-analytics-1.0', required: get_option('analytics'))
 math_dep = cc.find_library('m', required: false)
 
+subdir('shaders')
 subdir('gst')
 
 gst_check_dep = dependency('gstreamer-check-1.0', version: gst_version, required: get_option('tests'))

@@ -1,10 +1,4 @@
 sources = files(
-  'plugin.c',
-  'render/display.c',
-  'render/tokens.c',
-  'effect/animation.c',
-  'effect/layermeta.c',
-  'effects/cube.c',
   'bin/adapter.c',
   'bin/bin.c',
   'bin/children.c',
@@ -13,8 +7,102 @@ sources = files(
   'bin/layers.c',
   'bin/timeline.c',
   'bin/transfer.c',
+  'effect/access.c',
+  'effect/animation.c',
+  'effect/caps.c',
+  'effect/coverage.c',
+  'effect/detections.c',
+  'effect/effect.c',
+  'effect/element.c',
+  'effect/host.c',
+  'effect/image.c',
+  'effect/imagefile.c',
+  'effect/layermeta.c',
+  'effect/movedmeta.c',
+  'effect/params.c',
+  'effect/register.c',
+  'effects/blur.c',
+  'effects/cube.c',
+  'effects/group/description.c',
+  'effects/group/group.c',
+  'effects/group/layout.c',
+  'effects/key.c',
+  'effects/maskmix.c',
+  'effects/motionblur.c',
+  'effects/pixelate.c',
+  'effects/radialblur.c',
+  'effects/redact.c',
+  'elements.c',
+  'render/canvas.c',
+  'render/decode.c',
+  'render/display.c',
+  'render/draw.c',
+  'render/encode.c',
+  'render/format.c',
+  'render/gaussian.c',
+  'render/geometry.c',
+  'render/matrix.c',
+  'render/mosaic.c',
+  'render/picture.c',
+  'render/program.c',
+  'render/shrink.c',
+  'render/snippet.c',
+  'render/splice.c',
+  'render/streak.c',
+  'render/texture.c',
+  'render/tokens.c',
+  'render/transfer.c',
+  'render/video.c',
 )
 
-plugin = shared_module('gstglfx', sources, dependencies: [gst_dep, gst_video_dep, gst_gl_dep, egl_dep, gst_controller_dep, math_dep])
+library_deps = [
+  analytics_dep,
+  egl_dep,
+  gio_dep,
+  gst_controller_dep,
+  gst_dep,
+  gst_gl_dep,
+  gst_video_dep,
+  math_dep,
+  pixbuf_dep,
+]
+
+internals = static_library('glfx-internals', sources, shaders,
+  c_args: analytics_dep.found() ? '-DHAVE_ANALYTICS' : [],
+  dependencies: library_deps,
+  gnu_symbol_visibility: 'hidden',
+  include_directories: shaders_include,
+)
+# For tests and fuzzers that call what the library hides.
+internals_dep = declare_dependency(
+  dependencies: library_deps,
+  include_directories: include_directories('.'),
+  link_with: internals,
+)
+
+library = shared_library('gstglfx-1.0',
+  dependencies: library_deps,
+  link_whole: internals,
+  version: '0.1.0',
+  install: true,
+)
+install_headers('glfx.h', subdir: 'gstreamer-1.0/gst/glfx')
+import('pkgconfig').generate(
+  filebase: 'gstreamer-glfx-1.0',
+  name: 'glfx',
+  description: 'Write OpenGL video effects for GStreamer',
+  libraries: ['-L${libdir}', '-lgstglfx-1.0'],
+  requires: gst_dep,
+  subdirs: 'gstreamer-1.0',
+)
+
+plugin = shared_module('gstglfx', 'plugin.c',
+  c_args: '-DGLFX_VERSION="@0@"'.format(meson.project_version()),
+  dependencies: gst_dep,
+  link_with: library,
+  install: true,
+  install_dir: get_option('libdir') / 'gstreamer-1.0',
+)
 plugin_dir = meson.current_build_dir()
+
 subdir('tools')

@@ -1,5 +1,3 @@
-analytics_dep = get_variable('analytics_dep', dependency('', required: false))
-
 # Each name is a program in check/ that defines add_tests(); see support/suite.h.
 # These run on every flavour of GL.
 checks = [

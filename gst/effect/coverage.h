@@ -1,0 +1,21 @@
+/* Where an effect applies: its boxes and its mask. A coverage is a picture with that amount, from 0
+ * to 1, in every channel. */
+#pragma once
+
+#include "effect/effect.h"
+
+/* Finds the effect's boxes for the frame. */
+void glfx_coverage_prepare (GlfxEffect *effect);
+
+gboolean glfx_coverage_is_nothing (const GlfxEffect *effect);
+/* Sets @bounds to a rectangle outside which the result is 0. NULL is 1 everywhere. */
+GlfxPicture *glfx_coverage_build (GlfxEffect *effect, GlfxRect *bounds);
+
+typedef struct {
+  gboolean ellipse;
+  gdouble feather;
+} GlfxBoxStyle;
+
+/* The union of @boxes, an array of GlfxRect in pixels. */
+GlfxPicture *glfx_coverage_of_boxes (
+    GlfxCanvas *canvas, const GArray *boxes, GlfxBoxStyle style, GlfxRect *bounds);

@@ -1,0 +1,340 @@
+#include "effect/host.h"
+
+#include <math.h>
+
+#include "effect/caps.h"
+#include "effect/layermeta.h"
+#include "effect/movedmeta.h"
+#include "render/display.h"
+#include "render/video.h"
+
+/* The pace of a stream that has neither timestamps nor a frame rate. */
+#define USUAL_FRAME_DURATION (GST_SECOND / 30)
+
+G_DEFINE_ABSTRACT_TYPE (GlfxHost, glfx_host, GST_TYPE_GL_FILTER)
+
+static void
+forget_history (GlfxHost *self)
+{
+  glfx_detections_clear (self->moment.detections);
+  self->moment.epoch++;
+  self->moment.timestamp = self->running_time = GST_CLOCK_TIME_NONE;
+}
+
+/* A frame with no time of its own follows the one before. */
+static GstClockTime
+advance (GstClockTime last, GstClockTime now, const GstVideoInfo *info)
+{
+  if (GST_CLOCK_TIME_IS_VALID (now))
+    return now;
+  if (!GST_CLOCK_TIME_IS_VALID (last))
+    return 0;
+  return last +
+      (info->fps_n > 0 ? gst_util_uint64_scale_int (GST_SECOND, info->fps_d, info->fps_n)
+                       : USUAL_FRAME_DURATION);
+}
+
+static void
+begin_moment (GlfxHost *self, GstBuffer *buffer)
+{
+  const GstSegment *segment = &GST_BASE_TRANSFORM (self)->segment;
+  GlfxMoment *moment = &self->moment;
+  GstClockTime stream_time = GST_CLOCK_TIME_NONE, running_time = GST_CLOCK_TIME_NONE;
+
+  if (segment->format == GST_FORMAT_TIME && GST_BUFFER_PTS_IS_VALID (buffer)) {
+    /* After a seek, the first frame may start before the segment does. */
+    const GstClockTime pts = CLAMP (GST_BUFFER_PTS (buffer), segment->start, segment->stop);
+
+    stream_time = gst_segment_to_stream_time (segment, GST_FORMAT_TIME, pts);
+    running_time = gst_segment_to_running_time (segment, GST_FORMAT_TIME, pts);
+  }
+
+  moment->buffer = buffer;
+  moment->timestamp = advance (moment->timestamp, stream_time, moment->info);
+  moment->time = (gdouble) moment->timestamp / GST_SECOND;
+  self->running_time = advance (self->running_time, running_time, moment->info);
+  self->has_boxes =
+      glfx_detections_add_frame (moment->detections, buffer, moment->info, self->running_time);
+
+  GST_OBJECT_LOCK (self);
+  moment->has_pointer = self->has_pointer;
+  memcpy (moment->pointer, self->pointer, sizeof self->pointer);
+  GST_OBJECT_UNLOCK (self);
+}
+
+/* Returns whether the frame may be tried again, with the settings that worked before. */
+static gboolean
+recover (GlfxHost *self)
+{
+  const GlfxHostClass *klass = GLFX_HOST_GET_CLASS (self);
+  g_autoptr (GError) error = g_steal_pointer (&self->error);
+  const gboolean retreated = klass->retreat && klass->retreat (self);
+
+  if (retreated)
+    g_prefix_error (&error, "The effects stay as they were. ");
+  glfx_post (GST_ELEMENT (self), retreated ? GST_MESSAGE_WARNING : GST_MESSAGE_ERROR, error);
+  return retreated;
+}
+
+static gboolean
+prepare (GlfxHost *self)
+{
+  do {
+    glfx_moved_meta_read (&self->moment);
+    self->moment.n_forks = 0;
+    if (GLFX_HOST_GET_CLASS (self)->prepare (self, &self->moment, &self->error))
+      return TRUE;
+  } while (recover (self));
+  return FALSE;
+}
+
+/* Passing through is decided here, frame by frame. GstBaseTransform's own passthrough mode would
+ * need a renegotiation before the next frame could be drawn. */
+static GstFlowReturn
+glfx_host_prepare_output_buffer (GstBaseTransform *transform, GstBuffer *input, GstBuffer **output)
+{
+  GlfxHost *self = GLFX_HOST (transform);
+  const GstGLFilter *filter = GST_GL_FILTER (transform);
+
+  begin_moment (self, input);
+  if (!prepare (self))
+    return GST_FLOW_ERROR;
+
+  if (glfx_effect_is_idle (self->effect) &&
+      glfx_format_is_same (&filter->in_info, &filter->out_info)) {
+    *output = input;
+    return GST_FLOW_OK;
+  }
+  return GST_BASE_TRANSFORM_CLASS (glfx_host_parent_class)
+      ->prepare_output_buffer (transform, input, output);
+}
+
+static void
+draw (GlfxHost *self, GstBuffer *input, GstBuffer *output)
+{
+  const GstGLFilter *filter = GST_GL_FILTER (self);
+  GlfxCanvas *canvas = self->canvas;
+  g_auto (GlfxVideo) source = { 0 };
+  g_auto (GlfxVideo) target = { 0 };
+
+  if (!glfx_video_open (&source, canvas, &filter->in_info, input, GST_MAP_READ) ||
+      !glfx_video_open (&target, canvas, &filter->out_info, output, GST_MAP_WRITE))
+    return;
+
+  const GlfxScope whole = { .area = canvas->frame };
+  glfx_video_encode (
+      &target, glfx_effect_apply (self->effect, source.picture, whole, FALSE), &source);
+}
+
+static gboolean
+glfx_host_filter (GstGLFilter *filter, GstBuffer *input, GstBuffer *output)
+{
+  GlfxHost *self = GLFX_HOST (filter);
+
+  if (!self->canvas)
+    self->canvas = glfx_canvas_new (GST_GL_BASE_FILTER (filter)->context);
+
+  self->moment.drawn_mover = NULL;
+  glfx_canvas_begin (self->canvas, &filter->in_info, self->moment.time);
+  draw (self, input, output);
+  return glfx_canvas_end (self->canvas, &self->error);
+}
+
+static GstFlowReturn
+glfx_host_transform (GstBaseTransform *transform, GstBuffer *input, GstBuffer *output)
+{
+  GlfxHost *self = GLFX_HOST (transform);
+  GstFlowReturn flow;
+
+  if (output == input)
+    return GST_FLOW_OK;
+
+  do
+    flow = GST_BASE_TRANSFORM_CLASS (glfx_host_parent_class)->transform (transform, input, output);
+  while (self->error && recover (self) && prepare (self));
+
+  if (flow == GST_FLOW_OK && self->moment.drawn_mover)
+    glfx_moved_meta_write (output, self->moment.drawn_mover, self->has_boxes);
+  return flow;
+}
+
+/* The frame keeps its geometry, so only what is tied to its memory or its encoding is dropped. */
+static gboolean
+glfx_host_transform_meta (
+    GstBaseTransform *transform, GstBuffer *output, GstMeta *meta, GstBuffer *input)
+{
+  const GType api = meta->info->api;
+
+  return api != glfx_layer_meta_api_get_type () && api != GST_GL_SYNC_META_API_TYPE &&
+      api != GST_PARENT_BUFFER_META_API_TYPE &&
+      !gst_meta_api_type_has_tag (api, g_quark_from_static_string (GST_META_TAG_MEMORY_STR)) &&
+      !gst_meta_api_type_has_tag (
+          api, g_quark_from_static_string (GST_META_TAG_VIDEO_COLORSPACE_STR));
+}
+
+static GstCaps *
+glfx_host_transform_internal_caps (
+    GstGLFilter *filter, GstPadDirection direction, GstCaps *caps, GstCaps *filter_caps)
+{
+  GstGLBaseFilter *base = GST_GL_BASE_FILTER (filter);
+
+  GST_OBJECT_LOCK (filter);
+  const gboolean ready = GST_STATE (filter) >= GST_STATE_READY;
+  GST_OBJECT_UNLOCK (filter);
+  if (ready)
+    gst_gl_base_filter_find_gl_context (base);
+
+  g_autoptr (GstGLContext) context = gst_gl_base_filter_get_gl_context (base);
+  return glfx_caps_transform (caps, context);
+}
+
+static GstCaps *
+glfx_host_fixate_caps (
+    GstBaseTransform *transform, GstPadDirection direction, GstCaps *caps, GstCaps *choices)
+{
+  return glfx_caps_fixate (caps, choices);
+}
+
+/* This replaces GstGLFilter's, which makes a framebuffer with a depth buffer that nothing uses. */
+static gboolean
+glfx_host_gl_set_caps (GstGLBaseFilter *base, GstCaps *input, GstCaps *output)
+{
+  const GstVideoInfo *info = &GST_GL_FILTER (base)->in_info;
+  g_autoptr (GError) error = NULL;
+
+  if (glfx_texture_check_size (base->context, info->width, info->height, &error))
+    return TRUE;
+  g_prefix_error (&error, "A frame of ");
+  glfx_post (GST_ELEMENT (base), GST_MESSAGE_ERROR, error);
+  return FALSE;
+}
+
+static void
+glfx_host_gl_stop (GstGLBaseFilter *base)
+{
+  GlfxHost *self = GLFX_HOST (base);
+
+  glfx_effect_unload (self->effect);
+  g_clear_pointer (&self->canvas, glfx_canvas_free);
+  GST_GL_BASE_FILTER_CLASS (glfx_host_parent_class)->gl_stop (base);
+}
+
+static gboolean
+glfx_host_start (GstBaseTransform *transform)
+{
+  forget_history (GLFX_HOST (transform));
+  return GST_BASE_TRANSFORM_CLASS (glfx_host_parent_class)->start (transform);
+}
+
+static gboolean
+glfx_host_sink_event (GstBaseTransform *transform, GstEvent *event)
+{
+  if (GST_EVENT_TYPE (event) == GST_EVENT_FLUSH_STOP)
+    forget_history (GLFX_HOST (transform));
+  return GST_BASE_TRANSFORM_CLASS (glfx_host_parent_class)->sink_event (transform, event);
+}
+
+static void
+note_pointer (GlfxHost *self, gdouble x, gdouble y)
+{
+  g_autoptr (GstCaps) caps = gst_pad_get_current_caps (GST_BASE_TRANSFORM_SRC_PAD (self));
+  GstVideoInfo info;
+
+  if (!caps || !gst_video_info_from_caps (&info, caps) || !isfinite (x) || !isfinite (y))
+    return;
+
+  GST_OBJECT_LOCK (self);
+  self->has_pointer = TRUE;
+  self->pointer[GLFX_X] = CLAMP (x / info.width, 0, 1);
+  self->pointer[GLFX_Y] = CLAMP (y / info.height, 0, 1);
+  GST_OBJECT_UNLOCK (self);
+}
+
+static gboolean
+glfx_host_src_event (GstBaseTransform *transform, GstEvent *event)
+{
+  gdouble x, y;
+
+  if (GST_EVENT_TYPE (event) == GST_EVENT_NAVIGATION &&
+      gst_navigation_event_get_type (event) == GST_NAVIGATION_EVENT_MOUSE_MOVE &&
+      gst_navigation_event_parse_mouse_move_event (event, &x, &y))
+    note_pointer (GLFX_HOST (transform), x, y);
+  return GST_BASE_TRANSFORM_CLASS (glfx_host_parent_class)->src_event (transform, event);
+}
+
+static gboolean
+glfx_host_query (GstBaseTransform *transform, GstPadDirection direction, GstQuery *query)
+{
+  glfx_display_prepare_query (GST_ELEMENT (transform), query,
+      &GST_GL_BASE_FILTER (transform)->display, &GLFX_HOST (transform)->other_context);
+  return GST_BASE_TRANSFORM_CLASS (glfx_host_parent_class)->query (transform, direction, query);
+}
+
+static GstStateChangeReturn
+glfx_host_change_state (GstElement *element, GstStateChange transition)
+{
+  GlfxHost *self = GLFX_HOST (element);
+
+  if (transition == GST_STATE_CHANGE_NULL_TO_READY &&
+      !glfx_display_ensure (element, &GST_GL_BASE_FILTER (self)->display, &self->other_context))
+    return GST_STATE_CHANGE_FAILURE;
+
+  const GstStateChangeReturn result =
+      GST_ELEMENT_CLASS (glfx_host_parent_class)->change_state (element, transition);
+
+  if (transition == GST_STATE_CHANGE_READY_TO_NULL)
+    gst_clear_object (&self->other_context);
+  return result;
+}
+
+static void
+glfx_host_finalize (GObject *object)
+{
+  GlfxHost *self = GLFX_HOST (object);
+
+  g_clear_pointer (&self->effect, glfx_effect_free);
+  glfx_detections_free (self->moment.detections);
+  /* A query in the NULL state fills these. */
+  gst_clear_object (&self->other_context);
+  gst_clear_object (&GST_GL_BASE_FILTER (self)->display);
+  G_OBJECT_CLASS (glfx_host_parent_class)->finalize (object);
+}
+
+static void
+glfx_host_init (GlfxHost *self)
+{
+  self->moment.host = GST_ELEMENT (self);
+  self->moment.info = &GST_GL_FILTER (self)->in_info;
+  self->moment.detections = glfx_detections_new ();
+}
+
+static void
+glfx_host_class_init (GlfxHostClass *klass)
+{
+  GstElementClass *element_class = GST_ELEMENT_CLASS (klass);
+  GstBaseTransformClass *transform_class = GST_BASE_TRANSFORM_CLASS (klass);
+  GstGLBaseFilterClass *base_class = GST_GL_BASE_FILTER_CLASS (klass);
+  g_autoptr (GstCaps) caps = glfx_caps_new_template ();
+
+  GST_MINI_OBJECT_FLAG_SET (caps, GST_MINI_OBJECT_FLAG_MAY_BE_LEAKED);
+  gst_element_class_add_pad_template (
+      element_class, gst_pad_template_new ("sink", GST_PAD_SINK, GST_PAD_ALWAYS, caps));
+  gst_element_class_add_pad_template (
+      element_class, gst_pad_template_new ("src", GST_PAD_SRC, GST_PAD_ALWAYS, caps));
+
+  G_OBJECT_CLASS (klass)->finalize = glfx_host_finalize;
+  element_class->change_state = glfx_host_change_state;
+  transform_class->start = glfx_host_start;
+  transform_class->query = glfx_host_query;
+  transform_class->sink_event = glfx_host_sink_event;
+  transform_class->src_event = glfx_host_src_event;
+  transform_class->fixate_caps = glfx_host_fixate_caps;
+  transform_class->prepare_output_buffer = glfx_host_prepare_output_buffer;
+  transform_class->transform_meta = glfx_host_transform_meta;
+  transform_class->transform = glfx_host_transform;
+  base_class->supported_gl_api = GST_GL_API_OPENGL | GST_GL_API_OPENGL3 | GST_GL_API_GLES2;
+  base_class->gl_set_caps = glfx_host_gl_set_caps;
+  base_class->gl_stop = glfx_host_gl_stop;
+  GST_GL_FILTER_CLASS (klass)->transform_internal_caps = glfx_host_transform_internal_caps;
+  GST_GL_FILTER_CLASS (klass)->filter = glfx_host_filter;
+}

@@ -1,0 +1,42 @@
+/* The GstGLFilter that runs an effect on a stream: caps, time, the mouse, history and errors.
+ * GlfxElement, its subclass, has the effect and its properties. */
+#pragma once
+
+#include <gst/gl/gl.h>
+
+#include "effect/effect.h"
+
+#define GLFX_TYPE_HOST (glfx_host_get_type ())
+
+typedef struct {
+  GstGLFilter parent;
+  /* The subclass makes it, and the host frees it. */
+  GlfxEffect *effect;
+
+  /*< private >*/
+  GstGLContext *other_context;
+  GlfxCanvas *canvas;
+  GlfxMoment moment;
+  GstClockTime running_time;
+  gboolean has_boxes;
+  GError *error;
+  /* Under the object lock. */
+  gboolean has_pointer;
+  gdouble pointer[GLFX_N_AXES];
+} GlfxHost;
+
+typedef struct {
+  GstGLFilterClass parent_class;
+
+  /* Takes the effect's values for a frame, and prepares it. */
+  gboolean (*prepare) (GlfxHost *self, GlfxMoment *moment, GError **error);
+  /* Optional. Goes back to the settings of the last frame, if they have since been replaced. */
+  gboolean (*retreat) (GlfxHost *self);
+} GlfxHostClass;
+
+GType glfx_host_get_type (void);
+
+#define GLFX_HOST(object) G_TYPE_CHECK_INSTANCE_CAST (object, GLFX_TYPE_HOST, GlfxHost)
+#define GLFX_HOST_CLASS(klass) G_TYPE_CHECK_CLASS_CAST (klass, GLFX_TYPE_HOST, GlfxHostClass)
+#define GLFX_HOST_GET_CLASS(object) \
+  G_TYPE_INSTANCE_GET_CLASS (object, GLFX_TYPE_HOST, GlfxHostClass)

@@ -1,0 +1,149 @@
+#include "effect/image.h"
+
+#include "effect/imagefile.h"
+#include "effect/layermeta.h"
+#include "render/draw.h"
+#include "render/video.h"
+
+struct GlfxImage {
+  gchar *location;
+  /* Of a file. */
+  GlfxImageFile file;
+  GlfxTexture texture;
+  /* Of a layer, for the current frame. */
+  const GlfxLayerMeta *layer;
+};
+
+gboolean
+glfx_image_is_layer (const GlfxImage *image)
+{
+  return image->location[0] == '@';
+}
+
+GlfxImage *
+glfx_image_new (const gchar *location, GError **error)
+{
+  GlfxImage *image = g_new0 (GlfxImage, 1);
+
+  image->location = g_strdup (location);
+  if (!glfx_image_is_layer (image) && !glfx_image_file_read (&image->file, location, error))
+    g_clear_pointer (&image, glfx_image_free);
+  return image;
+}
+
+void
+glfx_image_free (GlfxImage *image)
+{
+  g_free (image->file.pixels);
+  g_free (image->location);
+  g_free (image);
+}
+
+void
+glfx_image_unload (GlfxImage *image, GstGLContext *context)
+{
+  glfx_texture_clear (&image->texture, context);
+}
+
+const gchar *
+glfx_image_get_location (const GlfxImage *image)
+{
+  return image->location;
+}
+
+gboolean
+glfx_image_prepare (GlfxImage *image, GstBuffer *buffer, GError **error)
+{
+  const gchar *name = image->location + 1;
+
+  if (!glfx_image_is_layer (image))
+    return TRUE;
+
+  image->layer = glfx_buffer_find_layer (buffer, name);
+  if (!image->layer)
+    g_set_error (error, GST_RESOURCE_ERROR, GST_RESOURCE_ERROR_NOT_FOUND,
+        "There is no layer @%s: link a video to the pad sink_%s of the glfxbin", name, name);
+  return image->layer != NULL;
+}
+
+gboolean
+glfx_image_is_missing (const GlfxImage *image)
+{
+  return image->layer && !image->layer->frame;
+}
+
+gboolean
+glfx_image_is_stale (const GlfxImage *image)
+{
+  return glfx_image_is_missing (image) || (image->layer && image->layer->stale);
+}
+
+gboolean
+glfx_image_has_alpha (const GlfxImage *image)
+{
+  if (image->layer)
+    return image->layer->frame && GST_VIDEO_INFO_HAS_ALPHA (&image->layer->info);
+  return image->file.has_alpha;
+}
+
+static GlfxPicture *
+store_layer (const GlfxLayerMeta *layer, GlfxCanvas *canvas)
+{
+  GstGLSyncMeta *sync = layer->frame ? gst_buffer_get_gl_sync_meta (layer->frame) : NULL;
+  g_auto (GlfxVideo) video = { 0 };
+
+  if (sync)
+    gst_gl_sync_meta_wait (sync, canvas->context);
+  if (layer->frame && glfx_video_open (&video, canvas, &layer->info, layer->frame, GST_MAP_READ)) {
+    const GlfxRect all = { .max = { layer->info.width, layer->info.height } };
+
+    return glfx_picture_render (video.picture, glfx_grid_cover (all, 1, 1));
+  }
+
+  GlfxPicture *black = glfx_picture_new_solid (canvas, (const gfloat[]){ 0, 0, 0, 1 });
+  return glfx_picture_render (black, glfx_grid_cover ((GlfxRect){ 0 }, 1, 1));
+}
+
+static GlfxPicture *
+store_file (GlfxImage *image, GlfxCanvas *canvas)
+{
+  const GlfxImageFile *file = &image->file;
+  const GlfxRect all = { .max = { file->width, file->height } };
+  GError *error = NULL;
+
+  if (!image->texture.id &&
+      !glfx_texture_init (&image->texture, canvas->context, glfx_storage_bytes (canvas->context),
+          file->width, file->height, file->pixels, &error)) {
+    g_prefix_error (&error, "Cannot use the image \"%s\": ", image->location);
+    glfx_canvas_fail (canvas, error);
+  }
+
+  GlfxPicture *stored =
+      glfx_picture_new_stored (canvas, &image->texture, glfx_grid_cover (all, 1, 1));
+  stored->opaque = !file->has_alpha;
+  return stored;
+}
+
+GlfxPicture *
+glfx_image_stretch (GlfxImage *image, GlfxCanvas *canvas)
+{
+  return glfx_picture_stretch (
+      image->layer ? store_layer (image->layer, canvas) : store_file (image, canvas),
+      canvas->frame);
+}
+
+GlfxPicture *
+glfx_image_fill (GlfxImage *image, GlfxCanvas *canvas)
+{
+  const GlfxPicture *stored = glfx_image_stretch (image, canvas);
+  const gdouble width = canvas->frame.max[GLFX_X], height = canvas->frame.max[GLFX_Y];
+  gdouble shape = (gdouble) stored->grid.count[GLFX_X] / stored->grid.count[GLFX_Y];
+
+  if (image->layer && image->layer->frame && image->layer->info.par_n > 0)
+    shape *= (gdouble) image->layer->info.par_n / image->layer->info.par_d;
+  shape /= canvas->pixel_aspect;
+
+  return glfx_picture_stretch (stored,
+      glfx_rect_grow (
+          canvas->frame, MAX (height * shape - width, 0) / 2, MAX (width / shape - height, 0) / 2));
+}

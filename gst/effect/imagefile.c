@@ -1,0 +1,88 @@
+#include "effect/imagefile.h"
+
+#include <gdk-pixbuf/gdk-pixbuf.h>
+#include <gst/gst.h>
+
+enum {
+  MAX_MEGAPIXELS = 64
+};
+
+/* Looks at the size as soon as the header is in, before a huge picture is allocated. */
+static void
+check_size (GdkPixbufLoader *loader, gint width, gint height, GError **too_large)
+{
+  if ((gint64) width * height <= MAX_MEGAPIXELS << 20 || *too_large)
+    return;
+
+  g_set_error (too_large, GST_RESOURCE_ERROR, GST_RESOURCE_ERROR_NO_SPACE_LEFT,
+      "%dx%d is beyond the limit of %d megapixels", width, height, MAX_MEGAPIXELS);
+  gdk_pixbuf_loader_set_size (loader, 0, 0);
+}
+
+static GBytes *
+read_file (const gchar *path, GError **error)
+{
+  /* Opening a pipe would hang. */
+  if (g_file_test (path, G_FILE_TEST_EXISTS) && !g_file_test (path, G_FILE_TEST_IS_REGULAR)) {
+    g_set_error_literal (error, G_FILE_ERROR, G_FILE_ERROR_INVAL, "it is not a file");
+    return NULL;
+  }
+
+  g_autoptr (GFile) file = g_file_new_for_path (path);
+  return g_file_load_bytes (file, NULL, NULL, error);
+}
+
+static GdkPixbuf *
+decode (const gchar *path, GError **error)
+{
+  g_autoptr (GBytes) bytes = read_file (path, error);
+  if (!bytes)
+    return NULL;
+
+  g_autoptr (GdkPixbufLoader) loader = gdk_pixbuf_loader_new ();
+  GError *too_large = NULL;
+
+  g_signal_connect (loader, "size-prepared", G_CALLBACK (check_size), &too_large);
+  const gboolean written = gdk_pixbuf_loader_write_bytes (loader, bytes, error);
+  const gboolean closed = gdk_pixbuf_loader_close (loader, written ? error : NULL);
+
+  if (too_large) {
+    g_clear_error (error);
+    g_propagate_error (error, too_large);
+    return NULL;
+  }
+  if (!written || !closed)
+    return NULL;
+  return gdk_pixbuf_apply_embedded_orientation (gdk_pixbuf_loader_get_pixbuf (loader));
+}
+
+gboolean
+glfx_image_file_read (GlfxImageFile *file, const gchar *path, GError **error)
+{
+  g_autoptr (GError) cause = NULL;
+  g_autoptr (GdkPixbuf) pixbuf = decode (path, &cause);
+
+  if (!pixbuf) {
+    g_set_error (error, GST_RESOURCE_ERROR, GST_RESOURCE_ERROR_READ,
+        "Cannot read the image \"%s\": %s", path, cause ? cause->message : "out of memory");
+    return FALSE;
+  }
+
+  const gint channels = gdk_pixbuf_get_n_channels (pixbuf);
+  *file = (GlfxImageFile){ .width = gdk_pixbuf_get_width (pixbuf),
+    .height = gdk_pixbuf_get_height (pixbuf) };
+  guint8 *to = file->pixels = g_malloc_n (file->height, (gsize) file->width * 4);
+
+  for (gint y = 0; y < file->height; y++) {
+    const guint8 *from =
+        gdk_pixbuf_read_pixels (pixbuf) + (gsize) y * gdk_pixbuf_get_rowstride (pixbuf);
+
+    for (gint x = 0; x < file->width; x++, from += channels, to += 4) {
+      to[3] = channels == 4 ? from[3] : 255;
+      for (guint c = 0; c < 3; c++)
+        to[c] = (from[c] * to[3] + 127) / 255;
+      file->has_alpha |= to[3] < 255;
+    }
+  }
+  return TRUE;
+}

@@ -1,0 +1,15 @@
+/* Reads a still picture. */
+#pragma once
+
+#include <glib.h>
+
+typedef struct {
+  /* Upright, alpha-weighted RGBA in rows without padding. Free it with g_free(). */
+  guint8 *pixels;
+  gint width;
+  gint height;
+  /* Some pixel is not opaque. */
+  gboolean has_alpha;
+} GlfxImageFile;
+
+gboolean glfx_image_file_read (GlfxImageFile *file, const gchar *path, GError **error);

@@ -1,0 +1,28 @@
+/* All that the effects of one element know of a frame, apart from its pixels. */
+#pragma once
+
+#include "effect/detections.h"
+
+typedef struct {
+  /* The element in the pipeline, which posts the messages of the effects inside it. */
+  GstElement *host;
+  GstBuffer *buffer;
+  const GstVideoInfo *info;
+  /* Stream time. */
+  GstClockTime timestamp;
+  gdouble time;
+  /* Changes with each flush, so that history can be dropped. */
+  guint epoch;
+  GlfxDetections *detections;
+  /* The mouse, as shares of the frame. */
+  gboolean has_pointer;
+  gdouble pointer[GLFX_N_AXES];
+
+  /* These change as the effects are prepared in order, to find a redaction that would leak. */
+  const gchar *moved_by;
+  /* The boxes on the frame were found before `moved_by` ran. */
+  gboolean boxes_are_older;
+  guint n_forks;
+  /* An effect that moves pixels and was really drawn. */
+  const gchar *drawn_mover;
+} GlfxMoment;

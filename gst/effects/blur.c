@@ -1,0 +1,59 @@
+#include "effects/blurs.h"
+#include "effects/effects.h"
+#include "render/gaussian.h"
+#include "shaders.h"
+
+enum {
+  USUAL_QUALITY = 8,
+  USUAL_DIRECTIONS = 16,
+};
+
+static const GlfxParam params[] = {
+  { "radius", GLFX_PARAM_NUMBER, "Size of the blur in pixels; twice the Gaussian's sigma", 16, 0,
+      1024 },
+  { "quality", GLFX_PARAM_INTEGER,
+      "Samples in each direction; with this and directions at 0, a true Gaussian", 0, 0, 32 },
+  { "directions", GLFX_PARAM_INTEGER, "Directions to sample in", 0, 0, 32 },
+  GLFX_BLUR_PARAMS,
+  { NULL },
+};
+
+static GlfxPicture *
+blur (GlfxEffect *effect, GlfxPicture *input)
+{
+  gint quality = glfx_effect_get_number (effect, "quality");
+  gint directions = glfx_effect_get_number (effect, "directions");
+
+  if (quality == 0 && directions == 0)
+    return glfx_gaussian (input, glfx_effect_get_number (effect, "radius"), effect->scope.area,
+        effect->scope.coverage);
+
+  quality = quality > 0 ? quality : USUAL_QUALITY;
+  directions = directions > 0 ? directions : USUAL_DIRECTIONS;
+
+  GlfxPicture *sampled = glfx_effect_shade (effect, glfx_blur_glsl, input);
+  glfx_picture_set_uniform (sampled, "counts", GLFX_FLOATS (quality, directions));
+  glfx_picture_set_constant (sampled, "MAX_SAMPLES", glfx_loop_bound (quality));
+  return sampled;
+}
+
+static GlfxPicture *
+render (GlfxEffect *effect, GlfxPicture *input)
+{
+  return glfx_blur_run (effect, input, blur);
+}
+
+static gboolean
+is_neutral (const GlfxEffect *effect)
+{
+  return glfx_effect_get_number (effect, "radius") == 0;
+}
+
+const GlfxEffectInfo glfx_blur_info = {
+  .name = "blur",
+  .description = "Gaussian blur, at a cost that hardly grows with its radius",
+  .params = params,
+  .flags = GLFX_EFFECT_KEEPS_OPAQUE,
+  .render = render,
+  .is_neutral = is_neutral,
+};

@@ -1,0 +1,75 @@
+#include <math.h>
+
+#include "effects/blurs.h"
+#include "effects/effects.h"
+#include "render/streak.h"
+#include "shaders.h"
+
+static const GlfxParam params[] = {
+  { "length", GLFX_PARAM_NUMBER, "Length of the streaks in pixels", 32, 0, 4096 },
+  { "angle", GLFX_PARAM_NUMBER, "Their direction in degrees: 0 is to the right, 90 downward", 0,
+      -36000, 36000 },
+  { "centred", GLFX_PARAM_SWITCH, "Streak to both sides, so that nothing seems to shift", TRUE },
+  { "quality", GLFX_PARAM_INTEGER, "Samples along a streak; 0 is smooth", 0, 0, 256 },
+  { "follow-pointer", GLFX_PARAM_SWITCH,
+      "Take the length and angle from the mouse to the middle of the frame" },
+  GLFX_BLUR_PARAMS,
+  { NULL },
+};
+
+static GlfxPath
+find_path (const GlfxEffect *effect)
+{
+  const GlfxMoment *moment = effect->moment;
+  const gdouble length = glfx_effect_get_number (effect, "length");
+  const gdouble angle = glfx_effect_get_number (effect, "angle") * G_PI / 180;
+  GlfxPath path = {
+    .zoom = 1,
+    .travel = { length * cos (angle) / effect->canvas->pixel_aspect, length * sin (angle) },
+  };
+
+  for (GlfxAxis axis = GLFX_X; axis < GLFX_N_AXES; axis++) {
+    if (glfx_effect_follows_pointer (effect))
+      path.travel[axis] = (0.5 - moment->pointer[axis]) * effect->canvas->frame.max[axis];
+    if (glfx_effect_get_number (effect, "centred"))
+      path.start[axis] = -path.travel[axis] / 2;
+  }
+  return path;
+}
+
+static GlfxPicture *
+blur (GlfxEffect *effect, GlfxPicture *input)
+{
+  const gint quality = glfx_effect_get_number (effect, "quality");
+  const GlfxPath path = find_path (effect);
+
+  if (quality == 0)
+    return glfx_streak (input, &path, effect->scope.area);
+
+  GlfxPicture *sampled = glfx_effect_shade (effect, glfx_motionblur_glsl, input);
+  glfx_picture_set_uniform (
+      sampled, "travel", GLFX_FLOATS (path.travel[GLFX_X], path.travel[GLFX_Y]));
+  glfx_picture_set_constant (sampled, "MAX_SAMPLES", glfx_loop_bound (quality));
+  return sampled;
+}
+
+static GlfxPicture *
+render (GlfxEffect *effect, GlfxPicture *input)
+{
+  return glfx_blur_run (effect, input, blur);
+}
+
+static gboolean
+is_neutral (const GlfxEffect *effect)
+{
+  return glfx_effect_get_number (effect, "length") == 0 && !glfx_effect_follows_pointer (effect);
+}
+
+const GlfxEffectInfo glfx_motionblur_info = {
+  .name = "motionblur",
+  .description = "Streaks in one direction, as in a fast pan",
+  .params = params,
+  .flags = GLFX_EFFECT_KEEPS_OPAQUE,
+  .render = render,
+  .is_neutral = is_neutral,
+};

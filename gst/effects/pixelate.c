@@ -1,0 +1,41 @@
+#include "effect/effect.h"
+#include "effects/effects.h"
+#include "render/mosaic.h"
+#include "shaders.h"
+
+enum {
+  SAMPLE_AVERAGE,
+  SAMPLE_POINT
+};
+
+static const GlfxParam params[] = {
+  { "size", GLFX_PARAM_NUMBER, "Side of a block in pixels; 1 or less changes nothing", 16, 0,
+      1024 },
+  { "sample", GLFX_PARAM_CHOICE,
+      "A block shows the mean of its pixels, or one point, which shimmers",
+      .choices = "average|point" },
+  { NULL },
+};
+
+static GlfxPicture *
+render (GlfxEffect *effect, GlfxPicture *input)
+{
+  if (glfx_effect_get_number (effect, "sample") == SAMPLE_POINT)
+    return glfx_effect_shade (effect, glfx_pixelate_glsl, input);
+  return glfx_mosaic (input, glfx_effect_get_number (effect, "size"), effect->scope.area);
+}
+
+static gboolean
+is_neutral (const GlfxEffect *effect)
+{
+  return glfx_effect_get_number (effect, "size") <= 1;
+}
+
+const GlfxEffectInfo glfx_pixelate_info = {
+  .name = "pixelate",
+  .description = "Square blocks of one colour each",
+  .params = params,
+  .flags = GLFX_EFFECT_KEEPS_OPAQUE,
+  .render = render,
+  .is_neutral = is_neutral,
+};

@@ -1,0 +1,61 @@
+#include "effects/blurs.h"
+#include "effects/effects.h"
+#include "render/streak.h"
+#include "shaders.h"
+
+/* Steps of a zoom are ratios, so it cannot reach 0. */
+#define LEAST_ZOOM (1. / 256)
+
+static const GlfxParam params[] = {
+  { "centre-x", GLFX_PARAM_NUMBER, "What the streaks point at, as a share of the width", 0.5, -1,
+      2 },
+  { "centre-y", GLFX_PARAM_NUMBER, "What the streaks point at, as a share of the height", 0.5, -1,
+      2 },
+  { "strength", GLFX_PARAM_NUMBER, "Length of a streak, as a share of its way to the centre", 0.1,
+      0, 1 },
+  { "quality", GLFX_PARAM_INTEGER, "Samples along a streak; 0 is smooth", 0, 0, 256 },
+  { "follow-pointer", GLFX_PARAM_SWITCH, "Put the centre under the mouse" },
+  GLFX_BLUR_PARAMS,
+  { NULL },
+};
+
+static GlfxPicture *
+blur (GlfxEffect *effect, GlfxPicture *input)
+{
+  const gint quality = glfx_effect_get_number (effect, "quality");
+
+  if (quality > 0) {
+    GlfxPicture *sampled = glfx_effect_shade (effect, glfx_radialblur_glsl, input);
+
+    glfx_picture_set_constant (sampled, "MAX_SAMPLES", glfx_loop_bound (quality));
+    return sampled;
+  }
+
+  const GlfxPath path = {
+    .centre = { glfx_effect_get_number (effect, "centre-x") * effect->moment->info->width,
+        glfx_effect_get_number (effect, "centre-y") * effect->moment->info->height },
+    .zoom = MAX (1 - glfx_effect_get_number (effect, "strength"), LEAST_ZOOM),
+  };
+  return glfx_streak (input, &path, effect->scope.area);
+}
+
+static GlfxPicture *
+render (GlfxEffect *effect, GlfxPicture *input)
+{
+  return glfx_blur_run (effect, input, blur);
+}
+
+static gboolean
+is_neutral (const GlfxEffect *effect)
+{
+  return glfx_effect_get_number (effect, "strength") == 0;
+}
+
+const GlfxEffectInfo glfx_radialblur_info = {
+  .name = "radialblur",
+  .description = "Streaks toward a centre, as in a fast zoom",
+  .params = params,
+  .flags = GLFX_EFFECT_KEEPS_OPAQUE,
+  .render = render,
+  .is_neutral = is_neutral,
+};

@@ -1,0 +1,29 @@
+#include "elements.h"
+
+#include "bin/bin.h"
+#include "effects/effects.h"
+#include "effects/group/group.h"
+
+static const GlfxEffectInfo *const effects[] = {
+  &glfx_blur_info,
+  &glfx_key_info,
+  &glfx_maskmix_info,
+  &glfx_motionblur_info,
+  &glfx_pixelate_info,
+  &glfx_radialblur_info,
+  &glfx_redact_info,
+};
+
+gboolean
+glfx_private_register_elements (GstPlugin *plugin)
+{
+  for (gsize i = 0; i < G_N_ELEMENTS (effects); i++) {
+    g_autoptr (GError) error = NULL;
+
+    if (!glfx_effect_register (plugin, effects[i], &error)) {
+      g_warning ("%s", error->message);
+      return FALSE;
+    }
+  }
+  return GST_ELEMENT_REGISTER (glfxgroup, plugin) && GST_ELEMENT_REGISTER (glfxbin, plugin);
+}

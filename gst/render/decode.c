@@ -1,0 +1,50 @@
+/* From the planes of a video frame to a picture. */
+
+#include "render/matrix.h"
+#include "render/video.h"
+#include "shaders.h"
+
+/* For a component that does not have exactly one sample in each texel. */
+static GlfxPicture *
+unpack (const GlfxPlane *plane, GlfxComponent component)
+{
+  GlfxPicture *samples = glfx_picture_new (plane->texels->canvas, glfx_unpack_glsl, NULL);
+
+  glfx_picture_set_texels (samples, "plane", plane->texels);
+  glfx_picture_set_uniform (samples, "component",
+      GLFX_FLOATS (component.block_width, component.stride, component.offset));
+  glfx_picture_set_uniform (
+      samples, "texel", GLFX_FLOATS (plane->texels->grid.step[GLFX_X], plane->channels));
+  glfx_picture_set_uniform (samples, "channel_order",
+      plane->luminance_alpha ? (const gfloat[]){ 0, -1, -1, 1 } : (const gfloat[]){ 0, 1, 2, 3 },
+      4);
+  samples->linear_along[GLFX_Y] = TRUE;
+  return samples;
+}
+
+GlfxPicture *
+glfx_video_decode (const GlfxVideo *video)
+{
+  const GlfxColourMap map = glfx_format_get_decoding (video->info);
+  GlfxMatrix matrix = { 0 };
+
+  for (guint c = 0; c < GST_VIDEO_INFO_N_COMPONENTS (video->info); c++) {
+    const GlfxComponent component = glfx_format_get_component (video->info, c);
+    const GlfxPlane *plane = &video->planes[component.plane];
+    GlfxPicture *samples = plane->texels;
+    guint channel = plane->luminance_alpha && component.offset == 1 ? 3 : component.offset;
+
+    if (component.stride != plane->channels) {
+      samples = unpack (plane, component);
+      channel = 0;
+    }
+    for (guint out = 0; out < 4; out++)
+      glfx_matrix_add (&matrix, out, map.gains[out][c], samples, channel);
+  }
+  for (guint out = 0; out < 4; out++)
+    matrix.offsets[out] = map.offsets[out];
+
+  GlfxPicture *straight = glfx_matrix_build (&matrix, video->canvas);
+  straight->opaque = !GST_VIDEO_INFO_HAS_ALPHA (video->info);
+  return glfx_picture_weight (straight);
+}

@@ -1,0 +1,226 @@
+#include "render/draw.h"
+
+#include <gst/gl/gstglfuncs.h>
+#include <math.h>
+
+#include "render/program.h"
+
+/* Mesa cuts halves off instead of rounding them, so a flat colour would sink with each pass. */
+#define HALF_GAIN (1 + 1. / 8192)
+
+/* Rough costs, in reads of one texel. */
+#define SNIPPET_COST 0.25
+#define FILTER_COST 8
+#define STORE_COST 2.5
+
+enum {
+  BLEND_MAX = 0x8008
+};
+
+typedef struct {
+  gint min[GLFX_N_AXES];
+  gint max[GLFX_N_AXES];
+} Cells;
+
+static Cells
+find_cells (GlfxGrid grid, GlfxRect rect)
+{
+  Cells cells;
+
+  for (GlfxAxis axis = GLFX_X; axis < GLFX_N_AXES; axis++) {
+    const gdouble min = floor ((rect.min[axis] - grid.origin[axis]) / grid.step[axis]);
+    const gdouble max = ceil ((rect.max[axis] - grid.origin[axis]) / grid.step[axis]);
+
+    cells.min[axis] = CLAMP (min, 0, grid.count[axis]);
+    cells.max[axis] = CLAMP (max, cells.min[axis], grid.count[axis]);
+  }
+  return cells;
+}
+
+static void
+draw_cells (GlfxPicture *picture, const GlfxTarget *target, Cells cells)
+{
+  GlfxCanvas *canvas = picture->canvas;
+  const GstGLFuncs *gl = canvas->context->gl_vtable;
+  const gint width = cells.max[GLFX_X] - cells.min[GLFX_X];
+  const gint height = cells.max[GLFX_Y] - cells.min[GLFX_Y];
+  const GlfxGrid *grid = &target->grid;
+
+  if (width == 0 || height == 0 ||
+      !glfx_canvas_aim (canvas, &target->texture, grid->count[GLFX_X], grid->count[GLFX_Y]))
+    return;
+
+  gl->Enable (GL_SCISSOR_TEST);
+  gl->Scissor (cells.min[GLFX_X], cells.min[GLFX_Y], width, height);
+  glfx_program_run (picture, glfx_grid_get_rect (*grid), target->gain > 0 ? target->gain : 1);
+  gl->Disable (GL_SCISSOR_TEST);
+}
+
+static Cells
+all_cells (GlfxGrid grid)
+{
+  return (Cells){ .max = { grid.count[GLFX_X], grid.count[GLFX_Y] } };
+}
+
+void
+glfx_picture_draw (GlfxPicture *picture, const GlfxTarget *target, GlfxRect rect)
+{
+  draw_cells (picture, target, find_cells (target->grid, rect));
+}
+
+void
+glfx_picture_draw_around (GlfxPicture *picture, const GlfxTarget *target, GlfxRect rect)
+{
+  const Cells hole = find_cells (target->grid, rect);
+  Cells rest = all_cells (target->grid);
+
+  for (GlfxAxis axis = GLFX_X; axis < GLFX_N_AXES; axis++) {
+    Cells before = rest, after = rest;
+
+    before.max[axis] = rest.min[axis] = hole.min[axis];
+    after.min[axis] = rest.max[axis] = hole.max[axis];
+    draw_cells (picture, target, before);
+    draw_cells (picture, target, after);
+  }
+}
+
+GlfxPicture *
+glfx_picture_new_blank (GlfxCanvas *canvas, GlfxStorage storage, GlfxGrid grid)
+{
+  const gint width = grid.count[GLFX_X], height = grid.count[GLFX_Y];
+  const gboolean exact = width == canvas->frame.max[GLFX_X] && height == canvas->frame.max[GLFX_Y];
+  GlfxTexture texture = { .width = width, .height = height };
+  GlfxLease lease = 0;
+  GError *error = NULL;
+
+  if (!glfx_canvas_has_failed (canvas))
+    lease = glfx_pool_borrow (canvas->pool, storage, width, height, exact, &texture, &error);
+  if (error)
+    glfx_canvas_fail (canvas, error);
+
+  GlfxPicture *blank = glfx_picture_new_stored (canvas, &texture, grid);
+  blank->lease = lease;
+  return blank;
+}
+
+GlfxPicture *
+glfx_picture_render (GlfxPicture *picture, GlfxGrid grid)
+{
+  GlfxCanvas *canvas = picture->canvas;
+  GlfxPicture *stored = glfx_picture_new_blank (canvas, canvas->storage, grid);
+  const GlfxTarget target = { stored->texture, grid,
+    glfx_storage_is_half (canvas->storage) ? HALF_GAIN : 1 };
+
+  if (picture->outside) {
+    glfx_picture_draw (picture, &target, picture->changed);
+    glfx_picture_draw_around (picture->outside, &target, picture->changed);
+  } else {
+    draw_cells (picture, &target, all_cells (grid));
+  }
+  stored->opaque = picture->opaque;
+  return stored;
+}
+
+static gdouble
+estimate_cost (GlfxPicture *picture)
+{
+  g_autoptr (GPtrArray) parts = glfx_picture_list (picture);
+  gdouble cost = 0;
+
+  for (guint i = 0; i < parts->len; i++) {
+    const GlfxPicture *part = parts->pdata[i];
+
+    cost += glfx_picture_is_stored (part) ? 1 : part->samples ? FILTER_COST : SNIPPET_COST;
+  }
+  return cost;
+}
+
+GlfxPicture *
+glfx_picture_flatten (GlfxPicture *picture)
+{
+  picture = glfx_picture_resolve (picture);
+  if (glfx_picture_is_stored (picture))
+    return picture;
+
+  if (!picture->flat) {
+    picture->flat = glfx_picture_render (picture, glfx_grid_cover (picture->canvas->frame, 1, 1));
+    picture->superseded = estimate_cost (picture) > STORE_COST;
+  }
+  return picture->flat;
+}
+
+GlfxPicture *
+glfx_picture_settle (GlfxPicture *picture, GlfxRect area, gdouble reads)
+{
+  const gdouble cost = estimate_cost (picture);
+
+  if (reads * cost <= cost + STORE_COST + reads)
+    return glfx_picture_resolve (picture);
+  if (picture->flat || glfx_rect_contains (area, picture->canvas->frame))
+    return glfx_picture_flatten (picture);
+  return glfx_picture_render (picture, glfx_grid_cover (area, 1, 1));
+}
+
+static gboolean
+can_blend_maximum (GstGLContext *context)
+{
+  return gst_gl_context_get_gl_api (context) != GST_GL_API_GLES2 ||
+      gst_gl_context_check_gl_version (context, GST_GL_API_GLES2, 3, 0) ||
+      gst_gl_context_check_feature (context, "GL_EXT_blend_minmax");
+}
+
+GlfxPicture *
+glfx_picture_stamp (
+    GlfxPicture *const *pictures, const GlfxRect *rects, guint n_pictures, GlfxRect area)
+{
+  GlfxCanvas *canvas = pictures[0]->canvas;
+  const GstGLFuncs *gl = canvas->context->gl_vtable;
+  /* An empty rim makes the picture zero beyond the area too. */
+  const GlfxRect rimmed = glfx_rect_intersect (glfx_rect_grow (area, 1, 1), canvas->frame);
+  const GlfxGrid grid = glfx_grid_cover (rimmed, 1, 1);
+  GlfxPicture *stored = glfx_picture_new_blank (canvas, glfx_storage_bytes (canvas->context), grid);
+  const GlfxTarget target = { stored->texture, grid };
+
+  if (!can_blend_maximum (canvas->context))
+    glfx_canvas_fail (canvas,
+        g_error_new_literal (GST_RESOURCE_ERROR, GST_RESOURCE_ERROR_FAILED,
+            "This GL context cannot join several boxes: it lacks GL_EXT_blend_minmax"));
+  if (!glfx_canvas_aim (canvas, &stored->texture, 1, 1))
+    return stored;
+
+  glfx_canvas_wipe (canvas);
+  gl->Enable (GL_BLEND);
+  gl->BlendEquation (BLEND_MAX);
+  for (guint i = 0; i < n_pictures; i++)
+    glfx_picture_draw (pictures[i], &target, rects[i]);
+  gl->BlendEquation (GL_FUNC_ADD);
+  gl->Disable (GL_BLEND);
+  return stored;
+}
+
+static void
+list_leases (GlfxPicture *picture, GArray *leases)
+{
+  g_autoptr (GPtrArray) parts = glfx_picture_list (picture);
+
+  for (guint i = 0; i < parts->len; i++) {
+    const GlfxPicture *part = parts->pdata[i];
+
+    if (part->lease)
+      g_array_append_val (leases, part->lease);
+  }
+  if (picture->outside)
+    list_leases (picture->outside, leases);
+}
+
+void
+glfx_pictures_keep (GlfxCanvas *canvas, GlfxLease mark, GlfxPicture *const *kept, gsize n_kept)
+{
+  g_autoptr (GArray) leases = g_array_new (FALSE, FALSE, sizeof (GlfxLease));
+
+  for (gsize i = 0; i < n_kept; i++) {
+    if (kept[i])
+      list_leases (kept[i], leases);
+  }
+  glfx_pool_take_back (canvas->pool, mark, leases);
+}

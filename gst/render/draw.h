@@ -1,0 +1,37 @@
+/* Puts pictures into textures. Each draw is a pass, the unit of cost. */
+#pragma once
+
+#include "render/picture.h"
+
+typedef struct {
+  GlfxTexture texture;
+  GlfxGrid grid;
+  /* Multiplies what is drawn, to make up for a renderer that rounds down. 0 is none. */
+  gdouble gain;
+} GlfxTarget;
+
+/* Draws those texels of the target that touch @rect. */
+void glfx_picture_draw (GlfxPicture *picture, const GlfxTarget *target, GlfxRect rect);
+/* Draws all the others. */
+void glfx_picture_draw_around (GlfxPicture *picture, const GlfxTarget *target, GlfxRect rect);
+
+/* A stored picture in a texture from the pool, with nothing drawn in it yet. On a grid with as
+ * many cells as the frame has pixels, it fills its texture. */
+GlfxPicture *glfx_picture_new_blank (GlfxCanvas *canvas, GlfxStorage storage, GlfxGrid grid);
+
+/* Draws the picture's values at the centres of @grid's cells, and returns them stored. */
+GlfxPicture *glfx_picture_render (GlfxPicture *picture, GlfxGrid grid);
+/* The picture in a texture: itself if it is stored, else drawn pixel for pixel, once. */
+GlfxPicture *glfx_picture_flatten (GlfxPicture *picture);
+/* For a picture whose pixels in @area will each be read @reads times: stores them if that is
+ * quicker than working them out each time. */
+GlfxPicture *glfx_picture_settle (GlfxPicture *picture, GlfxRect area, gdouble reads);
+
+/* The greatest value of @n_pictures pictures, in 8 bits, each zero outside its own rectangle. */
+GlfxPicture *glfx_picture_stamp (
+    GlfxPicture *const *pictures, const GlfxRect *rects, guint n_pictures, GlfxRect area);
+
+/* Gives back the textures borrowed since @mark, from glfx_pool_get_latest(), that none of the
+ * @kept pictures needs. Other pictures made since then must not be used again. */
+void glfx_pictures_keep (
+    GlfxCanvas *canvas, GlfxLease mark, GlfxPicture *const *kept, gsize n_kept);

@@ -1,0 +1,135 @@
+#include "render/format.h"
+
+enum {
+  ALPHA = 3
+};
+
+static guint
+get_sample_bytes (const GstVideoInfo *info)
+{
+  return GST_VIDEO_INFO_COMP_DEPTH (info, 0) > 8 ? 2 : 1;
+}
+
+GlfxComponent
+glfx_format_get_component (const GstVideoInfo *info, guint component)
+{
+  const GstVideoFormatInfo *format = info->finfo;
+
+  return (GlfxComponent){
+    .plane = format->plane[component],
+    .offset = format->poffset[component] / get_sample_bytes (info),
+    .stride = format->pixel_stride[component] / get_sample_bytes (info),
+    .block_width = 1U << format->w_sub[component],
+    .block_height = 1U << format->h_sub[component],
+  };
+}
+
+gboolean
+glfx_format_is_same (const GstVideoInfo *a, const GstVideoInfo *b)
+{
+  return a->finfo == b->finfo && a->colorimetry.range == b->colorimetry.range &&
+      a->colorimetry.matrix == b->colorimetry.matrix;
+}
+
+gdouble
+glfx_format_get_code_size (const GstVideoInfo *info)
+{
+  return (1U << info->finfo->shift[0]) / (get_sample_bytes (info) == 2 ? 65535. : 255.);
+}
+
+guint
+glfx_format_get_max_code (const GstVideoInfo *info)
+{
+  return (1U << GST_VIDEO_INFO_COMP_DEPTH (info, 0)) - 1;
+}
+
+/* A component's texture value is offset + scale x its ideal value. */
+typedef struct {
+  gdouble offsets[4];
+  gdouble scales[4];
+} Range;
+
+static Range
+get_range (const GstVideoInfo *info)
+{
+  gint offsets[GST_VIDEO_MAX_COMPONENTS], scales[GST_VIDEO_MAX_COMPONENTS];
+  GstVideoColorRange range = info->colorimetry.range;
+  Range result;
+
+  if (range == GST_VIDEO_COLOR_RANGE_UNKNOWN)
+    range =
+        GST_VIDEO_INFO_IS_YUV (info) ? GST_VIDEO_COLOR_RANGE_16_235 : GST_VIDEO_COLOR_RANGE_0_255;
+  gst_video_color_range_offsets (range, info->finfo, offsets, scales);
+
+  for (guint i = 0; i < 4; i++) {
+    result.offsets[i] = offsets[i] * glfx_format_get_code_size (info);
+    result.scales[i] = scales[i] * glfx_format_get_code_size (info);
+  }
+  return result;
+}
+
+typedef struct {
+  gdouble r, g, b;
+} Luma;
+
+static Luma
+get_luma (const GstVideoInfo *info)
+{
+  Luma luma;
+
+  if (!gst_video_color_matrix_get_Kr_Kb (info->colorimetry.matrix, &luma.r, &luma.b))
+    gst_video_color_matrix_get_Kr_Kb (GST_VIDEO_COLOR_MATRIX_BT601, &luma.r, &luma.b);
+  luma.g = 1 - luma.r - luma.b;
+  return luma;
+}
+
+static const GlfxColourMap identity = {
+  .gains = { { 1, 0, 0, 0 }, { 0, 1, 0, 0 }, { 0, 0, 1, 0 }, { 0, 0, 0, 1 } },
+};
+
+GlfxColourMap
+glfx_format_get_decoding (const GstVideoInfo *info)
+{
+  const Luma k = get_luma (info);
+  const GlfxColourMap from_ycbcr = { .gains = {
+                                         { 1, 0, 2 * (1 - k.r), 0 },
+                                         { 1, -2 * (1 - k.b) * k.b / k.g,
+                                             -2 * (1 - k.r) * k.r / k.g, 0 },
+                                         { 1, 2 * (1 - k.b), 0, 0 },
+                                         { 0, 0, 0, 1 },
+                                     } };
+  const Range range = get_range (info);
+  GlfxColourMap map = GST_VIDEO_INFO_IS_RGB (info) ? identity : from_ycbcr;
+
+  for (guint out = 0; out < 4; out++) {
+    for (guint in = 0; in < GST_VIDEO_INFO_N_COMPONENTS (info); in++) {
+      map.gains[out][in] /= range.scales[in];
+      map.offsets[out] -= map.gains[out][in] * range.offsets[in];
+    }
+  }
+  if (!GST_VIDEO_INFO_HAS_ALPHA (info))
+    map.offsets[ALPHA] = 1;
+  return map;
+}
+
+GlfxColourMap
+glfx_format_get_encoding (const GstVideoInfo *info)
+{
+  const Luma k = get_luma (info);
+  const gdouble cb = 0.5 / (1 - k.b), cr = 0.5 / (1 - k.r);
+  const GlfxColourMap to_ycbcr = { .gains = {
+                                       { k.r, k.g, k.b, 0 },
+                                       { -k.r * cb, -k.g * cb, 0.5, 0 },
+                                       { 0.5, -k.g * cr, -k.b * cr, 0 },
+                                       { 0, 0, 0, 1 },
+                                   } };
+  const Range range = get_range (info);
+  GlfxColourMap map = GST_VIDEO_INFO_IS_RGB (info) ? identity : to_ycbcr;
+
+  for (guint out = 0; out < GST_VIDEO_INFO_N_COMPONENTS (info); out++) {
+    for (guint in = 0; in < 4; in++)
+      map.gains[out][in] *= range.scales[out];
+    map.offsets[out] = range.offsets[out];
+  }
+  return map;
+}

@@ -1,0 +1,83 @@
+#include "render/geometry.h"
+
+#include <math.h>
+
+/* Keeps a rounding error from adding a cell to a rectangle that ends on a grid line. */
+#define GRID_SLACK 1e-6
+
+gboolean
+glfx_rect_is_empty (GlfxRect rect)
+{
+  return rect.min[GLFX_X] >= rect.max[GLFX_X] || rect.min[GLFX_Y] >= rect.max[GLFX_Y];
+}
+
+gboolean
+glfx_rect_contains (GlfxRect outer, GlfxRect inner)
+{
+  for (GlfxAxis axis = GLFX_X; axis < GLFX_N_AXES; axis++) {
+    if (inner.min[axis] < outer.min[axis] || inner.max[axis] > outer.max[axis])
+      return FALSE;
+  }
+  return TRUE;
+}
+
+GlfxRect
+glfx_rect_grow (GlfxRect rect, gdouble x, gdouble y)
+{
+  return (GlfxRect){
+    .min = { rect.min[GLFX_X] - x, rect.min[GLFX_Y] - y },
+    .max = { rect.max[GLFX_X] + x, rect.max[GLFX_Y] + y },
+  };
+}
+
+GlfxRect
+glfx_rect_intersect (GlfxRect a, GlfxRect b)
+{
+  for (GlfxAxis axis = GLFX_X; axis < GLFX_N_AXES; axis++) {
+    a.min[axis] = MAX (a.min[axis], b.min[axis]);
+    a.max[axis] = MIN (a.max[axis], b.max[axis]);
+  }
+  return a;
+}
+
+GlfxRect
+glfx_rect_unite (GlfxRect a, GlfxRect b)
+{
+  if (glfx_rect_is_empty (a))
+    return b;
+  if (glfx_rect_is_empty (b))
+    return a;
+
+  for (GlfxAxis axis = GLFX_X; axis < GLFX_N_AXES; axis++) {
+    a.min[axis] = MIN (a.min[axis], b.min[axis]);
+    a.max[axis] = MAX (a.max[axis], b.max[axis]);
+  }
+  return a;
+}
+
+GlfxGrid
+glfx_grid_cover (GlfxRect rect, gdouble step_x, gdouble step_y)
+{
+  GlfxGrid grid = { .step = { step_x, step_y } };
+
+  for (GlfxAxis axis = GLFX_X; axis < GLFX_N_AXES; axis++) {
+    const gdouble first = floor (rect.min[axis] / grid.step[axis] + GRID_SLACK);
+    const gdouble end = ceil (rect.max[axis] / grid.step[axis] - GRID_SLACK);
+
+    grid.origin[axis] = first * grid.step[axis];
+    grid.count[axis] = MAX (end - first, 1);
+  }
+  return grid;
+}
+
+GlfxRect
+glfx_grid_get_rect (GlfxGrid grid)
+{
+  GlfxRect rect;
+
+  for (GlfxAxis axis = GLFX_X; axis < GLFX_N_AXES; axis++) {
+    rect.min[axis] = grid.origin[axis];
+    rect.max[axis] = grid.origin[axis] + grid.step[axis] * grid.count[axis];
+  }
+  return rect;
+}

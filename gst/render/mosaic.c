@@ -1,0 +1,42 @@
+#include "render/mosaic.h"
+
+#include <math.h>
+
+#include "render/draw.h"
+#include "shaders.h"
+
+static GlfxPicture *
+average_along (GlfxPicture *picture, GlfxAxis axis, GlfxGrid grid)
+{
+  const gdouble longest = MIN (ceil (grid.step[axis]), picture->canvas->frame.max[axis]);
+  GlfxPicture *means = glfx_picture_new (picture->canvas, glfx_mosaic_mean_glsl, NULL);
+
+  glfx_picture_set_texels (means, "source", picture);
+  glfx_picture_set_constant (means, "AXIS", axis);
+  glfx_picture_set_constant (means, "MAX_PIXELS", glfx_loop_bound (MAX (longest, 4)));
+  glfx_picture_set_uniform (means, "size", GLFX_FLOATS (grid.step[axis]));
+  return glfx_picture_render (means, grid);
+}
+
+GlfxPicture *
+glfx_mosaic (GlfxPicture *picture, gdouble size, GlfxRect area)
+{
+  GlfxCanvas *canvas = picture->canvas;
+  const GlfxLease mark = glfx_pool_get_latest (canvas->pool);
+  const gdouble width = MAX (size / canvas->pixel_aspect, 1);
+  const GlfxGrid blocks =
+      glfx_grid_cover (glfx_grid_get_rect (glfx_grid_cover (area, 1, 1)), width, size);
+  const GlfxRect read = glfx_rect_intersect (glfx_grid_get_rect (blocks), canvas->frame);
+  GlfxGrid columns = glfx_grid_cover (read, 1, size);
+
+  /* The loop is unrolled, so a long shader in it would take long to compile. */
+  GlfxPicture *means = average_along (glfx_picture_settle (picture, read, 2), GLFX_Y, columns);
+  means = average_along (means, GLFX_X, blocks);
+
+  GlfxPicture *mosaic = glfx_picture_new (canvas, glfx_mosaic_glsl, NULL);
+  glfx_picture_set_texels (mosaic, "means", means);
+  glfx_picture_set_uniform (mosaic, "size", GLFX_FLOATS (width, size));
+  mosaic->opaque = picture->opaque;
+  glfx_pictures_keep (canvas, mark, &mosaic, 1);
+  return mosaic;
+}

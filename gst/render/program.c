@@ -1,0 +1,251 @@
+#include "render/program.h"
+
+#include <gst/gl/gstglfuncs.h>
+
+#include "render/splice.h"
+#include "shaders.h"
+
+enum {
+  MAX_PROGRAMS = 128
+};
+
+typedef struct {
+  GstGLShader *shader;
+  guint64 last_frame;
+  GLint rect, gain, frame_size, pixel_shape, time;
+  /* Of every uniform of every part, in order. */
+  GArray *locations;
+} Program;
+
+static void
+program_free (gpointer data)
+{
+  Program *program = data;
+
+  gst_object_unref (program->shader);
+  g_array_unref (program->locations);
+  g_free (program);
+}
+
+GHashTable *
+glfx_program_cache_new (void)
+{
+  return g_hash_table_new_full (
+      g_bytes_hash, g_bytes_equal, (GDestroyNotify) g_bytes_unref, program_free);
+}
+
+void
+glfx_program_cache_trim (GHashTable *cache, guint64 this_frame)
+{
+  while (g_hash_table_size (cache) > MAX_PROGRAMS) {
+    guint64 oldest_frame = this_frame;
+    gpointer key, value, oldest = NULL;
+    GHashTableIter iter;
+
+    for (g_hash_table_iter_init (&iter, cache); g_hash_table_iter_next (&iter, &key, &value);) {
+      const Program *program = value;
+
+      if (program->last_frame < oldest_frame) {
+        oldest_frame = program->last_frame;
+        oldest = key;
+      }
+    }
+    if (!oldest)
+      return;
+    g_hash_table_remove (cache, oldest);
+  }
+}
+
+static gboolean
+attach_stage (GstGLShader *shader, GLenum type, const gchar *source, GError **error)
+{
+  g_autoptr (GstGLSLStage) stage =
+      gst_object_ref_sink (gst_glsl_stage_new_with_string (shader->context, type,
+          GST_GLSL_VERSION_NONE, GST_GLSL_PROFILE_ES | GST_GLSL_PROFILE_COMPATIBILITY, source));
+
+  return gst_gl_shader_compile_attach_stage (shader, stage, error);
+}
+
+static GstGLShader *
+link_shader (GstGLContext *context, const GPtrArray *parts, GError **error)
+{
+  g_autoptr (GstGLShader) shader = gst_gl_shader_new (context);
+  g_autofree gchar *source = glfx_splice (parts);
+
+  GST_TRACE_OBJECT (context, "glfx compiles\n%s", source);
+  if (!attach_stage (shader, GL_VERTEX_SHADER, glfx_quad_vert, error) ||
+      !attach_stage (shader, GL_FRAGMENT_SHADER, source, error))
+    return NULL;
+
+  gst_gl_shader_bind_attribute_location (shader, GLFX_QUAD_ATTRIBUTE, "corner");
+  return gst_gl_shader_link (shader, error) ? g_steal_pointer (&shader) : NULL;
+}
+
+/* A pass holds several effects' snippets. Finds the one at fault by trying each alone. */
+static void
+blame (GlfxCanvas *canvas, const GPtrArray *parts, GError **error)
+{
+  for (guint i = 0; i < parts->len; i++) {
+    GlfxPicture *alone = glfx_picture_copy (parts->pdata[i]);
+    GError *own_error = NULL;
+
+    if (!alone->author)
+      continue;
+    memset (alone->inputs, 0, sizeof alone->inputs);
+
+    g_autoptr (GPtrArray) only = glfx_picture_list (alone);
+    g_autoptr (GstGLShader) shader = link_shader (canvas->context, only, &own_error);
+    if (!shader) {
+      g_clear_error (error);
+      g_propagate_prefixed_error (
+          error, own_error, "The shader of glfx%s does not compile: ", alone->author);
+      return;
+    }
+  }
+  g_prefix_error (error, "This GL context cannot run one of glfx's shaders: ");
+}
+
+static GLint
+locate (GstGLShader *shader, const gchar *name)
+{
+  return shader->context->gl_vtable->GetUniformLocation (
+      gst_gl_shader_get_program_handle (shader), name);
+}
+
+static Program *
+program_new (GlfxCanvas *canvas, const GPtrArray *parts)
+{
+  GError *error = NULL;
+  GstGLShader *shader = link_shader (canvas->context, parts, &error);
+
+  if (!shader) {
+    blame (canvas, parts, &error);
+    glfx_canvas_fail (canvas, error);
+    return NULL;
+  }
+
+  Program *program = g_new (Program, 1);
+  *program = (Program){
+    .shader = shader,
+    .rect = locate (shader, "glfx_rect"),
+    .gain = locate (shader, "glfx_gain"),
+    .frame_size = locate (shader, "frame_size"),
+    .pixel_shape = locate (shader, "pixel_shape"),
+    .time = locate (shader, "time"),
+    .locations = g_array_new (FALSE, FALSE, sizeof (GLint)),
+  };
+  for (guint i = 0; i < parts->len; i++) {
+    const GlfxPicture *part = parts->pdata[i];
+    const GArray *uniforms = part->snippet->uniforms;
+
+    for (guint u = 0; u < uniforms->len; u++) {
+      g_autofree gchar *name =
+          glfx_splice_name (part, g_array_index (uniforms, GlfxUniform, u).name);
+      const GLint location = locate (shader, name);
+
+      g_array_append_val (program->locations, location);
+    }
+  }
+  return program;
+}
+
+static Program *
+find_program (GlfxCanvas *canvas, const GPtrArray *parts)
+{
+  g_autoptr (GBytes) key = glfx_splice_get_key (parts);
+  Program *program = g_hash_table_lookup (canvas->programs, key);
+
+  if (!program && (program = program_new (canvas, parts)))
+    g_hash_table_insert (canvas->programs, g_steal_pointer (&key), program);
+  if (program)
+    program->last_frame = canvas->n_frames;
+  return program;
+}
+
+static void
+send_numbers (
+    const GstGLFuncs *gl, GLint location, const GlfxUniform *uniform, const gfloat *values)
+{
+  if (uniform->kind == GLFX_UNIFORM_FLOAT) {
+    (uniform->width == 1          ? gl->Uniform1fv
+            : uniform->width == 2 ? gl->Uniform2fv
+            : uniform->width == 3 ? gl->Uniform3fv
+                                  : gl->Uniform4fv) (location, uniform->length, values);
+  } else if (uniform->kind == GLFX_UNIFORM_MATRIX) {
+    (uniform->width == 4 ? gl->UniformMatrix2fv
+            : uniform->width == 9
+            ? gl->UniformMatrix3fv
+            : gl->UniformMatrix4fv) (location, uniform->length, GL_FALSE, values);
+  } else {
+    g_autofree GLint *integers = g_new (GLint, uniform->length);
+
+    for (guint i = 0; i < uniform->length; i++)
+      integers[i] = values[i];
+    gl->Uniform1iv (location, uniform->length, integers);
+  }
+}
+
+static void
+set_filter (const GstGLFuncs *gl, GLint filter)
+{
+  gl->TexParameteri (GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, filter);
+  gl->TexParameteri (GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, filter);
+}
+
+/* Returns how many texture units are in use. */
+static guint
+send_parts (const GstGLFuncs *gl, const Program *program, const GPtrArray *parts)
+{
+  guint n_sent = 0, n_units = 0;
+
+  for (guint i = 0; i < parts->len; i++) {
+    const GlfxPicture *part = parts->pdata[i];
+    const GArray *uniforms = part->snippet->uniforms;
+
+    for (guint u = 0; u < uniforms->len; u++) {
+      const GlfxUniform *uniform = &g_array_index (uniforms, GlfxUniform, u);
+      const GLint location = g_array_index (program->locations, GLint, n_sent++);
+
+      if (uniform->kind != GLFX_UNIFORM_SAMPLER) {
+        send_numbers (gl, location, uniform, part->numbers + uniform->offset);
+      } else if (glfx_picture_is_stored (part)) {
+        gl->ActiveTexture (GL_TEXTURE0 + n_units);
+        gl->BindTexture (GL_TEXTURE_2D, part->texture.id);
+        if (!part->bilinear)
+          set_filter (gl, GL_NEAREST);
+        gl->Uniform1i (location, n_units++);
+      }
+    }
+  }
+  return n_units;
+}
+
+void
+glfx_program_run (GlfxPicture *picture, GlfxRect rect, gdouble gain)
+{
+  GlfxCanvas *canvas = picture->canvas;
+  const GstGLFuncs *gl = canvas->context->gl_vtable;
+  g_autoptr (GPtrArray) parts = glfx_picture_list (picture);
+  const Program *program = find_program (canvas, parts);
+
+  if (!program)
+    return;
+
+  gst_gl_shader_use (program->shader);
+  gl->Uniform4f (
+      program->rect, rect.min[GLFX_X], rect.min[GLFX_Y], rect.max[GLFX_X], rect.max[GLFX_Y]);
+  gl->Uniform1f (program->gain, gain);
+  gl->Uniform2f (program->frame_size, canvas->frame.max[GLFX_X], canvas->frame.max[GLFX_Y]);
+  gl->Uniform2f (program->pixel_shape, canvas->pixel_aspect, 1);
+  gl->Uniform1f (program->time, canvas->time);
+  guint n_units = send_parts (gl, program, parts);
+
+  glfx_canvas_draw_quad (canvas);
+
+  /* Other elements share the video's textures, and expect them to filter. */
+  while (n_units-- > 0) {
+    gl->ActiveTexture (GL_TEXTURE0 + n_units);
+    set_filter (gl, GL_LINEAR);
+    gl->BindTexture (GL_TEXTURE_2D, 0);
+  }
+}

@@ -1,0 +1,272 @@
+#include "render/texture.h"
+
+#include <gst/gl/gstglfuncs.h>
+
+/* Not every platform's headers have these. */
+enum {
+  FORMAT_RGBA16F = 0x881A,
+  FORMAT_RGBA32F = 0x8814,
+  TYPE_HALF_FLOAT = 0x140B,
+  TYPE_HALF_FLOAT_OES = 0x8D61,
+};
+
+enum {
+  IDLE_FRAMES = 60,
+  /* A borrowed texture has at most this many times the texels that a new one would have. */
+  MAX_WASTE = 4,
+};
+
+typedef struct {
+  GlfxTexture texture;
+  GlfxStorage storage;
+  GlfxLease lease;
+  guint idle_frames;
+} Entry;
+
+struct GlfxPool {
+  GstGLContext *context;
+  GArray *entries;
+  GlfxLease latest;
+};
+
+static gboolean
+is_gles (GstGLContext *context)
+{
+  return gst_gl_context_get_gl_api (context) == GST_GL_API_GLES2;
+}
+
+static gboolean
+has_sized_formats (GstGLContext *context)
+{
+  return !is_gles (context) || gst_gl_context_check_gl_version (context, GST_GL_API_GLES2, 3, 0);
+}
+
+GlfxStorage
+glfx_storage_bytes (GstGLContext *context)
+{
+  return (GlfxStorage){ has_sized_formats (context) ? GST_GL_RGBA8 : GL_RGBA, GL_UNSIGNED_BYTE };
+}
+
+GlfxStorage
+glfx_storage_floats (GstGLContext *context)
+{
+  return (GlfxStorage){ has_sized_formats (context) ? FORMAT_RGBA32F : GL_RGBA, GL_FLOAT };
+}
+
+static GlfxStorage
+storage_halves (GstGLContext *context)
+{
+  return has_sized_formats (context) ? (GlfxStorage){ FORMAT_RGBA16F, TYPE_HALF_FLOAT }
+                                     : (GlfxStorage){ GL_RGBA, TYPE_HALF_FLOAT_OES };
+}
+
+GlfxStorage
+glfx_storage_for_pictures (GstGLContext *context, gboolean software)
+{
+#define HAS(extension) gst_gl_context_check_feature (context, "GL_" extension)
+  gboolean floats, halves;
+
+  if (!is_gles (context)) {
+    floats = halves =
+        gst_gl_context_check_gl_version (context, GST_GL_API_OPENGL | GST_GL_API_OPENGL3, 3, 0) ||
+        (HAS ("ARB_texture_float") && HAS ("ARB_half_float_pixel"));
+  } else if (has_sized_formats (context)) {
+    floats = HAS ("EXT_color_buffer_float") && HAS ("OES_texture_float_linear");
+    halves = HAS ("EXT_color_buffer_float") || HAS ("EXT_color_buffer_half_float");
+  } else {
+    floats = FALSE;
+    halves = HAS ("EXT_color_buffer_half_float") && HAS ("OES_texture_half_float_linear");
+  }
+#undef HAS
+
+  /* A CPU spends more on converting halves than it saves in memory traffic. */
+  if (floats && software)
+    return glfx_storage_floats (context);
+  return halves ? storage_halves (context) : glfx_storage_bytes (context);
+}
+
+gboolean
+glfx_storage_is_half (GlfxStorage storage)
+{
+  return storage.type == TYPE_HALF_FLOAT || storage.type == TYPE_HALF_FLOAT_OES;
+}
+
+gboolean
+glfx_texture_check_size (GstGLContext *context, gint width, gint height, GError **error)
+{
+  GLint limit = 0;
+
+  context->gl_vtable->GetIntegerv (GL_MAX_TEXTURE_SIZE, &limit);
+  if (width <= limit && height <= limit)
+    return TRUE;
+
+  g_set_error (error, GST_RESOURCE_ERROR, GST_RESOURCE_ERROR_NO_SPACE_LEFT,
+      "%dx%d is beyond this GL context's texture size limit of %d", width, height, limit);
+  return FALSE;
+}
+
+gboolean
+glfx_texture_init (GlfxTexture *texture, GstGLContext *context, GlfxStorage storage, gint width,
+    gint height, gconstpointer texels, GError **error)
+{
+  const GstGLFuncs *gl = context->gl_vtable;
+
+  if (!glfx_texture_check_size (context, width, height, error))
+    return FALSE;
+
+  *texture = (GlfxTexture){ .width = width, .height = height };
+  gl->GenTextures (1, &texture->id);
+  gl->BindTexture (GL_TEXTURE_2D, texture->id);
+  gl->TexImage2D (
+      GL_TEXTURE_2D, 0, storage.internal_format, width, height, 0, GL_RGBA, storage.type, texels);
+  gl->TexParameteri (GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
+  gl->TexParameteri (GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
+  gl->TexParameteri (GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
+  gl->BindTexture (GL_TEXTURE_2D, 0);
+
+  const GLenum fault = gl->GetError ();
+  if (fault != GL_NO_ERROR) {
+    g_set_error (error, GST_RESOURCE_ERROR, GST_RESOURCE_ERROR_NO_SPACE_LEFT,
+        "Cannot make a %dx%d texture: %s", width, height,
+        fault == GL_OUT_OF_MEMORY ? "out of memory" : "this GL context lacks its format");
+    glfx_texture_clear (texture, context);
+  }
+  return fault == GL_NO_ERROR;
+}
+
+void
+glfx_texture_clear (GlfxTexture *texture, GstGLContext *context)
+{
+  if (texture->id)
+    context->gl_vtable->DeleteTextures (1, &texture->id);
+  *texture = (GlfxTexture){ 0 };
+}
+
+GlfxPool *
+glfx_pool_new (GstGLContext *context)
+{
+  GlfxPool *pool = g_new0 (GlfxPool, 1);
+
+  pool->context = context;
+  pool->entries = g_array_new (FALSE, FALSE, sizeof (Entry));
+  return pool;
+}
+
+static Entry *
+get_entry (const GlfxPool *pool, guint index)
+{
+  return &g_array_index (pool->entries, Entry, index);
+}
+
+void
+glfx_pool_free (GlfxPool *pool)
+{
+  for (guint i = 0; i < pool->entries->len; i++)
+    glfx_texture_clear (&get_entry (pool, i)->texture, pool->context);
+  g_array_unref (pool->entries);
+  g_free (pool);
+}
+
+/* Rounds up by at most an eighth, or to 32. */
+static gint
+round_size (gint size)
+{
+  return GST_ROUND_UP_N (size, MAX (32, 1 << g_bit_storage (size) >> 4));
+}
+
+static gint64
+count_texels (const GlfxTexture *texture)
+{
+  return (gint64) texture->width * texture->height;
+}
+
+static Entry *
+find_smallest (
+    const GlfxPool *pool, GlfxStorage storage, gint width, gint height, gint64 max_texels)
+{
+  Entry *best = NULL;
+
+  for (guint i = 0; i < pool->entries->len; i++) {
+    Entry *entry = get_entry (pool, i);
+
+    if (!entry->lease && entry->storage.type == storage.type && entry->texture.width >= width &&
+        entry->texture.height >= height && count_texels (&entry->texture) <= max_texels) {
+      best = entry;
+      max_texels = count_texels (&entry->texture) - 1;
+    }
+  }
+  return best;
+}
+
+GlfxLease
+glfx_pool_borrow (GlfxPool *pool, GlfxStorage storage, gint width, gint height, gboolean exact,
+    GlfxTexture *texture, GError **error)
+{
+  GlfxTexture wanted = { .width = width, .height = height };
+
+  if (!exact) {
+    wanted.width = round_size (width);
+    wanted.height = round_size (height);
+  }
+
+  Entry *entry = find_smallest (
+      pool, storage, width, height, count_texels (&wanted) * (exact ? 1 : MAX_WASTE));
+  if (!entry) {
+    Entry added = { .storage = storage };
+
+    if (!glfx_texture_init (
+            &added.texture, pool->context, storage, wanted.width, wanted.height, NULL, error))
+      return 0;
+    g_array_append_val (pool->entries, added);
+    entry = get_entry (pool, pool->entries->len - 1);
+  }
+
+  *texture = entry->texture;
+  entry->idle_frames = 0;
+  entry->lease = ++pool->latest;
+  return entry->lease;
+}
+
+GlfxLease
+glfx_pool_get_latest (const GlfxPool *pool)
+{
+  return pool->latest;
+}
+
+gboolean
+glfx_pool_is_lent (const GlfxPool *pool, GlfxLease lease)
+{
+  for (guint i = 0; i < pool->entries->len; i++) {
+    if (get_entry (pool, i)->lease == lease)
+      return TRUE;
+  }
+  return FALSE;
+}
+
+void
+glfx_pool_take_back (GlfxPool *pool, GlfxLease after, const GArray *kept)
+{
+  for (guint i = 0; i < pool->entries->len; i++) {
+    Entry *entry = get_entry (pool, i);
+    gboolean keep = entry->lease <= after;
+
+    for (guint k = 0; k < kept->len && !keep; k++)
+      keep = g_array_index (kept, GlfxLease, k) == entry->lease;
+    if (!keep)
+      entry->lease = 0;
+  }
+}
+
+void
+glfx_pool_end_frame (GlfxPool *pool)
+{
+  for (guint i = pool->entries->len; i-- > 0;) {
+    Entry *entry = get_entry (pool, i);
+
+    entry->lease = 0;
+    if (++entry->idle_frames > IDLE_FRAMES) {
+      glfx_texture_clear (&entry->texture, pool->context);
+      g_array_remove_index (pool->entries, i);
+    }
+  }
+}

@@ -1,0 +1,52 @@
+/* Textures, and the pool that lends them out for a frame. All of it runs in the GL thread. */
+#pragma once
+
+#include <gst/gl/gl.h>
+
+typedef struct {
+  guint id;
+  gint width;
+  gint height;
+} GlfxTexture;
+
+/* How four channels are stored, as the arguments of glTexImage2D. */
+typedef struct {
+  guint internal_format;
+  guint type;
+} GlfxStorage;
+
+GlfxStorage glfx_storage_bytes (GstGLContext *context);
+/* For tables. Some contexts can neither filter these nor draw into them. */
+GlfxStorage glfx_storage_floats (GstGLContext *context);
+/* The best for pictures that the context can both draw into and filter. */
+GlfxStorage glfx_storage_for_pictures (GstGLContext *context, gboolean software);
+gboolean glfx_storage_is_half (GlfxStorage storage);
+
+gboolean glfx_texture_check_size (GstGLContext *context, gint width, gint height, GError **error);
+
+/* @texels is RGBA in rows without padding, or NULL. Like GStreamer's, the texture is clamped and
+ * filters linearly. */
+gboolean glfx_texture_init (GlfxTexture *texture, GstGLContext *context, GlfxStorage storage,
+    gint width, gint height, gconstpointer texels, GError **error);
+/* Does nothing to a texture that is all zero. */
+void glfx_texture_clear (GlfxTexture *texture, GstGLContext *context);
+
+typedef struct GlfxPool GlfxPool;
+
+/* Numbers each loan of a pool's texture, from 1 up. */
+typedef guint64 GlfxLease;
+
+GlfxPool *glfx_pool_new (GstGLContext *context);
+void glfx_pool_free (GlfxPool *pool);
+
+/* Unless @exact, the texture may be larger, so that a size that changes with each frame does not
+ * allocate with each frame. Returns 0 on an error. */
+GlfxLease glfx_pool_borrow (GlfxPool *pool, GlfxStorage storage, gint width, gint height,
+    gboolean exact, GlfxTexture *texture, GError **error);
+GlfxLease glfx_pool_get_latest (const GlfxPool *pool);
+gboolean glfx_pool_is_lent (const GlfxPool *pool, GlfxLease lease);
+
+/* Ends the loans that were made after @after, but for those in @kept, an array of GlfxLease. */
+void glfx_pool_take_back (GlfxPool *pool, GlfxLease after, const GArray *kept);
+/* Ends every loan, and deletes the textures that have not been needed for a while. */
+void glfx_pool_end_frame (GlfxPool *pool);

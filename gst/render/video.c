@@ -1,0 +1,151 @@
+#include "render/video.h"
+
+#include <gst/gl/gstglfuncs.h>
+
+#include "render/draw.h"
+
+/* A software renderer takes as long over a texel of one sample as over one of four, and its
+ * textures are system memory anyway. So it does best with a plane's bytes taken four at a time. */
+enum {
+  PACKED_CHANNELS = 4
+};
+
+static GlfxComponent
+get_first_component (const GstVideoInfo *info, guint plane)
+{
+  guint component = 0;
+
+  while (info->finfo->plane[component] != plane)
+    component++;
+  return glfx_format_get_component (info, component);
+}
+
+static GlfxGrid
+get_grid (const GstVideoInfo *info, guint plane, guint channels)
+{
+  const GlfxComponent component = get_first_component (info, plane);
+  const GlfxRect frame = { .max = { info->width, info->height } };
+
+  return glfx_grid_cover (
+      frame, (gdouble) channels * component.block_width / component.stride, component.block_height);
+}
+
+static gint
+get_stride (const GstGLMemory *memory)
+{
+  return GST_VIDEO_INFO_PLANE_STRIDE (&memory->info, memory->plane);
+}
+
+static gboolean
+should_pack (const GlfxVideo *video, GstGLMemory *memory, GstMapFlags access)
+{
+  const gboolean in_system_memory =
+      GST_MEMORY_FLAG_IS_SET (memory, GST_GL_BASE_MEMORY_TRANSFER_NEED_UPLOAD);
+
+  return video->canvas->packing && !GST_VIDEO_INFO_IS_RGB (video->info) &&
+      GST_VIDEO_INFO_COMP_DEPTH (video->info, 0) == 8 &&
+      get_stride (memory) % PACKED_CHANNELS == 0 && memory->valign.padding_left == 0 &&
+      memory->valign.padding_top == 0 && (access == GST_MAP_WRITE || in_system_memory);
+}
+
+static void
+open_packed (GlfxVideo *video, guint index, const GstGLMemory *memory)
+{
+  GlfxCanvas *canvas = video->canvas;
+  const GstGLFuncs *gl = canvas->context->gl_vtable;
+  GlfxPlane *plane = &video->planes[index];
+  const GlfxGrid grid = get_grid (video->info, index, PACKED_CHANNELS);
+  GlfxGrid with_padding = grid;
+
+  with_padding.count[GLFX_X] = get_stride (memory) / PACKED_CHANNELS;
+  const GlfxPicture *blank =
+      glfx_picture_new_blank (canvas, glfx_storage_bytes (canvas->context), with_padding);
+
+  plane->channels = PACKED_CHANNELS;
+  plane->texels = glfx_picture_new_stored (canvas, &blank->texture, grid);
+  plane->texels->lease = blank->lease;
+  if (blank->lease && plane->map.flags & GST_MAP_READ) {
+    gl->BindTexture (GL_TEXTURE_2D, blank->texture.id);
+    gl->TexSubImage2D (GL_TEXTURE_2D, 0, 0, 0, with_padding.count[GLFX_X], grid.count[GLFX_Y],
+        GL_RGBA, GL_UNSIGNED_BYTE, plane->map.data);
+    gl->BindTexture (GL_TEXTURE_2D, 0);
+  }
+}
+
+static void
+read_back (const GlfxPlane *plane)
+{
+  GlfxCanvas *canvas = plane->texels->canvas;
+  const gint width = get_stride (GST_GL_MEMORY_CAST (plane->map.memory)) / PACKED_CHANNELS;
+  const gint height = plane->texels->grid.count[GLFX_Y];
+
+  if (glfx_canvas_aim (canvas, &plane->texels->texture, width, height))
+    canvas->context->gl_vtable->ReadPixels (
+        0, 0, width, height, GL_RGBA, GL_UNSIGNED_BYTE, plane->map.data);
+}
+
+static void
+open_texture (GlfxVideo *video, guint index, GstGLMemory *memory)
+{
+  GlfxPlane *plane = &video->planes[index];
+  const GlfxTexture texture = { memory->tex_id, memory->tex_width,
+    gst_gl_memory_get_texture_height (memory) };
+
+  plane->channels = get_first_component (video->info, index).stride;
+  plane->luminance_alpha = memory->tex_format == GST_GL_LUMINANCE_ALPHA;
+  plane->texels = glfx_picture_new_stored (
+      video->canvas, &texture, get_grid (video->info, index, plane->channels));
+}
+
+static gboolean
+open_plane (GlfxVideo *video, guint index, GstBuffer *buffer, GstMapFlags access)
+{
+  GstMemory *memory = gst_buffer_peek_memory (buffer, index);
+  GlfxPlane *plane = &video->planes[index];
+
+  if (!gst_is_gl_memory (memory))
+    return FALSE;
+
+  GstGLMemory *gl_memory = GST_GL_MEMORY_CAST (memory);
+  plane->packed = should_pack (video, gl_memory, access);
+  if (!gst_memory_map (memory, &plane->map, plane->packed ? access : access | GST_MAP_GL))
+    return FALSE;
+
+  if (plane->packed)
+    open_packed (video, index, gl_memory);
+  else
+    open_texture (video, index, gl_memory);
+  return TRUE;
+}
+
+gboolean
+glfx_video_open (GlfxVideo *video, GlfxCanvas *canvas, const GstVideoInfo *info, GstBuffer *buffer,
+    GstMapFlags access)
+{
+  *video = (GlfxVideo){ .canvas = canvas, .info = info };
+
+  for (; video->n_planes < GST_VIDEO_INFO_N_PLANES (info); video->n_planes++) {
+    if (video->n_planes >= gst_buffer_n_memory (buffer) ||
+        !open_plane (video, video->n_planes, buffer, access)) {
+      glfx_canvas_fail (canvas,
+          g_error_new (GST_RESOURCE_ERROR, GST_RESOURCE_ERROR_FAILED,
+              "Plane %u of a frame is not in GL memory that can be mapped", video->n_planes));
+      return FALSE;
+    }
+  }
+  if (access == GST_MAP_READ)
+    video->picture = glfx_video_decode (video);
+  return TRUE;
+}
+
+void
+glfx_video_close (GlfxVideo *video)
+{
+  while (video->n_planes > 0) {
+    GlfxPlane *plane = &video->planes[--video->n_planes];
+
+    if (plane->packed && plane->map.flags & GST_MAP_WRITE)
+      read_back (plane);
+    gst_memory_unmap (plane->map.memory, &plane->map);
+  }
+}

@@ -1,0 +1,4 @@
+vec4 effect (vec2 p, vec4 colour)
+{
+  return straight (colour);
+}
