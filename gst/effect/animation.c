@@ -286,12 +286,11 @@ glfx_animation_parse (const gchar *text, GObjectClass *owner, gboolean open, GEr
   }
 
   g_auto (GStrv) parts = g_strsplit (text, ";", -1);
-  g_autoptr (GlfxAnimation) animation = g_new (GlfxAnimation, 1);
+  g_autoptr (GPtrArray) tracks = g_ptr_array_new_with_free_func (track_free);
   g_autoptr (GError) cause = NULL;
 
-  animation->tracks = g_ptr_array_new_with_free_func (track_free);
   for (gchar **part = parts; *part; part++) {
-    if (*g_strstrip (*part) && !add_track (animation->tracks, *part, owner, open, &cause)) {
+    if (*g_strstrip (*part) && !add_track (tracks, *part, owner, open, &cause)) {
       g_autofree gchar *message =
           g_strdup_printf ("animate track '%.96s': %s", *part, cause->message);
       /* A quotation may have been cut inside a character. */
@@ -301,7 +300,10 @@ glfx_animation_parse (const gchar *text, GObjectClass *owner, gboolean open, GEr
       return NULL;
     }
   }
-  return g_steal_pointer (&animation);
+
+  GlfxAnimation *animation = g_new (GlfxAnimation, 1);
+  animation->tracks = g_steal_pointer (&tracks);
+  return animation;
 }
 
 void
