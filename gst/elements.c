@@ -5,13 +5,20 @@
 #include "effects/group/group.h"
 
 static const GlfxEffectInfo *const effects[] = {
+  &glfx_bloom_info,
   &glfx_blur_info,
+  &glfx_fireflies_info,
+  &glfx_fog_info,
+  &glfx_grade_info,
   &glfx_key_info,
   &glfx_maskmix_info,
   &glfx_motionblur_info,
   &glfx_pixelate_info,
   &glfx_radialblur_info,
   &glfx_redact_info,
+  &glfx_theatre_info,
+  &glfx_vignette_info,
+  &glfx_water_info,
 };
 
 gboolean

@@ -24,6 +24,14 @@ float luma (vec3 colour)
   return dot (colour, vec3 (0.2126, 0.7152, 0.0722));
 }
 
+// A vignette: 0 at the centre, a fraction of the frame, and 1 half a diagonal away or further.
+float corner_shade (vec2 p, vec2 centre, float softness)
+{
+  float away = length ((p - centre * frame_size) * pixel_shape) / length (frame_size * pixel_shape);
+
+  return smoothstep (0.35 - 0.35 * softness, 0.3501 + 0.3 * softness, away);
+}
+
 // Noise in [0, 1) that differs most between neighbours: Jimenez's interleaved gradient noise.
 float grain (vec2 p)
 {

@@ -1,5 +1,7 @@
 shader_files = files(
   'blend.glsl',
+  'bloom.glsl',
+  'bloom_bright.glsl',
   'blur.glsl',
   'core/alternate.glsl',
   'core/block.glsl',
@@ -25,11 +27,25 @@ shader_files = files(
   'core/unpack.glsl',
   'core/wave.glsl',
   'core/weight.glsl',
+  'fireflies.glsl',
+  'fireflies_swarm.glsl',
+  'fog_banks.glsl',
+  'grade.glsl',
+  'grade_exposure.glsl',
+  'grade_lut.glsl',
   'key.glsl',
   'library.glsl',
   'motionblur.glsl',
   'pixelate.glsl',
   'radialblur.glsl',
+  'theatre.glsl',
+  'theatre_light.glsl',
+  'theatre_penumbra.glsl',
+  'theatre_shadow.glsl',
+  'theatre_silhouette.glsl',
+  'vignette.glsl',
+  'water.glsl',
+  'water_waves.glsl',
 )
 
 shaders = custom_target(

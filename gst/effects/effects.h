@@ -3,10 +3,17 @@
 
 #include "glfx.h"
 
+extern const GlfxEffectInfo glfx_bloom_info;
 extern const GlfxEffectInfo glfx_blur_info;
+extern const GlfxEffectInfo glfx_fireflies_info;
+extern const GlfxEffectInfo glfx_fog_info;
+extern const GlfxEffectInfo glfx_grade_info;
 extern const GlfxEffectInfo glfx_key_info;
 extern const GlfxEffectInfo glfx_maskmix_info;
 extern const GlfxEffectInfo glfx_motionblur_info;
 extern const GlfxEffectInfo glfx_pixelate_info;
 extern const GlfxEffectInfo glfx_radialblur_info;
 extern const GlfxEffectInfo glfx_redact_info;
+extern const GlfxEffectInfo glfx_theatre_info;
+extern const GlfxEffectInfo glfx_vignette_info;
+extern const GlfxEffectInfo glfx_water_info;

@@ -1,0 +1,39 @@
+#include "effects/effects.h"
+#include "render/picture.h"
+#include "shaders.h"
+
+static const GlfxParam params[] = {
+  { "threshold", GLFX_PARAM_NUMBER, "The linear light above which things glow; 1 is white", 0.7, 0,
+      64 },
+  { "radius", GLFX_PARAM_NUMBER, "How far the glow spreads, in pixels", 48, 0, 1024 },
+  { "intensity", GLFX_PARAM_NUMBER, "How much of the glow is added", 1, 0, 16 },
+  { NULL },
+};
+
+static GlfxPicture *
+render (GlfxEffect *effect, GlfxPicture *input)
+{
+  GlfxPicture *light = glfx_picture_to_linear (input);
+  GlfxPicture *bright = glfx_effect_shade (effect, glfx_bloom_bright_glsl, light);
+  GlfxPicture *glow = glfx_picture_blur (bright, glfx_effect_get_number (effect, "radius"));
+  GlfxPicture *sum = glfx_effect_shade (effect, glfx_bloom_glsl, light);
+
+  glfx_picture_set_input (sum, "glow", glow);
+  sum->opaque = input->opaque;
+  return glfx_picture_from_linear (sum);
+}
+
+static gboolean
+is_neutral (const GlfxEffect *effect)
+{
+  return glfx_effect_get_number (effect, "intensity") == 0;
+}
+
+const GlfxEffectInfo glfx_bloom_info = {
+  .name = "bloom",
+  .description = "Makes bright parts glow",
+  .params = params,
+  .flags = GLFX_EFFECT_KEEPS_OPAQUE,
+  .render = render,
+  .is_neutral = is_neutral,
+};

@@ -1,0 +1,105 @@
+#include <math.h>
+
+#include "effect/effect.h"
+#include "effects/effects.h"
+#include "render/draw.h"
+#include "shaders.h"
+
+/* The length of `flies` in fireflies_swarm.glsl, and the multiple that a batch is rounded up to. */
+enum {
+  MAX_BATCH = 32,
+  BATCH_STEP = 8
+};
+
+/* The light is drawn on cells of a third of the size. */
+#define CELLS_IN_SIZE 3
+
+static const GlfxParam params[] = {
+  { "count", GLFX_PARAM_INTEGER, "How many fireflies there are", 24, 0, 512 },
+  { "size", GLFX_PARAM_NUMBER, "The radius of a firefly's body, in pixels", 6, 0, 256 },
+  { "glow-colour", GLFX_PARAM_COLOUR, "The colour of their light, as 0xAARRGGBB", 0xffe0ff70 },
+  { "speed", GLFX_PARAM_NUMBER, "How fast they drift and blink", 1, -100, 100 },
+  { "backdrop", GLFX_PARAM_SWITCH, "Draw on the input, not on transparency", TRUE },
+  { NULL },
+};
+
+/* A number from 0 to 1 for each trait of each fly. Irrational strides keep the flies apart. */
+static gdouble
+trait (gint fly, gint prime)
+{
+  return fmod ((fly + 1) * sqrt (prime), 1);
+}
+
+/* A sine whose phase is the fly's own, as is its rate, between half @rate and one and a half. */
+static gdouble
+sway (gint fly, gint prime, gdouble rate, gdouble time)
+{
+  return sin ((0.5 + trait (fly, prime)) * rate * time + fly * fly + prime);
+}
+
+/* Worked out in doubles here, a path is as smooth after weeks as at the start. */
+static void
+place_fly (gint fly, const GlfxRect *frame, gdouble size, gdouble time, gfloat uniform[4])
+{
+  const gdouble x =
+      trait (fly, 2) + 0.06 * sway (fly, 5, 0.3, time) + 0.015 * sway (fly, 7, 1.1, time);
+  const gdouble y =
+      trait (fly, 3) + 0.07 * sway (fly, 11, 0.3, time) + 0.025 * sway (fly, 13, 1.1, time);
+  const gdouble nearness = 0.6 + 0.6 * trait (fly, 17);
+
+  uniform[0] = x * frame->max[GLFX_X];
+  uniform[1] = y * frame->max[GLFX_Y];
+  uniform[2] = 1 / pow (MAX (size * nearness, 0.5), 2);
+  uniform[3] = (0.6 + 0.4 * sway (fly, 19, 1.8, time)) * MIN (size, 1);
+}
+
+static GlfxPicture *
+draw_swarm (GlfxEffect *effect, const GlfxCanvas *canvas)
+{
+  const gint count = glfx_effect_get_number (effect, "count");
+  const gdouble size = glfx_effect_get_number (effect, "size");
+  const gdouble time = canvas->time * glfx_effect_get_number (effect, "speed");
+  const gdouble cell = floor (size / CELLS_IN_SIZE);
+  GlfxPicture *swarm = NULL;
+
+  for (gint first = 0; first < count; first += MAX_BATCH) {
+    const gint n_flies = MIN (count - first, MAX_BATCH);
+    gfloat flies[MAX_BATCH * 4] = { 0 };
+
+    for (gint i = 0; i < n_flies; i++)
+      place_fly (first + i, &canvas->frame, size, time, &flies[4 * i]);
+    swarm = glfx_effect_shade (effect, glfx_fireflies_swarm_glsl, swarm);
+    glfx_picture_set_constant (swarm, "BATCH", GST_ROUND_UP_N (n_flies, BATCH_STEP));
+    glfx_picture_set_uniform (swarm, "flies", flies, G_N_ELEMENTS (flies));
+    swarm = glfx_picture_coarsen (swarm, cell, cell);
+  }
+  return swarm;
+}
+
+static GlfxPicture *
+render (GlfxEffect *effect, GlfxPicture *input)
+{
+  const gboolean backdrop = glfx_effect_get_number (effect, "backdrop");
+  GlfxPicture *swarm = draw_swarm (effect, input->canvas);
+  GlfxPicture *lit = glfx_effect_shade (effect, glfx_fireflies_glsl, backdrop ? input : NULL);
+
+  glfx_picture_set_input (lit, "swarm", swarm);
+  lit->opaque = backdrop && input->opaque;
+  return lit;
+}
+
+static gboolean
+is_neutral (const GlfxEffect *effect)
+{
+  return glfx_effect_get_number (effect, "count") == 0 &&
+      glfx_effect_get_number (effect, "backdrop");
+}
+
+const GlfxEffectInfo glfx_fireflies_info = {
+  .name = "fireflies",
+  .description = "Adds drifting, blinking points of light",
+  .params = params,
+  .flags = GLFX_EFFECT_IN_PLACE,
+  .render = render,
+  .is_neutral = is_neutral,
+};

@@ -1,0 +1,50 @@
+#include "effect/effect.h"
+#include "effects/effects.h"
+#include "render/draw.h"
+#include "shaders.h"
+
+/* Fog has no fine detail, so it is drawn with this many cells in the frame's height. */
+#define CELLS 120
+
+static const GlfxParam params[] = {
+  { "level", GLFX_PARAM_NUMBER, "The top of the fog, as a fraction of the height", 0.6, -1, 2 },
+  { "density", GLFX_PARAM_NUMBER, "How thick the fog is", 0.5, 0, 4 },
+  { "fog-colour", GLFX_PARAM_COLOUR, "The fog's colour, as 0xAARRGGBB", 0xffdde4ec },
+  { "speed", GLFX_PARAM_NUMBER, "How fast the fog drifts", 1, -100, 100 },
+  { "backdrop", GLFX_PARAM_SWITCH, "Draw on the input, not on transparency", TRUE },
+  { NULL },
+};
+
+static GlfxPicture *
+render (GlfxEffect *effect, GlfxPicture *input)
+{
+  const gdouble cell = input->canvas->frame.max[GLFX_Y] / CELLS;
+  const gdouble speed = 0.05 * glfx_effect_get_number (effect, "speed");
+  GlfxPicture *banks = glfx_effect_shade (effect, glfx_fog_banks_glsl, NULL);
+
+  glfx_picture_set_uniform (
+      banks, "drift", GLFX_FLOATS (glfx_effect_get_drift (effect, speed, GLFX_NOISE_PERIOD)));
+  banks = glfx_picture_coarsen (banks, cell, cell);
+  if (!glfx_effect_get_number (effect, "backdrop"))
+    return banks;
+
+  GlfxPicture *foggy = glfx_picture_derive (input, glfx_blend_glsl);
+  glfx_picture_set_input (foggy, "above", banks);
+  return foggy;
+}
+
+static gboolean
+is_neutral (const GlfxEffect *effect)
+{
+  return glfx_effect_get_number (effect, "density") == 0 &&
+      glfx_effect_get_number (effect, "backdrop");
+}
+
+const GlfxEffectInfo glfx_fog_info = {
+  .name = "fog",
+  .description = "Lays drifting fog over the lower part of the picture",
+  .params = params,
+  .flags = GLFX_EFFECT_IN_PLACE,
+  .render = render,
+  .is_neutral = is_neutral,
+};

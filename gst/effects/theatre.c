@@ -1,0 +1,130 @@
+#include "effect/effect.h"
+#include "effects/effects.h"
+#include "render/draw.h"
+#include "shaders.h"
+
+/* On a frame whose shorter side is longer than this, the shadow is drawn at half size. */
+#define MAX_FULL_SIZE_SHADOW 480
+
+typedef enum {
+  VIEW_COMPOSITE,
+  VIEW_LIGHT,
+  VIEW_SHADOW
+} View;
+
+static const GlfxParam params[] = {
+  { "subject", GLFX_PARAM_IMAGE, "A mask of the subject; unset, the input's alpha" },
+  { "background", GLFX_PARAM_IMAGE, "The picture behind the subject" },
+  { "background-colour", GLFX_PARAM_COLOUR, "What is behind the input's alpha, as 0xAARRGGBB",
+      0xffc8c8c8 },
+  { "centre-x", GLFX_PARAM_NUMBER, "The light's place, as a fraction of the width", 0.5, -1, 2 },
+  { "centre-y", GLFX_PARAM_NUMBER, "The light's place, as a fraction of the height", 0.5, -1, 2 },
+  { "follow-pointer", GLFX_PARAM_SWITCH, "Move the light with the mouse", FALSE },
+  { "light-colour", GLFX_PARAM_COLOUR, "The light's colour, as 0xAARRGGBB", 0xffffe0b0 },
+  { "intensity", GLFX_PARAM_NUMBER, "How much light is added", 0.35, 0, 4 },
+  { "spot-radius", GLFX_PARAM_NUMBER, "The light on the subject, as a share of the shorter side",
+      0.45, 0, 4 },
+  { "ambient-radius", GLFX_PARAM_NUMBER,
+      "The light on the background, as a share of the shorter side", 0.9, 0, 4 },
+  { "shadow-colour", GLFX_PARAM_COLOUR, "The shadow's colour, as 0xAARRGGBB", 0xff524c59 },
+  { "shadow-strength", GLFX_PARAM_NUMBER, "How much of the shadow shows", 1, 0, 1 },
+  { "shadow-spread", GLFX_PARAM_NUMBER, "How much larger than the subject its shadow is", 0.15, 0,
+      4 },
+  { "vignette", GLFX_PARAM_NUMBER, "How much darker the background's corners get", 0.5, 0, 1 },
+  { "radius", GLFX_PARAM_NUMBER, "The shadow's blur far from the light, in pixels", 24, 0, 1024 },
+  { "quality", GLFX_PARAM_INTEGER, "Samples of that blur along each axis", 5, 1, 64 },
+  { "dither", GLFX_PARAM_SWITCH, "Trade the steps between samples for fine grain", TRUE },
+  { "view", GLFX_PARAM_CHOICE, "The buffer to show", VIEW_COMPOSITE,
+      .choices = "composite|light|shadow" },
+  { NULL },
+};
+
+/* The subject's alpha, magnified about the light and blurred. */
+static GlfxPicture *
+cast_silhouette (GlfxEffect *effect, GlfxPicture *subject)
+{
+  const GlfxRect frame = subject->canvas->frame;
+  const gint cell = MIN (frame.max[GLFX_X], frame.max[GLFX_Y]) > MAX_FULL_SIZE_SHADOW ? 2 : 1;
+  const GlfxGrid grid = glfx_grid_cover (frame, cell, cell);
+  const gdouble spread = glfx_effect_get_number (effect, "shadow-spread");
+  GlfxPicture *silhouette = glfx_effect_shade (effect, glfx_theatre_silhouette_glsl, NULL);
+
+  glfx_picture_set_texels (silhouette, "subject", subject);
+  glfx_picture_set_constant (silhouette, "CELL", cell);
+
+  for (GlfxAxis axis = GLFX_X; axis < GLFX_N_AXES; axis++) {
+    silhouette = glfx_effect_shade (
+        effect, glfx_theatre_penumbra_glsl, glfx_picture_render (silhouette, grid));
+    glfx_picture_set_constant (
+        silhouette, "MAX_SAMPLES", glfx_loop_bound (glfx_effect_get_number (effect, "quality")));
+    glfx_picture_set_uniform (silhouette, "axis", GLFX_FLOATS (axis == GLFX_X, axis == GLFX_Y));
+    glfx_picture_set_uniform (
+        silhouette, "magnification", GLFX_FLOATS (axis == GLFX_X ? 1 + spread : 1));
+    glfx_picture_set_uniform (silhouette, "cell", GLFX_FLOATS (cell));
+  }
+  silhouette = glfx_picture_render (silhouette, grid);
+  silhouette->bilinear = cell > 1;
+  return silhouette;
+}
+
+static GlfxPicture *
+draw_shadow (GlfxEffect *effect, GlfxPicture *subject)
+{
+  GlfxPicture *shadow = glfx_effect_shade (
+      effect, glfx_theatre_shadow_glsl, subject ? cast_silhouette (effect, subject) : NULL);
+
+  shadow->opaque = TRUE;
+  return shadow;
+}
+
+static GlfxPicture *
+draw_light (GlfxEffect *effect, GlfxPicture *subject)
+{
+  GlfxPicture *light = glfx_effect_shade (effect, glfx_theatre_light_glsl, subject);
+
+  glfx_picture_set_constant (light, "HAS_SUBJECT", subject != NULL);
+  light->opaque = TRUE;
+  return light;
+}
+
+static GlfxPicture *
+draw_backcloth (GlfxEffect *effect)
+{
+  gfloat colour[4];
+
+  glfx_colour_unpack (glfx_effect_get_number (effect, "background-colour"), colour);
+  return glfx_picture_new_solid (effect->canvas, colour);
+}
+
+static GlfxPicture *
+render (GlfxEffect *effect, GlfxPicture *input)
+{
+  const View view = glfx_effect_get_number (effect, "view");
+  GlfxPicture *mask = glfx_effect_get_mask (effect, "subject");
+  /* Ordinary video has no subject, and is its own background. */
+  GlfxPicture *subject = mask || !input->opaque ? glfx_picture_multiply (input, mask) : NULL;
+
+  if (view == VIEW_LIGHT)
+    return draw_light (effect, subject);
+  if (view == VIEW_SHADOW)
+    return draw_shadow (effect, subject);
+
+  GlfxPicture *background = subject ? glfx_effect_get_picture (effect, "background") : input;
+  if (!background)
+    background = mask ? input : draw_backcloth (effect);
+
+  GlfxPicture *shadow = draw_shadow (effect, subject);
+  GlfxPicture *composite = glfx_effect_shade (effect, glfx_theatre_glsl, subject);
+  glfx_picture_set_input (composite, "background", background);
+  glfx_picture_set_input (composite, "shadow", shadow);
+  glfx_picture_set_input (composite, "light", draw_light (effect, subject));
+  composite->opaque = background->opaque;
+  return composite;
+}
+
+const GlfxEffectInfo glfx_theatre_info = {
+  .name = "theatre",
+  .description = "Puts the subject on a stage, with a spotlight and a soft shadow",
+  .params = params,
+  .render = render,
+};

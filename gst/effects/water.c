@@ -1,0 +1,46 @@
+#include "effect/effect.h"
+#include "effects/effects.h"
+#include "render/draw.h"
+#include "shaders.h"
+
+/* The waves are long and low, so their grid has this many cells in the frame's height. */
+#define CELLS_ACROSS 90
+#define CELLS_DOWN 360
+
+static const GlfxParam params[] = {
+  { "level", GLFX_PARAM_NUMBER, "The waterline, as a fraction of the height", 0.7, 0, 1 },
+  { "ripple", GLFX_PARAM_NUMBER, "How far the waves bend the reflection, in pixels", 6, 0, 256 },
+  { "speed", GLFX_PARAM_NUMBER, "How fast the waves move", 1, -100, 100 },
+  { NULL },
+};
+
+static GlfxPicture *
+render (GlfxEffect *effect, GlfxPicture *input)
+{
+  const gdouble height = input->canvas->frame.max[GLFX_Y];
+  const gdouble speed = 0.4 * glfx_effect_get_number (effect, "speed");
+  GlfxPicture *waves = glfx_effect_shade (effect, glfx_water_waves_glsl, NULL);
+  GlfxPicture *water = glfx_effect_shade (effect, glfx_water_glsl, input);
+
+  glfx_picture_set_uniform (
+      waves, "drift", GLFX_FLOATS (glfx_effect_get_drift (effect, speed, GLFX_NOISE_PERIOD)));
+  glfx_picture_set_input (
+      water, "waves", glfx_picture_coarsen (waves, height / CELLS_ACROSS, height / CELLS_DOWN));
+  glfx_picture_set_input (water, "source", input);
+  return water;
+}
+
+static gboolean
+is_neutral (const GlfxEffect *effect)
+{
+  return glfx_effect_get_number (effect, "level") == 1;
+}
+
+const GlfxEffectInfo glfx_water_info = {
+  .name = "water",
+  .description = "Floods the lower part of the picture with a rippling reflection",
+  .params = params,
+  .flags = GLFX_EFFECT_KEEPS_OPAQUE,
+  .render = render,
+  .is_neutral = is_neutral,
+};

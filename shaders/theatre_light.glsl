@@ -1,0 +1,22 @@
+// The light buffer: black where unlit.
+
+const int HAS_SUBJECT = 1;
+uniform vec2 centre;
+uniform float intensity, spot_radius, ambient_radius;
+uniform vec4 light_colour;
+
+const float AMBIENT_STRENGTH = 0.3;
+// The share of the spot's radius that is fully lit.
+const float SPOT_CORE = 0.4;
+
+vec4 effect (vec2 p, vec4 subject)
+{
+  vec2 screen = frame_size * pixel_shape;
+  float away = length ((p - centre * frame_size) * pixel_shape) /
+      min (screen.x, screen.y);
+  float spot = 1.0 - smoothstep (SPOT_CORE, 1.0, away / max (spot_radius, 1e-6));
+  float ambient = AMBIENT_STRENGTH * (1.0 - smoothstep (0.0, 1.0, away / max (ambient_radius, 1e-6)));
+  float gradient = HAS_SUBJECT == 1 ? mix (ambient, spot, subject.a) : ambient + spot;
+
+  return vec4 (light_colour.rgb * (intensity * gradient), 1.0);
+}

@@ -1,0 +1,26 @@
+// One axis of the shadow's blur, which widens with the distance from the light.
+
+const int MAX_SAMPLES = 5;
+uniform vec2 centre;
+uniform float radius, quality;
+uniform bool dither;
+uniform vec2 axis;
+uniform float magnification, cell;
+
+vec4 silhouette (vec2 p);
+
+vec4 effect (vec2 p)
+{
+  vec2 light = centre * frame_size;
+  vec2 screen = frame_size * pixel_shape;
+  float reach = min (2.0 * length ((p - light) * pixel_shape) / max (screen.x, screen.y), 1.0);
+  vec2 spacing = axis / pixel_shape * (2.0 * radius * reach / (quality * magnification));
+  // Each axis has its own noise.
+  float jitter = dither ? grain ((p * axis.x + p.yx * axis.y) / cell) : 0.5;
+  vec2 first = light + (p - light) / magnification + spacing * (jitter - 0.5 * quality);
+  float sum = 0.0;
+
+  for (int k = 0; k < MAX_SAMPLES; k++)
+    sum += silhouette (first + spacing * float (k)).a * step (float (k) + 0.5, quality);
+  return vec4 (sum / quality);
+}

@@ -1,0 +1,22 @@
+uniform float level, ripple;
+
+vec4 source (vec2 p);
+
+const vec3 DEEP = vec3 (0.02, 0.08, 0.12);
+const vec3 SHALLOW_TINT = vec3 (0.8, 0.87, 0.92);
+
+vec4 effect (vec2 p, vec4 colour, vec4 waves)
+{
+  float shore = level * frame_size.y;
+  float depth = max (p.y - shore, 0.0) / max (frame_size.y - shore, 1.0);
+  vec3 wave = (waves.rgb - 0.5) / 0.3;
+  vec2 bend = wave.xy * vec2 (1.0, 1.5) / pixel_shape * (ripple * (0.25 + 1.25 * depth));
+  float y = 2.0 * shore - p.y + bend.y;
+
+  // Deep water would reflect more than there is: fold back at the top, and never read below.
+  vec4 mirrored = source (vec2 (p.x + bend.x, min (abs (y), shore - 0.5)));
+  vec3 water = mix (mirrored.rgb * SHALLOW_TINT, DEEP * mirrored.a, 0.1 + 0.5 * depth);
+
+  water *= 1.0 + 0.14 * min (ripple / 6.0, 1.0) * wave.z;
+  return mix (colour, vec4 (water, mirrored.a), clamp (p.y - shore + 0.5, 0.0, 1.0));
+}

@@ -1,0 +1,15 @@
+// The surface: how it bends the reflection across and down, and how it faces the sky.
+
+uniform float level, drift;
+
+vec4 effect (vec2 p)
+{
+  vec2 at = (p - frame_size * vec2 (0.5, level)) * pixel_shape / frame_size.y;
+  // Seen in perspective, the waves crowd together toward the shore.
+  vec2 surface = vec2 (at.x, 1.0) / (max (at.y, 0.0) + 0.22);
+  float swell = simplex (vec3 (surface * vec2 (0.9, 3.5) + vec2 (0.0, drift), drift));
+  float chop = simplex (vec3 (surface * vec2 (2.4, 10.0) + vec2 (drift, 40.0), 2.0 * drift));
+
+  // Around a half, as some contexts store no negative values.
+  return vec4 (0.5 + 0.3 * vec3 (swell + 0.5 * chop, chop - 0.5 * swell, 0.7 * chop + 0.5 * swell), 1.0);
+}
