@@ -56,6 +56,17 @@ output_new (const gchar *path, const GPtrArray *inputs, gboolean overwrite, GErr
 }
 
 gboolean
+output_write (const Output *output, const GByteArray *bytes, GError **error)
+{
+  for (gssize done = 0, step; done < bytes->len; done += step) {
+    step = write (output->draft_fd, bytes->data + done, bytes->len - done);
+    if (step < 0)
+      return fail_to_write (output->path, error);
+  }
+  return TRUE;
+}
+
+gboolean
 output_commit (Output *output, GError **error)
 {
   /* Some file systems only now report that they are full. */

@@ -13,6 +13,7 @@ typedef struct {
 
 /* Refuses a path that is, under whatever name, one of the input paths. */
 Output *output_new (const gchar *path, const GPtrArray *inputs, gboolean overwrite, GError **error);
+gboolean output_write (const Output *output, const GByteArray *bytes, GError **error);
 gboolean output_commit (Output *output, GError **error);
 
 /* Deletes the draft unless it was committed. */

@@ -2,6 +2,7 @@
 
 #include <gdk-pixbuf/gdk-pixbuf.h>
 #include <string.h>
+#include <zlib.h>
 
 #include "pipeline.h"
 
@@ -89,30 +90,49 @@ picture_add_sink (GstBin *pipeline, GstPad *video, const Format *format, GError 
   return sink;
 }
 
+/* gdk-pixbuf 2.42.10 fails when it is asked to write this chunk. */
+static void
+insert_png_profile (GByteArray *png, const gchar *base64)
+{
+  static const gchar start[] =
+      "\0\0\0\0iCCPICC\0"; /* Length, type, name and, as the NUL, method. */
+  const gsize end_of_header = 33, crc_size = 4;
+  gsize size;
+  g_autofree guchar *profile = g_base64_decode (base64, &size);
+  uLongf packed = compressBound (size);
+  g_autofree guint8 *chunk = g_malloc (sizeof start + packed + crc_size);
+
+  memcpy (chunk, start, sizeof start);
+  compress (chunk + sizeof start, &packed, profile, size);
+  size = sizeof start + packed;
+  GST_WRITE_UINT32_BE (chunk, size - 8);
+  guint32 crc = crc32 (0, chunk + 4, size - 4);
+  GST_WRITE_UINT32_BE (chunk + size, crc);
+  g_array_insert_vals ((GArray *) png, end_of_header, chunk, size + crc_size);
+}
+
 gboolean
-picture_save (GstElement *sink, const gchar *path, const Format *format, const gchar *icc_profile,
-    GError **error)
+picture_save (GstElement *sink, const Output *output, const Format *format,
+    const gchar *icc_profile, GError **error)
 {
   g_autoptr (GdkPixbuf) pixbuf = NULL;
   g_object_get (sink, "last-pixbuf", &pixbuf, NULL);
 
-  g_autoptr (GStrvBuilder) keys = g_strv_builder_new ();
-  g_autoptr (GStrvBuilder) values = g_strv_builder_new ();
-  if (g_str_equal (format->picture_type, "jpeg")) {
-    g_strv_builder_add (keys, "quality");
-    g_strv_builder_add (values, "95");
-  }
-  if (icc_profile) {
-    g_strv_builder_add (keys, "icc-profile");
-    g_strv_builder_add (values, icc_profile);
-  }
-  g_auto (GStrv) key_list = g_strv_builder_end (keys);
-  g_auto (GStrv) value_list = g_strv_builder_end (values);
+  const gchar *type = format->picture_type;
+  gboolean is_png = g_str_equal (type, "png");
+  const gchar *profile_key = icc_profile && !is_png ? "icc-profile" : NULL;
+  gchar *data;
+  gsize size;
+  gboolean encoded = g_str_equal (type, "jpeg")
+      ? gdk_pixbuf_save_to_buffer (
+            pixbuf, &data, &size, type, error, "quality", "95", profile_key, icc_profile, NULL)
+      : gdk_pixbuf_save_to_buffer (
+            pixbuf, &data, &size, type, error, profile_key, icc_profile, NULL);
+  if (!encoded)
+    return FALSE;
 
-  /* Through a stream, because only then does a failed write say why. */
-  g_autoptr (GFile) file = g_file_new_for_path (path);
-  g_autoptr (GFileOutputStream) stream = g_file_append_to (file, G_FILE_CREATE_NONE, NULL, error);
-  return stream &&
-      gdk_pixbuf_save_to_streamv (pixbuf, G_OUTPUT_STREAM (stream), format->picture_type, key_list,
-          value_list, NULL, error);
+  g_autoptr (GByteArray) file = g_byte_array_new_take ((guint8 *) data, size);
+  if (icc_profile && is_png)
+    insert_png_profile (file, icc_profile);
+  return output_write (output, file, error);
 }

@@ -117,13 +117,8 @@ run (Render *self, GError **error)
   if (*error)
     return FALSE;
 
-  if (!self->format->muxer &&
-      !picture_save (
-          self->sink, self->output->draft, self->format, self->inputs->icc_profile, error)) {
-    g_prefix_error (error, "cannot write '%s': ", self->job->output);
-    return FALSE;
-  }
-  return TRUE;
+  return self->format->muxer ||
+      picture_save (self->sink, self->output, self->format, self->inputs->icc_profile, error);
 }
 
 gboolean

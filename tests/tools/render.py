@@ -7,6 +7,7 @@ import signal
 import struct
 import subprocess
 import unittest
+import zlib
 from pathlib import Path
 
 from support import ffmpeg, main, mean_error, pixels, probe
@@ -179,14 +180,23 @@ class Pictures(Case):
             self.render("alpha.png", output, "blur enabled=false", "--duration=0.1")
             self.assertLess(max(pixels(output, "crop=32:64:64:0")), 4)
 
-    def test_exif_orientation(self):
-        rotate_right = struct.pack(">4sIHHHIHHI", b"MM\0*", 8, 1, 0x112, 3, 1, 6, 0, 0)
-        exif = b"Exif\0\0" + rotate_right
+    def test_exif_orientation_and_icc_profile(self):
+        exif = b"Exif\0\0" + struct.pack(">4sIHHHIHHI", b"MM\0*", 8, 1, 0x112, 3, 1, 6, 0, 0)
+        profile = bytes(16) + b"RGB " + bytes(range(200))
+        segments = [(b"\xff\xe1", exif), (b"\xff\xe2", b"ICC_PROFILE\0\1\1" + profile)]
+        header = b"".join(mark + struct.pack(">H", len(body) + 2) + body for mark, body in segments)
         jpeg = Path("still.jpg").read_bytes()
-        segment = b"\xff\xe1" + struct.pack(">H", len(exif) + 2) + exif
-        Path("sideways.jpg").write_bytes(jpeg[:2] + segment + jpeg[2:])
+        Path("sideways.jpg").write_bytes(jpeg[:2] + header + jpeg[2:])
+
         self.render("sideways.jpg", "upright.PNG")
         self.assert_no_blue("upright.PNG", "still.jpg", "transpose=clock", tolerance=1)
+        body = b"iCCPICC\0\0" + zlib.compress(profile)
+        chunk = struct.pack(">I", len(body) - 4) + body + struct.pack(">I", zlib.crc32(body))
+        self.assertIn(chunk, Path("upright.PNG").read_bytes())
+
+        self.render("sideways.jpg", "upright.jpg")
+        self.assertIn(profile, Path("upright.jpg").read_bytes())
+        self.assertNotIn(b"Exif", Path("upright.jpg").read_bytes())
 
     def test_first_frame_of_a_video(self):
         self.render("clip.mp4", "first.png")
