@@ -9,6 +9,7 @@ sources = files(
   'bin/transfer.c',
   'effect/access.c',
   'effect/animation.c',
+  'effect/boxbridge.c',
   'effect/caps.c',
   'effect/coverage.c',
   'effect/detections.c',

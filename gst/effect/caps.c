@@ -15,6 +15,14 @@ get_format (const GValue *name)
   return gst_video_format_get_info (gst_video_format_from_string (g_value_get_string (name)));
 }
 
+/* On GLES, GStreamer cannot read 16-bit textures back, and 10-bit ones came with version 3. */
+static gboolean
+can_carry (GstGLContext *context, const GstVideoFormatInfo *format)
+{
+  return format->bits == 8 || gst_gl_context_get_gl_api (context) != GST_GL_API_GLES2 ||
+      (format->bits == 10 && gst_gl_context_check_gl_version (context, GST_GL_API_GLES2, 3, 0));
+}
+
 /* Appends @structure with those of its formats that have @interleaved chroma, or that do not. */
 static void
 append_carried (GstCaps *caps, const GstStructure *structure, const GstCapsFeatures *features,
@@ -23,7 +31,6 @@ append_carried (GstCaps *caps, const GstStructure *structure, const GstCapsFeatu
   g_autoptr (GstCaps) all = glfx_caps_new_template ();
   g_autoptr (GstStructure) carried = gst_structure_copy (gst_caps_get_structure (all, 0));
   const GValue *formats = gst_structure_get_value (gst_caps_get_structure (all, 0), "format");
-  const gboolean gles = context && gst_gl_context_get_gl_api (context) == GST_GL_API_GLES2;
   GValue kept = G_VALUE_INIT;
 
   gst_value_list_init (&kept, 0);
@@ -31,9 +38,8 @@ append_carried (GstCaps *caps, const GstStructure *structure, const GstCapsFeatu
     const GValue *name = gst_value_list_get_value (formats, i);
     const GstVideoFormatInfo *format = get_format (name);
 
-    /* GStreamer cannot read 16-bit textures back on GLES. */
     if ((format->n_planes == 1 && format->w_sub[1] > 0) == interleaved &&
-        !(gles && format->bits > 8))
+        (!context || can_carry (context, format)))
       gst_value_list_append_value (&kept, name);
   }
   gst_structure_take_value (carried, "format", &kept);
@@ -62,7 +68,8 @@ glfx_caps_transform (const GstCaps *caps, GstGLContext *context)
       g_autoptr (GstStructure) structure = gst_structure_copy (gst_caps_get_structure (caps, i));
 
       if (convert)
-        gst_structure_remove_fields (structure, "format", "colorimetry", "chroma-site", NULL);
+        gst_structure_remove_fields (
+            structure, "format", "colorimetry", "chroma-site", "opaque", NULL);
       append_carried (result, structure, gst_caps_get_features (caps, i), FALSE, context);
       append_carried (result, structure, gst_caps_get_features (caps, i), TRUE, context);
     }

@@ -62,6 +62,16 @@ glfx_detections_free (GlfxDetections *detections)
   g_free (detections);
 }
 
+gboolean
+glfx_meta_holds_boxes (const GstMeta *meta)
+{
+#ifdef HAVE_ANALYTICS
+  if (meta->info->api == GST_ANALYTICS_RELATION_META_API_TYPE)
+    return TRUE;
+#endif
+  return meta->info->api == GST_VIDEO_REGION_OF_INTEREST_META_API_TYPE;
+}
+
 /* Detectors store a box that starts off screen in the unsigned fields, hence the signed types. */
 static void
 add_box (GArray *found, const GstVideoInfo *info, GQuark type, gint x, gint y, gdouble w, gdouble h)

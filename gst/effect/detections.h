@@ -12,6 +12,8 @@ enum {
 
 typedef struct GlfxDetections GlfxDetections;
 
+gboolean glfx_meta_holds_boxes (const GstMeta *meta);
+
 GlfxDetections *glfx_detections_new (void);
 void glfx_detections_free (GlfxDetections *detections);
 void glfx_detections_clear (GlfxDetections *detections);

@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "effect/boxbridge.h"
 #include "effect/caps.h"
 #include "effect/layermeta.h"
 #include "effect/movedmeta.h"
@@ -195,6 +196,15 @@ glfx_host_fixate_caps (
   return glfx_caps_fixate (caps, choices);
 }
 
+static gboolean
+glfx_host_set_caps (GstGLFilter *filter, GstCaps *input, GstCaps *output)
+{
+  glfx_format_read_caps (&filter->in_info, input);
+  glfx_format_read_caps (&filter->out_info, output);
+  glfx_bridge_boxes (GST_BASE_TRANSFORM_SINK_PAD (filter));
+  return TRUE;
+}
+
 /* This replaces GstGLFilter's, which makes a framebuffer with a depth buffer that nothing uses. */
 static gboolean
 glfx_host_gl_set_caps (GstGLBaseFilter *base, GstCaps *input, GstCaps *output)
@@ -336,5 +346,6 @@ glfx_host_class_init (GlfxHostClass *klass)
   base_class->gl_set_caps = glfx_host_gl_set_caps;
   base_class->gl_stop = glfx_host_gl_stop;
   GST_GL_FILTER_CLASS (klass)->transform_internal_caps = glfx_host_transform_internal_caps;
+  GST_GL_FILTER_CLASS (klass)->set_caps = glfx_host_set_caps;
   GST_GL_FILTER_CLASS (klass)->filter = glfx_host_filter;
 }

@@ -82,7 +82,7 @@ gboolean
 glfx_image_has_alpha (const GlfxImage *image)
 {
   if (image->layer)
-    return image->layer->frame && GST_VIDEO_INFO_HAS_ALPHA (&image->layer->info);
+    return image->layer->frame && glfx_format_has_alpha (&image->layer->info);
   return image->file.has_alpha;
 }
 

@@ -19,6 +19,12 @@ check_size (GdkPixbufLoader *loader, gint width, gint height, GError **too_large
   gdk_pixbuf_loader_set_size (loader, 0, 0);
 }
 
+static void
+note_progress (GdkPixbufLoader *loader, gint x, gint y, gint width, gint height, gint *rows)
+{
+  *rows = MAX (*rows, y + height);
+}
+
 static GBytes *
 read_file (const gchar *path, GError **error)
 {
@@ -41,9 +47,14 @@ decode (const gchar *path, GError **error)
 
   g_autoptr (GdkPixbufLoader) loader = gdk_pixbuf_loader_new ();
   GError *too_large = NULL;
+  gint rows = 0;
 
   g_signal_connect (loader, "size-prepared", G_CALLBACK (check_size), &too_large);
+  g_signal_connect (loader, "area-updated", G_CALLBACK (note_progress), &rows);
   const gboolean written = gdk_pixbuf_loader_write_bytes (loader, bytes, error);
+  /* Closing makes up the rest of a file that was cut short. */
+  const GdkPixbuf *begun = gdk_pixbuf_loader_get_pixbuf (loader);
+  const gboolean cut_short = begun && rows < gdk_pixbuf_get_height (begun);
   const gboolean closed = gdk_pixbuf_loader_close (loader, written ? error : NULL);
 
   if (too_large) {
@@ -53,7 +64,13 @@ decode (const gchar *path, GError **error)
   }
   if (!written || !closed)
     return NULL;
-  return gdk_pixbuf_apply_embedded_orientation (gdk_pixbuf_loader_get_pixbuf (loader));
+
+  GdkPixbuf *pixbuf = gdk_pixbuf_loader_get_pixbuf (loader);
+  if (!pixbuf || cut_short) {
+    g_set_error_literal (error, G_FILE_ERROR, G_FILE_ERROR_INVAL, "it is cut short");
+    return NULL;
+  }
+  return gdk_pixbuf_apply_embedded_orientation (pixbuf);
 }
 
 gboolean

@@ -28,7 +28,7 @@ glfx_video_decode (const GlfxVideo *video)
   const GlfxColourMap map = glfx_format_get_decoding (video->info);
   GlfxMatrix matrix = { 0 };
 
-  for (guint c = 0; c < GST_VIDEO_INFO_N_COMPONENTS (video->info); c++) {
+  for (guint c = 0; c < glfx_format_count_components (video->info); c++) {
     const GlfxComponent component = glfx_format_get_component (video->info, c);
     const GlfxPlane *plane = &video->planes[component.plane];
     GlfxPicture *samples = plane->texels;
@@ -45,6 +45,6 @@ glfx_video_decode (const GlfxVideo *video)
     matrix.offsets[out] = map.offsets[out];
 
   GlfxPicture *straight = glfx_matrix_build (&matrix, video->canvas);
-  straight->opaque = !GST_VIDEO_INFO_HAS_ALPHA (video->info);
+  straight->opaque = !glfx_format_has_alpha (video->info);
   return glfx_picture_weight (straight);
 }

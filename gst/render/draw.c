@@ -162,6 +162,13 @@ glfx_picture_flatten (GlfxPicture *picture)
   return picture->flat;
 }
 
+void
+glfx_picture_supersede (GlfxPicture *picture)
+{
+  glfx_picture_flatten (picture);
+  picture->superseded = TRUE;
+}
+
 GlfxPicture *
 glfx_picture_settle (GlfxPicture *picture, GlfxRect area, gdouble reads)
 {
@@ -226,7 +233,7 @@ list_leases (GlfxPicture *picture, GArray *leases)
     list_leases (picture->outside, leases);
 }
 
-void
+guint
 glfx_pictures_keep (GlfxCanvas *canvas, GlfxLease mark, GlfxPicture *const *kept, gsize n_kept)
 {
   g_autoptr (GArray) leases = g_array_new (FALSE, FALSE, sizeof (GlfxLease));
@@ -235,5 +242,5 @@ glfx_pictures_keep (GlfxCanvas *canvas, GlfxLease mark, GlfxPicture *const *kept
     if (kept[i])
       list_leases (kept[i], leases);
   }
-  glfx_pool_take_back (canvas->pool, mark, leases);
+  return glfx_pool_take_back (canvas->pool, mark, leases);
 }

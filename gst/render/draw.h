@@ -26,6 +26,8 @@ GlfxPicture *glfx_picture_render (GlfxPicture *picture, GlfxGrid grid);
 GlfxPicture *glfx_picture_coarsen (GlfxPicture *picture, gdouble step_x, gdouble step_y);
 /* The picture in a texture: itself if it is stored, else drawn pixel for pixel, once. */
 GlfxPicture *glfx_picture_flatten (GlfxPicture *picture);
+/* Flattens it, and lets go of what it was made of. */
+void glfx_picture_supersede (GlfxPicture *picture);
 /* For a picture whose pixels in @area will each be read @reads times: stores them if that is
  * quicker than working them out each time. */
 GlfxPicture *glfx_picture_settle (GlfxPicture *picture, GlfxRect area, gdouble reads);
@@ -35,6 +37,7 @@ GlfxPicture *glfx_picture_stamp (
     GlfxPicture *const *pictures, const GlfxRect *rects, guint n_pictures, GlfxRect area);
 
 /* Gives back the textures borrowed since @mark, from glfx_pool_get_latest(), that none of the
- * @kept pictures needs. Other pictures made since then must not be used again. */
-void glfx_pictures_keep (
+ * @kept pictures needs. Other pictures made since then must not be used again. Returns how many
+ * stay borrowed. */
+guint glfx_pictures_keep (
     GlfxCanvas *canvas, GlfxLease mark, GlfxPicture *const *kept, gsize n_kept);

@@ -72,7 +72,7 @@ get_colour (Encoder *encoder, GlfxComponent component, guint index)
 
   /* Weighted colour is the picture over black, which is right for a format without alpha. */
   block.colour = average (encoder, &block);
-  if (GST_VIDEO_INFO_HAS_ALPHA (encoder->video->info))
+  if (glfx_format_has_alpha (encoder->video->info))
     block.colour = glfx_picture_straighten (block.colour);
   encoder->blocks[encoder->n_blocks++] = block;
   return block.colour;
@@ -110,7 +110,7 @@ encode_texel (Encoder *encoder, guint first)
   GlfxMatrix matrix = { .offsets = { 1, 1, 1, 1 } };
 
   for (guint channel = 0; channel < encoder->video->planes[encoder->plane].channels; channel++) {
-    for (guint c = 0; c < GST_VIDEO_INFO_N_COMPONENTS (info); c++) {
+    for (guint c = 0; c < glfx_format_count_components (info); c++) {
       const GlfxComponent component = glfx_format_get_component (info, c);
       const guint sample = first + channel;
 
@@ -128,7 +128,7 @@ encode_plane (const GlfxVideo *video, guint index, GlfxPicture *picture)
   const GlfxPlane *plane = &video->planes[index];
   Encoder encoder = { video, picture, index, .run_samples = plane->channels };
 
-  for (guint c = 0; c < GST_VIDEO_INFO_N_COMPONENTS (info); c++) {
+  for (guint c = 0; c < glfx_format_count_components (info); c++) {
     const GlfxComponent component = glfx_format_get_component (info, c);
 
     if (component.plane == index)
@@ -142,10 +142,11 @@ encode_plane (const GlfxVideo *video, guint index, GlfxPicture *picture)
     texels = glfx_picture_derive (texels, glfx_alternate_glsl);
     glfx_picture_set_input (texels, "odd", encode_texel (&encoder, plane->channels));
   }
-  if (GST_VIDEO_INFO_COMP_DEPTH (info, 0) % 8 != 0) {
+  if (info->finfo->shift[0] > 0) {
     texels = glfx_picture_derive (texels, glfx_quantise_glsl);
     glfx_picture_set_uniform (texels, "codes",
-        GLFX_FLOATS (glfx_format_get_code_size (info), glfx_format_get_max_code (info)));
+        GLFX_FLOATS (
+            glfx_format_get_code_size (info, 0), (1 << GST_VIDEO_INFO_COMP_DEPTH (info, 0)) - 1));
   }
   return texels;
 }
@@ -161,7 +162,7 @@ can_copy (const GlfxVideo *video, guint index, const GlfxVideo *source)
 static guint
 count_reads (const GlfxVideo *video)
 {
-  const gboolean interleaved = video->n_planes == 1 && GST_VIDEO_INFO_IS_YUV (video->info);
+  const gboolean interleaved = video->n_planes == 1 && video->info->finfo->w_sub[1] > 0;
 
   return interleaved ? 2 : video->n_planes;
 }

@@ -1,46 +1,88 @@
 #include "render/format.h"
 
-enum {
-  ALPHA = 3
+#define ALPHA GST_VIDEO_COMP_A
+#define FLAG_OPAQUE (1 << 16)
+
+/* Where GStreamer does not give the components' offsets, or gives them wrong. */
+static const struct {
+  GstVideoFormat format;
+  guint offsets[GST_VIDEO_MAX_COMPONENTS];
+} known_offsets[] = {
+  { GST_VIDEO_FORMAT_P010_10LE, { 0, 0, 1 } },
+  { GST_VIDEO_FORMAT_Y412_LE, { 1, 0, 2, 3 } },
+  { GST_VIDEO_FORMAT_Y410, { 1, 0, 2, 3 } },
+  { GST_VIDEO_FORMAT_RGB10A2_LE, { 0, 1, 2, 3 } },
 };
+
+void
+glfx_format_read_caps (GstVideoInfo *info, const GstCaps *caps)
+{
+  gboolean opaque = FALSE;
+
+  gst_structure_get_boolean (gst_caps_get_structure (caps, 0), "opaque", &opaque);
+  if (opaque)
+    GST_VIDEO_INFO_FLAG_SET (info, FLAG_OPAQUE);
+}
+
+gboolean
+glfx_format_has_alpha (const GstVideoInfo *info)
+{
+  return GST_VIDEO_INFO_N_COMPONENTS (info) > ALPHA &&
+      !GST_VIDEO_INFO_FLAG_IS_SET (info, FLAG_OPAQUE);
+}
+
+guint
+glfx_format_count_components (const GstVideoInfo *info)
+{
+  return glfx_format_has_alpha (info) ? ALPHA + 1 : MIN (GST_VIDEO_INFO_N_COMPONENTS (info), ALPHA);
+}
+
+/* Three samples of 10 bits and one of 2 share four bytes. */
+static gboolean
+shares_bytes (const GstVideoInfo *info)
+{
+  return GST_VIDEO_INFO_COMP_DEPTH (info, ALPHA) == 2;
+}
 
 static guint
 get_sample_bytes (const GstVideoInfo *info)
 {
-  return GST_VIDEO_INFO_COMP_DEPTH (info, 0) > 8 ? 2 : 1;
+  return GST_VIDEO_INFO_COMP_DEPTH (info, 0) > 8 && !shares_bytes (info) ? 2 : 1;
 }
 
 GlfxComponent
 glfx_format_get_component (const GstVideoInfo *info, guint component)
 {
   const GstVideoFormatInfo *format = info->finfo;
-
-  return (GlfxComponent){
+  GlfxComponent result = {
     .plane = format->plane[component],
     .offset = format->poffset[component] / get_sample_bytes (info),
     .stride = format->pixel_stride[component] / get_sample_bytes (info),
     .block_width = 1U << format->w_sub[component],
     .block_height = 1U << format->h_sub[component],
   };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (known_offsets); i++) {
+    if (known_offsets[i].format == format->format)
+      result.offset = known_offsets[i].offsets[component];
+  }
+  return result;
 }
 
 gboolean
 glfx_format_is_same (const GstVideoInfo *a, const GstVideoInfo *b)
 {
-  return a->finfo == b->finfo && a->colorimetry.range == b->colorimetry.range &&
+  return a->finfo == b->finfo && glfx_format_has_alpha (a) == glfx_format_has_alpha (b) &&
+      a->colorimetry.range == b->colorimetry.range &&
       a->colorimetry.matrix == b->colorimetry.matrix;
 }
 
 gdouble
-glfx_format_get_code_size (const GstVideoInfo *info)
+glfx_format_get_code_size (const GstVideoInfo *info, guint component)
 {
+  if (shares_bytes (info))
+    return 1. / ((1U << GST_VIDEO_INFO_COMP_DEPTH (info, component)) - 1);
   return (1U << info->finfo->shift[0]) / (get_sample_bytes (info) == 2 ? 65535. : 255.);
-}
-
-guint
-glfx_format_get_max_code (const GstVideoInfo *info)
-{
-  return (1U << GST_VIDEO_INFO_COMP_DEPTH (info, 0)) - 1;
 }
 
 /* A component's texture value is offset + scale x its ideal value. */
@@ -62,8 +104,8 @@ get_range (const GstVideoInfo *info)
   gst_video_color_range_offsets (range, info->finfo, offsets, scales);
 
   for (guint i = 0; i < 4; i++) {
-    result.offsets[i] = offsets[i] * glfx_format_get_code_size (info);
-    result.scales[i] = scales[i] * glfx_format_get_code_size (info);
+    result.offsets[i] = offsets[i] * glfx_format_get_code_size (info, i);
+    result.scales[i] = scales[i] * glfx_format_get_code_size (info, i);
   }
   return result;
 }
@@ -102,12 +144,12 @@ glfx_format_get_decoding (const GstVideoInfo *info)
   GlfxColourMap map = GST_VIDEO_INFO_IS_RGB (info) ? identity : from_ycbcr;
 
   for (guint out = 0; out < 4; out++) {
-    for (guint in = 0; in < GST_VIDEO_INFO_N_COMPONENTS (info); in++) {
+    for (guint in = 0; in < glfx_format_count_components (info); in++) {
       map.gains[out][in] /= range.scales[in];
       map.offsets[out] -= map.gains[out][in] * range.offsets[in];
     }
   }
-  if (!GST_VIDEO_INFO_HAS_ALPHA (info))
+  if (!glfx_format_has_alpha (info))
     map.offsets[ALPHA] = 1;
   return map;
 }
@@ -126,7 +168,7 @@ glfx_format_get_encoding (const GstVideoInfo *info)
   const Range range = get_range (info);
   GlfxColourMap map = GST_VIDEO_INFO_IS_RGB (info) ? identity : to_ycbcr;
 
-  for (guint out = 0; out < GST_VIDEO_INFO_N_COMPONENTS (info); out++) {
+  for (guint out = 0; out < glfx_format_count_components (info); out++) {
     for (guint in = 0; in < 4; in++)
       map.gains[out][in] *= range.scales[out];
     map.offsets[out] = range.offsets[out];

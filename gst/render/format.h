@@ -3,8 +3,15 @@
 
 #include <gst/video/video.h>
 
-#define GLFX_FORMATS \
-  "{ RGBA, BGRA, RGBx, BGRx, A420, Y444, Y42B, YUY2, UYVY, I420, YV12, NV12, P010_10LE, GRAY8 }"
+/* Those after GRAY8 are there to carry deep and alpha formats that GStreamer cannot put in GL. */
+#define GLFX_FORMATS                                                                             \
+  "{ RGBA, BGRA, RGBx, BGRx, A420, Y444, Y42B, YUY2, UYVY, I420, YV12, NV12, P010_10LE, GRAY8, " \
+  "AYUV, ARGB64, Y412_LE, Y410, RGB10A2_LE }"
+
+/* Completes @info. The field opaque=true in @caps says that the format's alpha is only padding. */
+void glfx_format_read_caps (GstVideoInfo *info, const GstCaps *caps);
+gboolean glfx_format_has_alpha (const GstVideoInfo *info);
+guint glfx_format_count_components (const GstVideoInfo *info);
 
 /* A plane's row is a run of samples. A component has one in every `stride`, from `offset` on. */
 typedef struct {
@@ -30,6 +37,5 @@ typedef struct {
 GlfxColourMap glfx_format_get_decoding (const GstVideoInfo *info);
 GlfxColourMap glfx_format_get_encoding (const GstVideoInfo *info);
 
-/* The texture value of one code, and the greatest code. */
-gdouble glfx_format_get_code_size (const GstVideoInfo *info);
-guint glfx_format_get_max_code (const GstVideoInfo *info);
+/* The texture value of one code. */
+gdouble glfx_format_get_code_size (const GstVideoInfo *info, guint component);

@@ -11,8 +11,9 @@
 #include "shaders.h"
 
 #define SIGMA_IN_CELLS 2
-/* Shrinking by less saves little, and a tent that narrow is sampled too coarsely. */
-#define MIN_STEP 1.5
+/* Pixels sample a narrower tent too coarsely, so the first shrink halves. */
+#define MIN_STEP 2.
+#define MIN_SIGMA_TO_SHRINK 3
 /* The kernel's tails beyond this many sigmas add up to a third of a code. */
 #define REACH_IN_SIGMAS 3.2
 /* At this many times the frame's size the result is flat, and a larger sigma changes nothing. */
@@ -41,9 +42,9 @@ make_plan (const GlfxCanvas *canvas, gdouble radius, GlfxRect area)
   for (GlfxAxis axis = GLFX_X; axis < GLFX_N_AXES; axis++) {
     const gdouble extent = canvas->frame.max[axis];
     const gdouble sigma = plan.sigma[axis] = MIN (plan.sigma[axis], extent * MAX_SIGMA_IN_FRAMES);
-    const gdouble step = extent / MAX (ceil (extent * SIGMA_IN_CELLS / sigma), 1);
+    const gdouble step = MAX (sigma / SIGMA_IN_CELLS, MIN_STEP);
 
-    plan.step[axis] = sigma > 0 && step >= MIN_STEP ? step : 1;
+    plan.step[axis] = sigma >= MIN_SIGMA_TO_SHRINK ? extent / ceil (extent / step) : 1;
     margin[axis] = sigma * REACH_IN_SIGMAS + plan.step[axis] * MARGIN_CELLS;
   }
   plan.area =
@@ -81,15 +82,15 @@ static GlfxPicture *
 blur (GlfxPicture *picture, const Plan *plan)
 {
   GlfxCanvas *canvas = picture->canvas;
-  const GlfxLease mark = glfx_pool_get_latest (canvas->pool);
   const GlfxGrid grid = glfx_grid_cover (plan->area, plan->step[GLFX_X], plan->step[GLFX_Y]);
   const gboolean shrinks = plan->step[GLFX_X] > 1 || plan->step[GLFX_Y] > 1;
   gdouble variance[GLFX_N_AXES] = { 0 }, half_step[GLFX_N_AXES] = { 1, 1 };
 
   if (shrinks)
-    picture = glfx_picture_shrink (
-        glfx_picture_settle (picture, plan->area, 2), plan->area, plan->step, variance);
+    picture = glfx_picture_settle (picture, plan->area, 2);
 
+  const GlfxLease mark = glfx_pool_get_latest (canvas->pool);
+  picture = glfx_picture_shrink (picture, plan->area, plan->step, variance);
   for (GlfxAxis axis = GLFX_X; axis < GLFX_N_AXES; axis++) {
     const gdouble step = plan->step[axis];
 

@@ -22,7 +22,6 @@ GlfxPicture *
 glfx_mosaic (GlfxPicture *picture, gdouble size, GlfxRect area)
 {
   GlfxCanvas *canvas = picture->canvas;
-  const GlfxLease mark = glfx_pool_get_latest (canvas->pool);
   const gdouble width = MAX (size / canvas->pixel_aspect, 1);
   const GlfxGrid blocks =
       glfx_grid_cover (glfx_grid_get_rect (glfx_grid_cover (area, 1, 1)), width, size);
@@ -30,7 +29,10 @@ glfx_mosaic (GlfxPicture *picture, gdouble size, GlfxRect area)
   GlfxGrid columns = glfx_grid_cover (read, 1, size);
 
   /* The loop is unrolled, so a long shader in it would take long to compile. */
-  GlfxPicture *means = average_along (glfx_picture_settle (picture, read, 2), GLFX_Y, columns);
+  picture = glfx_picture_settle (picture, read, 2);
+
+  const GlfxLease mark = glfx_pool_get_latest (canvas->pool);
+  GlfxPicture *means = average_along (picture, GLFX_Y, columns);
   means = average_along (means, GLFX_X, blocks);
 
   GlfxPicture *mosaic = glfx_picture_new (canvas, glfx_mosaic_glsl, NULL);

@@ -226,10 +226,8 @@ connect (GlfxPicture *picture, const gchar *name, GlfxPicture *input, gboolean f
   picture->inputs[slot] = input;
 
   for (guint i = 0; i < snippet->n_inputs && !fits_one_pass (picture); i++) {
-    if (picture->inputs[i] && !glfx_picture_is_stored (picture->inputs[i])) {
-      glfx_picture_flatten (picture->inputs[i]);
-      picture->inputs[i]->superseded = TRUE;
-    }
+    if (picture->inputs[i])
+      glfx_picture_supersede (picture->inputs[i]);
   }
 }
 

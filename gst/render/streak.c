@@ -85,7 +85,6 @@ GlfxPicture *
 glfx_streak (GlfxPicture *picture, const GlfxPath *path, GlfxRect area)
 {
   GlfxCanvas *canvas = picture->canvas;
-  const GlfxLease mark = glfx_pool_get_latest (canvas->pool);
   const gdouble n_samples = MAX (count_samples (path, canvas->frame), 4);
   Pass passes[MAX_PASSES] = { 0 };
   gint n_passes = 0, n_taps;
@@ -100,6 +99,8 @@ glfx_streak (GlfxPicture *picture, const GlfxPath *path, GlfxRect area)
     place_taps (&passes[i], path, n_taps, i == 0 ? 0.5 : 0, pow (n_taps, -(i + 1)));
   }
 
+  picture = glfx_picture_flatten (picture);
+  const GlfxLease mark = glfx_pool_get_latest (canvas->pool);
   for (gint i = 0; i < n_passes; i++) {
     gfloat taps[MAX_TAPS * sizeof (Tap) / sizeof (gfloat)];
 

@@ -243,9 +243,11 @@ glfx_pool_is_lent (const GlfxPool *pool, GlfxLease lease)
   return FALSE;
 }
 
-void
+guint
 glfx_pool_take_back (GlfxPool *pool, GlfxLease after, const GArray *kept)
 {
+  guint n_kept = 0;
+
   for (guint i = 0; i < pool->entries->len; i++) {
     Entry *entry = get_entry (pool, i);
     gboolean keep = entry->lease <= after;
@@ -254,7 +256,9 @@ glfx_pool_take_back (GlfxPool *pool, GlfxLease after, const GArray *kept)
       keep = g_array_index (kept, GlfxLease, k) == entry->lease;
     if (!keep)
       entry->lease = 0;
+    n_kept += entry->lease > after;
   }
+  return n_kept;
 }
 
 void

@@ -106,9 +106,9 @@ static const gchar *const links[] = {
 
 GST_START_TEST (a_longer_chain_takes_no_more_textures)
 {
-  gint few = textures_for_chain (links[__i__], 4), many = textures_for_chain (links[__i__], 20);
+  gint few = textures_for_chain (links[__i__], 12), many = textures_for_chain (links[__i__], 36);
 
-  fail_unless (many <= few, "%d textures for 4 of \"%s\", %d for 20", few, links[__i__], many);
+  fail_unless (many <= few, "%d textures for 12 of \"%s\", %d for 36", few, links[__i__], many);
 }
 GST_END_TEST
 

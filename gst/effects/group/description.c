@@ -139,6 +139,9 @@ convert (const gchar *text, GParamSpec *spec, GValue *value)
     g_value_set_string (value, text);
     return TRUE;
   }
+  /* GStreamer would cut a number that is too long down to a colour. */
+  if (G_VALUE_HOLDS_UINT (value) && g_ascii_strtoull (text, NULL, 0) > G_MAXUINT32)
+    return FALSE;
   return *text && gst_value_deserialize (value, text) && !g_param_value_validate (spec, value);
 }
 
@@ -270,11 +273,15 @@ parse_branch (Parser *parser, GlfxLayout *layout)
   if (strchr ("|]", peek (parser)))
     return TRUE;
 
-  do {
-    if (!parse_item (parser, layout))
-      return FALSE;
-  } while (accept (parser, '!'));
-  return TRUE;
+  while (parse_item (parser, layout)) {
+    const gchar *link = parser->at;
+
+    if (!accept (parser, '!'))
+      return TRUE;
+    if (strchr ("!|]", peek (parser)))
+      return refuse (parser, link, "an effect should follow the !");
+  }
+  return FALSE;
 }
 
 static GlfxLayout *

@@ -3,6 +3,8 @@
 #include "render/draw.h"
 #include "shaders.h"
 
+#define MAX_HELD_TEXTURES 3
+
 GlfxLayout *
 glfx_layout_new (void)
 {
@@ -78,13 +80,24 @@ unite (GlfxPicture *a, GlfxPicture *b)
   return a && b ? glfx_picture_maximum (a, b) : NULL;
 }
 
-/* Frees the textures that only earlier steps needed, so a long chain takes no more than a short. */
-static void
+/* Frees the textures that only earlier steps needed, and returns how many are left. */
+static guint
 keep_only (GlfxLease mark, Result result)
 {
   GlfxPicture *const kept[] = { result.picture, result.coverage };
 
-  glfx_pictures_keep (result.picture->canvas, mark, kept, G_N_ELEMENTS (kept));
+  return glfx_pictures_keep (result.picture->canvas, mark, kept, G_N_ELEMENTS (kept));
+}
+
+/* Between two steps. A picture that waits to be drawn holds on to the textures that it is made of,
+ * so this draws it before a long chain takes more of them than a short one. */
+static void
+tidy_up (GlfxLease mark, Result result)
+{
+  if (keep_only (mark, result) > MAX_HELD_TEXTURES) {
+    glfx_picture_supersede (result.picture);
+    keep_only (mark, result);
+  }
 }
 
 static Result
@@ -108,7 +121,8 @@ render_branch (const GPtrArray *branch, GlfxPicture *input, GlfxScope scope, gbo
         effect, result.picture, i < first_confined ? unconfined : scope, need_coverage);
     if (need_coverage)
       result.coverage = i == 0 ? effect->coverage : unite (result.coverage, effect->coverage);
-    keep_only (mark, result);
+    if (i + 1 < branch->len)
+      tidy_up (mark, result);
   }
   return result;
 }
@@ -136,7 +150,8 @@ glfx_layout_render (const GlfxLayout *layout, GlfxEffect *group, GlfxPicture *in
     result.picture = lay_over (group, result.picture, above);
     if (need_coverage)
       result.coverage = unite (result.coverage, above.coverage);
-    keep_only (mark, result);
+    if (i + 1 < layout->branches->len)
+      tidy_up (mark, result);
   }
   group->coverage = glfx_picture_multiply (group->coverage, result.coverage);
   return result.picture;
