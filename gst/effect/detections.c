@@ -164,16 +164,19 @@ glfx_detections_find (GlfxDetections *detections, const gchar *types, gdouble ho
 
   for (const GList *link = detections->frames.head; link; link = link->next) {
     const Frame *frame = link->data;
+    guint n_matches = 0;
 
     if (is_older (detections, frame, age))
       break;
     for (guint i = 0; i < frame->found->len; i++) {
       const Detection *detection = &g_array_index (frame->found, Detection, i);
 
-      if (is_wanted (wanted, detection->type) &&
-          g_hash_table_add (seen, g_bytes_new_static (&detection->box, sizeof detection->box)))
+      if (!is_wanted (wanted, detection->type))
+        continue;
+      /* A box that holds still would otherwise count once for each frame of the hold. */
+      if (g_hash_table_add (seen, g_bytes_new_static (&detection->box, sizeof detection->box)))
         g_array_append_val (boxes, detection->box);
-      if (boxes->len > GLFX_MAX_BOXES)
+      if (++n_matches > GLFX_MAX_BOXES || boxes->len > GLFX_MAX_BOXES)
         return FALSE;
     }
   }
