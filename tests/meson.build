@@ -1,6 +1,7 @@
 # Each name is a program in check/ that defines add_tests(); see support/suite.h.
 # These run on every flavour of GL.
 checks = [
+  'bin',
   'dither',
   'formats',
   'fusion',
@@ -21,6 +22,8 @@ checks = [
 # For these, one flavour is enough.
 core_checks = [
   'display',
+  'hosts',
+  'layers',
   'refusals',
 ]
 
@@ -51,8 +54,20 @@ test_env = {
 
 subdir('support')
 
+# An older GES belongs to another installation of GStreamer.
+ges_dep = dependency('gst-editing-services-1.0', version: '>= ' + gst_dep.version(),
+  required: false,
+  include_type: 'system',
+)
+extra_deps = {}
+if ges_dep.found()
+  extra_deps += {'hosts': declare_dependency(dependencies: ges_dep, compile_args: '-DHAVE_GES')}
+endif
+
 foreach name : checks + core_checks
-  program = executable('check-' + name, 'check' / name + '.c', dependencies: support_dep)
+  program = executable('check-' + name, 'check' / name + '.c',
+    dependencies: [support_dep, extra_deps.get(name, [])],
+  )
   foreach flavour : name in checks ? gl_flavours.keys() : ['gl-core']
     env = test_env + gl_flavours[flavour] + {'GLFX_TEST_FLAVOUR': flavour}
     test(name, program, suite: flavour, env: env, depends: plugin, timeout: 180)

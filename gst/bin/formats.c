@@ -210,7 +210,10 @@ nearest_in_memory (const GstCaps *input, const GstCaps *allowed, gboolean gl)
 
   prefer (&caps, "format", format->name);
   prefer (&caps, "texture-target", gl ? "2D" : NULL);
-  prefer (&caps, "colorimetry", colorimetry);
+  /* Caps that leave it to the default stay so, if they can. */
+  if (format != info.finfo || gst_structure_has_field (given, "colorimetry") ||
+      gst_structure_has_field (gst_caps_get_structure (caps, 0), "colorimetry"))
+    prefer (&caps, "colorimetry", colorimetry);
   if (family (format) == FAMILY_YUV)
     prefer (&caps, "chroma-site", gst_structure_get_string (given, "chroma-site"));
   return gst_caps_fixate (g_steal_pointer (&caps));

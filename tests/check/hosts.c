@@ -1,0 +1,208 @@
+/* glfxbin inside other programs' pipelines. Each finds its own display, as it would for a user. */
+#include "suite.h"
+
+#include <gio/gio.h>
+#ifdef HAVE_GES
+#include <ges/ges.h>
+#endif
+
+/* The tint comes by a child property, so a host that cannot reach one leaves the picture alone. */
+#define BIN "glfxbin effects=\"blur name=b radius=0\""
+#define TINTED BIN " b::tint=0xffff8040"
+#define TINT 0xffff8040
+#define SIZE "width=64,height=48"
+#define SINK "appsink name=sink sync=false caps=video/x-raw,format=RGBA"
+
+static gboolean
+lacks (const gchar *element)
+{
+  g_autoptr (GstElementFactory) factory = gst_element_factory_find (element);
+
+  if (!factory)
+    g_print ("Skipped: this GStreamer has no %s\n", element);
+  return !factory;
+}
+
+static GstElement *
+parse (const gchar *launch)
+{
+  g_autoptr (GError) error = NULL;
+  GstElement *element = gst_parse_launch (launch, &error);
+
+  g_assert_no_error (error);
+  return gst_object_ref_sink (element);
+}
+
+static Picture *
+pull_picture (GstElement *sink)
+{
+  g_autoptr (GstSample) frame = NULL;
+
+  g_signal_emit_by_name (sink, "try-pull-sample", PATIENCE, &frame);
+  fail_unless (frame, "no frame came");
+  return frame_decode (frame);
+}
+
+static void
+assert_plays_tinted_white (GstElement *pipeline, GstElement *sink, gdouble codes)
+{
+  gst_element_set_state (pipeline, GST_STATE_PLAYING);
+
+  g_autoptr (Picture) actual = pull_picture (sink);
+  g_autoptr (Picture) expected = scene_flat (actual->width, actual->height, TINT);
+
+  gst_element_set_state (pipeline, GST_STATE_NULL);
+  assert_within (actual, expected, codes, "%s", GST_OBJECT_NAME (pipeline));
+}
+
+static const gchar *const players[] = { "playbin", "playbin3" };
+
+GST_START_TEST (filters_a_player)
+{
+  g_autoptr (Picture) white = scene_flat (64, 48, 0xffffffff);
+  g_autofree gchar *uri = gst_filename_to_uri (temp_png ("white.png", white), NULL);
+  g_autoptr (GstElement) player = parse (players[__i__]);
+  g_autoptr (GstElement) sink = parse (SINK);
+  g_autoptr (GstElement) filter = parse (TINTED);
+
+  g_object_set (player, "uri", uri, "video-filter", filter, "video-sink", sink, NULL);
+  assert_plays_tinted_white (player, sink, 1);
+}
+GST_END_TEST
+
+GST_START_TEST (follows_gltestsrc)
+{
+  g_autoptr (GstElement) pipeline =
+      parse ("gltestsrc pattern=white ! " TINTED " ! video/x-raw," SIZE " ! " SINK);
+  g_autoptr (GstElement) sink = gst_bin_get_by_name (GST_BIN (pipeline), "sink");
+
+  assert_plays_tinted_white (pipeline, sink, 1);
+}
+GST_END_TEST
+
+#ifdef HAVE_GES
+GST_START_TEST (is_an_effect_in_ges)
+{
+  if (lacks ("nlecomposition"))
+    return;
+  fail_unless (ges_init ());
+
+  GESTimeline *timeline = ges_timeline_new ();
+  GESTestClip *clip = ges_test_clip_new ();
+  GESEffect *effect = ges_effect_new (BIN);
+  g_autoptr (GstElement) pipeline = gst_object_ref_sink (ges_pipeline_new ());
+  g_autoptr (GstElement) sink = parse (SINK);
+
+  ges_timeline_add_track (timeline, GES_TRACK (ges_video_track_new ()));
+  g_object_set (clip, "duration", GST_SECOND, "vpattern", GES_VIDEO_TEST_PATTERN_WHITE, NULL);
+  fail_unless (ges_layer_add_clip (ges_timeline_append_layer (timeline), GES_CLIP (clip)));
+  fail_unless (ges_container_add (GES_CONTAINER (clip), GES_TIMELINE_ELEMENT (effect)));
+  ges_timeline_element_set_child_properties (GES_TIMELINE_ELEMENT (effect), "radius", 1.0, NULL);
+
+  g_autoptr (GObject) child = NULL;
+
+  fail_unless (
+      ges_timeline_element_lookup_child (GES_TIMELINE_ELEMENT (effect), "radius", &child, NULL));
+  fail_unless_equals_string (GST_OBJECT_NAME (child), "b");
+  ges_timeline_element_set_child_properties (GES_TIMELINE_ELEMENT (effect), "tint", TINT, NULL);
+
+  ges_pipeline_preview_set_video_sink (GES_PIPELINE (pipeline), sink);
+  fail_unless (ges_pipeline_set_timeline (GES_PIPELINE (pipeline), timeline));
+  /* GES may take the picture through Y'CbCr with videoconvert. */
+  assert_plays_tinted_white (pipeline, sink, 4);
+}
+GST_END_TEST
+#endif
+
+/* The textures that come out must be ones that the application can read. */
+GST_START_TEST (shares_the_application_s_context)
+{
+  g_autoptr (GstGLDisplay) display = gst_gl_display_new ();
+  g_autoptr (GstGLContext) own = gst_gl_context_new (display);
+  g_autoptr (GstContext) offer = gst_context_new ("gst.gl.app_context", TRUE);
+  g_autoptr (GstElement) pipeline = parse ("videotestsrc pattern=white ! " TINTED " ! appsink "
+                                           "name=sink caps=video/x-raw(memory:GLMemory),format=RGBA");
+  g_autoptr (GstElement) sink = gst_bin_get_by_name (GST_BIN (pipeline), "sink");
+  g_autoptr (GstSample) frame = NULL;
+
+  fail_unless (gst_gl_context_create (own, NULL, NULL));
+  gst_structure_set (
+      gst_context_writable_structure (offer), "context", GST_TYPE_GL_CONTEXT, own, NULL);
+  gst_element_set_context (pipeline, offer);
+  gst_element_set_state (pipeline, GST_STATE_PAUSED);
+  g_signal_emit_by_name (sink, "try-pull-preroll", PATIENCE, &frame);
+  fail_unless (frame, "no frame came");
+
+  GstMemory *texture = gst_buffer_peek_memory (gst_sample_get_buffer (frame), 0);
+
+  fail_unless (gst_is_gl_memory (texture));
+  fail_unless (gst_gl_context_can_share (own, GST_GL_BASE_MEMORY_CAST (texture)->context));
+  assert_plays_tinted_white (pipeline, sink, 1);
+}
+GST_END_TEST
+
+/* Starts an X server, which ends with its last client, and points DISPLAY at it. */
+static GSubprocess *
+start_x_server (void)
+{
+  g_autoptr (GError) error = NULL;
+  GSubprocess *server = g_subprocess_new (G_SUBPROCESS_FLAGS_STDOUT_PIPE, &error, "Xvfb",
+      "-displayfd", "1", "-nolisten", "tcp", "-terminate", "-screen", "0", "64x48x24", NULL);
+
+  g_assert_no_error (error);
+
+  g_autoptr (GDataInputStream) output =
+      g_data_input_stream_new (g_subprocess_get_stdout_pipe (server));
+  g_autofree gchar *number = g_data_input_stream_read_line (output, NULL, NULL, NULL);
+  g_autofree gchar *name = g_strconcat (":", number, NULL);
+
+  fail_unless (number, "Xvfb did not start");
+  g_setenv ("DISPLAY", name, TRUE);
+  g_unsetenv ("GST_GL_WINDOW");
+  g_unsetenv ("GST_GL_PLATFORM");
+  return server;
+}
+
+static const gchar *const shown[] = {
+  "videotestsrc pattern=white ! video/x-raw,format=RGBA," SIZE " ! " TINTED " ! glimagesink",
+  "gltestsrc pattern=white ! video/x-raw(memory:GLMemory)," SIZE " ! " TINTED " ! glimagesink",
+};
+
+GST_START_TEST (shows_in_glimagesink)
+{
+  if (lacks ("ximagesrc"))
+    return;
+
+  g_autoptr (GSubprocess) server = start_x_server ();
+  g_autoptr (GstElement) window = parse (shown[__i__]);
+  g_autoptr (GstElement) camera = parse ("ximagesrc show-pointer=false use-damage=false ! appsink "
+                                         "name=sink max-buffers=1 drop=true");
+  g_autoptr (GstElement) sink = gst_bin_get_by_name (GST_BIN (camera), "sink");
+  g_autoptr (Picture) expected = scene_flat (64, 48, TINT);
+  g_autoptr (Picture) screen = NULL;
+  GstClockTime deadline = gst_util_get_timestamp () + PATIENCE;
+
+  gst_element_set_state (camera, GST_STATE_PLAYING);
+  gst_element_set_state (window, GST_STATE_PLAYING);
+  do {
+    g_clear_pointer (&screen, picture_free);
+    screen = pull_picture (sink);
+  } while (picture_difference (screen, expected).worst > 1 && gst_util_get_timestamp () < deadline);
+  gst_element_set_state (camera, GST_STATE_NULL);
+  gst_element_set_state (window, GST_STATE_NULL);
+  assert_within (screen, expected, 1, "the screen");
+}
+GST_END_TEST
+
+void
+add_tests (TCase *tests)
+{
+  isolate_tests ();
+  add_table_test (tests, filters_a_player, players);
+  tcase_add_test (tests, follows_gltestsrc);
+#ifdef HAVE_GES
+  tcase_add_test (tests, is_an_effect_in_ges);
+#endif
+  tcase_add_test (tests, shares_the_application_s_context);
+  add_table_test (tests, shows_in_glimagesink, shown);
+}
