@@ -136,7 +136,8 @@ can_hand_on (GlfxAdapter *self, GstBuffer *textures)
   if (!keeps_format (self))
     return FALSE;
   if (self->out.target)
-    return self->in.target == self->out.target;
+    return GST_GL_MEMORY_CAST (gst_buffer_peek_memory (textures, 0))->tex_target ==
+        self->out.target;
   return self->takes_any_layout || glfx_transfer_has_layout (textures, &self->out.info);
 }
 

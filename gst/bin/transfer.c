@@ -1,5 +1,7 @@
 #include "bin/transfer.h"
 
+#include <gst/gl/gstglfuncs.h>
+
 /* What the wrapped planes borrow. They share it as a GRcBox. */
 typedef struct {
   GstVideoFrame frame;
@@ -136,9 +138,12 @@ typedef struct {
   gboolean done;
 } Copy;
 
+/* gst_gl_memory_copy_teximage() would take both textures to have the same target. */
 static gboolean
-copy_plane (GstGLMemory *from, GstGLMemory *to)
+copy_plane (GstGLContext *context, GstGLMemory *from, GstGLMemory *to)
 {
+  const GstGLFuncs *gl = context->gl_vtable;
+  GLenum target = gst_gl_texture_target_to_gl (to->tex_target);
   GstMapInfo read, written;
 
   if (!gst_memory_map (GST_MEMORY_CAST (from), &read, GST_MAP_READ | GST_MAP_GL))
@@ -147,8 +152,13 @@ copy_plane (GstGLMemory *from, GstGLMemory *to)
   gboolean done = gst_memory_map (GST_MEMORY_CAST (to), &written, GST_MAP_WRITE | GST_MAP_GL);
 
   if (done) {
-    done = gst_gl_memory_copy_teximage (from, to->tex_id, to->tex_target, to->tex_format,
-        gst_gl_memory_get_texture_width (to), gst_gl_memory_get_texture_height (to));
+    gl->FramebufferTexture2D (GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0,
+        gst_gl_texture_target_to_gl (from->tex_target), from->tex_id, 0);
+    done = gst_gl_context_check_framebuffer_status (context, GL_FRAMEBUFFER);
+    gl->BindTexture (target, to->tex_id);
+    gl->CopyTexSubImage2D (target, 0, 0, 0, 0, 0, gst_gl_memory_get_texture_width (to),
+        gst_gl_memory_get_texture_height (to));
+    gl->BindTexture (target, 0);
     gst_memory_unmap (written.memory, &written);
   }
   gst_memory_unmap (read.memory, &read);
@@ -160,9 +170,15 @@ copy_planes (GstGLContext *context, gpointer data)
 {
   Copy *copy = data;
   GstGLSyncMeta *sync = gst_buffer_get_gl_sync_meta (copy->to);
+  const GstGLFuncs *gl = context->gl_vtable;
+  GLuint framebuffer;
 
+  gl->GenFramebuffers (1, &framebuffer);
+  gl->BindFramebuffer (GL_FRAMEBUFFER, framebuffer);
   for (guint i = 0; i < gst_buffer_n_memory (copy->to) && copy->done; i++)
-    copy->done = copy_plane (texture_at (copy->from, i), texture_at (copy->to, i));
+    copy->done = copy_plane (context, texture_at (copy->from, i), texture_at (copy->to, i));
+  gl->BindFramebuffer (GL_FRAMEBUFFER, 0);
+  gl->DeleteFramebuffers (1, &framebuffer);
   if (sync)
     gst_gl_sync_meta_set_sync_point (sync, context);
 }

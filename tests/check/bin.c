@@ -1,6 +1,9 @@
 /* glfxbin takes any raw video, in any memory and layout, and gives the same kind back. */
 #include "suite.h"
 
+#include <gst/gl/egl/gsteglimage.h>
+#include <gst/gl/gstglfuncs.h>
+
 #define UNCHANGED "blur radius=0.01"
 #define TINT "blur radius=0 tint=0xffff8040"
 #define GL_CAPS "video/x-raw(memory:GLMemory)"
@@ -176,8 +179,8 @@ GST_END_TEST
 /* A sink such as filesink knows only the standard layout, which for odd heights is not GL's. */
 GST_START_TEST (writes_the_standard_layout_unless_asked)
 {
-  g_autoptr (Rig) rig = rig_new_launch (
-      "glfxbin effects=\"" UNCHANGED "\" ! identity drop-allocation=true");
+  g_autoptr (Rig) rig =
+      rig_new_launch ("glfxbin effects=\"" UNCHANGED "\" ! identity drop-allocation=true");
   g_autoptr (Picture) picture = scene_noise (41, 25, 1);
   g_autoptr (GstSample) frame = frame_encode (picture, "format=I420");
   g_autoptr (GstSample) result = rig_process (rig, frame);
@@ -258,8 +261,8 @@ static const struct {
   { "glupload", "identity", FALSE },
   { "glupload ! glcolorconvert ! " GL_CAPS ",format=ARGB", "gldownload", TRUE },
   { "videoconvert ! video/x-raw,format=GBR ! glupload", "gldownload", TRUE },
-  { "glupload ! glcolorconvert ! " GL_CAPS ",format=RGBA,texture-target=rectangle", "gldownload",
-      TRUE, TRUE },
+  { "glfxbin effects=\"" UNCHANGED "\" ! " GL_CAPS ",format=RGBA,texture-target=rectangle",
+      "gldownload", TRUE, TRUE },
   { "glupload", GL_CAPS ",texture-target=rectangle ! gldownload", TRUE, TRUE },
 };
 
@@ -304,6 +307,55 @@ GST_START_TEST (leaves_textures_on_the_gpu)
 
     assert_within (actual, pass ? picture_apply (input, tint) : input, 1, "pass %d", pass);
   }
+}
+GST_END_TEST
+
+/* Swaps a buffer's texture for an external one with the same pixels, as a camera would send. */
+static void
+make_external (GstGLContext *context, gpointer buffer)
+{
+  const GstGLFuncs *gl = context->gl_vtable;
+  g_autoptr (GstMemory) memory = gst_buffer_get_memory (buffer, 0);
+  GstGLMemory *plain = GST_GL_MEMORY_CAST (memory);
+  GstGLVideoAllocationParams *params = gst_gl_video_allocation_params_new (
+      context, NULL, &plain->info, 0, NULL, GST_GL_TEXTURE_TARGET_EXTERNAL_OES, GST_GL_RGBA);
+  GstGLBaseMemory *external =
+      gst_gl_base_memory_alloc (GST_GL_BASE_MEMORY_ALLOCATOR (memory->allocator), &params->parent);
+  GstEGLImage *image = gst_egl_image_from_texture (context, plain, NULL);
+  GLenum target = gst_gl_texture_target_to_gl (GST_GL_TEXTURE_TARGET_EXTERNAL_OES);
+
+  gl->BindTexture (target, GST_GL_MEMORY_CAST (external)->tex_id);
+  gl->EGLImageTargetTexture2D (target, gst_egl_image_get_image (image));
+  gl->BindTexture (target, 0);
+  gst_buffer_replace_all_memory (buffer, GST_MEMORY_CAST (external));
+  gst_egl_image_unref (image);
+  gst_gl_allocation_params_free (&params->parent);
+}
+
+GST_START_TEST (reads_external_textures)
+{
+  if (!gst_gl_context_check_feature (context_get (), "GL_OES_EGL_image_external"))
+    return;
+
+  g_autoptr (Rig) camera = rig_new_bin (UNCHANGED);
+  g_autoptr (Rig) rig = rig_new_bin (TINT);
+  g_autoptr (Picture) input = scene_noise (16, 16, 1);
+  g_autoptr (GstSample) frame = frame_encode (input, "format=RGBA");
+
+  gst_harness_set_sink_caps_str (camera->harness, GL_CAPS);
+
+  g_autoptr (GstSample) plain = rig_process (camera, frame);
+  g_autoptr (GstBuffer) buffer = gst_buffer_copy (gst_sample_get_buffer (plain));
+  g_autoptr (GstCaps) caps = gst_caps_copy (gst_sample_get_caps (plain));
+
+  gst_gl_context_thread_add (context_get (), make_external, buffer);
+  gst_caps_set_simple (caps, "texture-target", G_TYPE_STRING, "external-oes", NULL);
+
+  g_autoptr (GstSample) external = gst_sample_new (buffer, caps, NULL, NULL);
+  g_autoptr (GstSample) result = rig_process (rig, external);
+  g_autoptr (Picture) actual = frame_decode (result);
+
+  assert_within (actual, picture_apply (input, tint), 1, "external");
 }
 GST_END_TEST
 
@@ -363,7 +415,8 @@ GST_START_TEST (lists_named_effects)
 
   g_autoptr (Picture) actual = rig_render (rig, input);
   g_autoptr (GstElement) listed = gst_bin_get_by_name (GST_BIN (rig->subject), "b");
-  g_autoptr (GObject) child = gst_child_proxy_get_child_by_index (GST_CHILD_PROXY (rig->subject), 0);
+  g_autoptr (GObject) child =
+      gst_child_proxy_get_child_by_index (GST_CHILD_PROXY (rig->subject), 0);
 
   assert_within (actual, expected, 1, "the new b");
   fail_unless (child && child == G_OBJECT (listed));
@@ -393,6 +446,7 @@ add_tests (TCase *tests)
   add_table_test (tests, writes_what_downstream_takes, demands);
   add_table_test (tests, gives_back_the_memory_it_got, memories);
   tcase_add_test (tests, leaves_textures_on_the_gpu);
+  tcase_add_test (tests, reads_external_textures);
   tcase_add_test (tests, allocates_nothing_once_settled);
   add_table_test (tests, keeps_metadata_and_adds_no_delay, wrapped_and_converted);
   tcase_add_test (tests, lists_named_effects);

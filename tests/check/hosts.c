@@ -47,6 +47,8 @@ static void
 assert_plays_tinted_white (GstElement *pipeline, GstElement *sink, gdouble codes)
 {
   gst_element_set_state (pipeline, GST_STATE_PLAYING);
+  fail_unless_equals_int (
+      gst_element_get_state (pipeline, NULL, NULL, PATIENCE), GST_STATE_CHANGE_SUCCESS);
 
   g_autoptr (Picture) actual = pull_picture (sink);
   g_autoptr (Picture) expected = scene_flat (actual->width, actual->height, TINT);
@@ -120,8 +122,9 @@ GST_START_TEST (shares_the_application_s_context)
   g_autoptr (GstGLDisplay) display = gst_gl_display_new ();
   g_autoptr (GstGLContext) own = gst_gl_context_new (display);
   g_autoptr (GstContext) offer = gst_context_new ("gst.gl.app_context", TRUE);
-  g_autoptr (GstElement) pipeline = parse ("videotestsrc pattern=white ! " TINTED " ! appsink "
-                                           "name=sink caps=video/x-raw(memory:GLMemory),format=RGBA");
+  g_autoptr (GstElement) pipeline =
+      parse ("videotestsrc pattern=white ! " TINTED " ! appsink "
+             "name=sink caps=video/x-raw(memory:GLMemory),format=RGBA");
   g_autoptr (GstElement) sink = gst_bin_get_by_name (GST_BIN (pipeline), "sink");
   g_autoptr (GstSample) frame = NULL;
 

@@ -67,7 +67,8 @@ pull_frame (GstElement *sink, guint index)
 {
   GstSample *frame = pull (sink, "try-pull-sample");
 
-  fail_unless_equals_uint64 (GST_BUFFER_PTS (gst_sample_get_buffer (frame)), frame_time (index, 30));
+  fail_unless_equals_uint64 (
+      GST_BUFFER_PTS (gst_sample_get_buffer (frame)), frame_time (index, 30));
   return frame;
 }
 
@@ -116,10 +117,10 @@ GST_END_TEST
 
 GST_START_TEST (uses_the_first_frame_before_it_is_due)
 {
-  g_autoptr (GstElement) pipeline = pipeline_new (MAIN " ! " BIN " videotestsrc name=painter "
-                                                       "timestamp-offset=1000000000 ! " GRAY
-                                                       " ! fx.sink_m",
-      1);
+  g_autoptr (GstElement) pipeline =
+      pipeline_new (MAIN " ! " BIN " videotestsrc name=painter "
+                         "timestamp-offset=1000000000 ! " GRAY " ! fx.sink_m",
+          1);
   g_autoptr (GstElement) sink = start (pipeline, GST_STATE_PLAYING);
   g_autoptr (GstSample) frame = pull_frame (sink, 0);
 
@@ -154,8 +155,8 @@ GST_START_TEST (takes_a_picture_from_decodebin)
     g_autoptr (Picture) actual = frame_decode (frame);
 
     assert_within (actual, picture, 1, "frame %u", i);
-    fail_if (gst_buffer_get_meta (
-        gst_sample_get_buffer (frame), g_type_from_name ("GlfxLayerMetaAPI")));
+    fail_if (
+        gst_buffer_get_meta (gst_sample_get_buffer (frame), g_type_from_name ("GlfxLayerMetaAPI")));
   }
   gst_element_set_state (pipeline, GST_STATE_NULL);
 }
@@ -205,8 +206,8 @@ GST_START_TEST (loops_without_flushing)
 
       assert_masked (frame, shade_at (frame_time (index, 30)), "in a loop");
     }
-    gst_message_unref (
-        gst_bus_timed_pop_filtered (GST_ELEMENT_BUS (pipeline), PATIENCE, GST_MESSAGE_SEGMENT_DONE));
+    gst_message_unref (gst_bus_timed_pop_filtered (
+        GST_ELEMENT_BUS (pipeline), PATIENCE, GST_MESSAGE_SEGMENT_DONE));
   }
   gst_element_set_state (pipeline, GST_STATE_NULL);
 }
@@ -232,11 +233,12 @@ static const gchar *const paces[] = { "is-live=true", "is-live=false" };
 
 GST_START_TEST (waits_for_a_live_layer)
 {
-  g_autoptr (GstElement) pipeline = pipeline_new (
-      "videotestsrc %s pattern=white num-buffers=5 ! " WHITE " ! glfxbin name=fx latency=5000000000 "
-      "layer-timeout=10 effects=\"" MASKED "\" ! appsink name=sink sync=false "
-      "videotestsrc is-live=true pattern=black ! video/x-raw,format=I420 ! fx.sink_m",
-      paces[__i__]);
+  g_autoptr (GstElement) pipeline =
+      pipeline_new ("videotestsrc %s pattern=white num-buffers=5 ! " WHITE
+                    " ! glfxbin name=fx latency=5000000000 "
+                    "layer-timeout=10 effects=\"" MASKED "\" ! appsink name=sink sync=false "
+                    "videotestsrc is-live=true pattern=black ! video/x-raw,format=I420 ! fx.sink_m",
+          paces[__i__]);
   g_autoptr (GstElement) sink = start (pipeline, GST_STATE_PLAYING);
 
   for (guint i = 0; i < 5; i++) {
