@@ -19,6 +19,7 @@ static const GlfxEffectInfo *const effects[] = {
   &glfx_theatre_info,
   &glfx_vignette_info,
   &glfx_water_info,
+  &glfx_shader_info,
 };
 
 gboolean

@@ -46,6 +46,10 @@ shader_files = files(
   'vignette.glsl',
   'water.glsl',
   'water_waves.glsl',
+  'user/user_finish.glsl',
+  'user/user_flip.glsl',
+  'user/user_fragment.glsl',
+  'user/user_vertex.vert',
 )
 
 shaders = custom_target(

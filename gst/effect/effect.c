@@ -146,6 +146,7 @@ gboolean
 glfx_effect_prepare (GlfxEffect *effect, GlfxMoment *moment, GError **error)
 {
   effect->moment = moment;
+  effect->n_frames++;
   follow_animation (effect);
   follow_pointer (effect);
 
@@ -283,5 +284,8 @@ glfx_effect_apply (GlfxEffect *effect, GlfxPicture *input, GlfxScope outer, gboo
     result->outside = input->outside ? input->outside : input;
     result->changed = input->outside ? glfx_rect_unite (input->changed, bounds) : bounds;
   }
+  if (effect->on_output)
+    effect->on_output (effect, result);
+  effect->on_output = NULL;
   return canvas->fusion ? result : glfx_picture_flatten (result);
 }

@@ -52,6 +52,10 @@ struct GlfxEffect {
   /* Where it applies. If that is needed, a group narrows it to where its members do. */
   gboolean need_coverage;
   GlfxPicture *coverage;
+  /* Counts the frames that it was prepared for, whether it drew them or not. */
+  guint64 n_frames;
+  /* A render callback may set this, to be shown that frame's result with tint, mix and coverage. */
+  void (*on_output) (GlfxEffect *effect, GlfxPicture *output);
 
   /*< private >*/
   gpointer state;

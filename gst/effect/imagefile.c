@@ -74,7 +74,7 @@ decode (const gchar *path, GError **error)
 }
 
 gboolean
-glfx_image_file_read (GlfxImageFile *file, const gchar *path, GError **error)
+glfx_image_file_read_straight (GlfxImageFile *file, const gchar *path, GError **error)
 {
   g_autoptr (GError) cause = NULL;
   g_autoptr (GdkPixbuf) pixbuf = decode (path, &cause);
@@ -95,11 +95,24 @@ glfx_image_file_read (GlfxImageFile *file, const gchar *path, GError **error)
         gdk_pixbuf_read_pixels (pixbuf) + (gsize) y * gdk_pixbuf_get_rowstride (pixbuf);
 
     for (gint x = 0; x < file->width; x++, from += channels, to += 4) {
+      memcpy (to, from, 3);
       to[3] = channels == 4 ? from[3] : 255;
-      for (guint c = 0; c < 3; c++)
-        to[c] = (from[c] * to[3] + 127) / 255;
       file->has_alpha |= to[3] < 255;
     }
+  }
+  return TRUE;
+}
+
+gboolean
+glfx_image_file_read (GlfxImageFile *file, const gchar *path, GError **error)
+{
+  if (!glfx_image_file_read_straight (file, path, error))
+    return FALSE;
+
+  const guint8 *end = file->pixels + (gsize) file->width * file->height * 4;
+  for (guint8 *pixel = file->pixels; file->has_alpha && pixel < end; pixel += 4) {
+    for (guint c = 0; c < 3; c++)
+      pixel[c] = (pixel[c] * pixel[3] + 127) / 255;
   }
   return TRUE;
 }

@@ -13,3 +13,5 @@ typedef struct {
 } GlfxImageFile;
 
 gboolean glfx_image_file_read (GlfxImageFile *file, const gchar *path, GError **error);
+/* The same, with the colours not weighted. */
+gboolean glfx_image_file_read_straight (GlfxImageFile *file, const gchar *path, GError **error);

@@ -17,3 +17,4 @@ extern const GlfxEffectInfo glfx_redact_info;
 extern const GlfxEffectInfo glfx_theatre_info;
 extern const GlfxEffectInfo glfx_vignette_info;
 extern const GlfxEffectInfo glfx_water_info;
+extern const GlfxEffectInfo glfx_shader_info;

@@ -183,6 +183,8 @@ glfx_picture_weight (GlfxPicture *straight)
 GlfxPicture *
 glfx_picture_straighten (GlfxPicture *picture)
 {
+  if (glfx_picture_resolve (picture)->snippet->source == glfx_weight_glsl)
+    return picture->inputs[0];
   return picture->opaque ? picture : glfx_picture_derive (picture, glfx_straighten_glsl);
 }
 

@@ -1,0 +1,167 @@
+#include "effects/shader/samplers.h"
+
+#include "effect/imagefile.h"
+#include "render/draw.h"
+#include "shaders.h"
+
+#include <gst/gl/gstglfuncs.h>
+
+struct GlfxSamplerImage {
+  GstGLContext *context;
+  /* NULL for a file. */
+  GlfxImage *layer;
+  GlfxKeptTexture kept;
+};
+
+GlfxPicture *
+glfx_picture_flip (GlfxPicture *picture, gboolean flipped)
+{
+  if (!flipped)
+    return picture;
+
+  GlfxPicture *flip = glfx_picture_new (picture->canvas, glfx_user_flip_glsl, NULL);
+  glfx_picture_set_texels (flip, "source", picture);
+  glfx_picture_set_uniform (flip, "rows", GLFX_FLOATS (picture->canvas->frame.max[GLFX_Y]));
+  flip->opaque = picture->opaque;
+  return flip;
+}
+
+void
+glfx_kept_texture_draw (
+    GlfxKeptTexture *kept, GlfxPicture *picture, GlfxGrid grid, gboolean flipped)
+{
+  GlfxCanvas *canvas = picture->canvas;
+  const gint width = grid.count[GLFX_X], height = grid.count[GLFX_Y];
+  GError *error = NULL;
+
+  if (kept->texture.width != width || kept->texture.height != height) {
+    glfx_texture_clear (&kept->texture, canvas->context);
+    if (!glfx_texture_init (
+            &kept->texture, canvas->context, canvas->storage, width, height, NULL, &error))
+      glfx_canvas_fail (canvas, error);
+  }
+  kept->flipped = flipped;
+  glfx_picture_draw (glfx_picture_flip (glfx_picture_straighten (picture), flipped),
+      &(GlfxTarget){ kept->texture, grid }, canvas->frame);
+}
+
+GlfxPicture *
+glfx_store_for_sampler (GlfxPicture *picture, gboolean flipped)
+{
+  const GlfxGrid frame = glfx_grid_cover (picture->canvas->frame, 1, 1);
+
+  picture = glfx_picture_resolve (glfx_picture_flip (glfx_picture_straighten (picture), flipped));
+
+  gboolean fills_texture = glfx_picture_is_stored (picture) &&
+      picture->texture.width == frame.count[GLFX_X] &&
+      picture->texture.height == frame.count[GLFX_Y];
+  for (GlfxAxis axis = GLFX_X; axis < GLFX_N_AXES; axis++)
+    fills_texture &= picture->grid.origin[axis] == 0 && picture->grid.step[axis] == 1 &&
+        picture->grid.count[axis] == frame.count[axis];
+  return fills_texture ? picture : glfx_picture_render (picture, frame);
+}
+
+static void
+flip_rows (GlfxImageFile *file)
+{
+  const gsize stride = (gsize) file->width * 4;
+  g_autofree guint8 *upright = file->pixels;
+
+  file->pixels = g_malloc_n (file->height, stride);
+  for (gint y = 0; y < file->height; y++)
+    memcpy (file->pixels + y * stride, upright + (file->height - 1 - y) * stride, stride);
+}
+
+/* Shadertoy's pictures repeat, which its shaders count on for noise and patterns. */
+static void
+make_repeat (GstGLContext *context, const GlfxTexture *texture)
+{
+  const GstGLFuncs *gl = context->gl_vtable;
+  const gboolean is_power_of_two =
+      !(texture->width & (texture->width - 1)) && !(texture->height & (texture->height - 1));
+
+  /* There, such a texture would read as black. */
+  if (!is_power_of_two && gst_gl_context_get_gl_api (context) == GST_GL_API_GLES2 &&
+      !gst_gl_context_check_gl_version (context, GST_GL_API_GLES2, 3, 0) &&
+      !gst_gl_context_check_feature (context, "GL_OES_texture_npot"))
+    return;
+
+  gl->BindTexture (GL_TEXTURE_2D, texture->id);
+  gl->TexParameteri (GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, GL_REPEAT);
+  gl->TexParameteri (GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, GL_REPEAT);
+  gl->BindTexture (GL_TEXTURE_2D, 0);
+}
+
+static gboolean
+load_file (GlfxSamplerImage *image, const gchar *path, gboolean is_shadertoy, GError **error)
+{
+  GlfxImageFile file;
+
+  if (!glfx_image_file_read_straight (&file, path, error))
+    return FALSE;
+  if (is_shadertoy)
+    flip_rows (&file);
+
+  g_autofree guint8 *pixels = file.pixels;
+  if (!glfx_texture_init (&image->kept.texture, image->context, glfx_storage_bytes (image->context),
+          file.width, file.height, pixels, error)) {
+    g_prefix_error (error, "Cannot use the image \"%s\": ", path);
+    return FALSE;
+  }
+  if (is_shadertoy)
+    make_repeat (image->context, &image->kept.texture);
+  return TRUE;
+}
+
+GlfxSamplerImage *
+glfx_sampler_image_new (
+    GstGLContext *context, const gchar *location, gboolean is_shadertoy, GError **error)
+{
+  g_autoptr (GlfxSamplerImage) image = g_rc_box_new0 (GlfxSamplerImage);
+
+  image->context = context;
+  image->kept.flipped = is_shadertoy;
+  if (*location == '@' ? !(image->layer = glfx_image_new (location, error))
+                       : !load_file (image, location, is_shadertoy, error))
+    return NULL;
+  return g_steal_pointer (&image);
+}
+
+GlfxSamplerImage *
+glfx_sampler_image_ref (GlfxSamplerImage *image)
+{
+  return g_rc_box_acquire (image);
+}
+
+static void
+clear_image (gpointer data)
+{
+  GlfxSamplerImage *image = data;
+
+  g_clear_pointer (&image->layer, glfx_image_free);
+  glfx_texture_clear (&image->kept.texture, image->context);
+}
+
+void
+glfx_sampler_image_unref (GlfxSamplerImage *image)
+{
+  g_rc_box_release_full (image, clear_image);
+}
+
+gboolean
+glfx_sampler_image_prepare (GlfxSamplerImage *image, GstBuffer *buffer, GError **error)
+{
+  return !image->layer || glfx_image_prepare (image->layer, buffer, error);
+}
+
+GlfxTexture
+glfx_sampler_image_get_texture (GlfxSamplerImage *image, GlfxCanvas *canvas)
+{
+  if (image->layer) {
+    GlfxPicture *frame = glfx_image_stretch (image->layer, canvas);
+
+    frame->bilinear = FALSE;
+    glfx_kept_texture_draw (&image->kept, frame, frame->grid, image->kept.flipped);
+  }
+  return image->kept.texture;
+}

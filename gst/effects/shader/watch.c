@@ -1,0 +1,108 @@
+#include "effects/shader/watch.h"
+
+#include <string.h>
+#include <sys/stat.h>
+
+/* Saving takes several steps, between which the file is missing or incomplete. */
+#define SETTLING_TIME (100 * G_TIME_SPAN_MILLISECOND)
+
+/* All zero for a missing file. */
+typedef struct {
+  guint64 inode;
+  gint64 size;
+  gint64 changed;
+} Stamp;
+
+typedef struct {
+  Stamp added;
+  Stamp latest;
+  gint64 latest_since;
+} File;
+
+struct GlfxWatch {
+  GHashTable *files;
+};
+
+static Stamp
+read_stamp (const gchar *path)
+{
+  struct stat status;
+
+  if (stat (path, &status) != 0)
+    return (Stamp){ 0 };
+  return (Stamp){
+    .inode = status.st_ino,
+    .size = status.st_size,
+    .changed = status.st_ctim.tv_sec * G_USEC_PER_SEC + status.st_ctim.tv_nsec / 1000,
+  };
+}
+
+static gboolean
+stamps_differ (const Stamp *a, const Stamp *b)
+{
+  return memcmp (a, b, sizeof (Stamp)) != 0;
+}
+
+/* The file's own age decides even if frames are rare. How long it has looked the same decides for
+ * one that is missing, or dated by another machine's clock. */
+static gboolean
+has_settled (const File *file)
+{
+  return g_get_monotonic_time () - file->latest_since >= SETTLING_TIME ||
+      (file->latest.changed && g_get_real_time () - file->latest.changed >= SETTLING_TIME);
+}
+
+GlfxWatch *
+glfx_watch_new (void)
+{
+  GlfxWatch *watch = g_new (GlfxWatch, 1);
+
+  watch->files = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free);
+  return watch;
+}
+
+void
+glfx_watch_free (GlfxWatch *watch)
+{
+  g_hash_table_unref (watch->files);
+  g_free (watch);
+}
+
+void
+glfx_watch_add (GlfxWatch *watch, const gchar *path)
+{
+  File *file = g_new0 (File, 1);
+
+  file->added = file->latest = read_stamp (path);
+  g_hash_table_insert (watch->files, g_strdup (path), file);
+}
+
+void
+glfx_watch_clear (GlfxWatch *watch)
+{
+  g_hash_table_remove_all (watch->files);
+}
+
+gboolean
+glfx_watch_has_changed (GlfxWatch *watch)
+{
+  gboolean changed = FALSE, settled = TRUE;
+  GHashTableIter iter;
+  gpointer path, value;
+
+  g_hash_table_iter_init (&iter, watch->files);
+  while (g_hash_table_iter_next (&iter, &path, &value)) {
+    File *file = value;
+    Stamp stamp = read_stamp (path);
+
+    if (stamps_differ (&stamp, &file->latest)) {
+      file->latest = stamp;
+      file->latest_since = g_get_monotonic_time ();
+    }
+    if (stamps_differ (&stamp, &file->added)) {
+      changed = TRUE;
+      settled &= has_settled (file);
+    }
+  }
+  return changed && settled;
+}

@@ -1,0 +1,16 @@
+/* Notices changes to files by looking at them, which needs no main loop and no thread. */
+#pragma once
+
+#include <glib.h>
+
+typedef struct GlfxWatch GlfxWatch;
+
+GlfxWatch *glfx_watch_new (void);
+void glfx_watch_free (GlfxWatch *watch);
+
+/* Call this before reading the file, so that no edit falls between the two. */
+void glfx_watch_add (GlfxWatch *watch, const gchar *path);
+void glfx_watch_clear (GlfxWatch *watch);
+
+/* Whether a file differs from when it was added, and its writer seems to be done. */
+gboolean glfx_watch_has_changed (GlfxWatch *watch);
