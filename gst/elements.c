@@ -16,10 +16,10 @@ static const GlfxEffectInfo *const effects[] = {
   &glfx_pixelate_info,
   &glfx_radialblur_info,
   &glfx_redact_info,
+  &glfx_shader_info,
   &glfx_theatre_info,
   &glfx_vignette_info,
   &glfx_water_info,
-  &glfx_shader_info,
 };
 
 gboolean

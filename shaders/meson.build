@@ -43,13 +43,13 @@ shader_files = files(
   'theatre_penumbra.glsl',
   'theatre_shadow.glsl',
   'theatre_silhouette.glsl',
-  'vignette.glsl',
-  'water.glsl',
-  'water_waves.glsl',
   'user/user_finish.glsl',
   'user/user_flip.glsl',
   'user/user_fragment.glsl',
   'user/user_vertex.vert',
+  'vignette.glsl',
+  'water.glsl',
+  'water_waves.glsl',
 )
 
 shaders = custom_target(

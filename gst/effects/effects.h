@@ -14,7 +14,7 @@ extern const GlfxEffectInfo glfx_motionblur_info;
 extern const GlfxEffectInfo glfx_pixelate_info;
 extern const GlfxEffectInfo glfx_radialblur_info;
 extern const GlfxEffectInfo glfx_redact_info;
+extern const GlfxEffectInfo glfx_shader_info;
 extern const GlfxEffectInfo glfx_theatre_info;
 extern const GlfxEffectInfo glfx_vignette_info;
 extern const GlfxEffectInfo glfx_water_info;
-extern const GlfxEffectInfo glfx_shader_info;
