@@ -1,8 +1,13 @@
 #include "cases.h"
 
-#define GL_RGBA_1080P                                            \
-  "video/x-raw,format=RGBA,width=1920,height=1080 ! glupload ! " \
-  "video/x-raw(memory:GLMemory),texture-target=2D"
+#define GL_RGBA(size) \
+  "video/x-raw,format=RGBA," size " ! glupload ! video/x-raw(memory:GLMemory),texture-target=2D"
+#define I420(size) "video/x-raw,format=I420," size
+#define FULL_HD "width=1920,height=1080"
+#define ULTRA_HD "width=3840,height=2160"
+
+#define TEN(link) link link link link link link link link link link
+#define LINK "blur radius=32 ! vignette ! "
 
 const BenchCase bench_cases[] = {
   { "copy", "gleffects_identity" },
@@ -16,6 +21,19 @@ const BenchCase bench_cases[] = {
   { "motion 256", "glfxmotionblur length=256", .at_most = 13 },
   { "radial", "glfxradialblur", .at_most = 13 },
   { "pixelate", "glfxpixelate sample=average", .at_most = 3 },
+  { "box", "glfxblur region-x=0.3 region-y=0.3 region-width=0.3163 region-height=0.3163",
+      .at_most = 1.7 },
+  { "blur 32 4K", "glfxblur radius=32", .at_most = 4.4, .unit = "blur 32",
+      .input = GL_RGBA (ULTRA_HD) },
+  { "bin I420", "glfxbin effects=\"blur radius=32\"", .input = I420 (FULL_HD) },
+  { "bin I420 4K", "glfxbin effects=\"blur radius=32\"", .at_most = 4.4, .unit = "bin I420",
+      .input = I420 (ULTRA_HD) },
+  { "bin I420 faces", "glfxbin effects=\"redact roi=*\"", .input = I420 (FULL_HD), .n_boxes = 4 },
+  { "2 effects", "glfxgroup effects=\"" LINK "[ ]\"" },
+  { "20 effects", "glfxgroup effects=\"" TEN (LINK) "[ ]\"", .at_most = 11, .unit = "2 effects" },
+  { "40 boxes", "glfxredact roi=*", .n_boxes = 40 },
+  { "400 boxes", "glfxredact roi=*", .at_most = 11, .unit = "40 boxes", .n_boxes = 400 },
+  { "4000 boxes", "glfxredact roi=*", .at_most = 11, .unit = "400 boxes", .n_boxes = 4000 },
 };
 
 const gsize bench_n_cases = G_N_ELEMENTS (bench_cases);
@@ -36,5 +54,5 @@ bench_case_get_unit (const BenchCase *bench_case)
 const gchar *
 bench_case_get_input (const BenchCase *bench_case)
 {
-  return bench_case->input ? bench_case->input : GL_RGBA_1080P;
+  return bench_case->input ? bench_case->input : GL_RGBA (FULL_HD);
 }

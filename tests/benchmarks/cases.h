@@ -14,6 +14,8 @@ typedef struct {
   const gchar *unit;
   /* What follows videotestsrc to make the frame. NULL is 1080p RGBA in GL memory. */
   const gchar *input;
+  /* Regions of interest on the frame. */
+  guint n_boxes;
 } BenchCase;
 
 extern const BenchCase bench_cases[];

@@ -1,11 +1,14 @@
 /* Prints each case's time as a ratio to its unit, beside its limit. The cases take turns, so that
  * a change in the machine's load falls on all alike. */
 
-#include <gst/gl/gstglfuncs.h>
 #include <locale.h>
 #include <stdlib.h>
 
+#include "cases.h"
 #include "runner.h"
+
+/* Coloured rings that get finer toward the edges, so no renderer finds a flat area to skip. */
+#define DETAILED_PICTURE "videotestsrc num-buffers=1 pattern=chroma-zone-plate kx2=400 ky2=400"
 
 typedef struct {
   const BenchCase *bench_case;
@@ -42,7 +45,10 @@ start_case (GArray *entries, const BenchCase *bench_case, GstGLContext *context,
   if (unit != bench_case && !start_case (entries, unit, context, error))
     return FALSE;
 
-  const Entry entry = { bench_case, bench_runner_new (bench_case, context, error) };
+  g_autofree gchar *source =
+      g_strconcat (DETAILED_PICTURE " ! ", bench_case_get_input (bench_case), NULL);
+  const Entry entry = { bench_case,
+    bench_runner_new (source, bench_case->launch, bench_case->n_boxes, context, error) };
   if (!entry.runner) {
     g_prefix_error (error, "%s: ", bench_case->label);
     return FALSE;
@@ -99,39 +105,15 @@ print_result (GArray *entries, const Entry *entry)
   return within;
 }
 
-static void
-print_renderer (GstGLContext *context, gpointer unused)
-{
-  const GstGLFuncs *gl = context->gl_vtable;
-
-  g_print ("Renderer: %s, %s\n", gl->GetString (GL_RENDERER), gl->GetString (GL_VERSION));
-}
-
-static GstGLContext *
-create_context (GError **error)
-{
-  /* This needs no window system. */
-  g_setenv ("GST_GL_WINDOW", "egl-device", FALSE);
-
-  g_autoptr (GstGLDisplay) display = gst_gl_display_new ();
-  g_autoptr (GstGLContext) context = gst_gl_context_new (display);
-  if (!gst_gl_context_create (context, NULL, error))
-    return NULL;
-
-  GST_OBJECT_LOCK (display);
-  gst_gl_display_add_context (display, context);
-  GST_OBJECT_UNLOCK (display);
-  return g_steal_pointer (&context);
-}
-
 /* Returns whether every case ran and was within its limits. */
 static gboolean
 run_benchmark (const gchar *filter, gint rounds, GError **error)
 {
-  g_autoptr (GstGLContext) context = create_context (error);
+  g_autoptr (GstGLContext) context = bench_context_new (error);
   if (!context)
     return FALSE;
-  gst_gl_context_thread_add (context, print_renderer, NULL);
+  g_autofree gchar *renderer = bench_context_describe (context);
+  g_print ("Renderer: %s\n", renderer);
 
   g_autoptr (GArray) entries = g_array_new (FALSE, FALSE, sizeof (Entry));
   g_array_set_clear_func (entries, clear_entry);

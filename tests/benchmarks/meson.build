@@ -1,3 +1,9 @@
-executable('glfx-bench', 'cases.c', 'main.c', 'runner.c',
-  dependencies: [gst_dep, gst_gl_dep, gst_check_dep],
-)
+runner_deps = [gst_dep, gst_gl_dep, gst_check_dep]
+runner = static_library('runner', 'runner.c', dependencies: runner_deps)
+
+executable('glfx-bench', 'cases.c', 'main.c', dependencies: runner_deps, link_with: runner)
+
+ffmpeg_deps = [dependency('libavfilter', required: false), dependency('libavutil', required: false)]
+if ffmpeg_deps[0].found()
+  executable('glfx-contender', 'contender.c', dependencies: runner_deps + ffmpeg_deps, link_with: runner)
+endif
