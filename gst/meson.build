@@ -104,6 +104,23 @@ internals_dep = declare_dependency(
   link_with: internals,
 )
 
+prefix = get_option('prefix')
+install_plugin_dir = get_option('pluginsdir')
+if install_plugin_dir == ''
+  # GStreamer looks in its own folder and in the user's, but not under /usr/local.
+  if prefix == '/usr/local'
+    install_plugin_dir = gst_dep.get_variable('pluginsdir')
+  elif prefix.endswith('/.local')
+    install_plugin_dir = 'share/gstreamer-1.0/plugins'
+  else
+    install_plugin_dir = get_option('libdir') / 'gstreamer-1.0'
+  endif
+endif
+summary('Plugin folder', prefix / install_plugin_dir)
+
+# So that the library is found under any prefix, with no ldconfig.
+install_rpath = prefix == '/usr' ? '' : prefix / get_option('libdir')
+
 library = shared_library('gstglfx-1.0',
   dependencies: library_deps,
   link_whole: internals,
@@ -115,7 +132,7 @@ import('pkgconfig').generate(
   filebase: 'gstreamer-glfx-1.0',
   name: 'glfx',
   description: 'Write OpenGL video effects for GStreamer',
-  libraries: ['-L${libdir}', '-lgstglfx-1.0'],
+  libraries: ['-L${libdir}', '-lgstglfx-1.0'] + (install_rpath == '' ? [] : ['-Wl,-rpath,${libdir}']),
   requires: gst_dep,
   subdirs: 'gstreamer-1.0',
 )
@@ -125,8 +142,13 @@ plugin = shared_module('gstglfx', 'plugin.c',
   dependencies: gst_dep,
   link_with: library,
   install: true,
-  install_dir: get_option('libdir') / 'gstreamer-1.0',
+  install_dir: install_plugin_dir,
+  install_rpath: install_rpath,
 )
 plugin_dir = meson.current_build_dir()
+
+devenv = environment()
+devenv.prepend('GST_PLUGIN_PATH', plugin_dir)
+meson.add_devenv(devenv)
 
 subdir('tools')

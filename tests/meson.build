@@ -80,4 +80,5 @@ foreach name : checks + core_checks
 endforeach
 
 subdir('benchmarks')
+subdir('examples')
 subdir('tools')

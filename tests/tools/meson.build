@@ -8,9 +8,9 @@ tools_env = environment(test_env + {
   'LC_ALL': 'C.UTF-8',
   'PYTHONDONTWRITEBYTECODE': '1',
 })
-tools_env.prepend('PATH', fs.parent(glfx_render.full_path()))
+tools_env.prepend('PATH', fs.parent(glfx_render.full_path()), fs.parent(hide_boxes.full_path()))
 
-foreach name : ['render']
+foreach name : ['cookbook', 'reference', 'render']
   test(name, python, args: files(name + '.py'), suite: 'tools', env: tools_env,
-    depends: [plugin, glfx_render], timeout: 180)
+    depends: [plugin, glfx_render, hide_boxes], timeout: 180)
 endforeach
