@@ -33,7 +33,8 @@ on_unknown_type (GstElement *decoder, GstPad *pad, GstCaps *caps, Input *input)
 
   g_autofree gchar *codec = gst_pb_utils_get_codec_description (caps);
   GST_ELEMENT_ERROR (decoder, STREAM, CODEC_NOT_FOUND,
-      ("GStreamer has no decoder for %s: gstreamer1.0-libav has most", codec), (NULL));
+      ("GStreamer cannot decode %s: try gstreamer1.0-libav and gstreamer1.0-plugins-bad", codec),
+      (NULL));
 }
 
 static GstPadProbeReturn

@@ -59,7 +59,8 @@ main (int argc, char **argv)
 
   g_autoptr (GstElement) pipeline = gst_parse_launch (
       "filesrc name=in ! pngdec ! glfxbin name=fx effects=\"redact roi=face\" ! pngenc"
-      " ! filesink name=out", &error);
+      " ! filesink name=out",
+      &error);
   if (!error) {
     g_autoptr (GstElement) effects = gst_bin_get_by_name (GST_BIN (pipeline), "fx");
     g_autoptr (GstPad) pad = gst_element_get_static_pad (effects, "sink");
