@@ -14,7 +14,7 @@ float opacity (float depth, float billow)
 {
   float thickness = smoothstep (-0.15, 0.45, depth + 0.16 * billow) * (1.0 + 0.9 * billow);
 
-  return 1.0 - exp (-2.0 * density * max (thickness, 0.0));
+  return 1.0 - exp (-1.3 * density * max (thickness, 0.0));
 }
 
 vec4 effect (vec2 p)

@@ -42,7 +42,6 @@ shader_files = files(
   'theatre_light.glsl',
   'theatre_penumbra.glsl',
   'theatre_shadow.glsl',
-  'theatre_silhouette.glsl',
   'user/user_finish.glsl',
   'user/user_flip.glsl',
   'user/user_fragment.glsl',

@@ -18,9 +18,14 @@ vec4 effect (vec2 p)
   // Each axis has its own noise.
   float jitter = dither ? grain ((p * axis.x + p.yx * axis.y) / cell) : 0.5;
   vec2 first = light + (p - light) / magnification + spacing * (jitter - 0.5 * quality);
+  // Reading between two columns halves the first axis's grain, which would beat with the second's.
+  float aside = dither ? min (0.25 * spacing.y, 0.5 * cell) : 0.0;
   float sum = 0.0;
 
-  for (int k = 0; k < MAX_SAMPLES; k++)
-    sum += silhouette (first + spacing * float (k)).a * step (float (k) + 0.5, quality);
+  for (int k = 0; k < MAX_SAMPLES; k++) {
+    sum += silhouette (first + spacing * float (k) + vec2 (aside, 0.0)).a *
+        step (float (k) + 0.5, quality);
+    aside = -aside;
+  }
   return vec4 (sum / quality);
 }

@@ -8,5 +8,5 @@ vec4 effect (vec2 p, vec4 silhouette)
 {
   vec3 shade = 1.0 + (shadow_colour.rgb - shadow_colour.a) * (shadow_strength * silhouette.a);
 
-  return vec4 (shade * (1.0 - vignette * corner_shade (p, centre, 0.5)), 1.0);
+  return vec4 (shade * (1.0 - vignette * corner_shade (p, centre, 0.7)), 1.0);
 }

@@ -18,5 +18,7 @@ vec4 effect (vec2 p, vec4 colour, vec4 waves)
   vec3 water = mix (mirrored.rgb * SHALLOW_TINT, DEEP * mirrored.a, 0.1 + 0.5 * depth);
 
   water *= 1.0 + 0.14 * min (ripple / 6.0, 1.0) * wave.z;
-  return mix (colour, vec4 (water, mirrored.a), clamp (p.y - shore + 0.5, 0.0, 1.0));
+  // The waves lap at the shore.
+  float shallows = 1.0 + ripple * max (0.8 + 0.6 * wave.x, 0.0);
+  return mix (colour, vec4 (water, mirrored.a), clamp ((p.y - shore + 0.5) / shallows, 0.0, 1.0));
 }

@@ -1,6 +1,7 @@
 # Each name is a program in check/ that defines add_tests(); see support/suite.h.
 # These run on every flavour of GL.
 checks = [
+  'atmosphere',
   'bin',
   'dither',
   'formats',
@@ -8,6 +9,8 @@ checks = [
   'gaussian',
   'groups',
   'key',
+  'looks',
+  'lut',
   'masks',
   'properties',
   'redact',
@@ -17,13 +20,16 @@ checks = [
   'sequences',
   'streaks',
   'support',
+  'theatre',
 ]
 
 # For these, one flavour is enough.
 core_checks = [
+  'animate',
   'display',
   'hosts',
   'layers',
+  'pointer',
   'refusals',
 ]
 

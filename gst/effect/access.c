@@ -49,6 +49,8 @@ glfx_effect_get_mask (GlfxEffect *effect, const gchar *name)
 
   if (!image)
     return NULL;
+  if (glfx_image_is_stale (image))
+    return glfx_picture_new_grey (effect->canvas, 0);
 
   /* A file shows whether its alpha is used. A layer's next frame may differ from this one. */
   if (channel == GLFX_CHANNEL_AUTO && glfx_image_has_alpha (image) && glfx_image_is_layer (image))
@@ -56,7 +58,7 @@ glfx_effect_get_mask (GlfxEffect *effect, const gchar *name)
         g_error_new (GST_LIBRARY_ERROR, GST_LIBRARY_ERROR_SETTINGS,
             "The layer %s has an alpha channel: set mask-channel to alpha or luma",
             glfx_image_get_location (image)));
-  if (channel == GLFX_CHANNEL_AUTO || glfx_image_is_missing (image))
+  if (channel == GLFX_CHANNEL_AUTO)
     channel = glfx_image_has_alpha (image) ? GLFX_CHANNEL_ALPHA : GLFX_CHANNEL_LUMA;
 
   GlfxPicture *mask =

@@ -79,7 +79,7 @@ GlfxPicture *glfx_effect_apply (
 void glfx_effect_unload (GlfxEffect *effect);
 
 /* An image parameter stretched to the frame, as a coverage, read as `mask-channel` says. NULL when
- * it is unset. */
+ * it is unset, and 0 everywhere while a layer is stale. */
 GlfxPicture *glfx_effect_get_mask (GlfxEffect *effect, const gchar *name);
 /* Time x @speed, wrapped to @period before a shader's float could make it coarse. */
 gdouble glfx_effect_get_drift (const GlfxEffect *effect, gdouble speed, gdouble period);

@@ -1,5 +1,5 @@
 #include "effects/effects.h"
-#include "render/picture.h"
+#include "render/shrink.h"
 #include "shaders.h"
 
 static const GlfxParam params[] = {
@@ -10,12 +10,23 @@ static const GlfxParam params[] = {
   { NULL },
 };
 
+/* The glow's light is gathered in squares that are far smaller than its blur. */
+static gint
+choose_bin (gdouble radius, gdouble pixel_aspect)
+{
+  const gdouble pixels = radius / MAX (pixel_aspect, 1);
+
+  return pixels >= 40 ? 4 : pixels >= 20 ? 2 : 1;
+}
+
 static GlfxPicture *
 render (GlfxEffect *effect, GlfxPicture *input)
 {
   GlfxPicture *light = glfx_picture_to_linear (input);
   GlfxPicture *bright = glfx_effect_shade (effect, glfx_bloom_bright_glsl, light);
-  GlfxPicture *glow = glfx_picture_blur (bright, glfx_effect_get_number (effect, "radius"));
+  const gdouble radius = glfx_effect_get_number (effect, "radius");
+  GlfxPicture *glow = glfx_picture_blur (
+      glfx_picture_bin (bright, choose_bin (radius, input->canvas->pixel_aspect)), radius);
   GlfxPicture *sum = glfx_effect_shade (effect, glfx_bloom_glsl, light);
 
   glfx_picture_set_input (sum, "glow", glow);

@@ -71,7 +71,7 @@ draw_swarm (GlfxEffect *effect, const GlfxCanvas *canvas)
     swarm = glfx_effect_shade (effect, glfx_fireflies_swarm_glsl, swarm);
     glfx_picture_set_constant (swarm, "BATCH", GST_ROUND_UP_N (n_flies, BATCH_STEP));
     glfx_picture_set_uniform (swarm, "flies", flies, G_N_ELEMENTS (flies));
-    swarm = glfx_picture_coarsen (swarm, cell, cell);
+    swarm = glfx_picture_coarsen (swarm, effect->scope.area, cell, cell);
   }
   return swarm;
 }

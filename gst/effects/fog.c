@@ -5,6 +5,7 @@
 
 /* Fog has no fine detail, so it is drawn with this many cells in the frame's height. */
 #define CELLS 120
+#define DRIFT_PER_SECOND 0.05
 
 static const GlfxParam params[] = {
   { "level", GLFX_PARAM_NUMBER, "The top of the fog, as a fraction of the height", 0.6, -1, 2 },
@@ -19,12 +20,12 @@ static GlfxPicture *
 render (GlfxEffect *effect, GlfxPicture *input)
 {
   const gdouble cell = input->canvas->frame.max[GLFX_Y] / CELLS;
-  const gdouble speed = 0.05 * glfx_effect_get_number (effect, "speed");
+  const gdouble speed = DRIFT_PER_SECOND * glfx_effect_get_number (effect, "speed");
   GlfxPicture *banks = glfx_effect_shade (effect, glfx_fog_banks_glsl, NULL);
 
   glfx_picture_set_uniform (
       banks, "drift", GLFX_FLOATS (glfx_effect_get_drift (effect, speed, GLFX_NOISE_PERIOD)));
-  banks = glfx_picture_coarsen (banks, cell, cell);
+  banks = glfx_picture_coarsen (banks, effect->scope.area, cell, cell);
   if (!glfx_effect_get_number (effect, "backdrop"))
     return banks;
 

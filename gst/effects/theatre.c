@@ -1,6 +1,7 @@
 #include "effect/effect.h"
 #include "effects/effects.h"
 #include "render/draw.h"
+#include "render/shrink.h"
 #include "shaders.h"
 
 /* On a frame whose shorter side is longer than this, the shadow is drawn at half size. */
@@ -21,7 +22,7 @@ static const GlfxParam params[] = {
   { "centre-y", GLFX_PARAM_NUMBER, "The light's place, as a fraction of the height", 0.5, -1, 2 },
   { "follow-pointer", GLFX_PARAM_SWITCH, "Move the light with the mouse", FALSE },
   { "light-colour", GLFX_PARAM_COLOUR, "The light's colour, as 0xAARRGGBB", 0xffffe0b0 },
-  { "intensity", GLFX_PARAM_NUMBER, "How much light is added", 0.35, 0, 4 },
+  { "intensity", GLFX_PARAM_NUMBER, "How much light is added", 0.22, 0, 4 },
   { "spot-radius", GLFX_PARAM_NUMBER, "The light on the subject, as a share of the shorter side",
       0.45, 0, 4 },
   { "ambient-radius", GLFX_PARAM_NUMBER,
@@ -43,27 +44,21 @@ static const GlfxParam params[] = {
 static GlfxPicture *
 cast_silhouette (GlfxEffect *effect, GlfxPicture *subject)
 {
-  const GlfxRect frame = subject->canvas->frame;
+  const GlfxRect frame = effect->canvas->frame;
   const gint cell = MIN (frame.max[GLFX_X], frame.max[GLFX_Y]) > MAX_FULL_SIZE_SHADOW ? 2 : 1;
-  const GlfxGrid grid = glfx_grid_cover (frame, cell, cell);
+  const gint max_samples = glfx_loop_bound (glfx_effect_get_number (effect, "quality"));
   const gdouble spread = glfx_effect_get_number (effect, "shadow-spread");
-  GlfxPicture *silhouette = glfx_effect_shade (effect, glfx_theatre_silhouette_glsl, NULL);
-
-  glfx_picture_set_texels (silhouette, "subject", subject);
-  glfx_picture_set_constant (silhouette, "CELL", cell);
+  GlfxPicture *silhouette = glfx_picture_bin (subject, cell);
 
   for (GlfxAxis axis = GLFX_X; axis < GLFX_N_AXES; axis++) {
-    silhouette = glfx_effect_shade (
-        effect, glfx_theatre_penumbra_glsl, glfx_picture_render (silhouette, grid));
-    glfx_picture_set_constant (
-        silhouette, "MAX_SAMPLES", glfx_loop_bound (glfx_effect_get_number (effect, "quality")));
-    glfx_picture_set_uniform (silhouette, "axis", GLFX_FLOATS (axis == GLFX_X, axis == GLFX_Y));
-    glfx_picture_set_uniform (
-        silhouette, "magnification", GLFX_FLOATS (axis == GLFX_X ? 1 + spread : 1));
-    glfx_picture_set_uniform (silhouette, "cell", GLFX_FLOATS (cell));
+    GlfxPicture *pass = glfx_effect_shade (effect, glfx_theatre_penumbra_glsl, silhouette);
+
+    glfx_picture_set_constant (pass, "MAX_SAMPLES", max_samples);
+    glfx_picture_set_uniform (pass, "axis", GLFX_FLOATS (axis == GLFX_X, axis == GLFX_Y));
+    glfx_picture_set_uniform (pass, "magnification", GLFX_FLOATS (axis == GLFX_X ? 1 + spread : 1));
+    glfx_picture_set_uniform (pass, "cell", GLFX_FLOATS (cell));
+    silhouette = glfx_picture_coarsen (pass, frame, cell, cell);
   }
-  silhouette = glfx_picture_render (silhouette, grid);
-  silhouette->bilinear = cell > 1;
   return silhouette;
 }
 

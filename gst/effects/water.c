@@ -1,3 +1,5 @@
+#include <math.h>
+
 #include "effect/effect.h"
 #include "effects/effects.h"
 #include "render/draw.h"
@@ -6,6 +8,9 @@
 /* The waves are long and low, so their grid has this many cells in the frame's height. */
 #define CELLS_ACROSS 90
 #define CELLS_DOWN 360
+#define DRIFT_PER_SECOND 0.4
+/* The furthest that water.glsl bends a reflection, in ripples. */
+#define MAX_BEND 4
 
 static const GlfxParam params[] = {
   { "level", GLFX_PARAM_NUMBER, "The waterline, as a fraction of the height", 0.7, 0, 1 },
@@ -15,18 +20,32 @@ static const GlfxParam params[] = {
 };
 
 static GlfxPicture *
-render (GlfxEffect *effect, GlfxPicture *input)
+draw_waves (GlfxEffect *effect, GlfxRect pool)
 {
-  const gdouble height = input->canvas->frame.max[GLFX_Y];
-  const gdouble speed = 0.4 * glfx_effect_get_number (effect, "speed");
+  const gdouble height = effect->canvas->frame.max[GLFX_Y];
+  const gdouble speed = DRIFT_PER_SECOND * glfx_effect_get_number (effect, "speed");
   GlfxPicture *waves = glfx_effect_shade (effect, glfx_water_waves_glsl, NULL);
-  GlfxPicture *water = glfx_effect_shade (effect, glfx_water_glsl, input);
 
   glfx_picture_set_uniform (
       waves, "drift", GLFX_FLOATS (glfx_effect_get_drift (effect, speed, GLFX_NOISE_PERIOD)));
-  glfx_picture_set_input (
-      water, "waves", glfx_picture_coarsen (waves, height / CELLS_ACROSS, height / CELLS_DOWN));
-  glfx_picture_set_input (water, "source", input);
+  return glfx_picture_coarsen (waves, pool, height / CELLS_ACROSS, height / CELLS_DOWN);
+}
+
+static GlfxPicture *
+render (GlfxEffect *effect, GlfxPicture *input)
+{
+  const GlfxRect frame = effect->canvas->frame;
+  const gdouble shore = glfx_effect_get_number (effect, "level") * frame.max[GLFX_Y];
+  const gdouble reach =
+      frame.max[GLFX_Y] - shore + MAX_BEND * glfx_effect_get_number (effect, "ripple");
+  const GlfxRect pool = { { 0, floor (shore) }, { frame.max[GLFX_X], frame.max[GLFX_Y] } };
+  const GlfxRect land = { { 0, MAX (shore - reach - 1, 0) }, { frame.max[GLFX_X], shore } };
+  GlfxPicture *water = glfx_effect_shade (effect, glfx_water_glsl, input);
+
+  glfx_picture_set_input (water, "waves", draw_waves (effect, pool));
+  glfx_picture_set_input (water, "source", glfx_picture_coarsen (input, land, 1, 1));
+  water->outside = input;
+  water->changed = pool;
   return water;
 }
 

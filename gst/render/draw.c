@@ -122,13 +122,13 @@ glfx_picture_render (GlfxPicture *picture, GlfxGrid grid)
 }
 
 GlfxPicture *
-glfx_picture_coarsen (GlfxPicture *picture, gdouble step_x, gdouble step_y)
+glfx_picture_coarsen (GlfxPicture *picture, GlfxRect area, gdouble step_x, gdouble step_y)
 {
   step_x = MAX (step_x, 1);
   step_y = MAX (step_y, 1);
 
   /* The outermost pixels need a cell beyond them to lean toward. */
-  const GlfxRect rimmed = glfx_rect_grow (picture->canvas->frame, step_x - 1, step_y - 1);
+  const GlfxRect rimmed = glfx_rect_grow (area, step_x - 1, step_y - 1);
   GlfxPicture *coarse = glfx_picture_render (picture, glfx_grid_cover (rimmed, step_x, step_y));
   coarse->bilinear = step_x > 1 || step_y > 1;
   return coarse;

@@ -21,9 +21,10 @@ GlfxPicture *glfx_picture_new_blank (GlfxCanvas *canvas, GlfxStorage storage, Gl
 
 /* Draws the picture's values at the centres of @grid's cells, and returns them stored. */
 GlfxPicture *glfx_picture_render (GlfxPicture *picture, GlfxGrid grid);
-/* For a smooth picture: draws it on cells of this size, or on pixels if they are larger, and
- * returns it interpolated. */
-GlfxPicture *glfx_picture_coarsen (GlfxPicture *picture, gdouble step_x, gdouble step_y);
+/* For a smooth picture: draws @area of it on cells of this size, or on pixels if they are larger,
+ * and returns it interpolated. */
+GlfxPicture *glfx_picture_coarsen (
+    GlfxPicture *picture, GlfxRect area, gdouble step_x, gdouble step_y);
 /* The picture in a texture: itself if it is stored, else drawn pixel for pixel, once. */
 GlfxPicture *glfx_picture_flatten (GlfxPicture *picture);
 /* Flattens it, and lets go of what it was made of. */

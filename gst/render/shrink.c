@@ -83,3 +83,17 @@ glfx_picture_shrink (GlfxPicture *picture, GlfxRect area, const gdouble step[GLF
   }
   return picture;
 }
+
+GlfxPicture *
+glfx_picture_bin (GlfxPicture *picture, gint side)
+{
+  GlfxPicture *means = glfx_picture_new (picture->canvas, glfx_block_glsl, NULL);
+
+  glfx_picture_set_texels (means, "source", picture);
+  glfx_picture_set_constant (means, "COLUMNS", side);
+  glfx_picture_set_constant (means, "ROWS", side);
+  glfx_picture_set_uniform (means, "run", GLFX_FLOATS (side, side));
+  glfx_picture_set_uniform (means, "first", GLFX_FLOATS (0.5F, 0.5F));
+  means->opaque = picture->opaque;
+  return glfx_picture_render (means, glfx_grid_cover (picture->canvas->frame, side, side));
+}

@@ -8,3 +8,7 @@
  * variance of that filter, in pixels squared, to @variance. */
 GlfxPicture *glfx_picture_shrink (GlfxPicture *picture, GlfxRect area,
     const gdouble step[GLFX_N_AXES], gdouble variance[GLFX_N_AXES]);
+
+/* The plain means of squares of @side pixels, stored. Each pixel is worked out once and never
+ * stored at full size, so this is the quick way to start on a picture that will be blurred. */
+GlfxPicture *glfx_picture_bin (GlfxPicture *picture, gint side);

@@ -34,6 +34,19 @@ const BenchCase bench_cases[] = {
   { "40 boxes", "glfxredact roi=*", .n_boxes = 40 },
   { "400 boxes", "glfxredact roi=*", .at_most = 11, .unit = "40 boxes", .n_boxes = 400 },
   { "4000 boxes", "glfxredact roi=*", .at_most = 11, .unit = "400 boxes", .n_boxes = 4000 },
+  { "theatre", "glfxtheatre", .at_most = 6 },
+  { "bloom", "glfxbloom", .at_most = 5 },
+  { "vignette", "glfxvignette" },
+  { "water", "glfxwater" },
+  { "fog", "glfxfog" },
+  { "fireflies", "glfxfireflies" },
+  { "looks apart",
+      "glfxgrade exposure=0.2 ! glfxvignette ! glfxgrade saturation=0.5 ! "
+      "glfxvignette amount=0.2" },
+  { "looks fused",
+      "glfxgroup effects=\"grade exposure=0.2 ! vignette ! grade saturation=0.5 ! "
+      "vignette amount=0.2\"",
+      .at_most = 0.6, .unit = "looks apart" },
 };
 
 const gsize bench_n_cases = G_N_ELEMENTS (bench_cases);

@@ -2,6 +2,7 @@
 
 #include <gdk-pixbuf/gdk-pixbuf.h>
 #include <glib/gstdio.h>
+#include <gst/check/gstcheck.h>
 
 static gchar *folder;
 
@@ -108,4 +109,16 @@ temp_jpeg (const gchar *name, const Picture *picture, guint8 orientation)
   g_autoptr (GString) tagged = g_string_new_len (plain, size);
   g_string_insert_len (tagged, 2, (const gchar *) exif, sizeof exif);
   return temp_bytes (name, tagged->str, tagged->len);
+}
+
+void
+run_program (const gchar *const *command)
+{
+  g_autoptr (GError) error = NULL;
+  gint status;
+
+  if (g_spawn_sync (folder, (gchar **) command, NULL, G_SPAWN_SEARCH_PATH, NULL, NULL, NULL, NULL,
+          &status, &error))
+    g_spawn_check_wait_status (status, &error);
+  fail_if (error, "%s: %s", command[0], error ? error->message : "");
 }

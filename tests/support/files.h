@@ -15,6 +15,9 @@ const gchar *temp_jpeg (const gchar *name, const Picture *picture, guint8 orient
 /* A file of the project, such as "shaders/library.glsl". */
 const gchar *source_path (const gchar *name);
 
+/* Runs a program in that folder. It must succeed. */
+void run_program (const gchar *const *command);
+
 /* For main(). */
 void temp_folder_create (void);
 void temp_folder_remove (void);

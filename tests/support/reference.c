@@ -233,16 +233,16 @@ filter (GstElement *effect, const Picture *weighted, gdouble aspect)
   g_error ("no formula for %s", name);
 }
 
-static Pixel
-to_linear (Pixel pixel)
+Pixel
+pixel_to_linear (Pixel pixel)
 {
   for (gint c = 0; c < ALPHA; c++)
     pixel[c] = gst_video_transfer_function_decode (GST_VIDEO_TRANSFER_SRGB, pixel[c]);
   return pixel;
 }
 
-static Pixel
-from_linear (Pixel pixel)
+Pixel
+pixel_from_linear (Pixel pixel)
 {
   for (gint c = 0; c < ALPHA; c++)
     pixel[c] = gst_video_transfer_function_encode (GST_VIDEO_TRANSFER_SRGB, pixel[c]);
@@ -259,13 +259,13 @@ reference_render (GstElement *effect, const Picture *input, gdouble aspect)
   g_autoptr (Picture) source = picture_copy (input);
 
   if (linear)
-    picture_apply (source, to_linear);
+    picture_apply (source, pixel_to_linear);
 
   Picture *output = filter (effect, picture_apply (source, pixel_weight), aspect);
 
   picture_apply (output, pixel_unweight);
   if (linear)
-    picture_apply (output, from_linear);
+    picture_apply (output, pixel_from_linear);
 
   FOR_EACH_PIXEL (output, x, y) {
     Pixel before = pixel_weight (*picture_at (input, x, y));

@@ -17,3 +17,7 @@ Picture *reference_of (const gchar *effect, const Picture *input);
 Picture *reference_gaussian (const Picture *input, gdouble sigma_x, gdouble sigma_y);
 /* The same, fed only by covered pixels and shown only at them, for an opaque picture. */
 Picture *reference_covered_gaussian (const Picture *input, gdouble sigma, const Picture *coverage);
+
+/* By sRGB's curve. */
+Pixel pixel_to_linear (Pixel pixel);
+Pixel pixel_from_linear (Pixel pixel);
