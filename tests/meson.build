@@ -49,6 +49,8 @@ if 'gles2' in gst_gl_dep.get_variable('gl_apis').split()
 endif
 
 test_env = {
+  # The frames are small, so Mesa's software renderer spends its time compiling. This halves it.
+  'GALLIVM_PERF': 'nopt',
   'GLFX_SOURCE_DIR': meson.project_source_root(),
   'GST_GL_PLATFORM': 'egl',
   'GST_GL_WINDOW': 'egl-device',

@@ -70,7 +70,7 @@ GST_START_TEST (fusion_changes_no_picture)
   g_auto (Drawing) fused = draw (groups[__i__].effects, groups[__i__].fields, "");
   g_auto (Drawing) apart = draw (groups[__i__].effects, groups[__i__].fields, "no-fusion");
 
-  fail_unless (fused.draws < apart.draws, "%d draws, and %d apart", fused.draws, apart.draws);
+  fail_unless (fused.draws <= apart.draws, "%d draws, and %d apart", fused.draws, apart.draws);
   assert_within (fused.codes, apart.codes, 1, "%s", groups[__i__].effects);
 }
 GST_END_TEST

@@ -168,17 +168,23 @@ GST_END_TEST
 #define NO_RED "glfxpixelate size=0 tint=0xff00ffff" FACES
 #define ONLY_RED "glfxpixelate size=0 tint=0xffff0000" FACES
 
-static const gchar *const pairs[] = {
-  "glupload ! " NO_RED " ! " ONLY_RED " ! gldownload",
-  "glfxbin effects=\"" NO_RED " ! " ONLY_RED "\"",
-  "glfxbin effects=\"" NO_RED "\" ! video/x-raw ! glfxbin effects=\"" ONLY_RED "\"",
-};
-
 GST_START_TEST (two_effects_in_a_row_see_the_boxes)
 {
-  g_autoptr (Rig) rig = rig_new_launch ("%s", pairs[__i__]);
+  g_autoptr (Rig) chain = rig_new_bin (NO_RED " ! " ONLY_RED);
+  g_autoptr (Rig) bins = rig_new_launch (
+      "glfxbin effects=\"" NO_RED "\" ! video/x-raw ! glfxbin effects=\"" ONLY_RED "\"");
 
-  check_frame (rig, &face, &face, pairs[__i__]);
+  check_frame (chain, &face, &face, "in one bin");
+  check_frame (bins, &face, &face, "in two bins");
+}
+GST_END_TEST
+
+/* The glupload of 1.22 drops them, and an effect that finds no box hides nothing. */
+GST_START_TEST (boxes_survive_the_stock_upload)
+{
+  g_autoptr (Rig) rig = rig_new_launch ("glupload ! " NO_RED " ! " ONLY_RED " ! gldownload");
+
+  check_frame (rig, &face, &face, "two elements");
 }
 GST_END_TEST
 
@@ -241,7 +247,8 @@ add_tests (TCase *tests)
   tcase_add_test (tests, the_region_joins_in_once_set);
   tcase_add_test (tests, overlapping_boxes_leave_no_seam);
   tcase_add_test (tests, the_soft_edge_of_one_box_does_not_thin_another);
-  add_table_test (tests, two_effects_in_a_row_see_the_boxes, pairs);
+  tcase_add_test (tests, two_effects_in_a_row_see_the_boxes);
+  tcase_add_test (tests, boxes_survive_the_stock_upload);
   tcase_add_test (tests, a_box_is_held_over_missed_frames);
   tcase_add_test (tests, a_held_box_stays_beside_new_ones);
   tcase_add_loop_test (tests, a_flush_clears_held_boxes, 0, 2);

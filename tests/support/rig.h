@@ -22,6 +22,7 @@ typedef struct {
   GlCalls calls;
 
   /* Private. */
+  GstBuffer *pushed;
   gconstpointer memory_in;
   GlCalls calls_before;
   GAsyncQueue *warnings;
