@@ -4,8 +4,8 @@
 #include <stdio.h>
 
 #include "interrupt.h"
+#include "mend.h"
 #include "pipeline.h"
-#include "timing.h"
 
 #define HOLD_KEY "glfx-render-hold"
 #define EXPOSED_KEY "glfx-render-exposed"
@@ -20,6 +20,9 @@ is_kind (const GstCaps *caps, const gchar *prefix)
 static gboolean
 on_autoplug_continue (GstElement *decoder, GstPad *pad, GstCaps *caps, Input *input)
 {
+  g_autoptr (GstPad) source = gst_ghost_pad_get_target (GST_GHOST_PAD (pad));
+
+  mend_demuxed (source);
   return !is_kind (caps, "audio/") ||
       (input->copyable_audio && !gst_caps_can_intersect (caps, input->copyable_audio));
 }
@@ -82,16 +85,16 @@ on_pad_added (GstElement *decoder, GstPad *pad, Input *input)
     input->audio = g_list_insert_sorted (input->audio, pad, compare_tracks);
   } else {
     if (input->copyable_audio) {
-      g_autofree gchar *codec = gst_pb_utils_get_codec_description (caps);
-      fprintf (stderr, "glfx-render: leaving out a track of '%s': %s\n", input->path,
-          is_kind (caps, "video/") ? "a second video" : codec);
+      fprintf (stderr, "glfx-render: leaving out %s of '%s'\n",
+          is_kind (caps, "video/") ? "a second video track" : "a subtitle or data track",
+          input->path);
     }
     return;
   }
   gulong hold =
       gst_pad_add_probe (pad, GST_PAD_PROBE_TYPE_BLOCK_DOWNSTREAM, hold_data, input, NULL);
   g_object_set_data (G_OBJECT (pad), HOLD_KEY, GSIZE_TO_POINTER (hold));
-  timing_mend (pad, pad == input->video);
+  mend_decoded (pad, pad == input->video);
 }
 
 static void
@@ -162,7 +165,7 @@ decoder_open (Input *input, GstBin *pipeline, GError **error)
   GstElement *source = pipeline_append (pipeline, &tail, "filesrc", error);
   if (!source)
     return FALSE;
-  timing_lift_movie_end (tail, &input->duration);
+  mend_movie_header (tail, &input->duration);
   GstElement *decoder = pipeline_append (pipeline, &tail, "decodebin", error);
   if (!decoder)
     return FALSE;
@@ -185,11 +188,10 @@ decoder_open (Input *input, GstBin *pipeline, GError **error)
   if (!wait_for_frame (pipeline, error))
     return FALSE;
 
-  g_autoptr (GstCaps) caps = gst_pad_get_current_caps (input->video);
   gint64 duration;
-  gst_video_info_from_caps (&input->info, caps);
   if (gst_pad_query_duration (input->video, GST_FORMAT_TIME, &duration) && duration > 0)
     input->duration = duration;
+  mend_get_video_info (input->video, &input->info);
   return turn_upright (input, pipeline, error);
 }
 

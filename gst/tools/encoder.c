@@ -4,6 +4,7 @@
 
 #include "pipeline.h"
 
+#define MIN_SIDE 16
 #define AUDIO_BITRATE_PER_CHANNEL 96000
 #define MAX_AUDIO_BITRATE 512000
 
@@ -70,8 +71,9 @@ is_deep (const GstVideoInfo *info)
 static GstCaps *
 append_420 (GstBin *pipeline, GstPad **video, const GstVideoInfo *info, GError **error)
 {
-  if (info->width < 2 || info->height < 2) {
-    fail (error, "%dx%d is too small for a video", info->width, info->height);
+  if (MIN (info->width, info->height) < MIN_SIDE) {
+    fail (error, "%dx%d is too small for a video, which needs %d pixels a side", info->width,
+        info->height, MIN_SIDE);
     return NULL;
   }
 

@@ -78,12 +78,12 @@ picture_open (Input *input, GstBin *pipeline, GError **error)
 GstElement *
 picture_add_sink (GstBin *pipeline, GstPad *video, const Format *format, GError **error)
 {
-  g_autoptr (GstCaps) caps =
-      gst_caps_new_simple ("video/x-raw", "format", G_TYPE_STRING, format->picture_pixels, NULL);
-  if (!pipeline_append_caps (pipeline, &video, caps, error))
+  g_autoptr (GstCaps) caps = gst_caps_new_simple ("video/x-raw", "format", G_TYPE_STRING,
+      format->picture_pixels, "pixel-aspect-ratio", GST_TYPE_FRACTION, 1, 1, NULL);
+  if (!pipeline_append (pipeline, &video, "videoscale", error) ||
+      !pipeline_append_caps (pipeline, &video, caps, error))
     return NULL;
 
-  /* It also makes the pixels square. */
   GstElement *sink = pipeline_append (pipeline, &video, "gdkpixbufsink", error);
   if (sink)
     g_object_set (sink, "sync", FALSE, "async", FALSE, "post-messages", FALSE, NULL);

@@ -125,6 +125,12 @@ class Videos(Case):
                          ["hevc", "yuv420p10le", "bt2020nc", "bt2020", "smpte2084"])
         self.assert_no_blue("hdr.mp4", "hdr.mkv")
 
+    def test_full_range_and_surround_pcm(self):
+        ffmpeg(f"{CLIP} {SOUND} {H264} -pix_fmt yuvj420p -colorspace smpte170m -color_trc bt709 "
+               "-color_primaries bt709 -c:a pcm_s24le -ac 6 full.mov")
+        video, audio = self.render("full.mov", "full.mp4")
+        self.assertEqual((video["color_range"], audio["channels"]), ("pc", 6))
+
     def test_webm(self):
         video, audio = self.render("clip.mp4", "clip.webm")
         self.assertEqual((video["codec_name"], audio["codec_name"]), ("vp9", "opus"))
@@ -201,6 +207,9 @@ class Pictures(Case):
     def test_first_frame_of_a_video(self):
         self.render("clip.mp4", "first.png")
         self.assert_no_blue("first.png", "clip.mp4", tolerance=1)
+        ffmpeg("-i clip.mp4 -c copy -bsf:v h264_metadata=sample_aspect_ratio=2 -aspect 3 wide.mp4")
+        (picture,) = self.render("wide.mp4", "wide.png")
+        self.assertEqual((picture["width"], picture["height"]), (192, 64))
 
 
 class Refusals(Case):

@@ -1,0 +1,19 @@
+/* Puts right what GStreamer 1.22's demuxers get wrong or leave out. Sound data passes unchanged. */
+#pragma once
+
+#include <gst/video/video.h>
+
+/* On the pad that a demuxer reads. qtdemux compares a movie's duration with times that still
+ * include the part trimmed from its start, and so drops as much from its end. This hides the
+ * duration from it, and stores it instead. */
+void mend_movie_header (GstPad *file, GstClockTime *duration);
+
+/* On any pad that decodebin finds. qtdemux says limited range whatever the video has; this leaves
+ * the answer to the decoder. */
+void mend_demuxed (GstPad *pad);
+
+/* On the pads of decodebin: fills in ranges, channel positions and times. */
+void mend_decoded (GstPad *pad, gboolean is_video);
+
+/* The format that mend_decoded() lets out of a video pad. */
+void mend_get_video_info (GstPad *pad, GstVideoInfo *info);
