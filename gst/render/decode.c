@@ -19,6 +19,17 @@ unpack (const GlfxPlane *plane, GlfxComponent component)
       plane->luminance_alpha ? (const gfloat[]){ 0, -1, -1, 1 } : (const gfloat[]){ 0, 1, 2, 3 },
       4);
   samples->linear_along[GLFX_Y] = TRUE;
+
+  if (plane->packed) {
+    samples->sample_size = component.block_width;
+    for (guint channel = 0; channel < plane->channels; channel++) {
+      const guint index = channel / component.stride;
+
+      samples->sample_offsets[channel] = channel % component.stride == component.offset
+          ? (index + 0.5) * component.block_width - plane->texels->grid.step[GLFX_X] / 2
+          : G_MAXINT;
+    }
+  }
   return samples;
 }
 

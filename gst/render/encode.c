@@ -1,12 +1,14 @@
 /* From a picture to the planes of a video frame. */
 
+#include <math.h>
+
 #include "render/draw.h"
 #include "render/matrix.h"
 #include "render/video.h"
 #include "shaders.h"
 
-/* Over this share of its sigma, a Gaussian's result is a straight line to a quarter of a code. */
-#define STRAIGHT_SIGMAS 0.25
+/* Over this share of its sigma, a Gaussian's result is a straight line to half a code. */
+#define STRAIGHT_SIGMAS 0.4
 
 /* No texel of any format stands for more pixels than this along a side. */
 enum {
@@ -15,7 +17,8 @@ enum {
 
 /* The mean of the pixels that share a sample. */
 typedef struct {
-  guint left, width, height;
+  gdouble left;
+  guint width, height;
   GlfxPicture *colour;
 } Block;
 
@@ -52,16 +55,16 @@ average (const Encoder *encoder, const Block *block)
   glfx_picture_set_texels (mean, "source", picture);
   glfx_picture_set_constant (mean, "COLUMNS", columns);
   glfx_picture_set_constant (mean, "ROWS", rows);
-  glfx_picture_set_uniform (mean, "run", GLFX_FLOATS (encoder->run_pixels, block->height));
-  glfx_picture_set_uniform (mean, "first",
-      GLFX_FLOATS (block->left + 0.5 * block->width / columns, 0.5 * block->height / rows));
+  glfx_picture_set_uniform (mean, "run", GLFX_FLOATS (encoder->run_pixels));
+  glfx_picture_set_uniform (
+      mean, "first", GLFX_FLOATS (block->left + 0.5 * block->width / columns, (1. - rows) / 2));
   mean->opaque = picture->opaque;
   return mean;
 }
 
-/* The colour for sample @index of a component in the run. */
+/* The colour for sample @index of a component in the run, or for a place between two. */
 static GlfxPicture *
-get_colour (Encoder *encoder, GlfxComponent component, guint index)
+get_colour (Encoder *encoder, GlfxComponent component, gdouble index)
 {
   Block block = { index * component.block_width, component.block_width, component.block_height };
 
@@ -84,20 +87,20 @@ add_sample (Encoder *encoder, GlfxMatrix *matrix, guint channel, guint c, guint 
   const GlfxColourMap map = glfx_format_get_encoding (encoder->video->info);
   const GlfxComponent component = glfx_format_get_component (encoder->video->info, c);
   const guint last = encoder->run_samples / component.stride - 1;
-  const gboolean between_ends = index > 0 && index < last && encoder->picture->opaque &&
+  const gboolean on_a_line = last > 1 && encoder->picture->opaque &&
       is_straight_over (encoder->picture, last * component.block_width);
 
-  for (guint in = 0; in < 4; in++) {
-    const gdouble gain = map.gains[c][in];
+  for (guint in = 0; in < 4 && !on_a_line; in++)
+    glfx_matrix_add (matrix, channel, map.gains[c][in], get_colour (encoder, component, index), in);
 
-    if (between_ends) {
-      const gdouble share = (gdouble) index / last;
+  /* Two points give the line. It fits a curve best if they are spread as widely as the samples. */
+  for (gint side = -1; side <= 1 && on_a_line; side += 2) {
+    const gdouble middle = last / 2., offset = side * sqrt (last * (last + 2) / 12.);
+    const gdouble share = (1 + (index - middle) / offset) / 2;
+    GlfxPicture *point = get_colour (encoder, component, middle + offset);
 
-      glfx_matrix_add (matrix, channel, gain * (1 - share), get_colour (encoder, component, 0), in);
-      glfx_matrix_add (matrix, channel, gain * share, get_colour (encoder, component, last), in);
-    } else {
-      glfx_matrix_add (matrix, channel, gain, get_colour (encoder, component, index), in);
-    }
+    for (guint in = 0; in < 4; in++)
+      glfx_matrix_add (matrix, channel, map.gains[c][in] * share, point, in);
   }
   matrix->offsets[channel] = map.offsets[c];
 }
@@ -121,6 +124,24 @@ encode_texel (Encoder *encoder, guint first)
   return glfx_matrix_build (&matrix, encoder->video->canvas);
 }
 
+/* A soft picture is stored in few rows. It is enough to encode those, and to stretch them. */
+static GlfxPicture *
+encode_few_rows (const Encoder *encoder, GlfxPicture *texels)
+{
+  const GlfxGrid *stored = &encoder->picture->grid;
+  GlfxGrid grid = encoder->video->planes[encoder->plane].texels->grid;
+
+  if (stored->step[GLFX_Y] < 2 * grid.step[GLFX_Y])
+    return texels;
+
+  grid.origin[GLFX_Y] = stored->origin[GLFX_Y];
+  grid.step[GLFX_Y] = stored->step[GLFX_Y];
+  grid.count[GLFX_Y] = stored->count[GLFX_Y];
+  texels = glfx_picture_render (texels, grid);
+  texels->bilinear = TRUE;
+  return texels;
+}
+
 static GlfxPicture *
 encode_plane (const GlfxVideo *video, guint index, GlfxPicture *picture)
 {
@@ -142,6 +163,8 @@ encode_plane (const GlfxVideo *video, guint index, GlfxPicture *picture)
     texels = glfx_picture_derive (texels, glfx_alternate_glsl);
     glfx_picture_set_input (texels, "odd", encode_texel (&encoder, plane->channels));
   }
+  if (plane->packed && picture->softness > 0 && picture->opaque)
+    texels = encode_few_rows (&encoder, texels);
   if (info->finfo->shift[0] > 0) {
     texels = glfx_picture_derive (texels, glfx_quantise_glsl);
     glfx_picture_set_uniform (texels, "codes",

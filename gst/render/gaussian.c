@@ -1,6 +1,6 @@
-/* The picture is shrunk until sigma is two cells, blurred there, and enlarged, so the cost hardly
- * depends on sigma. The cells fit the frame exactly, which makes mirroring the small picture the
- * same as mirroring the large one. */
+/* The picture is shrunk until sigma is a cell and a half, blurred there, and enlarged, so the cost
+ * hardly depends on sigma. The cells fit the frame exactly, which makes mirroring the small picture
+ * the same as mirroring the large one. */
 
 #include "render/gaussian.h"
 
@@ -10,7 +10,10 @@
 #include "render/shrink.h"
 #include "shaders.h"
 
-#define SIGMA_IN_CELLS 2
+#define SIGMA_IN_CELLS 1.5
+/* Cells of only a few pixels alias more, so a small sigma takes more of them. */
+#define SMALL_SIGMA 8
+#define SMALL_SIGMA_IN_CELLS 2
 /* Pixels sample a narrower tent too coarsely, so the first shrink halves. */
 #define MIN_STEP 2.
 #define MIN_SIGMA_TO_SHRINK 3
@@ -42,7 +45,8 @@ make_plan (const GlfxCanvas *canvas, gdouble radius, GlfxRect area)
   for (GlfxAxis axis = GLFX_X; axis < GLFX_N_AXES; axis++) {
     const gdouble extent = canvas->frame.max[axis];
     const gdouble sigma = plan.sigma[axis] = MIN (plan.sigma[axis], extent * MAX_SIGMA_IN_FRAMES);
-    const gdouble step = MAX (sigma / SIGMA_IN_CELLS, MIN_STEP);
+    const gdouble step =
+        MAX (sigma / (sigma < SMALL_SIGMA ? SMALL_SIGMA_IN_CELLS : SIGMA_IN_CELLS), MIN_STEP);
 
     plan.step[axis] = sigma >= MIN_SIGMA_TO_SHRINK ? extent / ceil (extent / step) : 1;
     margin[axis] = sigma * REACH_IN_SIGMAS + plan.step[axis] * MARGIN_CELLS;
@@ -90,7 +94,8 @@ blur (GlfxPicture *picture, const Plan *plan)
     picture = glfx_picture_settle (picture, plan->area, 2);
 
   const GlfxLease mark = glfx_pool_get_latest (canvas->pool);
-  picture = glfx_picture_shrink (picture, plan->area, plan->step, variance);
+  if (shrinks || !glfx_picture_is_stored (picture))
+    picture = glfx_picture_shrink (picture, plan->area, plan->step, variance);
   for (GlfxAxis axis = GLFX_X; axis < GLFX_N_AXES; axis++) {
     const gdouble step = plan->step[axis];
 
@@ -99,8 +104,7 @@ blur (GlfxPicture *picture, const Plan *plan)
       half_step[axis] = step / 2;
       variance[axis] += step * step * (3. / 16 + 1. / 24);
     }
-    if (!glfx_picture_is_stored (picture) ||
-        memcmp (picture->grid.step, grid.step, sizeof grid.step) != 0)
+    if (axis == GLFX_Y)
       picture = glfx_picture_render (picture, grid);
     picture = blur_along (
         picture, axis, sqrt (plan->sigma[axis] * plan->sigma[axis] - variance[axis]) / step);

@@ -24,6 +24,10 @@ struct GlfxPicture {
   gboolean opaque;
   /* It is a sum of multiples of its inputs, the same all along this axis. */
   gboolean linear_along[GLFX_N_AXES];
+  /* Its red is spread over the channels of its input's texels, in samples of this many pixels. Each
+   * lies at an offset from the texel's centre, which is G_MAXINT for a channel that holds none. */
+  gdouble sample_size;
+  gfloat sample_offsets[4];
   /* It is at least as soft as a Gaussian with this sigma leaves a picture. */
   gdouble softness;
   /* Outside the rectangle `changed` it equals this simpler picture. */

@@ -7,6 +7,7 @@
 
 /* The most that one pass shrinks by. */
 #define MAX_RATIO 12
+#define MAX_GROUP 12
 
 typedef struct {
   GlfxAxis axis;
@@ -14,15 +15,54 @@ typedef struct {
   /* The size of the cells that the pass reads, and of those that it draws. */
   gdouble from[GLFX_N_AXES];
   gdouble to;
+  gboolean last;
 } Pass;
 
-/* A few counts serve every ratio, so an animated blur compiles few programs. */
-static gint
-count_taps (gdouble ratio)
+/* Mesa does not unroll a long loop, and runs it at half the speed, so taps come in unrolled groups.
+ * Rounding their number up also lets an animated blur get by with few programs. */
+static void
+set_taps (GlfxPicture *tent, gint taps)
 {
-  const gint taps = ceil (2 * ratio - 1e-6);
+  const gint n_groups = (taps + MAX_GROUP - 1) / MAX_GROUP;
+  const gint group = (taps + n_groups - 1) / n_groups;
 
-  return taps <= 8 ? GST_ROUND_UP_2 (taps) : GST_ROUND_UP_4 (taps);
+  glfx_picture_set_constant (tent, "GROUPS", n_groups);
+  glfx_picture_set_constant (tent, "TAPS", n_groups == 1 ? GST_ROUND_UP_2 (group) : group);
+}
+
+/* Subsampled chroma can be read by the sample, not by the pixel, if the tent spans several. */
+static gboolean
+spans_several (const Pass *pass, gdouble sample_size)
+{
+  return pass->to >= 2 * sample_size;
+}
+
+/* Sets @step to the cells on which to draw the result. */
+static GlfxPicture *
+make_tent (GlfxPicture *picture, const Pass *pass, gdouble step[GLFX_N_AXES])
+{
+  const GlfxAxis axis = pass->axis;
+  const gboolean packed = picture->sample_size > 0 && spans_several (pass, picture->sample_size);
+  GlfxPicture *source = packed ? picture->inputs[0] : picture;
+  GlfxPicture *tent = glfx_picture_new (picture->canvas, glfx_shrink_glsl, NULL);
+  const gboolean has_cells = glfx_picture_is_stored (source) && !source->bilinear;
+
+  memcpy (step, has_cells ? source->grid.step : pass->from, sizeof pass->from);
+  const gdouble spacing =
+      packed || spans_several (pass, step[axis]) ? step[axis] : pass->from[axis];
+  step[axis] = pass->to;
+
+  glfx_picture_set_texels (tent, "source", source);
+  glfx_picture_set_constant (tent, "AXIS", axis);
+  glfx_picture_set_constant (tent, "PACKED", packed);
+  set_taps (tent, ceil (2 * pass->to / spacing - 1e-6) + packed);
+  glfx_picture_set_uniform (tent, "spacing", GLFX_FLOATS (spacing));
+  glfx_picture_set_uniform (tent, "reach", GLFX_FLOATS (pass->to));
+  glfx_picture_set_uniform (
+      tent, "sample_size", GLFX_FLOATS (packed ? picture->sample_size : spacing));
+  glfx_picture_set_uniform (tent, "sample_offsets", picture->sample_offsets, 4);
+  tent->opaque = picture->opaque;
+  return tent;
 }
 
 /* A picture that is linear in its inputs can be made from them after they have shrunk. So the
@@ -30,10 +70,8 @@ count_taps (gdouble ratio)
 static GlfxPicture *
 run_pass (GlfxPicture *picture, const Pass *pass)
 {
-  const GlfxAxis axis = pass->axis;
-
   picture = glfx_picture_resolve (picture);
-  if (picture->linear_along[axis]) {
+  if (picture->linear_along[pass->axis]) {
     GlfxPicture *small = glfx_picture_copy (picture);
 
     for (guint i = 0; i < GLFX_MAX_INPUTS && picture->inputs[i]; i++)
@@ -41,23 +79,11 @@ run_pass (GlfxPicture *picture, const Pass *pass)
     return small;
   }
 
-  gdouble step[GLFX_N_AXES] = { pass->from[GLFX_X], pass->from[GLFX_Y] };
-  if (glfx_picture_is_stored (picture) && !picture->bilinear)
-    memcpy (step, picture->grid.step, sizeof step);
-  /* Subsampled chroma can be read by the sample only if the tent spans several. */
-  if (pass->to < 2 * step[axis])
-    step[axis] = pass->from[axis];
-
-  GlfxPicture *tent = glfx_picture_new (picture->canvas, glfx_shrink_glsl, NULL);
-  glfx_picture_set_texels (tent, "source", picture);
-  glfx_picture_set_constant (tent, "AXIS", axis);
-  glfx_picture_set_constant (tent, "TAPS", count_taps (pass->to / step[axis]));
-  glfx_picture_set_uniform (tent, "spacing", GLFX_FLOATS (step[axis]));
-  glfx_picture_set_uniform (tent, "reach", GLFX_FLOATS (pass->to));
-  tent->opaque = picture->opaque;
-
-  step[axis] = pass->to;
-  return glfx_picture_render (tent, glfx_grid_cover (pass->area, step[GLFX_X], step[GLFX_Y]));
+  gdouble step[GLFX_N_AXES];
+  GlfxPicture *tent = make_tent (picture, pass, step);
+  return pass->last
+      ? tent
+      : glfx_picture_render (tent, glfx_grid_cover (pass->area, step[GLFX_X], step[GLFX_Y]));
 }
 
 GlfxPicture *
@@ -73,15 +99,18 @@ glfx_picture_shrink (GlfxPicture *picture, GlfxRect area, const gdouble step[GLF
     const gdouble extent = picture->canvas->frame.max[axis];
 
     for (gint left = ceil (log (step[axis]) / log (MAX_RATIO)); left > 0; left--) {
-      const gdouble ratio = pow (step[axis] / pass.from[axis], 1. / left);
+      /* The first pass reads the most, so it shrinks as far as it can. Later ones at least halve.
+       */
+      const gdouble ratio = MIN (step[axis] / pass.from[axis] / exp2 (left - 1), MAX_RATIO);
 
-      pass.to = extent / round (extent / (pass.from[axis] * ratio));
+      pass.to = left == 1 ? step[axis] : extent / ceil (extent / (pass.from[axis] * ratio));
+      pass.last = left == 1 && (axis == GLFX_X || step[GLFX_X] == 1);
       picture = run_pass (picture, &pass);
       pass.from[axis] = pass.to;
       variance[axis] += pass.to * pass.to / 6;
     }
   }
-  return picture;
+  return glfx_picture_render (picture, glfx_grid_cover (area, step[GLFX_X], step[GLFX_Y]));
 }
 
 GlfxPicture *

@@ -2,27 +2,35 @@
 // which is the same as mirroring the picture there.
 
 const int AXIS = 0;
+const int GROUPS = 1;
 const int TAPS = 4;
+// The channels of a texel are samples that lie side by side. Their mean goes to red.
+const int PACKED = 0;
 uniform float spacing; // of the source's texels
 uniform float reach;   // of the tent, which is also the spacing of the results
+uniform float sample_size;
+uniform vec4 sample_offsets;
 
 vec4 source (vec2 p);
 
 vec4 effect (vec2 p)
 {
   float centre = p[AXIS], end = frame_size[AXIS];
-  float first = (max (floor ((centre - reach) / spacing + 0.5), 0.0) + 0.5) * spacing;
-  vec4 sum = vec4 (0.0);
-  float total = 0.0;
+  float first = max (floor ((centre - reach) / spacing + (PACKED == 1 ? 0.0 : 0.5)), 0.0) + 0.5;
+  vec4 sum = vec4 (0.0), total = vec4 (0.0);
 
-  for (int i = 0; i < TAPS; i++) {
-    float at = first + float (i) * spacing;
-    float weight = max (reach - abs (clamp (at, 0.5 * reach, end - 0.5 * reach) - centre), 0.0);
+  for (int group = 0; group < GROUPS; group++) {
+    for (int i = 0; i < TAPS; i++) {
+      p[AXIS] = (first + float (group * TAPS + i)) * spacing;
 
-    weight *= clamp ((end - at) / spacing + 0.5, 0.0, 1.0);
-    p[AXIS] = at;
-    sum += weight * source (p);
-    total += weight;
+      vec4 at = p[AXIS] + (PACKED == 1 ? sample_offsets : vec4 (0.0));
+      vec4 weight = max (reach - abs (clamp (at, 0.5 * reach, end - 0.5 * reach) - centre), 0.0);
+
+      weight *= clamp ((end - at) / sample_size + 0.5, 0.0, 1.0);
+      sum += weight * source (p);
+      total += weight;
+    }
   }
-  return sum / total;
+  return PACKED == 1 ? vec4 (dot (sum, vec4 (1.0)) / dot (total, vec4 (1.0)), 0.0, 0.0, 0.0)
+                     : sum / total;
 }
