@@ -18,6 +18,10 @@ checks = [
   'roi',
   'sampled',
   'sequences',
+  'shader_modifiers',
+  'shader_sources',
+  'shader_uniforms',
+  'shader_whole',
   'streaks',
   'support',
   'theatre',
@@ -31,6 +35,7 @@ core_checks = [
   'layers',
   'pointer',
   'refusals',
+  'shader_parsing',
 ]
 
 if analytics_dep.found()
@@ -67,7 +72,7 @@ ges_dep = dependency('gst-editing-services-1.0', version: '>= ' + gst_dep.versio
   required: false,
   include_type: 'system',
 )
-extra_deps = {}
+extra_deps = {'shader_parsing': internals_dep}
 if ges_dep.found()
   extra_deps += {'hosts': declare_dependency(dependencies: ges_dep, compile_args: '-DHAVE_GES')}
 endif

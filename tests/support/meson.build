@@ -22,6 +22,7 @@ support_dep = declare_dependency(
     'reference.c',
     'rig.c',
     'scenes.c',
+    'shading.c',
     'suite.c',
     dependencies: support_deps,
   ),

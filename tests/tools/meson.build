@@ -14,3 +14,6 @@ foreach name : ['cookbook', 'reference', 'render']
   test(name, python, args: files(name + '.py'), suite: 'tools', env: tools_env,
     depends: [plugin, glfx_render, hide_boxes], timeout: 180)
 endforeach
+
+# For .ci/lint.
+executable('assemble', 'assemble.c', dependencies: internals_dep)

@@ -66,10 +66,10 @@ glfx_list_globals (const GlfxCode *code)
       GlfxGlobal *known = g_hash_table_lookup (globals, token);
       GlfxGlobal global = { .statement = statement, .name = name, .type = first - 1 };
 
-      if (known)
-        known->is_repeated = TRUE;
-      else
+      if (!known)
         g_hash_table_insert (globals, (gpointer) token, g_memdup2 (&global, sizeof global));
+      else if (!known->repeat)
+        known->repeat = name;
     }
   }
   return globals;
@@ -112,8 +112,7 @@ needs_guards (const GlfxCode *code, const GlfxStatement *statement, GHashTable *
 
     if (token->in_directive || glfx_token_is (token, "{"))
       return FALSE;
-    repeats |=
-        global && global->is_repeated && glfx_statement_declares (statement, code->tokens, i);
+    repeats |= global && global->repeat && glfx_statement_declares (statement, code->tokens, i);
   }
   return repeats && glfx_code_token (code, first_name)->text - first->text <= MAX_SHARED_BYTES;
 }
@@ -160,20 +159,22 @@ glfx_merge_declarations (const GlfxCode *code)
 
 /* The size in "name[4]", or in "name[N]" after a single "#define N 4" or "const int N = 4;". */
 static guint
-get_length (const GlfxCode *code, const GlfxToken *name, GHashTable *globals)
+get_length (const GlfxCode *code, const GlfxGlobal *array, GHashTable *globals)
 {
-  const GlfxToken *size = name + 2;
+  const GlfxToken *name = glfx_code_token (code, array->name);
 
-  if (!glfx_token_is (name + 1, "[") || size->length == 0 || !glfx_token_is (size + 1, "]"))
+  if (array->repeat || !glfx_token_is (name + 1, "[") || name[2].length == 0 ||
+      !glfx_token_is (name + 3, "]"))
     return 0;
 
+  const GlfxToken *size = name + 2;
   const GlfxGlobal *constant = g_hash_table_lookup (globals, size);
-  if (constant && !constant->is_repeated) {
-    guint value = constant->name + (constant->statement->kind == GLFX_STATEMENT_MACRO ? 1 : 2);
-    guint end = value + (constant->statement->kind == GLFX_STATEMENT_MACRO ? 1 : 2);
+  if (constant && (!constant->repeat || constant->repeat > array->name)) {
+    /* Over the "=", and again over the ";". */
+    const guint step = constant->statement->kind == GLFX_STATEMENT_MACRO ? 1 : 2;
 
-    if (end == constant->statement->end)
-      size = glfx_code_token (code, value);
+    if (constant->name + 2 * step == constant->statement->end)
+      size = glfx_code_token (code, constant->name + step);
   }
   return size->kind == GLFX_TOKEN_NUMBER ? g_ascii_strtoull (size->text, NULL, 0) : 0;
 }
@@ -192,6 +193,6 @@ glfx_list_uniforms (const GlfxCode *code, GHashTable *lengths)
 
     if (global->statement->kind == GLFX_STATEMENT_UNIFORM)
       g_hash_table_insert (lengths, g_strndup (name->text, name->length),
-          GUINT_TO_POINTER (get_length (code, name, globals)));
+          GUINT_TO_POINTER (get_length (code, global, globals)));
   }
 }

@@ -9,7 +9,8 @@ typedef struct {
   /* Tokens. The type is the one before the statement's first name. */
   guint name;
   guint type;
-  gboolean is_repeated;
+  /* The token where it is declared a second time, or 0. */
+  guint repeat;
 } GlfxGlobal;
 
 /* Returns a token table of GlfxGlobal, which borrows from @code. */
