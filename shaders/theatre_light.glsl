@@ -15,7 +15,8 @@ vec4 effect (vec2 p, vec4 subject)
   float away = length ((p - centre * frame_size) * pixel_shape) /
       min (screen.x, screen.y);
   float spot = 1.0 - smoothstep (SPOT_CORE, 1.0, away / max (spot_radius, 1e-6));
-  float ambient = AMBIENT_STRENGTH * (1.0 - smoothstep (0.0, 1.0, away / max (ambient_radius, 1e-6)));
+  float ambient =
+      AMBIENT_STRENGTH * (1.0 - smoothstep (0.0, 1.0, away / max (ambient_radius, 1e-6)));
   float gradient = HAS_SUBJECT == 1 ? mix (ambient, spot, subject.a) : ambient + spot;
 
   return vec4 (light_colour.rgb * (intensity * gradient), 1.0);

@@ -2,8 +2,8 @@ uniform float level, ripple;
 
 vec4 source (vec2 p);
 
-const vec3 DEEP = vec3 (0.02, 0.08, 0.12);
-const vec3 SHALLOW_TINT = vec3 (0.8, 0.87, 0.92);
+const vec3 DEEP = vec3 (0.02, 0.06, 0.12);
+const vec3 SHALLOW_TINT = vec3 (0.88, 0.9, 0.96);
 
 vec4 effect (vec2 p, vec4 colour, vec4 waves)
 {
@@ -15,9 +15,10 @@ vec4 effect (vec2 p, vec4 colour, vec4 waves)
 
   // Deep water would reflect more than there is: fold back at the top, and never read below.
   vec4 mirrored = source (vec2 (p.x + bend.x, min (abs (y), shore - 0.5)));
-  vec3 water = mix (mirrored.rgb * SHALLOW_TINT, DEEP * mirrored.a, 0.1 + 0.5 * depth);
+  vec3 water = mix (mirrored.rgb * SHALLOW_TINT, DEEP * mirrored.a, 0.12 + 0.38 * depth);
 
   water *= 1.0 + 0.14 * min (ripple / 6.0, 1.0) * wave.z;
+
   // The waves lap at the shore.
   float shallows = 1.0 + ripple * max (0.8 + 0.6 * wave.x, 0.0);
   return mix (colour, vec4 (water, mirrored.a), clamp ((p.y - shore + 0.5) / shallows, 0.0, 1.0));

@@ -9,7 +9,8 @@ vec4 effect (vec2 p)
   vec2 surface = vec2 (at.x, 1.0) / (max (at.y, 0.0) + 0.22);
   float swell = simplex (vec3 (surface * vec2 (0.9, 3.5) + vec2 (0.0, drift), drift));
   float chop = simplex (vec3 (surface * vec2 (2.4, 10.0) + vec2 (drift, 40.0), 2.0 * drift));
+  vec3 wave = swell * vec3 (1.0, -0.5, 0.5) + chop * vec3 (0.5, 1.0, 0.7);
 
   // Around a half, as some contexts store no negative values.
-  return vec4 (0.5 + 0.3 * vec3 (swell + 0.5 * chop, chop - 0.5 * swell, 0.7 * chop + 0.5 * swell), 1.0);
+  return vec4 (0.5 + 0.3 * wave, 1.0);
 }

@@ -2,6 +2,9 @@
 #include "render/shrink.h"
 #include "shaders.h"
 
+/* From here on, the blur hides that its light was gathered in squares of four pixels. */
+#define MIN_RADIUS_TO_BIN 20
+
 static const GlfxParam params[] = {
   { "threshold", GLFX_PARAM_NUMBER, "The linear light above which things glow; 1 is white", 0.7, 0,
       64 },
@@ -10,26 +13,24 @@ static const GlfxParam params[] = {
   { NULL },
 };
 
-/* The glow's light is gathered in squares that are far smaller than its blur. */
-static gint
-choose_bin (gdouble radius, gdouble pixel_aspect)
+static GlfxPicture *
+draw_glow (GlfxEffect *effect, GlfxPicture *light)
 {
-  const gdouble pixels = radius / MAX (pixel_aspect, 1);
+  const gdouble radius = glfx_effect_get_number (effect, "radius");
+  GlfxPicture *bright = glfx_effect_shade (effect, glfx_bloom_bright_glsl, light);
 
-  return pixels >= 40 ? 4 : pixels >= 20 ? 2 : 1;
+  if (radius >= MIN_RADIUS_TO_BIN * MAX (light->canvas->pixel_aspect, 1))
+    bright = glfx_picture_bin (bright, 2);
+  return glfx_picture_blur (bright, radius);
 }
 
 static GlfxPicture *
 render (GlfxEffect *effect, GlfxPicture *input)
 {
   GlfxPicture *light = glfx_picture_to_linear (input);
-  GlfxPicture *bright = glfx_effect_shade (effect, glfx_bloom_bright_glsl, light);
-  const gdouble radius = glfx_effect_get_number (effect, "radius");
-  GlfxPicture *glow = glfx_picture_blur (
-      glfx_picture_bin (bright, choose_bin (radius, input->canvas->pixel_aspect)), radius);
   GlfxPicture *sum = glfx_effect_shade (effect, glfx_bloom_glsl, light);
 
-  glfx_picture_set_input (sum, "glow", glow);
+  glfx_picture_set_input (sum, "glow", draw_glow (effect, light));
   sum->opaque = input->opaque;
   return glfx_picture_from_linear (sum);
 }

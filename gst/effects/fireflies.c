@@ -5,12 +5,10 @@
 #include "render/draw.h"
 #include "shaders.h"
 
-/* The length of `flies` in fireflies_swarm.glsl, and the multiple that a batch is rounded up to. */
-enum {
-  MAX_BATCH = 32,
-  BATCH_STEP = 8
-};
-
+/* The length of `flies` in fireflies_swarm.glsl. Compilers unroll a loop this short. */
+#define BATCH 8
+/* More than this would need too many uniforms in one program. */
+#define FLIES_IN_PASS 32
 /* The light is drawn on cells of a third of the size. */
 #define CELLS_IN_SIZE 3
 
@@ -54,24 +52,24 @@ place_fly (gint fly, const GlfxRect *frame, gdouble size, gdouble time, gfloat u
 }
 
 static GlfxPicture *
-draw_swarm (GlfxEffect *effect, const GlfxCanvas *canvas)
+draw_swarm (GlfxEffect *effect)
 {
+  const GlfxCanvas *canvas = effect->canvas;
   const gint count = glfx_effect_get_number (effect, "count");
   const gdouble size = glfx_effect_get_number (effect, "size");
   const gdouble time = canvas->time * glfx_effect_get_number (effect, "speed");
   const gdouble cell = floor (size / CELLS_IN_SIZE);
   GlfxPicture *swarm = NULL;
 
-  for (gint first = 0; first < count; first += MAX_BATCH) {
-    const gint n_flies = MIN (count - first, MAX_BATCH);
-    gfloat flies[MAX_BATCH * 4] = { 0 };
+  for (gint first = 0; first < count; first += BATCH) {
+    gfloat flies[BATCH][4] = { 0 };
 
-    for (gint i = 0; i < n_flies; i++)
-      place_fly (first + i, &canvas->frame, size, time, &flies[4 * i]);
+    for (gint i = 0; i < MIN (count - first, BATCH); i++)
+      place_fly (first + i, &canvas->frame, size, time, flies[i]);
     swarm = glfx_effect_shade (effect, glfx_fireflies_swarm_glsl, swarm);
-    glfx_picture_set_constant (swarm, "BATCH", GST_ROUND_UP_N (n_flies, BATCH_STEP));
-    glfx_picture_set_uniform (swarm, "flies", flies, G_N_ELEMENTS (flies));
-    swarm = glfx_picture_coarsen (swarm, effect->scope.area, cell, cell);
+    glfx_picture_set_uniform (swarm, "flies", flies[0], 4 * BATCH);
+    if (first + BATCH >= count || (first + BATCH) % FLIES_IN_PASS == 0)
+      swarm = glfx_picture_coarsen (swarm, effect->scope.area, cell / MAX (canvas->pixel_aspect, 1), cell);
   }
   return swarm;
 }
@@ -80,7 +78,7 @@ static GlfxPicture *
 render (GlfxEffect *effect, GlfxPicture *input)
 {
   const gboolean backdrop = glfx_effect_get_number (effect, "backdrop");
-  GlfxPicture *swarm = draw_swarm (effect, input->canvas);
+  GlfxPicture *swarm = draw_swarm (effect);
   GlfxPicture *lit = glfx_effect_shade (effect, glfx_fireflies_glsl, backdrop ? input : NULL);
 
   glfx_picture_set_input (lit, "swarm", swarm);

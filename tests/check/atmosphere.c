@@ -27,14 +27,14 @@ mean_of_rows (const Picture *picture, gint first, gint end, gint channel)
 
 GST_START_TEST (still_water_is_a_darkening_mirror)
 {
-  const Pixel tint = { 0.8F, 0.87F, 0.92F, 1 }, deep = { 0.02F, 0.08F, 0.12F, 1 };
+  const Pixel tint = { 0.88F, 0.9F, 0.96F, 1 }, deep = { 0.02F, 0.06F, 0.12F, 1 };
   g_autoptr (Rig) rig = rig_new ("glfxwater ripple=0 level=0.6");
   g_autoptr (Picture) input = scene_noise (WIDTH, HEIGHT, 1);
   g_autoptr (Picture) actual = rig_render (rig, input);
   g_autoptr (Picture) expected = picture_copy (input);
 
   FOR_EACH_PIXEL (expected, x, y) {
-    const gfloat murk = 0.1F + 0.5F * (y + 0.5F - 60) / 40;
+    const gfloat murk = 0.12F + 0.38F * (y + 0.5F - 60) / 40;
 
     if (y >= 60)
       *picture_at (expected, x, y) =
