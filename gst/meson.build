@@ -49,6 +49,7 @@ sources = files(
   'effects/shader/samplers.c',
   'effects/shader/settings.c',
   'effects/shader/shader.c',
+  'effects/shader/shadertoy.c',
   'effects/shader/slots.c',
   'effects/shader/source.c',
   'effects/shader/statements.c',

@@ -17,7 +17,8 @@ static const struct {
       "uniform float k;\ngl_FragColor.r *= gain ();" },
   { "several lines", "uniform\n  highp float // the gain;\n  k,\n  unused;\n" HALVE },
   { "shared line", "float a = 2.0; uniform float k; gl_FragColor.r *= k * a / 2.0;" },
-  { "inside a block", "if (time < 1.0) { uniform float k; " HALVE " }" },
+  { "inside a block",
+      "if (time > 1.0) { discard; } else if (true) { uniform float k; " HALVE " }" },
   { "comments and names",
       "// uniform float no;\n/* uniform vec2 k; */ float uniformity = k, nonuniform = 1.0;\n"
       "uniform float k;\ngl_FragColor.r *= uniformity * nonuniform;" },
@@ -78,6 +79,8 @@ static const struct {
   { { .modifier = "#pragma body\n\n# pragma body\n" }, "modifier:3: a second #pragma body" },
   { { .modifier = "#pragma body gl_FragColor.r = 0.0;" }, "modifier:1: #pragma body needs a line" },
   { { .modifier = "\nuniform float k\n#pragma body\n" }, "modifier:2: this declaration has no" },
+  { { .modifier = "float one () { return 1.0; }" },
+      "modifier:1: a function belongs in the header" },
   { { .modifier = UNMARKED }, "a whole shader" },
   { { .fragment = "gl_FragColor.r = 0.0;" }, "give a snippet as a modifier" },
   { { .modifier = "discard;", .fragment = UNMARKED }, "// body modifier here" },

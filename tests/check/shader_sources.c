@@ -18,6 +18,9 @@ static const struct {
   { "modifier-location", "/* one\r   two */\rfloat a = typo;\r" },
   { "modifier-location", "#define TWO \\\n 2.0\nfloat a = typo;" },
   { "modifier-location", "uniform float k;\n\ngl_FragColor.r = k\n\n" },
+  { "modifier-location", "float a = 1.0;\n\nuniform float k\n\ngl_FragColor.r = k;\n" },
+  { "modifier-location", "float a = 1.0;\n\na = sin (a)\ngl_FragColor.r = a;\n" },
+  { "modifier-location", "float f ()\n{\nreturn 1.0\n}\n#pragma body\n" },
   { "vertex-modifier-location", "uniform float k;\n\ngl_Position.x += typo;\n" },
   { "fragment-location", "#version 100\n#line 50\nvoid main () { typo (); }\n" },
   { "fragment-location", "void mainImage (out vec4 c, vec2 p)\n{\n  c = typo;\n}\n" },
@@ -102,6 +105,8 @@ GST_START_TEST (a_file_that_is_no_shader_is_refused)
   assert_file_is_refused (temp_path ("missing.glsl"), "No such file");
   assert_file_is_refused (temp_path (""), "not a regular file");
 
+  g_autofree gchar *mixed_up = shading_error (&(Shading){ .fragment = utf16 });
+  assert_mentions (mixed_up, "give a file as fragment-location");
   g_autofree gchar *error = shading_error (&(Shading){ .fragment = huge });
   assert_mentions (error, "fragment: a shader is limited to 1 MiB");
 }

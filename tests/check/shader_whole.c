@@ -159,6 +159,22 @@ GST_START_TEST (shadertoy_has_y_up_and_the_video_upright)
 }
 GST_END_TEST
 
+GST_START_TEST (shadertoy_variables_start_at_zero)
+{
+  g_autoptr (Rig) rig = shading_rig (
+      &(Shading){ .fragment = "#define STEP s = 0.1\nstruct Pair { float a, b; };\nfloat total;\n"
+                              "float sum (float a, float b) { return a + b; }\n"
+                              "void mainImage (out vec4 O, vec2 u) {\n"
+                              "  vec2 v, w = vec2 (sum (u.x, u.y), 0), z;\n  float STEP;\n"
+                              "  for (int i; i < 4; i++) { O.r += s; v += 0.05; total += 0.2; }\n"
+                              "  O.gb += vec2 (v.x + z.y + w.y, total);\n}" });
+  g_autoptr (Picture) input = scene_ramps (8, 8);
+  g_autoptr (Picture) expected = scene_flat (8, 8, 0xff6633cc);
+
+  assert_next_frame (rig, input, expected, "the sums");
+}
+GST_END_TEST
+
 GST_START_TEST (shadertoy_images_are_upright_and_repeat)
 {
   g_autoptr (Picture) tile = scene_noise (8, 4, 5);
@@ -301,6 +317,7 @@ add_tests (TCase *tests)
   add_table_test (tests, what_is_left_alone_keeps_its_codes, passing);
   add_table_test (tests, modern_glsl_runs_where_the_context_can, modern);
   tcase_add_test (tests, shadertoy_has_y_up_and_the_video_upright);
+  tcase_add_test (tests, shadertoy_variables_start_at_zero);
   tcase_add_test (tests, shadertoy_images_are_upright_and_repeat);
   tcase_add_test (tests, example_gradient);
   tcase_add_test (tests, example_wobble);

@@ -2,13 +2,8 @@
 
 #include "effects/shader/globals.h"
 #include "effects/shader/modifier.h"
+#include "effects/shader/shadertoy.h"
 #include "shaders.h"
-
-static const gchar shadertoy_main[] = "void main () {\n"
-                                      "vec4 glfx_result = vec4 (0.0, 0.0, 0.0, 1.0);\n"
-                                      "mainImage (glfx_result, gl_FragCoord.xy);\n"
-                                      "gl_FragColor = vec4 (glfx_result.rgb, 1.0);\n"
-                                      "}\n";
 
 /* Replaces @code by @next, which was made from it. */
 static void
@@ -115,9 +110,7 @@ glfx_assemble (
   if (assembly->is_shadertoy) {
     if (version.number == glfx_version_plain (compiler).number)
       version = glfx_version_shadertoy (compiler);
-    advance (fragment, add_lines_at (*fragment, (*fragment)->tokens->len, shadertoy_main));
-    /* Shadertoy defines this, and shaders take their cheaper paths when it is 0. */
-    advance (fragment, add_lines_at (*fragment, 0, "#define HW_PERFORMANCE 0\n"));
+    advance (fragment, glfx_shadertoy_adapt (*fragment));
   }
   if (glfx_code_mentions (*fragment, "v_texcoord") && find_main (*vertex) &&
       lacks_texcoord (sources[GLFX_SOURCE_VERTEX]))

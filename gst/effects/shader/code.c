@@ -9,7 +9,7 @@
 #define MAX_QUOTE 160
 
 /* "0:3(14): " from Mesa, "0(3) : " from NVIDIA, and "0:3: " from most others. */
-#define LOG_LINE_PATTERN "^(?:ERROR: )?\\d+[:(](\\d+)\\)?(?:\\(\\d+\\))? ?: *(.*)"
+#define LOG_LINE_PATTERN "^(?:ERROR: )?\\d+[:(](\\d+)\\)?(?:\\((\\d+)\\))? ?: *(.*)"
 
 GlfxCode *
 glfx_code_new (void)
@@ -180,15 +180,39 @@ glfx_code_fail (const GlfxCode *code, guint token, const gchar *message, GError 
   return glfx_shader_fail (error, "%s:%u: %s", place.name, place.line, message);
 }
 
+/* NULL for a line that is ours, or is not there. */
+static const gchar *
+find_users_line (const GlfxCode *code, guint line)
+{
+  const gchar *start = code->text->str;
+
+  if (line == 0 || line > code->places->len || !get_place (code, line).name)
+    return NULL;
+  while (--line > 0)
+    start += strcspn (start, "\n") + 1;
+  return start;
+}
+
+/* A compiler misses a semicolon only at the next token, which may begin the next line. */
+static gboolean
+lacks_semicolon (const GlfxCode *code, guint line, const gchar *complaint)
+{
+  const gchar *start = find_users_line (code, line);
+
+  if (!start || *start == '#' || !g_str_has_prefix (complaint, "error: syntax error"))
+    return FALSE;
+
+  const gchar last = start[strcspn (start, "\n") - 1];
+  return g_ascii_isalnum (last) || strchr ("_.)]", last);
+}
+
 static void
 append_quote (GString *message, const GlfxCode *code, guint line)
 {
-  if (line == 0 || line > code->places->len || !get_place (code, line).name)
-    return;
+  const gchar *start = find_users_line (code, line);
 
-  const gchar *start = code->text->str;
-  while (--line > 0)
-    start += strcspn (start, "\n") + 1;
+  if (!start)
+    return;
 
   g_autofree gchar *quote = g_utf8_make_valid (start, MIN (strcspn (start, "\n"), MAX_QUOTE));
   g_string_append_printf (message, "    %s\n", quote);
@@ -208,13 +232,18 @@ glfx_code_explain_log (const GlfxCode *code, const gchar *log)
   for (g_regex_match (pattern, valid, 0, &match);
        g_match_info_matches (match) && n_errors < MAX_ERRORS; g_match_info_next (match, NULL)) {
     g_autofree gchar *number = g_match_info_fetch (match, 1);
-    g_autofree gchar *text = g_match_info_fetch (match, 2);
+    g_autofree gchar *column = g_match_info_fetch (match, 2);
+    g_autofree gchar *text = g_match_info_fetch (match, 3);
     guint line = g_ascii_strtoull (number, NULL, 10);
 
     if (g_str_has_prefix (text, "warning") || g_str_has_prefix (text, "preprocessor warning"))
       continue;
+
+    const gboolean is_late = g_str_equal (column, "1") && lacks_semicolon (code, line - 1, text);
+    line -= is_late;
     GlfxPlace place = find_blame (code, line);
-    g_string_append_printf (message, "%s:%u: %s\n", place.name, place.line, text);
+    g_string_append_printf (message, "%s:%u: %s%s\n", place.name, place.line, text,
+        is_late ? " (is a semicolon missing?)" : "");
     if (line != quoted)
       append_quote (message, code, line);
     quoted = line;

@@ -1,7 +1,8 @@
 #include "effects/shader/globals.h"
 
-/* A repeated declaration is written out once for each name in it, so what they share is limited. */
+/* A repeated declaration is written out once for each name in it, so that is kept in bounds. */
 #define MAX_SHARED_BYTES 256
+#define MAX_GUARDS 4096
 
 static const struct {
   const gchar *qualifier;
@@ -97,24 +98,30 @@ glfx_declare_inputs (const GlfxCode *code, gboolean is_vertex)
   return glfx_code_seal (result);
 }
 
-static gboolean
-needs_guards (const GlfxCode *code, const GlfxStatement *statement, GHashTable *globals)
+/* The number of names in @statement if any is declared twice, and else 0. */
+static guint
+count_guards (const GlfxCode *code, const GlfxStatement *statement, GHashTable *globals)
 {
-  if (!is_shared_with_outside (statement))
-    return FALSE;
-
   const GlfxToken *first = glfx_code_token (code, statement->start);
-  guint first_name = find_name (code, statement, statement->start);
+  const GlfxToken *name = glfx_code_token (code, find_name (code, statement, statement->start));
   gboolean repeats = FALSE;
+  guint n_names = 0;
+
+  if (!is_shared_with_outside (statement) || name->text - first->text > MAX_SHARED_BYTES)
+    return 0;
   for (guint i = statement->start; i < statement->end; i++) {
     const GlfxToken *token = glfx_code_token (code, i);
-    const GlfxGlobal *global = g_hash_table_lookup (globals, token);
 
     if (token->in_directive || glfx_token_is (token, "{"))
-      return FALSE;
-    repeats |= global && global->repeat && glfx_statement_declares (statement, code->tokens, i);
+      return 0;
+    if (glfx_statement_declares (statement, code->tokens, i)) {
+      const GlfxGlobal *global = g_hash_table_lookup (globals, token);
+
+      repeats |= global && global->repeat;
+      n_names++;
+    }
   }
-  return repeats && glfx_code_token (code, first_name)->text - first->text <= MAX_SHARED_BYTES;
+  return repeats ? n_names : 0;
 }
 
 /* Only the preprocessor knows which declarations are in force, so it picks the first. One of
@@ -145,11 +152,14 @@ glfx_merge_declarations (const GlfxCode *code)
 {
   g_autoptr (GHashTable) globals = glfx_list_globals (code);
   GlfxCode *result = glfx_code_new ();
+  guint total = 0;
 
   for (guint i = 0; i < code->statements->len; i++) {
     const GlfxStatement *statement = glfx_code_statement (code, i);
+    const guint n_guards = count_guards (code, statement, globals);
 
-    if (needs_guards (code, statement, globals))
+    total += n_guards;
+    if (n_guards > 0 && total <= MAX_GUARDS)
       add_guarded (result, code, statement);
     else
       glfx_code_copy (result, code, statement->start, statement->end);

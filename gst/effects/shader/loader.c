@@ -70,6 +70,8 @@ read_source (const GlfxLoader *loader, GlfxSourceRole role, GlfxSource **source,
 
   if (text && path)
     return glfx_shader_fail (error, "Set %s or %s-location, not both", name, name);
+  if (text && !strpbrk (text, ";\n") && g_file_test (text, G_FILE_TEST_IS_REGULAR))
+    return glfx_shader_fail (error, "%s takes GLSL; give a file as %s-location", name, name);
   if (text)
     *source = glfx_source_new (name, text, strlen (text), error);
   else if (path)
@@ -84,7 +86,7 @@ compile (GlfxLoader *loader, GstGLContext *context, GError **error)
   gboolean readable = TRUE;
 
   g_clear_pointer (&loader->waiting, glfx_user_program_free);
-  glfx_watch_clear (loader->source_files);
+  glfx_watch_keep_only (loader->source_files, NULL);
   for (GlfxSourceRole role = 0; role < GLFX_N_SOURCES; role++) {
     if (loader->texts[2 * role + 1])
       glfx_watch_add (loader->source_files, loader->texts[2 * role + 1]);
@@ -152,8 +154,6 @@ put_in_force (GlfxLoader *loader, const GlfxEffect *effect, gboolean reread_imag
   g_autoptr (GlfxBindings) bindings =
       glfx_bindings_new (program, glfx_effect_get_text (effect, "uniforms"), error);
 
-  if (reread_images)
-    glfx_watch_clear (loader->image_files);
   if (!bindings || !check_tracks (effect, bindings, error))
     return FALSE;
 
@@ -169,6 +169,7 @@ put_in_force (GlfxLoader *loader, const GlfxEffect *effect, gboolean reread_imag
   loader->program = newest;
   loader->bindings = g_steal_pointer (&bindings);
   loader->images = images;
+  glfx_watch_keep_only (loader->image_files, images);
   return TRUE;
 }
 
@@ -187,9 +188,9 @@ follow_changes (GlfxLoader *loader, const GlfxEffect *effect, GError **error)
 {
   const gboolean watch = glfx_effect_get_number (effect, "watch");
   const gboolean new_sources = take_texts (loader, effect, 0, GLFX_N_SOURCE_TEXTS) ||
-      (watch && glfx_watch_has_changed (loader->source_files));
+      (watch && glfx_watch_poll (loader->source_files));
   const gboolean new_values = take_texts (loader, effect, GLFX_N_SOURCE_TEXTS, GLFX_N_LOADER_TEXTS);
-  const gboolean new_images = watch && glfx_watch_has_changed (loader->image_files);
+  const gboolean new_images = watch && glfx_watch_poll (loader->image_files);
 
   if (is_unset (loader)) {
     drop_shader (loader);
@@ -199,8 +200,8 @@ follow_changes (GlfxLoader *loader, const GlfxEffect *effect, GError **error)
     return TRUE;
   if ((new_sources || !loader->program) && !compile (loader, effect->context, error)) {
     /* Values that came with the bad source may still suit the shader that stays. */
-    if (loader->program && new_values)
-      put_in_force (loader, effect, FALSE, NULL);
+    if (loader->program && (new_values || new_images))
+      put_in_force (loader, effect, new_images, NULL);
     return FALSE;
   }
   return put_in_force (loader, effect, new_images, error);

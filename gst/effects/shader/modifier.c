@@ -52,9 +52,22 @@ check_pragma (const GlfxCode *modifier, guint pragma, GError **error)
           "a second #pragma body; a modifier has at most one", error);
 }
 
-/* Left to the compiler, these would be blamed on whatever is put after them. */
 static gboolean
-check_statement (const GlfxCode *modifier, const GlfxStatement *statement, GError **error)
+opens_function (const GlfxCode *code, const GlfxStatement *statement)
+{
+  const GlfxToken *first = glfx_code_token (code, statement->start);
+
+  return statement->kind == GLFX_STATEMENT_PLAIN && statement->end - statement->start >= 5 &&
+      first[0].kind == GLFX_TOKEN_NAME && first[1].kind == GLFX_TOKEN_NAME &&
+      !glfx_token_is (first, "else") && glfx_token_is (first + 2, "(") &&
+      !glfx_token_is (first + 1, "if") && !glfx_token_is (first + 1, "for") &&
+      glfx_token_is (glfx_code_token (code, statement->end - 1), "{");
+}
+
+/* A compiler would put these badly, or blame the code that follows them. */
+static gboolean
+check_statement (
+    const GlfxCode *modifier, const GlfxStatement *statement, gboolean in_body, GError **error)
 {
   const GlfxToken *first = glfx_code_token (modifier, statement->start);
 
@@ -66,6 +79,9 @@ check_statement (const GlfxCode *modifier, const GlfxStatement *statement, GErro
     return glfx_code_fail (modifier, statement->start,
         "this is a whole shader, not a modifier; give it as fragment-location or vertex-location",
         error);
+  if (in_body && opens_function (modifier, statement))
+    return glfx_code_fail (modifier, statement->start,
+        "a function belongs in the header: put a line \"#pragma body\" after it", error);
   return TRUE;
 }
 
@@ -80,10 +96,11 @@ split (const GlfxCode *modifier, GlfxCode *const parts[N_PARTS], GError **error)
     return FALSE;
   for (guint i = 0; i < modifier->statements->len; i++) {
     const GlfxStatement *statement = glfx_code_statement (modifier, i);
+    const gboolean in_body = pragma == NOWHERE || i > pragma;
 
-    if (!check_statement (modifier, statement, error))
+    if (!check_statement (modifier, statement, in_body, error))
       return FALSE;
-    chosen[i] = (pragma == NOWHERE || i > pragma) &&
+    chosen[i] = in_body &&
         (statement->kind == GLFX_STATEMENT_UNIFORM || statement->kind == GLFX_STATEMENT_INTERFACE);
   }
 

@@ -14,7 +14,7 @@ typedef struct {
 } Stamp;
 
 typedef struct {
-  Stamp added;
+  Stamp known;
   Stamp latest;
   gint64 latest_since;
 } File;
@@ -73,18 +73,32 @@ glfx_watch_add (GlfxWatch *watch, const gchar *path)
 {
   File *file = g_new0 (File, 1);
 
-  file->added = file->latest = read_stamp (path);
+  file->known = file->latest = read_stamp (path);
   g_hash_table_insert (watch->files, g_strdup (path), file);
 }
 
-void
-glfx_watch_clear (GlfxWatch *watch)
+static gboolean
+is_left_out (gpointer path, gpointer file, gpointer paths)
 {
-  g_hash_table_remove_all (watch->files);
+  return !paths || !g_hash_table_contains (paths, path);
+}
+
+void
+glfx_watch_keep_only (GlfxWatch *watch, GHashTable *paths)
+{
+  g_hash_table_foreach_remove (watch->files, is_left_out, paths);
+}
+
+static void
+accept_change (gpointer path, gpointer value, gpointer unused)
+{
+  File *file = value;
+
+  file->known = file->latest;
 }
 
 gboolean
-glfx_watch_has_changed (GlfxWatch *watch)
+glfx_watch_poll (GlfxWatch *watch)
 {
   gboolean changed = FALSE, settled = TRUE;
   GHashTableIter iter;
@@ -99,10 +113,12 @@ glfx_watch_has_changed (GlfxWatch *watch)
       file->latest = stamp;
       file->latest_since = g_get_monotonic_time ();
     }
-    if (stamps_differ (&stamp, &file->added)) {
+    if (stamps_differ (&stamp, &file->known)) {
       changed = TRUE;
       settled &= has_settled (file);
     }
   }
+  if (changed && settled)
+    g_hash_table_foreach (watch->files, accept_change, NULL);
   return changed && settled;
 }

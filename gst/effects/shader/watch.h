@@ -10,7 +10,8 @@ void glfx_watch_free (GlfxWatch *watch);
 
 /* Call this before reading the file, so that no edit falls between the two. */
 void glfx_watch_add (GlfxWatch *watch, const gchar *path);
-void glfx_watch_clear (GlfxWatch *watch);
+/* Forgets the files that are not keys of @paths, which may be NULL. */
+void glfx_watch_keep_only (GlfxWatch *watch, GHashTable *paths);
 
-/* Whether a file differs from when it was added, and its writer seems to be done. */
-gboolean glfx_watch_has_changed (GlfxWatch *watch);
+/* Returns TRUE once for each change, when its writer seems to be done. */
+gboolean glfx_watch_poll (GlfxWatch *watch);
