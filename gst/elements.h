@@ -1,6 +1,6 @@
 #pragma once
 
-#include "glfx.h"
+#include "glfx/glfx.h"
 
 /* Exported for the plugin alone. The elements live in the library, so that they can share what it
  * hides from other effects. */

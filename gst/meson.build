@@ -128,7 +128,12 @@ library = shared_library('gstglfx-1.0',
   version: '0.1.0',
   install: true,
 )
-install_headers('glfx.h', subdir: 'gstreamer-1.0/gst/glfx')
+library_dep = declare_dependency(
+  dependencies: gst_dep,
+  include_directories: include_directories('..'),
+  link_with: library,
+)
+install_headers('glfx/glfx.h', subdir: 'gstreamer-1.0/gst/glfx')
 import('pkgconfig').generate(
   filebase: 'gstreamer-glfx-1.0',
   name: 'glfx',

@@ -1,6 +1,7 @@
 # Each name is a program in check/ that defines add_tests(); see support/suite.h.
 # These run on every flavour of GL.
 checks = [
+  'api',
   'atmosphere',
   'bin',
   'dither',
@@ -33,6 +34,7 @@ core_checks = [
   'display',
   'hosts',
   'layers',
+  'outside',
   'pointer',
   'refusals',
   'shader_parsing',
@@ -53,6 +55,8 @@ if 'gles2' in gst_gl_dep.get_variable('gl_apis').split()
   }
 endif
 
+subdir('examples')
+
 test_env = {
   # The frames are small, so Mesa's software renderer spends its time compiling. This halves it.
   'GALLIVM_PERF': 'nopt',
@@ -72,7 +76,7 @@ ges_dep = dependency('gst-editing-services-1.0', version: '>= ' + gst_dep.versio
   required: false,
   include_type: 'system',
 )
-extra_deps = {'shader_parsing': internals_dep}
+extra_deps = {'api': library_dep, 'shader_parsing': internals_dep}
 if ges_dep.found()
   extra_deps += {'hosts': declare_dependency(dependencies: ges_dep, compile_args: '-DHAVE_GES')}
 endif
@@ -83,7 +87,10 @@ foreach name : checks + core_checks
   )
   foreach flavour : name in checks ? gl_flavours.keys() : ['gl-core']
     env = test_env + gl_flavours[flavour] + {'GLFX_TEST_FLAVOUR': flavour}
-    test(name, program, suite: flavour, env: env, depends: plugin, timeout: 180)
+    if name == 'outside'
+      env += {'GST_PLUGIN_PATH': plugin_dir + ':' + sway_dir}
+    endif
+    test(name, program, suite: flavour, env: env, depends: [plugin, sway], timeout: 180)
     # A GPU writes planes as they are; only the software renderer packs them.
     if name == 'formats'
       env += {'GLFX_DEBUG': 'no-packing'}
@@ -93,5 +100,4 @@ foreach name : checks + core_checks
 endforeach
 
 subdir('benchmarks')
-subdir('examples')
 subdir('tools')

@@ -1,7 +1,7 @@
 /* An effect's parameters, those that all have and then its own, as GObject properties. */
 #pragma once
 
-#include "glfx.h"
+#include "glfx/glfx.h"
 
 /* Where the common parameters stand among an effect's values. */
 typedef enum {

@@ -3,7 +3,7 @@
  * into one program, which is how passes fuse. The canvas frees its pictures after each frame. */
 #pragma once
 
-#include "glfx.h"
+#include "glfx/glfx.h"
 #include "render/canvas.h"
 
 struct GlfxPicture {

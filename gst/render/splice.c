@@ -7,6 +7,12 @@ static const gchar preamble[] = "#ifdef GL_ES\n"
                                 "precision highp int;\n"
                                 "precision highp sampler2D;\n"
                                 "#endif\n"
+                                /* Older GLSL numbers the #line itself, not the line after it. */
+                                "#if defined GL_ES || __VERSION__ >= 330\n"
+                                "#define GLFX_FIRST_LINE 1\n"
+                                "#else\n"
+                                "#define GLFX_FIRST_LINE 0\n"
+                                "#endif\n"
                                 "varying vec2 glfx_point;\n"
                                 "uniform float glfx_gain;\n";
 
@@ -99,7 +105,7 @@ glfx_splice (const GPtrArray *parts)
     const GlfxSnippet *snippet = part->snippet;
     g_autofree gchar *prefix = glfx_splice_name (part, "");
 
-    g_string_append (out, "#line 1\n");
+    g_string_append (out, "#line GLFX_FIRST_LINE\n");
     glfx_snippet_write (snippet, prefix, part->constants, out);
     for (guint slot = 0; slot < snippet->n_inputs; slot++) {
       g_autofree gchar *name = glfx_splice_name (part, snippet->inputs[slot].name);

@@ -1,1 +1,3 @@
 hide_boxes = executable('hide-boxes', 'hide-boxes.c', dependencies: [gst_dep, gst_video_dep])
+
+subdir('sway')
