@@ -32,6 +32,8 @@ unpack (GstSample *sample)
       (*picture_at (picture, i / N_CHANNELS, y))[(i + ALPHA) % N_CHANNELS] =
           wide ? line[i] / 65535.0f : ((guint8 *) line)[i] / 255.0f;
     }
+    for (gint x = 0; x < info.width && format->n_components < N_CHANNELS; x++)
+      (*picture_at (picture, x, y))[ALPHA] = 1;
   }
   gst_video_frame_unmap (&frame);
   return picture;
