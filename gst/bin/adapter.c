@@ -91,13 +91,23 @@ keeps_format (GlfxAdapter *self)
 }
 
 static GstFlowReturn
-report_failure (GlfxAdapter *self)
+report_failure (GlfxAdapter *self, GstBuffer *in)
 {
-  GST_ELEMENT_ERROR (self, STREAM, FAILED,
-      ("Could not turn a %s frame in %s memory into %s in %s memory.",
-          GST_VIDEO_INFO_NAME (&self->in.info), self->in.target ? "GL" : "system",
-          GST_VIDEO_INFO_NAME (&self->out.info), self->out.target ? "GL" : "system"),
-      ("The buffer is smaller than its caps say, or this GL context cannot transfer the format."));
+  const GstVideoInfo *info = &self->in.info;
+  gsize size = gst_buffer_get_size (in);
+
+  if (!self->in.target && size < info->size) {
+    GST_ELEMENT_ERROR (self, STREAM, FORMAT,
+        ("A buffer of %" G_GSIZE_FORMAT " bytes is too small for a %dx%d frame of %s.", size,
+            info->width, info->height, GST_VIDEO_INFO_NAME (info)),
+        (NULL));
+  } else {
+    GST_ELEMENT_ERROR (self, STREAM, FAILED,
+        ("This GL context cannot turn %s in %s memory into %s in %s memory.",
+            GST_VIDEO_INFO_NAME (info), self->in.target ? "GL" : "system",
+            GST_VIDEO_INFO_NAME (&self->out.info), self->out.target ? "GL" : "system"),
+        (NULL));
+  }
   return GST_FLOW_ERROR;
 }
 
@@ -191,7 +201,7 @@ prepare_output_buffer (GstBaseTransform *base, GstBuffer *in, GstBuffer **out)
   if (*out && *out != pooled)
     GST_BASE_TRANSFORM_GET_CLASS (base)->copy_metadata (base, in, *out);
   gst_buffer_unref (pooled);
-  return *out ? GST_FLOW_OK : report_failure (self);
+  return *out ? GST_FLOW_OK : report_failure (self, in);
 }
 
 static GstFlowReturn

@@ -22,17 +22,18 @@ alpha_depth (const GstVideoFormatInfo *format)
   return format->n_components == 4 ? format->depth[GST_VIDEO_COMP_A] : 0;
 }
 
-/* How often chroma has been halved. */
-static guint
-subsampling (const GstVideoFormatInfo *format)
-{
-  return format->w_sub[GST_VIDEO_COMP_U] + format->h_sub[GST_VIDEO_COMP_U];
-}
-
 static guint
 excess (guint value, guint limit)
 {
   return value > limit ? value - limit : 0;
+}
+
+/* How often chroma is halved on the way, across or down. */
+static guint
+chroma_loss (const GstVideoFormatInfo *from, const GstVideoFormatInfo *to)
+{
+  return excess (to->w_sub[GST_VIDEO_COMP_U], from->w_sub[GST_VIDEO_COMP_U]) +
+      excess (to->h_sub[GST_VIDEO_COMP_U], from->h_sub[GST_VIDEO_COMP_U]);
 }
 
 /* Orders conversions by what they lose, and then by what they waste. */
@@ -45,11 +46,11 @@ conversion_cost (const GstVideoFormatInfo *from, const GstVideoFormatInfo *to)
     MIN (alpha_depth (from), 8) > alpha_depth (to),
     (family (from) == FAMILY_RGB) != (family (to) == FAMILY_RGB),
     excess (from->depth[0], to->depth[0]),
-    has_colour ? excess (subsampling (to), subsampling (from)) : 0,
+    has_colour ? chroma_loss (from, to) : 0,
     excess (to->depth[0], from->depth[0]),
     excess (alpha_depth (to), alpha_depth (from)),
     family (from) != family (to),
-    excess (subsampling (from), subsampling (to)),
+    chroma_loss (to, from),
     from != to,
   };
   guint64 cost = 0;

@@ -1,5 +1,7 @@
 #include "bin/layerpad.h"
 
+#include "render/format.h"
+
 /* A layer that is not live is held back at this many waiting frames. */
 #define LOOKAHEAD 2
 /* A live one cannot be, and loses its oldest past this many. */
@@ -99,7 +101,10 @@ handle_event (GstPad *base, GstObject *parent, GstEvent *taken)
   if (GST_EVENT_TYPE (event) == GST_EVENT_CAPS) {
     glfx_layer_pad_check_live (pad);
     gst_event_parse_caps (event, &caps);
-    return gst_video_info_from_caps (&pad->info, caps);
+    if (!gst_video_info_from_caps (&pad->info, caps))
+      return FALSE;
+    glfx_format_read_caps (&pad->info, caps);
+    return TRUE;
   }
 
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&pad->shared->lock);
@@ -123,7 +128,8 @@ handle_event (GstPad *base, GstObject *parent, GstEvent *taken)
       pad->timeline.ended = TRUE;
       break;
     case GST_EVENT_FLUSH_START:
-      pad->flushing = pad->sought = TRUE;
+      pad->flushing = TRUE;
+      pad->sought = gst_event_get_seqnum (event) != pad->own_seek;
       glfx_timeline_flush (&pad->timeline);
       break;
     case GST_EVENT_FLUSH_STOP:

@@ -26,8 +26,10 @@ struct _GlfxLayerPad {
   /* It was waited for in vain before it started. */
   gboolean overdue;
   gboolean flushing;
-  /* It has been flushed since the last main frame, so a seek has reached it already. */
+  /* Someone else has flushed it since the last main frame, so a seek has reached it already. */
   gboolean sought;
+  /* The sequence number of the last seek that the bin sent. */
+  guint32 own_seek;
 
   /* For the streaming thread alone. */
   GstSegment segment;

@@ -23,7 +23,6 @@ struct _GlfxLayers {
 
   /* For the streaming thread alone. */
   GstSegment segment;
-  guint32 segment_seqnum;
   /* The running time of a main frame that comes without a timestamp. */
   GstClockTimeDiff next_time;
   gboolean main_checked;
@@ -141,7 +140,7 @@ attach_layer (GlfxLayers *self, GlfxLayerPad *pad, const Turn *turn, GstBuffer *
 
   glfx_buffer_add_layer (
       buffer, pad->name, frame ? frame->buffer : NULL, frame ? &frame->info : NULL, stale);
-  pad->sought = pad->flushing;
+  pad->sought &= pad->flushing;
   g_cond_broadcast (&self->shared.changed);
 }
 
@@ -151,9 +150,11 @@ static void
 follow_seek (GlfxLayers *self, GlfxLayerPad *pad)
 {
   const GstSegment *segment = &self->segment;
+  guint32 seqnum = gst_util_seqnum_next ();
 
   g_mutex_lock (&self->shared.lock);
   gboolean needless = pad->live || pad->sought || glfx_timeline_is_still (&pad->timeline);
+  pad->own_seek = seqnum;
   g_mutex_unlock (&self->shared.lock);
   if (needless || segment->format != GST_FORMAT_TIME)
     return;
@@ -167,8 +168,13 @@ follow_seek (GlfxLayers *self, GlfxLayerPad *pad)
       flags, GST_SEEK_TYPE_SET, (gint64) segment->time, GST_SEEK_TYPE_SET,
       (gint64) gst_segment_to_stream_time (segment, GST_FORMAT_TIME, segment->stop));
 
-  gst_event_set_seqnum (seek, self->segment_seqnum);
+  gst_event_set_seqnum (seek, seqnum);
   gst_pad_push_event (GST_PAD (pad), seek);
+
+  /* Not every source marks its flush with the seek's number. */
+  g_mutex_lock (&self->shared.lock);
+  pad->sought &= pad->flushing;
+  g_mutex_unlock (&self->shared.lock);
 }
 
 static GstFlowReturn
@@ -233,7 +239,6 @@ sink_event (GstPad *sink, GstObject *parent, GstEvent *event)
       break;
     case GST_EVENT_SEGMENT:
       gst_event_copy_segment (event, &self->segment);
-      self->segment_seqnum = gst_event_get_seqnum (event);
       break;
     case GST_EVENT_EOS:
       set_main_state (self, FALSE, TRUE);

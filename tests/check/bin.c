@@ -4,7 +4,7 @@
 #include <gst/gl/egl/gsteglimage.h>
 #include <gst/gl/gstglfuncs.h>
 
-#define UNCHANGED "blur radius=0.01"
+#define UNCHANGED "shader"
 #define TINT "blur radius=0 tint=0xffff8040"
 #define GL_CAPS "video/x-raw(memory:GLMemory)"
 
@@ -427,6 +427,33 @@ GST_START_TEST (lists_named_effects)
 }
 GST_END_TEST
 
+/* With no effect the input's own bytes go downstream, where an element may write to them. */
+GST_START_TEST (keeps_the_input_from_being_overwritten)
+{
+  g_autoptr (Rig) rig = rig_new_launch ("glfxbin ! videobalance brightness=-1 saturation=0");
+  g_autoptr (Picture) input = scene_noise (16, 16, 1);
+  g_autoptr (Picture) black = scene_flat (16, 16, 0xff000000);
+  g_autoptr (GstSample) frame = frame_encode (input, "format=RGBA");
+  g_autoptr (GstSample) result = rig_process (rig, frame);
+  g_autoptr (Picture) actual = frame_decode (result);
+  g_autoptr (Picture) afterwards = frame_decode (frame);
+
+  assert_within (actual, black, 0, "the output");
+  assert_within (afterwards, input, 0, "the input");
+}
+GST_END_TEST
+
+GST_START_TEST (refuses_a_short_buffer)
+{
+  g_autoptr (GstElement) pipeline = pipeline_new (
+      "fakesrc sizetype=fixed sizemax=100 ! "
+      "video/x-raw,format=I420,width=64,height=48,framerate=25/1 ! glfxbin ! fakesink");
+  g_autofree gchar *error = pipeline_error (pipeline);
+
+  assert_mentions (error, "100 bytes");
+}
+GST_END_TEST
+
 GST_START_TEST (refuses_a_frame_too_wide)
 {
   g_autoptr (GstElement) pipeline = pipeline_new (
@@ -452,5 +479,7 @@ add_tests (TCase *tests)
   tcase_add_test (tests, allocates_nothing_once_settled);
   add_table_test (tests, keeps_metadata_and_adds_no_delay, wrapped_and_converted);
   tcase_add_test (tests, lists_named_effects);
+  tcase_add_test (tests, keeps_the_input_from_being_overwritten);
+  tcase_add_test (tests, refuses_a_short_buffer);
   tcase_add_test (tests, refuses_a_frame_too_wide);
 }

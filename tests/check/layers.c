@@ -191,6 +191,28 @@ GST_START_TEST (follows_seeks)
 }
 GST_END_TEST
 
+/* Each seek comes while a frame still waits for the layer to answer the last one. */
+GST_START_TEST (follows_scrubbing)
+{
+  g_autoptr (GstElement) pipeline =
+      pipeline_new (MAIN " ! " BIN " videotestsrc name=painter ! " GRAY
+                         ",framerate=30/1 ! identity sleep-time=100000 ! fx.sink_m",
+          -1);
+  g_autoptr (GstElement) sink = start (pipeline, GST_STATE_PAUSED);
+
+  gst_sample_unref (pull (sink, "try-pull-preroll"));
+  for (guint tenths = 9; tenths >= 5; tenths--) {
+    seek (pipeline, 1, GST_SEEK_FLAG_FLUSH, tenths * GST_SECOND / 10, GST_CLOCK_TIME_NONE);
+    g_usleep (30000);
+  }
+
+  g_autoptr (GstSample) frame = pull (sink, "try-pull-preroll");
+
+  assert_masked (frame, shade_at (GST_SECOND / 2), "after scrubbing");
+  gst_element_set_state (pipeline, GST_STATE_NULL);
+}
+GST_END_TEST
+
 GST_START_TEST (loops_without_flushing)
 {
   g_autoptr (GstElement) pipeline = pipeline_new ("%s", seekable[0]);
@@ -417,6 +439,7 @@ add_tests (TCase *tests)
   tcase_add_test (tests, uses_the_first_frame_before_it_is_due);
   tcase_add_loop_test (tests, takes_a_picture_from_decodebin, 0, 5);
   add_table_test (tests, follows_seeks, seekable);
+  tcase_add_test (tests, follows_scrubbing);
   tcase_add_test (tests, loops_without_flushing);
   tcase_add_test (tests, stops_while_waiting);
   add_table_test (tests, waits_for_a_live_layer, paces);
