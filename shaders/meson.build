@@ -7,6 +7,7 @@ shader_files = files(
   'core/block.glsl',
   'core/box.glsl',
   'core/divide.glsl',
+  'core/fit.glsl',
   'core/gaussian.glsl',
   'core/mask.glsl',
   'core/matrix.glsl',

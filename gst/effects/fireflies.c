@@ -69,7 +69,8 @@ draw_swarm (GlfxEffect *effect)
     swarm = glfx_effect_shade (effect, glfx_fireflies_swarm_glsl, swarm);
     glfx_picture_set_uniform (swarm, "flies", flies[0], 4 * BATCH);
     if (first + BATCH >= count || (first + BATCH) % FLIES_IN_PASS == 0)
-      swarm = glfx_picture_coarsen (swarm, effect->scope.area, cell / MAX (canvas->pixel_aspect, 1), cell);
+      swarm = glfx_picture_coarsen (
+          swarm, effect->scope.area, cell / MAX (canvas->pixel_aspect, 1), cell);
   }
   return swarm;
 }

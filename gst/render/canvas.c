@@ -89,6 +89,7 @@ glfx_canvas_begin (GlfxCanvas *canvas, const GstVideoInfo *info, gdouble time)
   canvas->pixel_aspect = info->par_n > 0 ? (gdouble) info->par_n / info->par_d : 1;
   canvas->transfer = info->colorimetry.transfer;
   canvas->time = time;
+  canvas->overshoots = FALSE;
   canvas->n_frames++;
 
   /* What other elements left behind is not ours to report, nor to draw with. */

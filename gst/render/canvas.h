@@ -24,6 +24,8 @@ typedef struct {
   gdouble pixel_aspect;
   gdouble time;
   GstVideoTransferFunction transfer;
+  /* Set by whatever may take colours far beyond black or white in this frame. */
+  gboolean overshoots;
 
   /*< private >*/
   GError *error;

@@ -190,6 +190,26 @@ count_reads (const GlfxVideo *video)
   return interleaved ? 2 : video->n_planes;
 }
 
+static GlfxPicture *
+fit_to_codes (const GlfxVideo *video, GlfxPicture *picture)
+{
+  if (!video->canvas->overshoots || !GST_VIDEO_INFO_IS_YUV (video->info))
+    return picture;
+
+  const GlfxColourMap map = glfx_format_get_encoding (video->info);
+  const gboolean has_alpha = glfx_format_has_alpha (video->info);
+  GlfxPicture *fitted =
+      glfx_picture_derive (has_alpha ? glfx_picture_straighten (picture) : picture, glfx_fit_glsl);
+  gfloat encoding[3][4];
+
+  for (guint c = 0; c < 3; c++) {
+    for (guint in = 0; in < 4; in++)
+      encoding[c][in] = in < 3 ? map.gains[c][in] : map.offsets[c];
+  }
+  glfx_picture_set_uniform (fitted, "encoding", encoding[0], 3 * 4);
+  return has_alpha ? glfx_picture_weight (fitted) : fitted;
+}
+
 /* Draws either the texels that touch @rect or those around it. */
 static void
 encode_part (const GlfxVideo *video, GlfxPicture *picture, const GlfxVideo *source, GlfxRect rect,
@@ -205,8 +225,8 @@ encode_part (const GlfxVideo *video, GlfxPicture *picture, const GlfxVideo *sour
 
     if (picture != source->picture || !can_copy (video, i, source)) {
       if (!settled)
-        settled = glfx_picture_settle (
-            picture, around ? frame : glfx_rect_intersect (read, frame), count_reads (video));
+        settled = glfx_picture_settle (fit_to_codes (video, picture),
+            around ? frame : glfx_rect_intersect (read, frame), count_reads (video));
       texels = encode_plane (video, i, settled);
     }
     (around ? glfx_picture_draw_around : glfx_picture_draw) (texels, &target, rect);

@@ -169,6 +169,21 @@ GST_START_TEST (motion_is_as_smooth_after_ten_hours_and_after_a_year)
 }
 GST_END_TEST
 
+/* The seconds at which the noise's drift wraps round. */
+static const gdouble wraps[] = { 753 / 0.4, 753 / 0.05 };
+
+GST_START_TEST (noise_has_no_jump_where_it_repeats)
+{
+  const GstClockTime wrap = llround (wraps[__i__] * GST_SECOND);
+  g_autoptr (Rig) rig = rig_new ("%s", moving[__i__]);
+  g_autoptr (Picture) input = scene_photo (WIDTH, HEIGHT);
+  g_autoptr (Picture) before = render_at (rig, input, wrap - GST_MSECOND);
+  g_autoptr (Picture) after = render_at (rig, input, wrap + GST_MSECOND);
+
+  assert_psnr (after, before, 50, "%s", moving[__i__]);
+}
+GST_END_TEST
+
 GST_START_TEST (fog_on_its_own_branch_is_fog_on_top)
 {
   g_autoptr (Rig) group = rig_new_bin ("[ fireflies ! water | fog backdrop=false ]");
@@ -192,5 +207,6 @@ add_tests (TCase *tests)
   add_table_test (tests, there_are_as_many_fireflies_as_asked_for, counts);
   add_table_test (tests, motion_depends_on_time_and_speed_alone, moving);
   add_table_test (tests, motion_is_as_smooth_after_ten_hours_and_after_a_year, moving);
+  add_table_test (tests, noise_has_no_jump_where_it_repeats, wraps);
   tcase_add_test (tests, fog_on_its_own_branch_is_fog_on_top);
 }

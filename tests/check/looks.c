@@ -74,6 +74,31 @@ GST_START_TEST (grade_matches_its_formula)
 }
 GST_END_TEST
 
+static const gchar *const overshooting[] = {
+  "glfxgrade exposure=3",
+  "glfxgrade contrast=3 saturation=2",
+  "glfxbloom threshold=0 intensity=8 radius=0",
+  "glfxtheatre intensity=2 spot-radius=4",
+};
+
+GST_START_TEST (yuv_burns_out_as_rgb_does)
+{
+  g_autoptr (Rig) rig = rig_new ("%s", overshooting[__i__]);
+  g_autoptr (Picture) input = scene_noise (16, 16, 4);
+  g_autoptr (GstSample) frame = frame_encode (input, "format=Y444,colorimetry=bt709");
+  g_autoptr (GstSample) yuv = rig_process (rig, frame);
+  g_autoptr (Picture) actual = picture_apply (frame_decode (yuv), pixel_round);
+
+  g_autoptr (Rig) to_rgb = rig_new ("%s", overshooting[__i__]);
+  rig_demand (to_rgb, "format=RGBx");
+  g_autoptr (GstSample) rgb = rig_process (to_rgb, frame);
+  g_autoptr (Picture) expected = frame_decode (rgb);
+
+  fail_unless (picture_difference (expected, input).worst > 100);
+  assert_within (actual, expected, 3, "%s", overshooting[__i__]);
+}
+GST_END_TEST
+
 GST_START_TEST (a_chain_of_looks_is_one_draw)
 {
   g_autoptr (Rig) rig = rig_new ("glfxgroup effects=\"grade exposure=0.2 ! vignette ! grade "
@@ -93,7 +118,7 @@ GST_END_TEST
 
 static const struct {
   gfloat threshold, radius, intensity;
-} blooms[] = { { 0.7F, 48, 1 }, { 0.3F, 12, 2 }, { 0, 3, 0.5F } };
+} blooms[] = { { 0.7F, 48, 1 }, { 0.5F, 20, 1 }, { 0.3F, 12, 2 }, { 0, 3, 0.5F } };
 
 static gfloat
 excess_over (gfloat threshold, gfloat peak)
@@ -162,6 +187,7 @@ add_tests (TCase *tests)
 {
   add_table_test (tests, vignette_matches_its_formula, vignettes);
   add_table_test (tests, grade_matches_its_formula, grades);
+  add_table_test (tests, yuv_burns_out_as_rgb_does, overshooting);
   tcase_add_test (tests, a_chain_of_looks_is_one_draw);
   add_table_test (tests, bloom_matches_its_formula, blooms);
   tcase_add_test (tests, only_what_is_visible_glows_and_it_shows_over_transparency);

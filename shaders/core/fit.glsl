@@ -1,0 +1,22 @@
+// Clipping Y'CbCr component by component turns a burnt-out highlight yellow. This instead moves a
+// colour toward the one that a display would show, and only as far as its codes need.
+
+// Each is a component's gains for red, green and blue, and its offset.
+uniform vec4 encoding[3];
+
+vec3 encode (vec3 rgb)
+{
+  vec4 colour = vec4 (rgb, 1.0);
+
+  return vec3 (dot (encoding[0], colour), dot (encoding[1], colour), dot (encoding[2], colour));
+}
+
+vec4 effect (vec2 p, vec4 colour)
+{
+  vec3 shown = clamp (colour.rgb, 0.0, 1.0);
+  vec3 codes = encode (colour.rgb);
+  vec3 shares = max (codes - 1.0, -codes) / max (abs (codes - encode (shown)), 0.01);
+
+  return vec4 (mix (colour.rgb, shown, clamp (max (shares.x, max (shares.y, shares.z)), 0.0, 1.0)),
+      colour.a);
+}
