@@ -121,8 +121,8 @@ glfx_picture_bin (GlfxPicture *picture, gint side)
   glfx_picture_set_texels (means, "source", picture);
   glfx_picture_set_constant (means, "COLUMNS", side);
   glfx_picture_set_constant (means, "ROWS", side);
-  glfx_picture_set_uniform (means, "run", GLFX_FLOATS (side, side));
-  glfx_picture_set_uniform (means, "first", GLFX_FLOATS (0.5F, 0.5F));
+  glfx_picture_set_uniform (means, "run", GLFX_FLOATS (side));
+  glfx_picture_set_uniform (means, "first", GLFX_FLOATS (0.5F, (1. - side) / 2));
   means->opaque = picture->opaque;
   return glfx_picture_render (means, glfx_grid_cover (picture->canvas->frame, side, side));
 }

@@ -3,6 +3,9 @@
 #include "render/draw.h"
 #include "shaders.h"
 
+/* The value of BLEND in blend.glsl. */
+#define BLEND_ADD 1
+
 #define MAX_HELD_TEXTURES 3
 
 GlfxLayout *
@@ -134,6 +137,7 @@ lay_over (GlfxEffect *group, GlfxPicture *below, Result above)
 
   glfx_picture_set_input (blended, "above", above.picture);
   glfx_picture_set_constant (blended, "BLEND", glfx_effect_get_number (group, "blend"));
+  group->canvas->overshoots |= glfx_effect_get_number (group, "blend") == BLEND_ADD;
   return above.coverage ? glfx_picture_mix (below, blended, above.coverage) : blended;
 }
 
