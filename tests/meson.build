@@ -100,4 +100,5 @@ foreach name : checks + core_checks
 endforeach
 
 subdir('benchmarks')
+subdir('fuzz')
 subdir('tools')

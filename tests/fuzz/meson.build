@@ -1,0 +1,14 @@
+# These hold their own copy of the elements, so they must not see the plugin.
+replay = executable('fuzz-replay', 'replay.c', 'targets.c', dependencies: [internals_dep, gst_check_dep])
+test('fuzz-replay', replay,
+  env: {'GLFX_SOURCE_DIR': meson.project_source_root(), 'GST_REGISTRY_DISABLE': 'yes'},
+  suite: 'gl-core',
+  timeout: 180,
+)
+
+# It links only with Clang; see ./dev fuzz.
+executable('glfx-fuzz', 'libfuzzer.c', 'targets.c',
+  build_by_default: false,
+  dependencies: internals_dep,
+  link_args: '-fsanitize=fuzzer',
+)
