@@ -4,6 +4,7 @@ checks = [
   'api',
   'atmosphere',
   'bin',
+  'compositions',
   'dither',
   'formats',
   'fusion',
@@ -37,6 +38,7 @@ core_checks = [
   'outside',
   'pointer',
   'refusals',
+  'textures',
   'shader_parsing',
 ]
 
@@ -50,7 +52,8 @@ gl_flavours = {
 }
 if 'gles2' in gst_gl_dep.get_variable('gl_apis').split()
   gl_flavours += {
-    'gles3': {'GST_GL_API': 'gles2'},
+    # One flavour takes the paths that a GPU would, so that they are tested without one.
+    'gles3': {'GST_GL_API': 'gles2', 'GLFX_DEBUG': 'as-gpu'},
     'gles2': {'GST_GL_API': 'gles2', 'MESA_GLES_VERSION_OVERRIDE': '2.0'},
   }
 endif
@@ -91,10 +94,10 @@ foreach name : checks + core_checks
       env += {'GST_PLUGIN_PATH': plugin_dir + ':' + sway_dir}
     endif
     test(name, program, suite: flavour, env: env, depends: [plugin, sway], timeout: 180)
-    # A GPU writes planes as they are; only the software renderer packs them.
+    # Planes are packed or not, so the formats run again the other way.
     if name == 'formats'
-      env += {'GLFX_DEBUG': 'no-packing'}
-      test(name + '-unpacked', program, suite: flavour, env: env, depends: plugin, timeout: 180)
+      env += {'GLFX_DEBUG': 'GLFX_DEBUG' in env ? '' : 'no-packing'}
+      test(name + '-again', program, suite: flavour, env: env, depends: plugin, timeout: 180)
     endif
   endforeach
 endforeach

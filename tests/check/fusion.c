@@ -1,4 +1,4 @@
-/* What a group costs in draws and textures, and that saving them does not change the picture. */
+/* What a group costs in draws, and that saving some does not change the picture. */
 #include "suite.h"
 
 typedef struct {
@@ -6,10 +6,13 @@ typedef struct {
   gint draws;
 } Drawing;
 
-/* `debug` is the value of GLFX_DEBUG, which an element reads when it starts. */
+/* An element reads GLFX_DEBUG when it starts. */
 static Drawing
-draw (const gchar *effects, const gchar *fields, const gchar *debug)
+draw (const gchar *effects, const gchar *fields, gboolean fused)
 {
+  g_autofree gchar *usual = g_strdup (g_getenv ("GLFX_DEBUG"));
+  g_autofree gchar *debug = g_strconcat (fused ? "" : "no-fusion,", usual, NULL);
+
   g_setenv ("GLFX_DEBUG", debug, TRUE);
 
   g_autoptr (Rig) rig = rig_new ("glfxgroup effects=\"%s\"", effects);
@@ -19,7 +22,7 @@ draw (const gchar *effects, const gchar *fields, const gchar *debug)
   gst_sample_unref (rig_process (rig, input));
 
   g_autoptr (GstSample) output = rig_process (rig, input);
-  g_unsetenv ("GLFX_DEBUG");
+  g_setenv ("GLFX_DEBUG", usual ? usual : "", TRUE);
   return (Drawing){ frame_codes (output), rig->calls.draws };
 }
 
@@ -35,9 +38,9 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Drawing, drawing_clear)
 
 GST_START_TEST (per_pixel_effects_are_one_draw)
 {
-  g_auto (Drawing) fused = draw (FOUR_LOOKS, "format=RGBA", "");
-  g_auto (Drawing) apart = draw (FOUR_LOOKS, "format=RGBA", "no-fusion");
-  g_auto (Drawing) plain = draw ("", "format=RGBA", "");
+  g_auto (Drawing) fused = draw (FOUR_LOOKS, "format=RGBA", TRUE);
+  g_auto (Drawing) apart = draw (FOUR_LOOKS, "format=RGBA", FALSE);
+  g_auto (Drawing) plain = draw ("", "format=RGBA", TRUE);
 
   fail_unless_equals_int (fused.draws, 1);
   fail_unless (apart.draws >= 4, "%d draws without fusion", apart.draws);
@@ -48,8 +51,8 @@ GST_END_TEST
 
 GST_START_TEST (tint_mix_and_a_look_add_no_draw_to_a_blur)
 {
-  g_auto (Drawing) bare = draw ("blur", "format=RGBA", "");
-  g_auto (Drawing) dressed = draw ("blur mix=0.5 tint=0xffff8080 ! vignette", "format=RGBA", "");
+  g_auto (Drawing) bare = draw ("blur", "format=RGBA", TRUE);
+  g_auto (Drawing) dressed = draw ("blur mix=0.5 tint=0xffff8080 ! vignette", "format=RGBA", TRUE);
 
   fail_unless_equals_int (dressed.draws, bare.draws);
 }
@@ -62,53 +65,16 @@ static const struct {
   { "grade contrast=1.3 ! blur radius=9 mix=0.8 ! vignette tint=0xffffc080", "format=RGBA" },
   { "vignette ! blur radius=24 ! grade saturation=0.5", "format=NV12" },
   { "grade exposure=-1 region-x=0.5 ! pixelate size=5 ! motionblur length=9", "format=I420" },
-  { "[ blend=screen vignette ! key | pixelate region-y=0.5 region-feather=6 ]", "format=BGRA" },
+  { "[ blend=screen vignette ! key | pixelate region-y=0.5 region-feather=6 ]", "format=BGRx" },
 };
 
 GST_START_TEST (fusion_changes_no_picture)
 {
-  g_auto (Drawing) fused = draw (groups[__i__].effects, groups[__i__].fields, "");
-  g_auto (Drawing) apart = draw (groups[__i__].effects, groups[__i__].fields, "no-fusion");
+  g_auto (Drawing) fused = draw (groups[__i__].effects, groups[__i__].fields, TRUE);
+  g_auto (Drawing) apart = draw (groups[__i__].effects, groups[__i__].fields, FALSE);
 
   fail_unless (fused.draws <= apart.draws, "%d draws, and %d apart", fused.draws, apart.draws);
   assert_within (fused.codes, apart.codes, 1, "%s", groups[__i__].effects);
-}
-GST_END_TEST
-
-/* Each length has a frame size of its own, so that none finds textures left by another. */
-static gint
-textures_for_chain (const gchar *link, gint length)
-{
-  g_autoptr (GString) effects = g_string_new (link);
-
-  for (gint i = 1; i < length; i++)
-    g_string_append_printf (effects, " ! %s", link);
-
-  g_autoptr (Rig) rig = rig_new ("glfxgroup effects=\"%s\"", effects->str);
-  g_autoptr (Picture) input = scene_noise (64 + 16 * length, 48, 1);
-  gint textures = 0;
-
-  for (gint frame = 0; frame < 3; frame++) {
-    picture_free (rig_render (rig, input));
-    textures += rig->calls.textures;
-  }
-  fail_unless (rig->calls.draws >= length);
-  fail_unless_equals_int (rig->calls.textures, 0);
-  return textures;
-}
-
-static const gchar *const links[] = {
-  "blur radius=12",
-  "motionblur length=20 mix=0.5",
-  "pixelate size=5 region-x=0.2 region-shape=ellipse",
-  "[ blend=screen blur radius=3 | motionblur length=4 ]",
-};
-
-GST_START_TEST (a_longer_chain_takes_no_more_textures)
-{
-  gint few = textures_for_chain (links[__i__], 12), many = textures_for_chain (links[__i__], 36);
-
-  fail_unless (many <= few, "%d textures for 12 of \"%s\", %d for 36", few, links[__i__], many);
 }
 GST_END_TEST
 
@@ -118,5 +84,4 @@ add_tests (TCase *tests)
   tcase_add_test (tests, per_pixel_effects_are_one_draw);
   tcase_add_test (tests, tint_mix_and_a_look_add_no_draw_to_a_blur);
   add_table_test (tests, fusion_changes_no_picture, groups);
-  add_table_test (tests, a_longer_chain_takes_no_more_textures, links);
 }

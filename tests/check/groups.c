@@ -47,56 +47,24 @@ result_of (const gchar *effect)
   return reference_of (effect, input);
 }
 
-static Pixel
-over (Pixel below, Pixel above)
-{
-  return above;
-}
-
-static Pixel
-add (Pixel below, Pixel above)
-{
-  return below + above;
-}
-
-static Pixel
-multiply (Pixel below, Pixel above)
-{
-  return below * above;
-}
-
-static Pixel
-screen (Pixel below, Pixel above)
-{
-  return 1 - (1 - below) * (1 - above);
-}
-
-/* Lays a branch on an opaque picture, inside a box or else everywhere. */
+/* Lays a branch on a picture, inside a box or else everywhere. */
 static void
-lay (Picture *base, const gchar *effect, Pixel (*blend) (Pixel, Pixel), const Box *box)
+lay (Picture *base, const gchar *effect, Blend blend, const Box *box)
 {
   g_autoptr (Picture) branch = result_of (effect);
 
-  FOR_EACH_PIXEL (base, x, y) {
-    Pixel *below = picture_at (base, x, y), above = *picture_at (branch, x, y);
-
+  FOR_EACH_PIXEL (base, x, y)
     if (!box || box_holds (*box, x, y))
-      *below += (blend (*below, above) - *below) * above[ALPHA];
-    (*below)[ALPHA] = 1;
-  }
+      *picture_at (base, x, y) =
+          pixel_blend (*picture_at (base, x, y), *picture_at (branch, x, y), blend);
 }
-
-static const struct {
-  const gchar *name;
-  Pixel (*formula) (Pixel, Pixel);
-} blends[] = { { "over", over }, { "add", add }, { "multiply", multiply }, { "screen", screen } };
 
 GST_START_TEST (two_branches_match_the_formula)
 {
-  g_autofree gchar *effects = g_strdup_printf ("[ blend=%s " A " | " B " ]", blends[__i__].name);
+  g_autofree gchar *effects = g_strdup_printf ("[ blend=%s " A " | " B " ]", blend_names[__i__]);
   g_autoptr (Picture) expected = result_of (A);
 
-  lay (expected, B, blends[__i__].formula, NULL);
+  lay (expected, B, __i__, NULL);
   check_effects (effects, expected);
 }
 GST_END_TEST
@@ -106,11 +74,11 @@ GST_END_TEST
 GST_START_TEST (later_branches_count_by_alpha_and_coverage)
 {
   g_autofree gchar *effects =
-      g_strdup_printf ("[ blend=%s " A " | " B RIGHT " | " FAINT " ]", blends[__i__].name);
+      g_strdup_printf ("[ blend=%s " A " | " B RIGHT " | " FAINT " ]", blend_names[__i__]);
   g_autoptr (Picture) expected = result_of (A);
 
-  lay (expected, B, blends[__i__].formula, &right);
-  lay (expected, FAINT, blends[__i__].formula, NULL);
+  lay (expected, B, __i__, &right);
+  lay (expected, FAINT, __i__, NULL);
   check_effects (effects, expected);
 }
 GST_END_TEST
@@ -118,13 +86,8 @@ GST_END_TEST
 GST_START_TEST (translucent_branches_add_up_their_alpha)
 {
   g_autoptr (Picture) expected = result_of (A " tint=0x80ffffff");
-  g_autoptr (Picture) top = result_of (FAINT);
 
-  FOR_EACH_PIXEL (expected, x, y) {
-    Pixel *below = picture_at (expected, x, y), above = pixel_weight (*picture_at (top, x, y));
-
-    *below = pixel_unweight (above + pixel_weight (*below) * (1 - above[ALPHA]));
-  }
+  lay (expected, FAINT, BLEND_OVER, NULL);
   check_effects ("[ " A " tint=0x80ffffff | " FAINT " ]", expected);
 }
 GST_END_TEST
@@ -133,8 +96,8 @@ GST_START_TEST (branches_with_separate_regions_all_show)
 {
   g_autoptr (Picture) expected = make_input ();
 
-  lay (expected, A, over, &left);
-  lay (expected, B, over, &right);
+  lay (expected, A, BLEND_OVER, &left);
+  lay (expected, B, BLEND_OVER, &right);
   check_effects ("[ " A LEFT " | " B RIGHT " ]", expected);
   check_effects ("[ [" LEFT " " A " ] | [" RIGHT " " B " ] ]", expected);
   check_effects ("[ " A LEFT " | [ " B RIGHT " ] ]", expected);
@@ -145,8 +108,8 @@ GST_START_TEST (a_branch_covers_what_any_of_its_effects_does)
 {
   g_autoptr (Picture) expected = result_of (SHIFT);
 
-  lay (expected, A, over, &left);
-  lay (expected, B, over, &right);
+  lay (expected, A, BLEND_OVER, &left);
+  lay (expected, B, BLEND_OVER, &right);
   check_effects ("[ " SHIFT " | " B RIGHT " ! " A LEFT " ]", expected);
 }
 GST_END_TEST
@@ -156,7 +119,7 @@ GST_START_TEST (an_empty_branch_is_the_input)
   g_autoptr (Picture) expected = make_input ();
 
   check_effects ("[ " A " | ]", expected);
-  lay (expected, A, multiply, NULL);
+  lay (expected, A, BLEND_MULTIPLY, NULL);
   check_effects ("[blend=multiply|" A "]", expected);
   check_effects ("[ blend=multiply " A " | ]", expected);
 }
@@ -166,8 +129,8 @@ GST_START_TEST (groups_nest_and_chain)
 {
   g_autoptr (Picture) blended = result_of (A);
 
-  lay (blended, B, multiply, NULL);
-  lay (blended, FAINT, screen, NULL);
+  lay (blended, B, BLEND_MULTIPLY, NULL);
+  lay (blended, FAINT, BLEND_SCREEN, NULL);
 
   g_autoptr (Picture) expected = reference_of (SHIFT, blended);
   check_effects (
@@ -306,8 +269,8 @@ GST_END_TEST
 void
 add_tests (TCase *tests)
 {
-  add_table_test (tests, two_branches_match_the_formula, blends);
-  add_table_test (tests, later_branches_count_by_alpha_and_coverage, blends);
+  add_table_test (tests, two_branches_match_the_formula, blend_names);
+  add_table_test (tests, later_branches_count_by_alpha_and_coverage, blend_names);
   tcase_add_test (tests, translucent_branches_add_up_their_alpha);
   tcase_add_test (tests, branches_with_separate_regions_all_show);
   tcase_add_test (tests, a_branch_covers_what_any_of_its_effects_does);

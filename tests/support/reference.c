@@ -68,22 +68,20 @@ reference_gaussian (const Picture *input, gdouble sigma_x, gdouble sigma_y)
   return gaussian_pass (across, sigma_y);
 }
 
-static Pixel
-pixel_divide_by_alpha (Pixel pixel)
-{
-  return pixel[ALPHA] > 0 ? pixel / pixel[ALPHA] : pixel;
-}
-
 Picture *
 reference_covered_gaussian (const Picture *input, gdouble sigma, const Picture *coverage)
 {
-  g_autoptr (Picture) fed = picture_copy (input);
+  g_autoptr (Picture) fed = picture_apply (picture_copy (input), pixel_weight);
 
   FOR_EACH_PIXEL (fed, x, y)
     *picture_at (fed, x, y) *= (*picture_at (coverage, x, y))[0];
 
   g_autoptr (Picture) blurred = reference_gaussian (fed, sigma, sigma);
-  return coverage_mix (input, picture_apply (blurred, pixel_divide_by_alpha), coverage);
+  g_autoptr (Picture) weights = reference_gaussian (coverage, sigma, sigma);
+
+  FOR_EACH_PIXEL (blurred, x, y)
+    *picture_at (blurred, x, y) /= MAX ((*picture_at (weights, x, y))[0], FLT_MIN);
+  return coverage_mix (input, picture_apply (blurred, pixel_unweight), coverage);
 }
 
 /* Adds one of `count` equal samples to each pixel p: the input at scale x p + (dx, dy). */
@@ -284,4 +282,16 @@ reference_of (const gchar *effect, const Picture *input)
 
   g_assert_no_error (error);
   return reference_render (model, input, 1);
+}
+
+const gchar *const blend_names[N_BLENDS] = { "over", "add", "multiply", "screen" };
+
+Pixel
+pixel_blend (Pixel below, Pixel above, Blend blend)
+{
+  const Pixel results[] = { above, below + above, below * above, 1 - (1 - below) * (1 - above) };
+  Pixel laid = results[blend];
+
+  laid[ALPHA] = above[ALPHA];
+  return pixel_unweight (pixel_weight (laid) + pixel_weight (below) * (1 - above[ALPHA]));
 }

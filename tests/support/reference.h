@@ -15,9 +15,22 @@ Picture *reference_of (const gchar *effect, const Picture *input);
 
 /* The exact Gaussian, with mirrored edges. It does not weight by alpha. */
 Picture *reference_gaussian (const Picture *input, gdouble sigma_x, gdouble sigma_y);
-/* The same, fed only by covered pixels and shown only at them, for an opaque picture. */
+/* The same, fed only by covered pixels and shown only at them, and weighted by alpha. */
 Picture *reference_covered_gaussian (const Picture *input, gdouble sigma, const Picture *coverage);
 
 /* By sRGB's curve. */
 Pixel pixel_to_linear (Pixel pixel);
 Pixel pixel_from_linear (Pixel pixel);
+
+typedef enum {
+  BLEND_OVER,
+  BLEND_ADD,
+  BLEND_MULTIPLY,
+  BLEND_SCREEN,
+  N_BLENDS
+} Blend;
+
+extern const gchar *const blend_names[N_BLENDS];
+
+/* Lays one pixel on another, which must be opaque unless the blend is `over`. */
+Pixel pixel_blend (Pixel below, Pixel above, Blend blend);

@@ -14,28 +14,6 @@ note_entry (GstPad *pad, GstPadProbeInfo *info, gpointer data)
   return GST_PAD_PROBE_OK;
 }
 
-static gboolean
-restore_box (GstBuffer *pushed, GstMeta **meta, gpointer uploaded)
-{
-  const GstMetaInfo *kind = (*meta)->info;
-
-  if (kind->api == GST_VIDEO_REGION_OF_INTEREST_META_API_TYPE)
-    kind->transform_func (
-        uploaded, *meta, pushed, _gst_meta_transform_copy, &(GstMetaTransformCopy){ FALSE, 0, -1 });
-  return TRUE;
-}
-
-/* The glupload of 1.22 drops the boxes of a buffer that is not from its own pool. */
-static GstPadProbeReturn
-restore_boxes (GstPad *pad, GstPadProbeInfo *info, gpointer data)
-{
-  Rig *rig = data;
-
-  if (!gst_buffer_get_video_region_of_interest_meta (info->data))
-    gst_buffer_foreach_meta (rig->pushed, restore_box, info->data);
-  return GST_PAD_PROBE_OK;
-}
-
 static GstPadProbeReturn
 note_exit (GstPad *pad, GstPadProbeInfo *info, gpointer data)
 {
@@ -106,10 +84,8 @@ Rig *
 rig_new (const gchar *format, ...)
 {
   g_autofree gchar *effect = FORMAT_ARGUMENTS (format);
-  Rig *rig = rig_new_launch ("glupload ! %s name=subject ! gldownload", effect);
 
-  probe_subject (rig, "sink", restore_boxes);
-  return rig;
+  return rig_new_launch ("glupload ! %s name=subject ! gldownload", effect);
 }
 
 Rig *
@@ -195,7 +171,6 @@ push (Rig *rig, GstSample *frame)
 
   GST_BUFFER_PTS (input) = rig->time;
   GST_BUFFER_DURATION (input) = RIG_FRAME_DURATION;
-  rig->pushed = gst_sample_get_buffer (frame);
   rig->time += RIG_FRAME_DURATION;
   return gst_harness_push (rig->harness, input);
 }

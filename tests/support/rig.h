@@ -22,7 +22,6 @@ typedef struct {
   GlCalls calls;
 
   /* Private. */
-  GstBuffer *pushed;
   gconstpointer memory_in;
   GlCalls calls_before;
   GAsyncQueue *warnings;
