@@ -12,7 +12,7 @@ static GstPadProbeReturn
 on_read (GstPad *pad, GstPadProbeInfo *info, gpointer data)
 {
   GstClockTime *duration = data;
-  guint8 box[48];
+  _Alignas(guint64) guint8 box[48];
 
   if (gst_buffer_extract (info->data, 0, box, sizeof box) < sizeof box ||
       memcmp (box + 4, "moov", 4) != 0 || memcmp (box + 12, "mvhd", 4) != 0)

@@ -106,8 +106,8 @@ insert_png_profile (GByteArray *png, const gchar *base64)
   compress (chunk + sizeof start, &packed, profile, size);
   size = sizeof start + packed;
   GST_WRITE_UINT32_BE (chunk, size - 8);
-  guint32 crc = crc32 (0, chunk + 4, size - 4);
-  GST_WRITE_UINT32_BE (chunk + size, crc);
+  guint32 crc = GUINT32_TO_BE (crc32 (0, chunk + 4, size - 4));
+  memcpy (chunk + size, &crc, crc_size);
   g_array_insert_vals ((GArray *) png, end_of_header, chunk, size + crc_size);
 }
 

@@ -161,7 +161,9 @@ class Videos(Case):
         command = ["glfx-render", "--duration=100000", "still.png", "stopped.mp4", NO_BLUE]
         with subprocess.Popen(command, stderr=stderr) as process:
             os.close(stderr)
-            shown = os.read(terminal, 200)
+            shown = b""
+            while b"left" not in shown:
+                shown += os.read(terminal, 200)
             self.assertFalse(Path("stopped.mp4").exists())
             process.send_signal(signal.SIGINT)
             self.assertEqual(process.wait(30), -signal.SIGINT)
