@@ -58,3 +58,5 @@ shaders = custom_target(
   command: [find_program('python3'), files('embed.py'), '@OUTPUT@', '@INPUT@'],
 )
 shaders_include = include_directories('.')
+
+install_subdir('examples', install_dir: get_option('datadir') / 'glfx')
