@@ -37,7 +37,7 @@ assert_same_as_glshader (const Shading *shading)
       "uniforms", uniforms, NULL);
   ours->time = theirs->time = GST_SECOND / 2;
   g_autoptr (Picture) expected = rig_render (theirs, input);
-  fail_unless (picture_difference (expected, input).worst > 50);
+  fail_unless (picture_difference (input, expected).worst > 50);
   assert_next_frame (ours, input, expected, "%s", shading->fragment);
 }
 

@@ -14,15 +14,15 @@ struct GlfxSamplerImage {
 };
 
 GlfxPicture *
-glfx_picture_flip (GlfxPicture *picture, gboolean flipped)
+glfx_picture_flip (GlfxPicture *input, gboolean flipped)
 {
   if (!flipped)
-    return picture;
+    return input;
 
-  GlfxPicture *flip = glfx_picture_new (picture->canvas, glfx_user_flip_glsl, NULL);
-  glfx_picture_set_texels (flip, "source", picture);
-  glfx_picture_set_uniform (flip, "rows", GLFX_FLOATS (picture->canvas->frame.max[GLFX_Y]));
-  flip->opaque = picture->opaque;
+  GlfxPicture *flip = glfx_picture_new (input->canvas, glfx_user_flip_glsl, NULL);
+  glfx_picture_set_texels (flip, "source", input);
+  glfx_picture_set_uniform (flip, "rows", GLFX_FLOATS (input->canvas->frame.max[GLFX_Y]));
+  flip->opaque = input->opaque;
   return flip;
 }
 

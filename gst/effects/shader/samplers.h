@@ -14,8 +14,8 @@ typedef struct {
 void glfx_kept_texture_draw (
     GlfxKeptTexture *kept, GlfxPicture *picture, GlfxGrid grid, gboolean flipped);
 
-/* Upside down if @flipped, and else @picture itself. */
-GlfxPicture *glfx_picture_flip (GlfxPicture *picture, gboolean flipped);
+/* Upside down if @flipped, and else @input itself. */
+GlfxPicture *glfx_picture_flip (GlfxPicture *input, gboolean flipped);
 
 /* The frame as a stored picture, for this frame only. */
 GlfxPicture *glfx_store_for_sampler (GlfxPicture *picture, gboolean flipped);

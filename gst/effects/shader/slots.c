@@ -10,32 +10,32 @@
 
 /* The numbers are those that not every platform's headers have. */
 static const GlfxSlotType types[] = {
-  { GL_FLOAT, "float", GLFX_SLOT_FLOAT, 1, 1 },
-  { GL_FLOAT_VEC2, "vec2", GLFX_SLOT_FLOAT, 1, 2 },
-  { GL_FLOAT_VEC3, "vec3", GLFX_SLOT_FLOAT, 1, 3 },
-  { GL_FLOAT_VEC4, "vec4", GLFX_SLOT_FLOAT, 1, 4 },
-  { GL_INT, "int", GLFX_SLOT_INT, 1, 1 },
-  { GL_INT_VEC2, "ivec2", GLFX_SLOT_INT, 1, 2 },
-  { GL_INT_VEC3, "ivec3", GLFX_SLOT_INT, 1, 3 },
-  { GL_INT_VEC4, "ivec4", GLFX_SLOT_INT, 1, 4 },
-  { GL_UNSIGNED_INT, "uint", GLFX_SLOT_UINT, 1, 1 },
-  { 0x8DC6, "uvec2", GLFX_SLOT_UINT, 1, 2 },
-  { 0x8DC7, "uvec3", GLFX_SLOT_UINT, 1, 3 },
-  { 0x8DC8, "uvec4", GLFX_SLOT_UINT, 1, 4 },
-  { GL_BOOL, "bool", GLFX_SLOT_BOOL, 1, 1 },
-  { GL_BOOL_VEC2, "bvec2", GLFX_SLOT_BOOL, 1, 2 },
-  { GL_BOOL_VEC3, "bvec3", GLFX_SLOT_BOOL, 1, 3 },
-  { GL_BOOL_VEC4, "bvec4", GLFX_SLOT_BOOL, 1, 4 },
-  { GL_FLOAT_MAT2, "mat2", GLFX_SLOT_MATRIX, 2, 2 },
-  { GL_FLOAT_MAT3, "mat3", GLFX_SLOT_MATRIX, 3, 3 },
-  { GL_FLOAT_MAT4, "mat4", GLFX_SLOT_MATRIX, 4, 4 },
-  { 0x8B65, "mat2x3", GLFX_SLOT_MATRIX, 2, 3 },
-  { 0x8B66, "mat2x4", GLFX_SLOT_MATRIX, 2, 4 },
-  { 0x8B67, "mat3x2", GLFX_SLOT_MATRIX, 3, 2 },
-  { 0x8B68, "mat3x4", GLFX_SLOT_MATRIX, 3, 4 },
-  { 0x8B69, "mat4x2", GLFX_SLOT_MATRIX, 4, 2 },
-  { 0x8B6A, "mat4x3", GLFX_SLOT_MATRIX, 4, 3 },
-  { GL_SAMPLER_2D, "sampler2D", GLFX_SLOT_SAMPLER, 1, 1 },
+  { "float", GL_FLOAT, GLFX_SLOT_FLOAT, 1, 1 },
+  { "vec2", GL_FLOAT_VEC2, GLFX_SLOT_FLOAT, 1, 2 },
+  { "vec3", GL_FLOAT_VEC3, GLFX_SLOT_FLOAT, 1, 3 },
+  { "vec4", GL_FLOAT_VEC4, GLFX_SLOT_FLOAT, 1, 4 },
+  { "int", GL_INT, GLFX_SLOT_INT, 1, 1 },
+  { "ivec2", GL_INT_VEC2, GLFX_SLOT_INT, 1, 2 },
+  { "ivec3", GL_INT_VEC3, GLFX_SLOT_INT, 1, 3 },
+  { "ivec4", GL_INT_VEC4, GLFX_SLOT_INT, 1, 4 },
+  { "uint", GL_UNSIGNED_INT, GLFX_SLOT_UINT, 1, 1 },
+  { "uvec2", 0x8DC6, GLFX_SLOT_UINT, 1, 2 },
+  { "uvec3", 0x8DC7, GLFX_SLOT_UINT, 1, 3 },
+  { "uvec4", 0x8DC8, GLFX_SLOT_UINT, 1, 4 },
+  { "bool", GL_BOOL, GLFX_SLOT_BOOL, 1, 1 },
+  { "bvec2", GL_BOOL_VEC2, GLFX_SLOT_BOOL, 1, 2 },
+  { "bvec3", GL_BOOL_VEC3, GLFX_SLOT_BOOL, 1, 3 },
+  { "bvec4", GL_BOOL_VEC4, GLFX_SLOT_BOOL, 1, 4 },
+  { "mat2", GL_FLOAT_MAT2, GLFX_SLOT_MATRIX, 2, 2 },
+  { "mat3", GL_FLOAT_MAT3, GLFX_SLOT_MATRIX, 3, 3 },
+  { "mat4", GL_FLOAT_MAT4, GLFX_SLOT_MATRIX, 4, 4 },
+  { "mat2x3", 0x8B65, GLFX_SLOT_MATRIX, 2, 3 },
+  { "mat2x4", 0x8B66, GLFX_SLOT_MATRIX, 2, 4 },
+  { "mat3x2", 0x8B67, GLFX_SLOT_MATRIX, 3, 2 },
+  { "mat3x4", 0x8B68, GLFX_SLOT_MATRIX, 3, 4 },
+  { "mat4x2", 0x8B69, GLFX_SLOT_MATRIX, 4, 2 },
+  { "mat4x3", 0x8B6A, GLFX_SLOT_MATRIX, 4, 3 },
+  { "sampler2D", GL_SAMPLER_2D, GLFX_SLOT_SAMPLER, 1, 1 },
 };
 
 typedef void (GSTGLAPI *SendMatrix) (GLint, GLsizei, GLboolean, const GLfloat *);
@@ -156,8 +156,8 @@ glfx_slot_send (const GlfxSlot *slot, GstGLContext *context, const gdouble *numb
   if (type->kind == GLFX_SLOT_MATRIX) {
     const SendMatrix square[] = { gl->UniformMatrix2fv, gl->UniformMatrix3fv,
       gl->UniformMatrix4fv };
-    SendMatrix send =
-        type->rows == type->columns ? square[type->rows - 2] : look_up_sender (context, type);
+    SendMatrix send = type->rows == type->columns ? square[type->rows - 2]
+                                                  : (SendMatrix) look_up_sender (context, type);
     send (slot->location, 1, GL_FALSE, floats);
   } else if (type->kind == GLFX_SLOT_UINT) {
     SendUnsigned send = look_up_sender (context, type);

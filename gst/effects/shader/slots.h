@@ -15,9 +15,9 @@ typedef enum {
 } GlfxSlotKind;
 
 typedef struct {
-  guint gl_type;
   /* As in GLSL. */
   const gchar *name;
+  guint gl_type;
   GlfxSlotKind kind;
   guint columns;
   guint rows;
