@@ -47,7 +47,7 @@ upload_table (Table *table, GstGLContext *context, GError **error)
 
   table->columns = ceil (sqrt (size));
   const gint width = table->columns * side;
-  g_autofree gfloat *texels = g_new0 (gfloat, 4 * width * width);
+  gfloat *texels = g_new0 (gfloat, 4 * width * width);
 
   for (gint square = 0; square < size; square++) {
     for (gint i = 0; i < side * side; i++, values += 3) {
@@ -57,8 +57,10 @@ upload_table (Table *table, GstGLContext *context, GError **error)
       memcpy (&texels[4 * (y * width + x)], values, 3 * sizeof *values);
     }
   }
-  return glfx_texture_init (
+  const gboolean made = glfx_texture_init (
       &table->texture, context, glfx_storage_floats (context), width, width, texels, error);
+  g_free (texels);
+  return made;
 }
 
 static void

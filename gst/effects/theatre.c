@@ -82,11 +82,15 @@ draw_light (GlfxEffect *effect, GlfxPicture *subject)
   return light;
 }
 
+/* The image, else @scenery, else the colour. */
 static GlfxPicture *
-draw_backcloth (GlfxEffect *effect)
+draw_background (GlfxEffect *effect, GlfxPicture *scenery)
 {
+  GlfxPicture *image = glfx_effect_get_picture (effect, "background");
   gfloat colour[4];
 
+  if (image || scenery)
+    return image ? image : scenery;
   glfx_colour_unpack (glfx_effect_get_number (effect, "background-colour"), colour);
   return glfx_picture_new_solid (effect->canvas, colour);
 }
@@ -104,10 +108,7 @@ render (GlfxEffect *effect, GlfxPicture *input)
   if (view == VIEW_SHADOW)
     return draw_shadow (effect, subject);
 
-  GlfxPicture *background = subject ? glfx_effect_get_picture (effect, "background") : input;
-  if (!background)
-    background = mask ? input : draw_backcloth (effect);
-
+  GlfxPicture *background = subject ? draw_background (effect, mask ? input : NULL) : input;
   GlfxPicture *shadow = draw_shadow (effect, subject);
   GlfxPicture *composite = glfx_effect_shade (effect, glfx_theatre_glsl, subject);
   glfx_picture_set_input (composite, "background", background);

@@ -114,15 +114,15 @@ glfx_picture_shrink (GlfxPicture *picture, GlfxRect area, const gdouble step[GLF
 }
 
 GlfxPicture *
-glfx_picture_bin (GlfxPicture *picture, gint side)
+glfx_picture_bin (GlfxPicture *input, gint side)
 {
-  GlfxPicture *means = glfx_picture_new (picture->canvas, glfx_block_glsl, NULL);
+  GlfxPicture *means = glfx_picture_new (input->canvas, glfx_block_glsl, NULL);
 
-  glfx_picture_set_texels (means, "source", picture);
+  glfx_picture_set_texels (means, "source", input);
   glfx_picture_set_constant (means, "COLUMNS", side);
   glfx_picture_set_constant (means, "ROWS", side);
   glfx_picture_set_uniform (means, "run", GLFX_FLOATS (side));
   glfx_picture_set_uniform (means, "first", GLFX_FLOATS (0.5F, (1. - side) / 2));
-  means->opaque = picture->opaque;
-  return glfx_picture_render (means, glfx_grid_cover (picture->canvas->frame, side, side));
+  means->opaque = input->opaque;
+  return glfx_picture_render (means, glfx_grid_cover (input->canvas->frame, side, side));
 }

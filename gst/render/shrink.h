@@ -11,4 +11,4 @@ GlfxPicture *glfx_picture_shrink (GlfxPicture *picture, GlfxRect area,
 
 /* The plain means of squares of @side pixels, stored. Each pixel is worked out once and never
  * stored at full size, so this is the quick way to start on a picture that will be blurred. */
-GlfxPicture *glfx_picture_bin (GlfxPicture *picture, gint side);
+GlfxPicture *glfx_picture_bin (GlfxPicture *input, gint side);

@@ -94,7 +94,7 @@ GST_START_TEST (yuv_burns_out_as_rgb_does)
   g_autoptr (GstSample) rgb = rig_process (to_rgb, frame);
   g_autoptr (Picture) expected = frame_decode (rgb);
 
-  fail_unless (picture_difference (expected, input).worst > 100);
+  fail_unless (picture_difference (input, expected).worst > 100);
   assert_within (actual, expected, 3, "%s", overshooting[__i__]);
 }
 GST_END_TEST
@@ -151,7 +151,7 @@ GST_START_TEST (bloom_matches_its_formula)
     *glow = pixel_round (pixel_from_linear (
         pixel_to_linear (*picture_at (input, x, y)) + *glow * blooms[__i__].intensity));
   }
-  fail_unless (picture_difference (expected, input).worst > 10);
+  fail_unless (picture_difference (input, expected).worst > 10);
   assert_within (actual, expected, 2, "bloom %d", __i__);
 }
 GST_END_TEST
