@@ -12,7 +12,10 @@ INTRODUCTION = """\
 - Positions are fractions of the frame, from (0, 0) at the top left to (1, 1) at the bottom right.
 - Lengths are pixels, and angles are degrees: 0 points right and 90 down.
 - Colours are `0xAARRGGBB`. An image is a PNG or JPEG file, or `@NAME` for a layer of `glfxbin`.
-- Inside `glfxbin`'s `effects`, the `glfx` of a name may be left out."""
+- Inside `glfxbin`'s `effects`, the `glfx` of a name may be left out.
+
+Other pages explain [`glfxbin`](bin.md), [chains and groups](groups.md), [regions and masks](coverage.md),
+[`animate`](animation.md), [the blurs](blurs.md), [the looks](looks.md) and [shaders](shaders.md)."""
 
 # Ranges that end here have no end worth naming.
 UNBOUNDED = 1e9
@@ -51,9 +54,8 @@ def values_of(spec: GObject.ParamSpec) -> str:
     if is_colour(spec):
         return "colour"
     whole = ", whole" if isinstance(spec.default_value, int) else ""
-    if spec.maximum < UNBOUNDED:
-        return f"{spec.minimum:g} to {spec.maximum:g}{whole}"
-    return (f"{spec.minimum:g} or more" if spec.minimum > -UNBOUNDED else "any number") + whole
+    end = f"to {spec.maximum:g}" if spec.maximum < UNBOUNDED else "or more"
+    return f"{spec.minimum:g} {end}{whole}"
 
 
 def escape(text: str) -> str:

@@ -35,5 +35,5 @@ picture privacy-zone coffee.jpg \
   'redact style=fill region-x=0.6 region-y=0 region-width=0.4 region-height=0.4'
 picture portrait-blur coffee.jpg "blur radius=20 region-invert=true region-shape=ellipse \
   region-feather=30 region-x=0.25 region-y=0.05 region-width=0.47 region-height=0.8"
-picture mask-blur coffee.jpg 'blur radius=20 mask=horse-mask.png region-invert=true'
-picture green-screen green-screen.png '[ maskmix second=coffee.jpg | key ]'
+picture mask-blur green-screen.png \
+  '[ maskmix second=coffee.jpg | key ] ! blur radius=20 mask=horse-mask.png region-invert=true'
