@@ -27,7 +27,7 @@ set_taps (GlfxPicture *tent, gint taps)
   const gint group = (taps + n_groups - 1) / n_groups;
 
   glfx_picture_set_constant (tent, "GROUPS", n_groups);
-  glfx_picture_set_constant (tent, "TAPS", n_groups == 1 ? GST_ROUND_UP_2 (group) : group);
+  glfx_picture_set_constant (tent, "TAPS", GST_ROUND_UP_2 (group));
 }
 
 /* Subsampled chroma can be read by the sample, not by the pixel, if the tent spans several. */
