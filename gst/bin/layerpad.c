@@ -46,7 +46,7 @@ chain (GstPad *base, GstObject *parent, GstBuffer *buffer)
         ? (GstClockTime) ((gdouble) duration / ABS (pad->segment.rate))
         : GST_CLOCK_TIME_NONE,
   };
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&shared->lock);
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&shared->lock);
 
   while (
       !pad->live && !pad->flushing && !shared->main_ended && timeline->upcoming.length >= LOOKAHEAD)
@@ -107,7 +107,7 @@ handle_event (GstPad *base, GstObject *parent, GstEvent *taken)
     return TRUE;
   }
 
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&pad->shared->lock);
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&pad->shared->lock);
 
   switch (GST_EVENT_TYPE (event)) {
     case GST_EVENT_STREAM_START:
@@ -156,7 +156,7 @@ static gboolean
 activate (GstPad *base, GstObject *parent, GstPadMode mode, gboolean active)
 {
   GlfxLayerPad *pad = GLFX_LAYER_PAD (base);
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&pad->shared->lock);
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&pad->shared->lock);
 
   /* A pad that is released before it starts is about to be requested again, and stays awaited. */
   pad->overdue = !active && pad->started;

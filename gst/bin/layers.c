@@ -42,7 +42,7 @@ typedef struct {
 static GPtrArray *
 list_pads (GlfxLayers *self)
 {
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->shared.lock);
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->shared.lock);
 
   return g_ptr_array_copy (self->pads, (GCopyFunc) (GCallback) gst_object_ref, NULL);
 }
@@ -54,7 +54,7 @@ check_main_latency (GlfxLayers *self, GstQuery *query)
   if (!gst_pad_peer_query (self->sink, query))
     return FALSE;
 
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->shared.lock);
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->shared.lock);
 
   gst_query_parse_latency (query, &self->main_live, &self->main_latency, NULL);
   if (!self->main_live)
@@ -133,7 +133,7 @@ await_layer (GlfxLayers *self, GlfxLayerPad *pad, const Turn *turn)
 static void
 attach_layer (GlfxLayers *self, GlfxLayerPad *pad, const Turn *turn, GstBuffer *buffer)
 {
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->shared.lock);
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->shared.lock);
   gboolean stale;
   const GlfxTimedFrame *frame = glfx_timeline_pick (
       &pad->timeline, turn->time, pad->live ? self->timeout : GST_CLOCK_TIME_NONE, &stale);
@@ -220,7 +220,7 @@ chain (GstPad *sink, GstObject *parent, GstBuffer *buffer)
 static void
 set_main_state (GlfxLayers *self, gboolean flushing, gboolean ended)
 {
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->shared.lock);
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->shared.lock);
 
   self->flushing = flushing;
   self->shared.main_ended = ended;
@@ -314,7 +314,7 @@ src_query (GstPad *src, GstObject *parent, GstQuery *query)
   if (!waits)
     return TRUE;
 
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->shared.lock);
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->shared.lock);
 
   gst_query_parse_latency (query, &live, NULL, &max);
   gst_query_set_latency (query, TRUE, self->main_latency + self->latency,

@@ -21,7 +21,7 @@ unpack (GstSample *sample)
   GstVideoInfo info = frame_info (sample);
   const GstVideoFormatInfo *format = info.finfo;
   gboolean wide = gst_video_format_get_info (format->unpack_format)->depth[0] == 16;
-  g_autofree guint16 *line = g_new (guint16, N_CHANNELS * (info.width + 16));
+  guint16 *line = g_new (guint16, N_CHANNELS * (info.width + 16));
   Picture *picture = picture_new (info.width, info.height);
   GstVideoFrame frame;
 
@@ -35,6 +35,7 @@ unpack (GstSample *sample)
     for (gint x = 0; x < info.width && format->n_components < N_CHANNELS; x++)
       (*picture_at (picture, x, y))[ALPHA] = 1;
   }
+  g_free (line);
   gst_video_frame_unmap (&frame);
   return picture;
 }

@@ -145,11 +145,11 @@ GST_START_TEST (shares_the_application_s_context)
 GST_END_TEST
 
 /* Starts an X server, which ends with its last client, and points DISPLAY at it. */
-static GSubprocess *
+static void
 start_x_server (void)
 {
   g_autoptr (GError) error = NULL;
-  GSubprocess *server = g_subprocess_new (G_SUBPROCESS_FLAGS_STDOUT_PIPE, &error, "Xvfb",
+  g_autoptr (GSubprocess) server = g_subprocess_new (G_SUBPROCESS_FLAGS_STDOUT_PIPE, &error, "Xvfb",
       "-displayfd", "1", "-nolisten", "tcp", "-terminate", "-screen", "0", "64x48x24", NULL);
 
   g_assert_no_error (error);
@@ -163,7 +163,6 @@ start_x_server (void)
   g_setenv ("DISPLAY", name, TRUE);
   g_unsetenv ("GST_GL_WINDOW");
   g_unsetenv ("GST_GL_PLATFORM");
-  return server;
 }
 
 static const gchar *const shown[] = {
@@ -176,7 +175,8 @@ GST_START_TEST (shows_in_glimagesink)
   if (lacks ("ximagesrc"))
     return;
 
-  g_autoptr (GSubprocess) server = start_x_server ();
+  start_x_server ();
+
   g_autoptr (GstElement) window = parse (shown[__i__]);
   g_autoptr (GstElement) camera = parse ("ximagesrc show-pointer=false use-damage=false ! appsink "
                                          "name=sink max-buffers=1 drop=true");

@@ -376,8 +376,8 @@ GST_END_TEST
 GST_START_TEST (warns_of_a_layer_that_nothing_feeds)
 {
   g_autoptr (Rig) rig = rig_new_bin (MASKED);
-  g_autoptr (GstPad) pad = gst_element_request_pad_simple (rig->subject, "sink_m");
 
+  gst_object_unref (gst_element_request_pad_simple (rig->subject, "sink_m"));
   gst_harness_set_live (rig->harness, TRUE);
   assert_mask_at (rig, 0, COVERED);
   assert_mask_at (rig, 40, COVERED);
