@@ -42,3 +42,19 @@ cutter_attach (Cutter *cutter, GstPad *video, const GList *audio)
   for (; audio; audio = audio->next)
     gst_pad_add_probe (audio->data, GST_PAD_PROBE_TYPE_BUFFER, on_buffer, cutter, NULL);
 }
+
+static gboolean
+attach_before_audio_pad (GstElement *muxer, GstPad *pad, gpointer cutter)
+{
+  g_autoptr (GstPad) queue = gst_pad_get_peer (pad);
+
+  if (g_str_has_prefix (GST_PAD_NAME (pad), "audio"))
+    gst_pad_add_probe (queue, GST_PAD_PROBE_TYPE_BUFFER, on_buffer, cutter, NULL);
+  return TRUE;
+}
+
+void
+cutter_attach_muxer (Cutter *cutter, GstElement *muxer)
+{
+  gst_element_foreach_sink_pad (muxer, attach_before_audio_pad, cutter);
+}

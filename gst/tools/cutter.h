@@ -12,3 +12,6 @@ typedef struct {
 
 /* The first frame passes whatever `end` is. */
 void cutter_attach (Cutter *cutter, GstPad *video, const GList *audio);
+
+/* Audio is read minutes ahead of slow video, and waits at the muxer. This cuts it there too. */
+void cutter_attach_muxer (Cutter *cutter, GstElement *muxer);

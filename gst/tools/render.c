@@ -89,6 +89,9 @@ build (Render *self, GError **error)
     return FALSE;
   g_object_set (self->sink, "location", self->output->draft, NULL);
   pipeline_blame (self->sink, "write", job->output);
+
+  g_autoptr (GstElement) muxer = gst_bin_get_by_name (self->pipeline, "muxer");
+  cutter_attach_muxer (&self->cutter, muxer);
   return TRUE;
 }
 

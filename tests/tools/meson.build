@@ -12,7 +12,7 @@ tools_env.prepend('PATH', fs.parent(glfx_render.full_path()), fs.parent(hide_box
 
 foreach name : ['cookbook', 'reference', 'render']
   test(name, python, args: files(name + '.py'), suite: 'tools', env: tools_env,
-    depends: [plugin, glfx_render, hide_boxes], timeout: 180)
+    depends: [plugin, glfx_render, hide_boxes], timeout: 300)
 endforeach
 
 # For .ci/lint.

@@ -157,8 +157,9 @@ class Videos(Case):
         self.assertLess(mean_error(pixels("layers.mp4"), expected), 6)
 
     def test_progress_and_ctrl_c(self):
+        ffmpeg("-stream_loop 1000 -i clip.mp4 -c copy long.mp4")
         terminal, stderr = pty.openpty()
-        command = ["glfx-render", "--duration=100000", "still.png", "stopped.mp4", NO_BLUE]
+        command = ["glfx-render", "long.mp4", "stopped.mp4", NO_BLUE]
         with subprocess.Popen(command, stderr=stderr) as process:
             os.close(stderr)
             shown = b""
@@ -167,11 +168,14 @@ class Videos(Case):
             self.assertFalse(Path("stopped.mp4").exists())
             process.send_signal(signal.SIGINT)
             self.assertEqual(process.wait(30), -signal.SIGINT)
-        frames = len(probe("stopped.mp4")["streams"][0]["packets"])
+        video, audio = probe("stopped.mp4")["streams"]
+        frames = len(video["packets"])
+        self.assertLess(frames, 10000)
+        self.assertAlmostEqual(times(audio)[-1], times(video)[-1], delta=0.25)
         self.assertRegex(shown, rb"frame \d+, [\d.,]+ fps, .*%, \d+:\d\d left")
         self.assertIn(b"holds the first %d frames" % frames, os.read(terminal, 4096))
         os.close(terminal)
-        self.assert_no_blue("stopped.mp4", "still.png")
+        self.assert_no_blue("stopped.mp4", "clip.mp4")
 
 
 class Pictures(Case):
