@@ -181,6 +181,7 @@ static const struct {
   { "glfxblur radius=12 linear-light=true " ODD_REGION, "format=I420,colorimetry=bt601" },
   { "glfxpixelate " ODD_REGION, "format=NV12,colorimetry=(string)1:4:0:0" },
   { "glfxmotionblur tint=0x80ff0000 " ODD_REGION, "format=A420,colorimetry=bt709" },
+  { "glfxgroup effects=\"[ blend=add | ]\" " ODD_REGION, "format=I420,colorimetry=bt709" },
   { "glfxgroup effects=\"blur ! pixelate\" " ODD_REGION, "format=RGBA" },
   { "glfxgroup effects=\"blur " ODD_REGION " ! pixelate " ODD_REGION "\"",
       "format=I420,colorimetry=bt709" },
