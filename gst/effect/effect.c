@@ -232,6 +232,8 @@ render (GlfxEffect *effect, GlfxPicture *input)
   }
   if (info->flags & GLFX_EFFECT_KEEPS_OPAQUE && input->opaque)
     result->opaque = TRUE;
+  if (!(info->flags & GLFX_EFFECT_KEEPS_RANGE))
+    effect->canvas->overshoots = TRUE;
   if (moves_pixels (effect))
     effect->moment->drawn_mover = info->name;
   return result;

@@ -32,7 +32,6 @@ render (GlfxEffect *effect, GlfxPicture *input)
 
   glfx_picture_set_input (sum, "glow", draw_glow (effect, light));
   sum->opaque = input->opaque;
-  input->canvas->overshoots = TRUE;
   return glfx_picture_from_linear (sum);
 }
 

@@ -53,7 +53,7 @@ const GlfxEffectInfo glfx_blur_info = {
   .name = "blur",
   .description = "Gaussian blur, at a cost that hardly grows with its radius",
   .params = params,
-  .flags = GLFX_EFFECT_KEEPS_OPAQUE,
+  .flags = GLFX_EFFECT_KEEPS_OPAQUE | GLFX_EFFECT_KEEPS_RANGE,
   .render = render,
   .is_neutral = is_neutral,
 };

@@ -45,7 +45,7 @@ const GlfxEffectInfo glfx_fog_info = {
   .name = "fog",
   .description = "Lays drifting fog over the lower part of the picture",
   .params = params,
-  .flags = GLFX_EFFECT_IN_PLACE,
+  .flags = GLFX_EFFECT_IN_PLACE | GLFX_EFFECT_KEEPS_RANGE,
   .render = render,
   .is_neutral = is_neutral,
 };

@@ -134,7 +134,6 @@ render (GlfxEffect *effect, GlfxPicture *input)
   const gdouble exposure = glfx_effect_get_number (effect, "exposure");
   GlfxPicture *picture = input;
 
-  effect->canvas->overshoots = TRUE;
   if (exposure != 0) {
     picture = glfx_picture_derive (glfx_picture_to_linear (picture), glfx_grade_exposure_glsl);
     glfx_picture_set_uniform (picture, "gain", GLFX_FLOATS (exp2 (exposure)));

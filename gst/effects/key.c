@@ -16,5 +16,5 @@ const GlfxEffectInfo glfx_key_info = {
   .description = "Chroma key: makes a green or blue screen transparent",
   .params = params,
   .shader = glfx_key_glsl,
-  .flags = GLFX_EFFECT_IN_PLACE,
+  .flags = GLFX_EFFECT_IN_PLACE | GLFX_EFFECT_KEEPS_RANGE,
 };

@@ -26,7 +26,7 @@ const GlfxEffectInfo glfx_maskmix_info = {
   .name = "maskmix",
   .description = "Shows a second picture through the mask or region",
   .params = params,
-  .flags = GLFX_EFFECT_IN_PLACE,
+  .flags = GLFX_EFFECT_IN_PLACE | GLFX_EFFECT_KEEPS_RANGE,
   .update = update,
   .render = render,
 };

@@ -69,7 +69,7 @@ const GlfxEffectInfo glfx_motionblur_info = {
   .name = "motionblur",
   .description = "Streaks in one direction, as in a fast pan",
   .params = params,
-  .flags = GLFX_EFFECT_KEEPS_OPAQUE,
+  .flags = GLFX_EFFECT_KEEPS_OPAQUE | GLFX_EFFECT_KEEPS_RANGE,
   .render = render,
   .is_neutral = is_neutral,
 };

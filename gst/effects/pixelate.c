@@ -35,7 +35,7 @@ const GlfxEffectInfo glfx_pixelate_info = {
   .name = "pixelate",
   .description = "Square blocks of one colour each",
   .params = params,
-  .flags = GLFX_EFFECT_KEEPS_OPAQUE,
+  .flags = GLFX_EFFECT_KEEPS_OPAQUE | GLFX_EFFECT_KEEPS_RANGE,
   .render = render,
   .is_neutral = is_neutral,
 };

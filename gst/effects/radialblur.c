@@ -55,7 +55,7 @@ const GlfxEffectInfo glfx_radialblur_info = {
   .name = "radialblur",
   .description = "Streaks toward a centre, as in a fast zoom",
   .params = params,
-  .flags = GLFX_EFFECT_KEEPS_OPAQUE,
+  .flags = GLFX_EFFECT_KEEPS_OPAQUE | GLFX_EFFECT_KEEPS_RANGE,
   .render = render,
   .is_neutral = is_neutral,
 };

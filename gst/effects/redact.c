@@ -107,6 +107,6 @@ const GlfxEffectInfo glfx_redact_info = {
   .name = "redact",
   .description = "Hides each box at a strength that follows its size",
   .params = params,
-  .flags = GLFX_EFFECT_HIDES,
+  .flags = GLFX_EFFECT_HIDES | GLFX_EFFECT_KEEPS_RANGE,
   .render = render,
 };

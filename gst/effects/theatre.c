@@ -115,7 +115,6 @@ render (GlfxEffect *effect, GlfxPicture *input)
   glfx_picture_set_input (composite, "shadow", shadow);
   glfx_picture_set_input (composite, "light", draw_light (effect, subject));
   composite->opaque = background->opaque;
-  effect->canvas->overshoots = TRUE;
   return composite;
 }
 

@@ -20,6 +20,6 @@ const GlfxEffectInfo glfx_vignette_info = {
   .description = "Darkens the picture toward its corners",
   .params = params,
   .shader = glfx_vignette_glsl,
-  .flags = GLFX_EFFECT_IN_PLACE | GLFX_EFFECT_KEEPS_OPAQUE,
+  .flags = GLFX_EFFECT_IN_PLACE | GLFX_EFFECT_KEEPS_OPAQUE | GLFX_EFFECT_KEEPS_RANGE,
   .is_neutral = is_neutral,
 };

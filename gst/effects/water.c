@@ -59,7 +59,7 @@ const GlfxEffectInfo glfx_water_info = {
   .name = "water",
   .description = "Floods the lower part of the picture with a rippling reflection",
   .params = params,
-  .flags = GLFX_EFFECT_KEEPS_OPAQUE,
+  .flags = GLFX_EFFECT_KEEPS_OPAQUE | GLFX_EFFECT_KEEPS_RANGE,
   .render = render,
   .is_neutral = is_neutral,
 };

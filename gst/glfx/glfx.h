@@ -55,6 +55,8 @@ typedef enum {
   GLFX_EFFECT_IN_PLACE = 1 << 0,
   /* An opaque input gives an opaque result, which saves work. */
   GLFX_EFFECT_KEEPS_OPAQUE = 1 << 1,
+  /* It takes no colour further beyond black or white, which saves work for Y'CbCr. */
+  GLFX_EFFECT_KEEPS_RANGE = 1 << 2,
 } GlfxEffectFlags;
 
 /* Every callback is optional. They never run at the same time for one effect, and all but

@@ -331,7 +331,7 @@ glfx_group_class_init (GlfxGroupClass *klass)
     .name = "group",
     .description = "Runs several effects as one, in turn or side by side",
     .params = params,
-    .flags = GLFX_EFFECT_GROUP,
+    .flags = GLFX_EFFECT_GROUP | GLFX_EFFECT_KEEPS_RANGE,
     .render = render,
     .unload = unload,
     .is_neutral = is_neutral,
