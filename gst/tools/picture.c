@@ -84,10 +84,30 @@ picture_add_sink (GstBin *pipeline, GstPad *video, const Format *format, GError 
       !pipeline_append_caps (pipeline, &video, caps, error))
     return NULL;
 
-  GstElement *sink = pipeline_append (pipeline, &video, "gdkpixbufsink", error);
+  GstElement *sink = pipeline_append (pipeline, &video, "fakesink", error);
   if (sink)
-    g_object_set (sink, "sync", FALSE, "async", FALSE, "post-messages", FALSE, NULL);
+    g_object_set (sink, "async", FALSE, NULL);
   return sink;
+}
+
+static GdkPixbuf *
+copy_last_frame (GstElement *sink)
+{
+  g_autoptr (GstSample) sample = NULL;
+  GstVideoInfo info;
+  GstVideoFrame frame;
+
+  g_object_get (sink, "last-sample", &sample, NULL);
+  if (!sample || !gst_video_info_from_caps (&info, gst_sample_get_caps (sample)) ||
+      !gst_video_frame_map (&frame, &info, gst_sample_get_buffer (sample), GST_MAP_READ))
+    return NULL;
+
+  g_autoptr (GdkPixbuf) view =
+      gdk_pixbuf_new_from_data (frame.data[0], GDK_COLORSPACE_RGB, GST_VIDEO_INFO_HAS_ALPHA (&info),
+          8, info.width, info.height, frame.info.stride[0], NULL, NULL);
+  GdkPixbuf *copy = gdk_pixbuf_copy (view);
+  gst_video_frame_unmap (&frame);
+  return copy;
 }
 
 /* gdk-pixbuf 2.42.10 fails when it is asked to write this chunk. */
@@ -115,8 +135,9 @@ gboolean
 picture_save (GstElement *sink, const Output *output, const Format *format,
     const gchar *icc_profile, GError **error)
 {
-  g_autoptr (GdkPixbuf) pixbuf = NULL;
-  g_object_get (sink, "last-pixbuf", &pixbuf, NULL);
+  g_autoptr (GdkPixbuf) pixbuf = copy_last_frame (sink);
+  if (!pixbuf)
+    return fail (error, "no frame came out of the effects");
 
   const gchar *type = format->picture_type;
   gboolean is_png = g_str_equal (type, "png");

@@ -19,7 +19,7 @@ progress_show (Progress *progress, guint frames, GstClockTime done, GstClockTime
       (gdouble) done / GST_SECOND / elapsed);
   if (GST_CLOCK_TIME_IS_VALID (total)) {
     gdouble share = (gdouble) done / MAX (done, total);
-    guint left = elapsed / share - elapsed + 0.5;
+    guint left = elapsed / share - elapsed;
     fprintf (stderr, ", %.0f%%, %u:%02u left", 100 * share, left / 60, left % 60);
   }
 }

@@ -282,4 +282,4 @@ class Refusals(Case):
                     env=environment)
 
 
-main(["x264enc", "x265enc", "vp9enc", "avenc_aac", "avdec_h264", "gdkpixbufsink"])
+main(["x264enc", "x265enc", "vp9enc", "avenc_aac", "avdec_h264"])
