@@ -75,11 +75,17 @@ glfx_effect_get_drift (const GlfxEffect *effect, gdouble speed, gdouble period)
 }
 
 gboolean
+glfx_effect_is_on (const GlfxEffect *effect, const gchar *name)
+{
+  const gint index = glfx_params_find (effect->info, name);
+
+  return index >= 0 && effect->values[index].number;
+}
+
+gboolean
 glfx_effect_follows_pointer (const GlfxEffect *effect)
 {
-  const gint index = glfx_params_find (effect->info, "follow-pointer");
-
-  return effect->moment->has_pointer && index >= 0 && effect->values[index].number;
+  return effect->moment->has_pointer && glfx_effect_is_on (effect, "follow-pointer");
 }
 
 void

@@ -209,6 +209,24 @@ update (GlfxEffect *effect, GError **error)
   return !effect->info->update || effect->info->update (effect, moment->time, delta, error);
 }
 
+static GlfxPicture *
+shade (GlfxEffect *effect, GlfxPicture *input)
+{
+  const GlfxEffectInfo *info = effect->info;
+  const gboolean linear = glfx_effect_is_on (effect, "linear-light");
+
+  if (linear)
+    input = glfx_picture_to_linear (input);
+
+  GlfxPicture *result =
+      info->render ? info->render (effect, input) : glfx_effect_shade (effect, info->shader, input);
+  if (!result)
+    return NULL;
+  if (info->flags & GLFX_EFFECT_KEEPS_OPAQUE && input->opaque)
+    result->opaque = TRUE;
+  return linear ? glfx_picture_from_linear (result) : result;
+}
+
 /* The full effect. After a failure it is the input, and the canvas fails the frame. */
 static GlfxPicture *
 render (GlfxEffect *effect, GlfxPicture *input)
@@ -220,8 +238,7 @@ render (GlfxEffect *effect, GlfxPicture *input)
   if (glfx_canvas_has_failed (effect->canvas))
     return input;
   if (load (effect, &error) && update (effect, &error))
-    result = info->render ? info->render (effect, input)
-                          : glfx_effect_shade (effect, info->shader, input);
+    result = shade (effect, input);
 
   if (!result) {
     glfx_canvas_fail (effect->canvas,
@@ -230,8 +247,6 @@ render (GlfxEffect *effect, GlfxPicture *input)
                     "glfx%s failed, and gave no reason", info->name));
     return input;
   }
-  if (info->flags & GLFX_EFFECT_KEEPS_OPAQUE && input->opaque)
-    result->opaque = TRUE;
   if (!(info->flags & GLFX_EFFECT_KEEPS_RANGE))
     effect->canvas->overshoots = TRUE;
   if (moves_pixels (effect))

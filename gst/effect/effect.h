@@ -83,6 +83,8 @@ void glfx_effect_unload (GlfxEffect *effect);
 GlfxPicture *glfx_effect_get_mask (GlfxEffect *effect, const gchar *name);
 /* Time x @speed, wrapped to @period before a shader's float could make it coarse. */
 gdouble glfx_effect_get_drift (const GlfxEffect *effect, gdouble speed, gdouble period);
+/* Whether the effect has such a switch, and it is on. */
+gboolean glfx_effect_is_on (const GlfxEffect *effect, const gchar *name);
 /* Whether the effect has `follow-pointer` on, and the mouse has been seen. */
 gboolean glfx_effect_follows_pointer (const GlfxEffect *effect);
 

@@ -1,4 +1,4 @@
-#include "effects/blurs.h"
+#include "effect/effect.h"
 #include "effects/effects.h"
 #include "render/gaussian.h"
 #include "shaders.h"
@@ -14,12 +14,13 @@ static const GlfxParam params[] = {
   { "quality", GLFX_PARAM_INTEGER,
       "Samples in each direction; with this and directions at 0, a true Gaussian", 0, 0, 32 },
   { "directions", GLFX_PARAM_INTEGER, "Directions to sample in", 0, 0, 32 },
-  GLFX_BLUR_PARAMS,
+  { "dither", GLFX_PARAM_SWITCH, "Trade the sampled form's ghost copies for fine grain" },
+  { "linear-light", GLFX_PARAM_SWITCH, "Blur light, not encoded values, so highlights spread" },
   { NULL },
 };
 
 static GlfxPicture *
-blur (GlfxEffect *effect, GlfxPicture *input)
+render (GlfxEffect *effect, GlfxPicture *input)
 {
   gint quality = glfx_effect_get_number (effect, "quality");
   gint directions = glfx_effect_get_number (effect, "directions");
@@ -35,12 +36,6 @@ blur (GlfxEffect *effect, GlfxPicture *input)
   glfx_picture_set_uniform (sampled, "counts", GLFX_FLOATS (quality, directions));
   glfx_picture_set_constant (sampled, "MAX_SAMPLES", glfx_loop_bound (quality));
   return sampled;
-}
-
-static GlfxPicture *
-render (GlfxEffect *effect, GlfxPicture *input)
-{
-  return glfx_blur_run (effect, input, blur);
 }
 
 static gboolean

@@ -1,6 +1,6 @@
 #include <math.h>
 
-#include "effects/blurs.h"
+#include "effect/effect.h"
 #include "effects/effects.h"
 #include "render/streak.h"
 #include "shaders.h"
@@ -13,7 +13,8 @@ static const GlfxParam params[] = {
   { "quality", GLFX_PARAM_INTEGER, "Samples along a streak; 0 is smooth", 0, 0, 256 },
   { "follow-pointer", GLFX_PARAM_SWITCH,
       "Take the length and angle from the mouse to the middle of the frame" },
-  GLFX_BLUR_PARAMS,
+  { "dither", GLFX_PARAM_SWITCH, "Trade the sampled form's ghost copies for fine grain" },
+  { "linear-light", GLFX_PARAM_SWITCH, "Blur light, not encoded values, so highlights spread" },
   { NULL },
 };
 
@@ -38,7 +39,7 @@ find_path (const GlfxEffect *effect)
 }
 
 static GlfxPicture *
-blur (GlfxEffect *effect, GlfxPicture *input)
+render (GlfxEffect *effect, GlfxPicture *input)
 {
   const gint quality = glfx_effect_get_number (effect, "quality");
   const GlfxPath path = find_path (effect);
@@ -51,12 +52,6 @@ blur (GlfxEffect *effect, GlfxPicture *input)
       sampled, "travel", GLFX_FLOATS (path.travel[GLFX_X], path.travel[GLFX_Y]));
   glfx_picture_set_constant (sampled, "MAX_SAMPLES", glfx_loop_bound (quality));
   return sampled;
-}
-
-static GlfxPicture *
-render (GlfxEffect *effect, GlfxPicture *input)
-{
-  return glfx_blur_run (effect, input, blur);
 }
 
 static gboolean

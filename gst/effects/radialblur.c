@@ -1,4 +1,4 @@
-#include "effects/blurs.h"
+#include "effect/effect.h"
 #include "effects/effects.h"
 #include "render/streak.h"
 #include "shaders.h"
@@ -15,12 +15,13 @@ static const GlfxParam params[] = {
       0, 1 },
   { "quality", GLFX_PARAM_INTEGER, "Samples along a streak; 0 is smooth", 0, 0, 256 },
   { "follow-pointer", GLFX_PARAM_SWITCH, "Put the centre under the mouse" },
-  GLFX_BLUR_PARAMS,
+  { "dither", GLFX_PARAM_SWITCH, "Trade the sampled form's ghost copies for fine grain" },
+  { "linear-light", GLFX_PARAM_SWITCH, "Blur light, not encoded values, so highlights spread" },
   { NULL },
 };
 
 static GlfxPicture *
-blur (GlfxEffect *effect, GlfxPicture *input)
+render (GlfxEffect *effect, GlfxPicture *input)
 {
   const gint quality = glfx_effect_get_number (effect, "quality");
 
@@ -37,12 +38,6 @@ blur (GlfxEffect *effect, GlfxPicture *input)
     .zoom = MAX (1 - glfx_effect_get_number (effect, "strength"), LEAST_ZOOM),
   };
   return glfx_streak (input, &path, effect->scope.area);
-}
-
-static GlfxPicture *
-render (GlfxEffect *effect, GlfxPicture *input)
-{
-  return glfx_blur_run (effect, input, blur);
 }
 
 static gboolean

@@ -35,7 +35,9 @@ typedef enum {
   GLFX_PARAM_IMAGE,   /* a file or @LAYER; see glfx_effect_get_picture() */
 } GlfxParamType;
 
-/* A property of the element. A uniform of the same name, with _ for -, gets its value. */
+/* A property of the element. A uniform of the same name, with _ for -, gets its value.
+ * Two switches work by their name alone: "linear-light" runs the effect in linear light, and
+ * "follow-pointer" lets the mouse set "centre-x" and "centre-y". */
 typedef struct {
   const gchar *name;
   GlfxParamType type;

@@ -4,6 +4,12 @@
 
 #include "render/program.h"
 
+/* GLES2's headers lack these. */
+enum {
+  UNPACK_ROW_LENGTH = 0x0CF2,
+  PACK_ROW_LENGTH = 0x0D02,
+};
+
 /* A lost context may report errors for ever. */
 enum {
   MAX_STALE_ERRORS = 16
@@ -80,6 +86,20 @@ glfx_canvas_free (GlfxCanvas *canvas)
   g_free (canvas);
 }
 
+/* GStreamer 1.28 leaves the row length of its last download set. */
+static void
+reset_row_layout (GstGLContext *context)
+{
+  const GstGLFuncs *gl = context->gl_vtable;
+
+  gl->PixelStorei (GL_PACK_ALIGNMENT, 4);
+  gl->PixelStorei (GL_UNPACK_ALIGNMENT, 4);
+  if (!glfx_context_is_gles2 (context)) {
+    gl->PixelStorei (PACK_ROW_LENGTH, 0);
+    gl->PixelStorei (UNPACK_ROW_LENGTH, 0);
+  }
+}
+
 void
 glfx_canvas_begin (GlfxCanvas *canvas, const GstVideoInfo *info, gdouble time)
 {
@@ -100,6 +120,7 @@ glfx_canvas_begin (GlfxCanvas *canvas, const GstVideoInfo *info, gdouble time)
   gl->Disable (GL_CULL_FACE);
   gl->Disable (GL_SCISSOR_TEST);
   gl->ActiveTexture (GL_TEXTURE0);
+  reset_row_layout (canvas->context);
 }
 
 gboolean

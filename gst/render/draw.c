@@ -184,8 +184,7 @@ glfx_picture_settle (GlfxPicture *picture, GlfxRect area, gdouble reads)
 static gboolean
 can_blend_maximum (GstGLContext *context)
 {
-  return gst_gl_context_get_gl_api (context) != GST_GL_API_GLES2 ||
-      gst_gl_context_check_gl_version (context, GST_GL_API_GLES2, 3, 0) ||
+  return !glfx_context_is_gles2 (context) ||
       gst_gl_context_check_feature (context, "GL_EXT_blend_minmax");
 }
 

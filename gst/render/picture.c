@@ -285,7 +285,10 @@ glfx_loop_bound (gint count)
 GlfxPicture *
 glfx_picture_resolve (GlfxPicture *picture)
 {
-  if (picture->flat && !glfx_pool_is_lent (picture->canvas->pool, picture->flat->lease))
+  const GlfxLease lease = picture->flat ? picture->flat->lease : 0;
+
+  /* After a failure a copy has no lease, and stays so that the frame can be finished blindly. */
+  if (lease && !glfx_pool_is_lent (picture->canvas->pool, lease))
     picture->flat = NULL;
   return picture->flat && picture->superseded ? picture->flat : picture;
 }

@@ -35,10 +35,16 @@ is_gles (GstGLContext *context)
   return gst_gl_context_get_gl_api (context) == GST_GL_API_GLES2;
 }
 
+gboolean
+glfx_context_is_gles2 (GstGLContext *context)
+{
+  return is_gles (context) && !gst_gl_context_check_gl_version (context, GST_GL_API_GLES2, 3, 0);
+}
+
 static gboolean
 has_sized_formats (GstGLContext *context)
 {
-  return !is_gles (context) || gst_gl_context_check_gl_version (context, GST_GL_API_GLES2, 3, 0);
+  return !glfx_context_is_gles2 (context);
 }
 
 GlfxStorage

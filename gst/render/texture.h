@@ -9,6 +9,9 @@ typedef struct {
   gint height;
 } GlfxTexture;
 
+/* GLES before version 3. */
+gboolean glfx_context_is_gles2 (GstGLContext *context);
+
 /* How four channels are stored, as the arguments of glTexImage2D. */
 typedef struct {
   guint internal_format;
