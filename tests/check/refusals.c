@@ -181,6 +181,7 @@ GST_END_TEST
 GST_START_TEST (an_image_of_too_many_pixels_is_refused)
 {
   static const guint8 frame_header[] = { 0xff, 0xc0, 0, 17, 8 };
+  const guint16 sides[] = { GUINT16_TO_BE (9000), GUINT16_TO_BE (9000) };
   g_autoptr (Picture) small = scene_flat (8, 8, 0xff000000);
   const gchar *path = temp_jpeg ("huge.jpg", small, 1);
   g_autofree gchar *bytes = NULL;
@@ -189,8 +190,7 @@ GST_START_TEST (an_image_of_too_many_pixels_is_refused)
   fail_unless (g_file_get_contents (path, &bytes, &size, NULL));
   while (memcmp (bytes + at, frame_header, sizeof frame_header) != 0)
     at++;
-  GST_WRITE_UINT16_BE (bytes + at + sizeof frame_header, 9000);
-  GST_WRITE_UINT16_BE (bytes + at + sizeof frame_header + 2, 9000);
+  memcpy (bytes + at + sizeof frame_header, sides, sizeof sides);
   fail_unless (g_file_set_contents (path, bytes, size, NULL));
 
   g_autofree gchar *error = effects_error ("blur mask='%s'", path);
