@@ -2,6 +2,8 @@
 
 #include <gst/gl/gstglfuncs.h>
 
+#include "render/texture.h"
+
 /* What the wrapped planes borrow. They share it as a GRcBox. */
 typedef struct {
   GstVideoFrame frame;
@@ -43,8 +45,7 @@ is_readable (const GstVideoFrame *frame, guint plane, GstGLMemory *texture)
   if (stride <= 0 ||
       (gsize) stride * gst_gl_memory_get_texture_height (texture) > map->size - (start - map->data))
     return FALSE;
-  if (gst_gl_context_get_gl_api (context) == GST_GL_API_GLES2 &&
-      !gst_gl_context_check_gl_version (context, GST_GL_API_GLES2, 3, 0))
+  if (glfx_context_is_gles2 (context))
     return stride == GST_VIDEO_INFO_PLANE_STRIDE (&texture->info, plane);
 
   gst_gl_format_type_from_sized_gl_format (texture->tex_format, &format, &type);
