@@ -82,6 +82,14 @@ blur_along (GlfxPicture *stored, GlfxAxis axis, gdouble sigma)
   return blurred;
 }
 
+/* An earlier blur or an image is stored too, but on cells of another size. */
+static gboolean
+is_stored_on_pixels (const GlfxPicture *picture)
+{
+  return glfx_picture_is_stored (picture) && picture->grid.step[GLFX_X] == 1 &&
+      picture->grid.step[GLFX_Y] == 1;
+}
+
 static GlfxPicture *
 blur (GlfxPicture *picture, const Plan *plan)
 {
@@ -94,7 +102,7 @@ blur (GlfxPicture *picture, const Plan *plan)
     picture = glfx_picture_settle (picture, plan->area, 2);
 
   const GlfxLease mark = glfx_pool_get_latest (canvas->pool);
-  if (shrinks || !glfx_picture_is_stored (picture))
+  if (shrinks || !is_stored_on_pixels (picture))
     picture = glfx_picture_shrink (picture, plan->area, plan->step, variance);
   for (GlfxAxis axis = GLFX_X; axis < GLFX_N_AXES; axis++) {
     const gdouble step = plan->step[axis];

@@ -38,6 +38,18 @@ GST_START_TEST (each_effect_has_its_own_values)
 }
 GST_END_TEST
 
+GST_START_TEST (a_small_blur_follows_a_large_one)
+{
+  g_autoptr (Rig) rig = rig_new_bin ("blur radius=30 ! blur radius=4");
+  g_autoptr (Picture) input = scene_edge (97, 16, 48, 0xff000000, 0xffffffff);
+  g_autoptr (Picture) actual = rig_render (rig, input);
+  g_autoptr (Picture) between = reference_gaussian (input, 15, 15);
+  g_autoptr (Picture) expected = reference_gaussian (between, 2, 2);
+
+  assert_within (actual, expected, 2, "two Gaussians");
+}
+GST_END_TEST
+
 GST_START_TEST (no_effects_change_nothing)
 {
   g_autoptr (Rig) rig = rig_new_bin ("%s", "");
@@ -81,6 +93,7 @@ add_tests (TCase *tests)
 {
   add_table_test (tests, runs_effects_in_order, spellings);
   tcase_add_test (tests, each_effect_has_its_own_values);
+  tcase_add_test (tests, a_small_blur_follows_a_large_one);
   tcase_add_test (tests, no_effects_change_nothing);
   tcase_add_test (tests, children_are_reached_by_name);
   tcase_add_test (tests, children_follow_control_bindings);
