@@ -143,7 +143,10 @@ glfx_image_fill (GlfxImage *image, GlfxCanvas *canvas)
     shape *= (gdouble) image->layer->info.par_n / image->layer->info.par_d;
   shape /= canvas->pixel_aspect;
 
-  return glfx_picture_stretch (stored,
+  GlfxPicture *filled = glfx_picture_stretch (stored,
       glfx_rect_grow (
           canvas->frame, MAX (height * shape - width, 0) / 2, MAX (width / shape - height, 0) / 2));
+
+  /* Left stored, it would show what was cropped to an effect that samples beyond the frame. */
+  return glfx_picture_multiply (filled, glfx_picture_new_grey (canvas, 1));
 }

@@ -297,6 +297,20 @@ GST_START_TEST (a_picture_fills_the_frame_and_keeps_its_shape)
 }
 GST_END_TEST
 
+GST_START_TEST (what_is_cropped_stays_out_of_a_later_effect)
+{
+  g_autoptr (Picture) input = scene_noise (WIDTH, HEIGHT, 8);
+  g_autoptr (Picture) second = scene_noise (crops[0].width, crops[0].height, 9);
+  g_autoptr (Rig) rig = rig_new_bin (
+      "maskmix second='%s' ! motionblur length=30 quality=4", temp_png ("second.png", second));
+  g_autoptr (Picture) actual = rig_render (rig, input);
+  g_autoptr (Picture) shown = stretch (second, crops[0].shown);
+  g_autoptr (Picture) expected = reference_of ("glfxmotionblur length=30 quality=4", shown);
+
+  assert_within (actual, expected, 3, "a wide picture, streaked");
+}
+GST_END_TEST
+
 GST_START_TEST (colour_hidden_in_a_picture_does_not_bleed_out)
 {
   g_autoptr (Picture) input = scene_noise (WIDTH, HEIGHT, 10);
@@ -325,5 +339,6 @@ add_tests (TCase *tests)
   tcase_add_test (tests, the_wave_drifts_by_time_and_speed);
   tcase_add_test (tests, maskmix_shows_the_second_picture_through_the_mask);
   add_table_test (tests, a_picture_fills_the_frame_and_keeps_its_shape, crops);
+  tcase_add_test (tests, what_is_cropped_stays_out_of_a_later_effect);
   tcase_add_test (tests, colour_hidden_in_a_picture_does_not_bleed_out);
 }
