@@ -2,7 +2,7 @@
 #include "suite.h"
 
 static const gchar *const filters[] = {
-  "glfxbin effects=\"blur radius=24 ! radialblur ! pixelate name=p size=6\" p::tint=0xff000000",
+  "glfxbin effects=\"blur radius=24 ! radialblur ! pixelate size=6 tint=0xff000000\"",
   "glupload ! glfxblur tint=0xff000000 ! gldownload",
   "glupload ! glfxbin effects=\"blur tint=0xff000000\" ! video/x-raw(memory:GLMemory) ! gldownload",
   "glfxbin effects=blur ! video/x-raw ! glfxbin effects=\"pixelate tint=0xff000000\"",
