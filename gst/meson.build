@@ -63,6 +63,7 @@ sources = files(
   'render/display.c',
   'render/draw.c',
   'render/encode.c',
+  'render/faults.c',
   'render/format.c',
   'render/gaussian.c',
   'render/geometry.c',

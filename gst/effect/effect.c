@@ -104,7 +104,7 @@ prepare_image (GlfxEffect *effect, guint index, GError **error)
   if (!location)
     return TRUE;
   if (!*image)
-    *image = glfx_image_new (location, error);
+    *image = glfx_image_new (location, GST_GL_BASE_FILTER (effect->moment->host)->context, error);
   return *image && glfx_image_prepare (*image, effect->moment->buffer, error);
 }
 

@@ -21,12 +21,13 @@ glfx_image_is_layer (const GlfxImage *image)
 }
 
 GlfxImage *
-glfx_image_new (const gchar *location, GError **error)
+glfx_image_new (const gchar *location, GstGLContext *context, GError **error)
 {
   GlfxImage *image = g_new0 (GlfxImage, 1);
 
   image->location = g_strdup (location);
-  if (!glfx_image_is_layer (image) && !glfx_image_file_read (&image->file, location, error))
+  if (!glfx_image_is_layer (image) &&
+      !glfx_image_file_read (&image->file, location, context, error))
     g_clear_pointer (&image, glfx_image_free);
   return image;
 }

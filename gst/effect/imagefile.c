@@ -1,65 +1,80 @@
 #include "effect/imagefile.h"
 
 #include <gdk-pixbuf/gdk-pixbuf.h>
-#include <gst/gst.h>
+
+#include "render/texture.h"
 
 enum {
-  MAX_MEGAPIXELS = 64
+  MAX_MEGAPIXELS = 64,
+  CHUNK_BYTES = 1 << 16,
 };
+
+typedef struct {
+  GstGLContext *context;
+  GError *too_large;
+  gint rows;
+} Progress;
 
 /* Looks at the size as soon as the header is in, before a huge picture is allocated. */
 static void
-check_size (GdkPixbufLoader *loader, gint width, gint height, GError **too_large)
+check_size (GdkPixbufLoader *loader, gint width, gint height, Progress *progress)
 {
-  if ((gint64) width * height <= MAX_MEGAPIXELS << 20 || *too_large)
+  g_clear_error (&progress->too_large);
+  if ((gint64) width * height > MAX_MEGAPIXELS << 20)
+    g_set_error (&progress->too_large, GST_RESOURCE_ERROR, GST_RESOURCE_ERROR_NO_SPACE_LEFT,
+        "%dx%d is beyond the limit of %d megapixels", width, height, MAX_MEGAPIXELS);
+  else if (glfx_texture_check_size (progress->context, width, height, &progress->too_large))
     return;
-
-  g_set_error (too_large, GST_RESOURCE_ERROR, GST_RESOURCE_ERROR_NO_SPACE_LEFT,
-      "%dx%d is beyond the limit of %d megapixels", width, height, MAX_MEGAPIXELS);
   gdk_pixbuf_loader_set_size (loader, 0, 0);
 }
 
 static void
-note_progress (GdkPixbufLoader *loader, gint x, gint y, gint width, gint height, gint *rows)
+note_rows (GdkPixbufLoader *loader, gint x, gint y, gint width, gint height, Progress *progress)
 {
-  *rows = MAX (*rows, y + height);
+  progress->rows = MAX (progress->rows, y + height);
 }
 
-static GBytes *
-read_file (const gchar *path, GError **error)
+/* Bit by bit, so that a huge file is refused by how it starts. */
+static gboolean
+feed (GdkPixbufLoader *loader, const gchar *path, const Progress *progress, GError **error)
 {
   /* Opening a pipe would hang. */
   if (g_file_test (path, G_FILE_TEST_EXISTS) && !g_file_test (path, G_FILE_TEST_IS_REGULAR)) {
     g_set_error_literal (error, G_FILE_ERROR, G_FILE_ERROR_INVAL, "it is not a file");
-    return NULL;
+    return FALSE;
   }
 
   g_autoptr (GFile) file = g_file_new_for_path (path);
-  return g_file_load_bytes (file, NULL, NULL, error);
+  g_autoptr (GInputStream) stream = G_INPUT_STREAM (g_file_read (file, NULL, error));
+
+  while (stream && !progress->too_large) {
+    g_autoptr (GBytes) chunk = g_input_stream_read_bytes (stream, CHUNK_BYTES, NULL, error);
+
+    if (chunk && g_bytes_get_size (chunk) == 0)
+      return TRUE;
+    if (!chunk || !gdk_pixbuf_loader_write_bytes (loader, chunk, error))
+      break;
+  }
+  return FALSE;
 }
 
 static GdkPixbuf *
-decode (const gchar *path, GError **error)
+decode (const gchar *path, GstGLContext *context, GError **error)
 {
-  g_autoptr (GBytes) bytes = read_file (path, error);
-  if (!bytes)
-    return NULL;
-
   g_autoptr (GdkPixbufLoader) loader = gdk_pixbuf_loader_new ();
-  GError *too_large = NULL;
-  gint rows = 0;
+  Progress progress = { context };
 
-  g_signal_connect (loader, "size-prepared", G_CALLBACK (check_size), &too_large);
-  g_signal_connect (loader, "area-updated", G_CALLBACK (note_progress), &rows);
-  const gboolean written = gdk_pixbuf_loader_write_bytes (loader, bytes, error);
+  g_signal_connect (loader, "size-prepared", G_CALLBACK (check_size), &progress);
+  g_signal_connect (loader, "area-updated", G_CALLBACK (note_rows), &progress);
+  const gboolean written = feed (loader, path, &progress, error);
   /* Closing makes up the rest of a file that was cut short. */
   const GdkPixbuf *begun = gdk_pixbuf_loader_get_pixbuf (loader);
-  const gboolean cut_short = begun && rows < gdk_pixbuf_get_height (begun);
+  const gboolean cut_short = begun && progress.rows < gdk_pixbuf_get_height (begun);
   const gboolean closed = gdk_pixbuf_loader_close (loader, written ? error : NULL);
 
-  if (too_large) {
+  if (progress.too_large) {
     g_clear_error (error);
-    g_propagate_error (error, too_large);
+    g_propagate_error (error, progress.too_large);
     return NULL;
   }
   if (!written || !closed)
@@ -74,21 +89,26 @@ decode (const gchar *path, GError **error)
 }
 
 gboolean
-glfx_image_file_read_straight (GlfxImageFile *file, const gchar *path, GError **error)
+glfx_image_file_read_straight (
+    GlfxImageFile *file, const gchar *path, GstGLContext *context, GError **error)
 {
   g_autoptr (GError) cause = NULL;
-  g_autoptr (GdkPixbuf) pixbuf = decode (path, &cause);
+  g_autoptr (GdkPixbuf) pixbuf = decode (path, context, &cause);
 
-  if (!pixbuf) {
+  *file = (GlfxImageFile){ 0 };
+  if (pixbuf) {
+    file->width = gdk_pixbuf_get_width (pixbuf);
+    file->height = gdk_pixbuf_get_height (pixbuf);
+    file->pixels = g_try_malloc_n (file->height, (gsize) file->width * 4);
+  }
+  if (!file->pixels) {
     g_set_error (error, GST_RESOURCE_ERROR, GST_RESOURCE_ERROR_READ,
         "Cannot read the image \"%s\": %s", path, cause ? cause->message : "out of memory");
     return FALSE;
   }
 
   const gint channels = gdk_pixbuf_get_n_channels (pixbuf);
-  *file = (GlfxImageFile){ .width = gdk_pixbuf_get_width (pixbuf),
-    .height = gdk_pixbuf_get_height (pixbuf) };
-  guint8 *to = file->pixels = g_malloc_n (file->height, (gsize) file->width * 4);
+  guint8 *to = file->pixels;
 
   for (gint y = 0; y < file->height; y++) {
     const guint8 *from =
@@ -104,9 +124,9 @@ glfx_image_file_read_straight (GlfxImageFile *file, const gchar *path, GError **
 }
 
 gboolean
-glfx_image_file_read (GlfxImageFile *file, const gchar *path, GError **error)
+glfx_image_file_read (GlfxImageFile *file, const gchar *path, GstGLContext *context, GError **error)
 {
-  if (!glfx_image_file_read_straight (file, path, error))
+  if (!glfx_image_file_read_straight (file, path, context, error))
     return FALSE;
 
   const guint8 *end = file->pixels + (gsize) file->width * file->height * 4;

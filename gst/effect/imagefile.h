@@ -1,7 +1,7 @@
 /* Reads a still picture. */
 #pragma once
 
-#include <glib.h>
+#include <gst/gl/gl.h>
 
 typedef struct {
   /* Upright, alpha-weighted RGBA in rows without padding. Free it with g_free(). */
@@ -12,6 +12,9 @@ typedef struct {
   gboolean has_alpha;
 } GlfxImageFile;
 
-gboolean glfx_image_file_read (GlfxImageFile *file, const gchar *path, GError **error);
+/* Refuses a picture that no texture of @context could hold. */
+gboolean glfx_image_file_read (
+    GlfxImageFile *file, const gchar *path, GstGLContext *context, GError **error);
 /* The same, with the colours not weighted. */
-gboolean glfx_image_file_read_straight (GlfxImageFile *file, const gchar *path, GError **error);
+gboolean glfx_image_file_read_straight (
+    GlfxImageFile *file, const gchar *path, GstGLContext *context, GError **error);

@@ -2,17 +2,13 @@
 
 #include <gst/gl/gstglfuncs.h>
 
+#include "render/faults.h"
 #include "render/program.h"
 
 /* GLES2's headers lack these. */
 enum {
   UNPACK_ROW_LENGTH = 0x0CF2,
   PACK_ROW_LENGTH = 0x0D02,
-};
-
-/* A lost context may report errors for ever. */
-enum {
-  MAX_STALE_ERRORS = 16
 };
 
 static gboolean
@@ -112,9 +108,7 @@ glfx_canvas_begin (GlfxCanvas *canvas, const GstVideoInfo *info, gdouble time)
   canvas->overshoots = FALSE;
   canvas->n_frames++;
 
-  /* What other elements left behind is not ours to report, nor to draw with. */
-  for (guint i = 0; i < MAX_STALE_ERRORS && gl->GetError () != GL_NO_ERROR; i++)
-    continue;
+  glfx_faults_forget (canvas->context);
   gl->GetIntegerv (GL_VIEWPORT, canvas->outer_viewport);
   gl->Disable (GL_BLEND);
   gl->Disable (GL_CULL_FACE);
@@ -136,12 +130,8 @@ glfx_canvas_end (GlfxCanvas *canvas, GError **error)
   gl->UseProgram (0);
   gl->Viewport (viewport[0], viewport[1], viewport[2], viewport[3]);
 
-  const GLenum fault = gl->GetError ();
-  if (fault != GL_NO_ERROR)
-    glfx_canvas_fail (canvas,
-        g_error_new (GST_RESOURCE_ERROR, GST_RESOURCE_ERROR_FAILED,
-            "GL could not draw the frame: error 0x%04x%s", fault,
-            fault == GL_OUT_OF_MEMORY ? ", out of memory" : ""));
+  if (!canvas->error && !glfx_faults_check (canvas->context, &canvas->error))
+    g_prefix_error (&canvas->error, "Cannot draw the frame: ");
 
   g_ptr_array_set_size (canvas->pictures, 0);
   glfx_pool_end_frame (canvas->pool);

@@ -2,6 +2,8 @@
 
 #include <gst/gl/gstglfuncs.h>
 
+#include "render/faults.h"
+
 /* Not every platform's headers have these. */
 enum {
   FORMAT_RGBA16F = 0x881A,
@@ -97,12 +99,18 @@ glfx_storage_is_half (GlfxStorage storage)
   return storage.type == TYPE_HALF_FLOAT || storage.type == TYPE_HALF_FLOAT_OES;
 }
 
+static void
+read_size_limit (GstGLContext *context, gpointer limit)
+{
+  context->gl_vtable->GetIntegerv (GL_MAX_TEXTURE_SIZE, limit);
+}
+
 gboolean
 glfx_texture_check_size (GstGLContext *context, gint width, gint height, GError **error)
 {
   GLint limit = 0;
 
-  context->gl_vtable->GetIntegerv (GL_MAX_TEXTURE_SIZE, &limit);
+  gst_gl_context_thread_add (context, read_size_limit, &limit);
   if (width <= limit && height <= limit)
     return TRUE;
 
@@ -117,7 +125,8 @@ glfx_texture_init (GlfxTexture *texture, GstGLContext *context, GlfxStorage stor
 {
   const GstGLFuncs *gl = context->gl_vtable;
 
-  if (!glfx_texture_check_size (context, width, height, error))
+  if (!glfx_faults_check (context, error) ||
+      !glfx_texture_check_size (context, width, height, error))
     return FALSE;
 
   *texture = (GlfxTexture){ .width = width, .height = height };
@@ -130,14 +139,11 @@ glfx_texture_init (GlfxTexture *texture, GstGLContext *context, GlfxStorage stor
   gl->TexParameteri (GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
   gl->BindTexture (GL_TEXTURE_2D, 0);
 
-  const GLenum fault = gl->GetError ();
-  if (fault != GL_NO_ERROR) {
-    g_set_error (error, GST_RESOURCE_ERROR, GST_RESOURCE_ERROR_NO_SPACE_LEFT,
-        "Cannot make a %dx%d texture: %s", width, height,
-        fault == GL_OUT_OF_MEMORY ? "out of memory" : "this GL context lacks its format");
-    glfx_texture_clear (texture, context);
-  }
-  return fault == GL_NO_ERROR;
+  if (glfx_faults_check (context, error))
+    return TRUE;
+  g_prefix_error (error, "Cannot make a %dx%d texture of the format needed: ", width, height);
+  glfx_texture_clear (texture, context);
+  return FALSE;
 }
 
 void

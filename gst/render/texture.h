@@ -25,6 +25,7 @@ GlfxStorage glfx_storage_floats (GstGLContext *context);
 GlfxStorage glfx_storage_for_pictures (GstGLContext *context, gboolean software);
 gboolean glfx_storage_is_half (GlfxStorage storage);
 
+/* Works in any thread. */
 gboolean glfx_texture_check_size (GstGLContext *context, gint width, gint height, GError **error);
 
 /* @texels is RGBA in rows without padding, or NULL. Like GStreamer's, the texture is clamped and

@@ -65,11 +65,16 @@ static void
 flip_rows (GlfxImageFile *file)
 {
   const gsize stride = (gsize) file->width * 4;
-  g_autofree guint8 *upright = file->pixels;
+  g_autofree guint8 *spare = g_malloc (stride);
 
-  file->pixels = g_malloc_n (file->height, stride);
-  for (gint y = 0; y < file->height; y++)
-    memcpy (file->pixels + y * stride, upright + (file->height - 1 - y) * stride, stride);
+  for (gint y = 0; y < file->height / 2; y++) {
+    guint8 *top = file->pixels + y * stride,
+           *bottom = file->pixels + (file->height - 1 - y) * stride;
+
+    memcpy (spare, top, stride);
+    memcpy (top, bottom, stride);
+    memcpy (bottom, spare, stride);
+  }
 }
 
 /* Shadertoy's pictures repeat, which its shaders count on for noise and patterns. */
@@ -97,7 +102,7 @@ load_file (GlfxSamplerImage *image, const gchar *path, gboolean is_shadertoy, GE
 {
   GlfxImageFile file;
 
-  if (!glfx_image_file_read_straight (&file, path, error))
+  if (!glfx_image_file_read_straight (&file, path, image->context, error))
     return FALSE;
   if (is_shadertoy)
     flip_rows (&file);
@@ -121,7 +126,7 @@ glfx_sampler_image_new (
 
   image->context = context;
   image->kept.flipped = is_shadertoy;
-  if (*location == '@' ? !(image->layer = glfx_image_new (location, error))
+  if (*location == '@' ? !(image->layer = glfx_image_new (location, context, error))
                        : !load_file (image, location, is_shadertoy, error))
     return NULL;
   return g_steal_pointer (&image);
