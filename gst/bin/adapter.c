@@ -183,9 +183,10 @@ prepare_output_buffer (GstBaseTransform *base, GstBuffer *in, GstBuffer **out)
 
     if (sync)
       gst_gl_sync_meta_wait (sync, self->parent.context);
+    if (!self->out.target && self->in.target != GST_GL_TEXTURE_TARGET_EXTERNAL_OES &&
+        !glfx_transfer_start_download (in))
+      return report_failure (self, in);
     if (can_hand_on (self, in)) {
-      if (!self->out.target)
-        glfx_transfer_start_download (in);
       *out = in;
       return GST_FLOW_OK;
     }

@@ -2,6 +2,7 @@
 
 #include <gst/gl/gstglfuncs.h>
 
+#include "render/faults.h"
 #include "render/texture.h"
 
 /* What the wrapped planes borrow. They share it as a GRcBox. */
@@ -122,22 +123,35 @@ glfx_transfer_has_layout (GstBuffer *textures, const GstVideoInfo *info)
   return gst_buffer_get_size (textures) == info->size;
 }
 
-void
-glfx_transfer_start_download (GstBuffer *textures)
+typedef struct {
+  GstBuffer *from, *to;
+  gboolean done;
+} Copy;
+
+static void
+start_download (GstGLContext *context, gpointer data)
 {
-  for (guint i = 0; i < gst_buffer_n_memory (textures); i++) {
-    GstMemory *memory = gst_buffer_peek_memory (textures, i);
+  Copy *copy = data;
+
+  glfx_faults_forget (context);
+  for (guint i = 0; i < gst_buffer_n_memory (copy->from); i++) {
+    GstMemory *memory = gst_buffer_peek_memory (copy->from, i);
 
     if (gst_is_gl_memory_pbo (memory) &&
         GST_MEMORY_FLAG_IS_SET (memory, GST_GL_BASE_MEMORY_TRANSFER_NEED_DOWNLOAD))
       gst_gl_memory_pbo_download_transfer ((GstGLMemoryPBO *) memory);
   }
+  copy->done = glfx_faults_check (context, NULL);
 }
 
-typedef struct {
-  GstBuffer *from, *to;
-  gboolean done;
-} Copy;
+gboolean
+glfx_transfer_start_download (GstBuffer *textures)
+{
+  Copy copy = { textures };
+
+  gst_gl_context_thread_add (texture_at (textures, 0)->mem.context, start_download, &copy);
+  return copy.done;
+}
 
 /* gst_gl_memory_copy_teximage() would take both textures to have the same target. */
 static gboolean
@@ -174,12 +188,14 @@ copy_planes (GstGLContext *context, gpointer data)
   const GstGLFuncs *gl = context->gl_vtable;
   GLuint framebuffer;
 
+  glfx_faults_forget (context);
   gl->GenFramebuffers (1, &framebuffer);
   gl->BindFramebuffer (GL_FRAMEBUFFER, framebuffer);
   for (guint i = 0; i < gst_buffer_n_memory (copy->to) && copy->done; i++)
     copy->done = copy_plane (context, texture_at (copy->from, i), texture_at (copy->to, i));
   gl->BindFramebuffer (GL_FRAMEBUFFER, 0);
   gl->DeleteFramebuffers (1, &framebuffer);
+  copy->done &= glfx_faults_check (context, NULL);
   if (sync)
     gst_gl_sync_meta_set_sync_point (sync, context);
 }

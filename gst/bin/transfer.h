@@ -12,7 +12,7 @@ GstBuffer *glfx_transfer_wrap (GstBuffer *frame, const GstVideoInfo *info, GstBu
 gboolean glfx_transfer_has_layout (GstBuffer *textures, const GstVideoInfo *info);
 
 /* Starts the download that mapping them will finish. */
-void glfx_transfer_start_download (GstBuffer *textures);
+gboolean glfx_transfer_start_download (GstBuffer *textures);
 
 /* Copies between textures of different targets. */
 gboolean glfx_transfer_copy (GstGLContext *context, GstBuffer *from, GstBuffer *to);
