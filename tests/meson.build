@@ -6,6 +6,7 @@ checks = [
   'bin',
   'compositions',
   'dither',
+  'failures',
   'formats',
   'fusion',
   'gaussian',
@@ -35,11 +36,15 @@ core_checks = [
   'display',
   'hosts',
   'layers',
+  'lifecycle',
+  'limits',
+  'numbers',
   'outside',
   'pointer',
   'refusals',
   'textures',
   'shader_parsing',
+  'sweeps',
 ]
 
 if analytics_dep.found()

@@ -1,5 +1,6 @@
 /* follow-pointer, with a real mouse over glimagesink's window on a virtual X server. */
 #include "suite.h"
+#include "xserver.h"
 
 #include <gio/gio.h>
 
@@ -16,35 +17,6 @@ static const struct {
   { "glfxbin effects=\"theatre intensity=1 %s\"", "320", "240", "80", "180",
       "centre-x=0.25 centre-y=0.75" },
 };
-
-static GSubprocess *server;
-
-static void
-start_server (void)
-{
-  server = g_subprocess_new (G_SUBPROCESS_FLAGS_STDOUT_PIPE | G_SUBPROCESS_FLAGS_STDERR_SILENCE,
-      NULL, "Xvfb", "-displayfd", "1", "-screen", "0", "640x480x24", "-nolisten", "tcp", "-noreset",
-      NULL);
-  fail_unless (server, "Xvfb is not installed");
-
-  g_autoptr (GDataInputStream) output =
-      g_data_input_stream_new (g_subprocess_get_stdout_pipe (server));
-  g_autofree gchar *number = g_data_input_stream_read_line (output, NULL, NULL, NULL);
-  fail_unless (number, "Xvfb did not start");
-
-  g_autofree gchar *display = g_strconcat (":", number, NULL);
-  g_setenv ("DISPLAY", display, TRUE);
-  g_setenv ("GST_GL_PLATFORM", "glx", TRUE);
-  g_setenv ("GST_GL_WINDOW", "x11", TRUE);
-}
-
-static void
-stop_server (void)
-{
-  g_subprocess_send_signal (server, SIGTERM);
-  g_subprocess_wait (server, NULL, NULL);
-  g_clear_object (&server);
-}
 
 static GstElement *
 show (const gchar *effect, const gchar *settings)
@@ -110,6 +82,6 @@ void
 add_tests (TCase *tests)
 {
   isolate_tests ();
-  tcase_add_unchecked_fixture (tests, start_server, stop_server);
+  tcase_add_unchecked_fixture (tests, x_server_start, x_server_stop);
   add_table_test (tests, the_mouse_steers, cases);
 }

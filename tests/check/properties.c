@@ -99,11 +99,7 @@ GST_START_TEST (runs_again_after_a_stop)
   g_autoptr (Picture) input = scene_noise (47, 31, 6);
 
   check_renders (rig, input, effects[__i__].active);
-  gst_element_set_state (rig->harness->element, GST_STATE_NULL);
-  gst_pad_set_active (rig->harness->srcpad, FALSE);
-  gst_pad_set_active (rig->harness->srcpad, TRUE);
-  gst_harness_play (rig->harness);
-  gst_harness_push_event (rig->harness, gst_event_new_stream_start ("again"));
+  rig_restart (rig);
   check_renders (rig, input, effects[__i__].active);
 }
 GST_END_TEST

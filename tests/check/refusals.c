@@ -177,27 +177,6 @@ GST_START_TEST (a_description_may_reach_each_limit_but_not_pass_it)
 }
 GST_END_TEST
 
-/* Only the header says so: decoding such a picture would take a quarter of a gigabyte. */
-GST_START_TEST (an_image_of_too_many_pixels_is_refused)
-{
-  static const guint8 frame_header[] = { 0xff, 0xc0, 0, 17, 8 };
-  const guint16 sides[] = { GUINT16_TO_BE (9000), GUINT16_TO_BE (9000) };
-  g_autoptr (Picture) small = scene_flat (8, 8, 0xff000000);
-  const gchar *path = temp_jpeg ("huge.jpg", small, 1);
-  g_autofree gchar *bytes = NULL;
-  gsize size, at = 0;
-
-  fail_unless (g_file_get_contents (path, &bytes, &size, NULL));
-  while (memcmp (bytes + at, frame_header, sizeof frame_header) != 0)
-    at++;
-  memcpy (bytes + at + sizeof frame_header, sides, sizeof sides);
-  fail_unless (g_file_set_contents (path, bytes, size, NULL));
-
-  g_autofree gchar *error = effects_error ("blur mask='%s'", path);
-  assert_mentions (error, "64 megapixels");
-}
-GST_END_TEST
-
 static void
 get_texture_size (GstGLContext *context, gpointer size)
 {
@@ -232,6 +211,5 @@ add_tests (TCase *tests)
   tcase_add_loop_test (tests, a_bad_image_is_named, 0, 6);
   tcase_add_test (tests, a_bad_mask_while_playing_lets_no_frame_through_untreated);
   add_table_test (tests, a_description_may_reach_each_limit_but_not_pass_it, limits);
-  tcase_add_test (tests, an_image_of_too_many_pixels_is_refused);
   tcase_add_loop_test (tests, what_no_texture_can_hold_is_refused, 0, 2);
 }

@@ -2,7 +2,16 @@
 
 #include <gst/gl/gstglfuncs.h>
 
+/* Not every platform's headers have these. */
+enum {
+  DEBUG_OUTPUT = 0x92E0,
+  DEBUG_SOURCE_SHADER_COMPILER = 0x8248,
+  DEBUG_TYPE_ERROR = 0x824C,
+  DEBUG_TYPE_UNDEFINED_BEHAVIOR = 0x824E,
+};
+
 static GstGLContext *shared;
+static gchar *gl_error;
 static GSList *users;
 static GstGLFuncs real;
 static GlCalls total;
@@ -57,6 +66,63 @@ gl_calls_since (GlCalls earlier)
   };
 }
 
+/* Tests of bad shaders expect the compiler to complain. */
+static void GSTGLAPI
+note_gl_message (GLenum source, GLenum type, GLuint id, GLenum severity, GLsizei length,
+    const gchar *message, gpointer unused)
+{
+  if (source != DEBUG_SOURCE_SHADER_COMPILER && !g_atomic_pointer_get (&gl_error) &&
+      (type == DEBUG_TYPE_ERROR || type == DEBUG_TYPE_UNDEFINED_BEHAVIOR))
+    g_atomic_pointer_set (&gl_error, g_strdup (message));
+}
+
+static void
+watch_gl_errors (GstGLContext *context, gpointer unused)
+{
+  const GstGLFuncs *gl = context->gl_vtable;
+
+  if (gl->DebugMessageCallback) {
+    gl->DebugMessageCallback (note_gl_message, NULL);
+    gl->Enable (DEBUG_OUTPUT);
+  }
+}
+
+gchar *
+context_take_gl_error (void)
+{
+  gchar *error = g_atomic_pointer_get (&gl_error);
+
+  if (error)
+    g_atomic_pointer_set (&gl_error, NULL);
+  return error;
+}
+
+static void
+count_objects (GstGLContext *context, gpointer data)
+{
+  static const gchar *const probes[] = { "glIsBuffer", "glIsFramebuffer", "glIsProgram",
+    "glIsShader", "glIsTexture", "glIsVertexArray" };
+  gint *count = data;
+
+  for (gsize i = 0; i < G_N_ELEMENTS (probes); i++) {
+    GLboolean (GSTGLAPI * exists) (GLuint) = gst_gl_context_get_proc_address (context, probes[i]);
+
+    if (!context->gl_vtable->GenVertexArrays && g_str_has_suffix (probes[i], "Array"))
+      continue;
+    for (GLuint name = 1; name <= G_MAXUINT16; name++)
+      *count += exists (name);
+  }
+}
+
+gint
+context_count_objects (void)
+{
+  gint count = 0;
+
+  gst_gl_context_thread_add (context_get (), count_objects, &count);
+  return count;
+}
+
 GstGLContext *
 context_get (void)
 {
@@ -72,6 +138,7 @@ context_get (void)
   gst_gl_display_add_context (display, shared);
   GST_OBJECT_UNLOCK (display);
   count_calls (shared->gl_vtable);
+  gst_gl_context_thread_add (shared, watch_gl_errors, NULL);
   return shared;
 }
 

@@ -15,6 +15,12 @@ void context_stop_users (void);
 /* "gl-core", "gl21", "gles3" or "gles2". */
 const gchar *context_flavour (GstGLContext *context);
 
+/* The first error in the context's debug output since the last call, or NULL. One that a test
+ * leaves untaken fails it. */
+gchar *context_take_gl_error (void);
+/* How many buffers, framebuffers, programs, shaders, textures and vertex arrays it holds. */
+gint context_count_objects (void);
+
 typedef struct {
   gint programs, textures, draws;
 } GlCalls;

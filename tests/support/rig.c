@@ -159,6 +159,17 @@ rig_seek (Rig *rig, GstClockTime time)
   gst_harness_push_event (rig->harness, gst_event_new_segment (&segment));
 }
 
+void
+rig_restart (Rig *rig)
+{
+  gst_element_set_state (rig->harness->element, GST_STATE_NULL);
+  gst_pad_set_active (rig->harness->srcpad, FALSE);
+  gst_pad_set_active (rig->harness->srcpad, TRUE);
+  gst_harness_play (rig->harness);
+  gst_harness_push_event (rig->harness, gst_event_new_stream_start ("again"));
+  rig->time = 0;
+}
+
 static GstFlowReturn
 push (Rig *rig, GstSample *frame)
 {
@@ -195,14 +206,23 @@ process (Rig *rig, GstSample *frame, gchar **error)
 }
 
 GstSample *
+rig_try (Rig *rig, GstSample *frame, gchar **error)
+{
+  g_autoptr (GstBuffer) output = process (rig, frame, error);
+  g_autoptr (GstCaps) caps = gst_pad_get_current_caps (rig->harness->sinkpad);
+
+  fail_if (*error && gst_harness_buffers_in_queue (rig->harness), "a frame came out: %s", *error);
+  return output ? gst_sample_new (output, caps, NULL, NULL) : NULL;
+}
+
+GstSample *
 rig_process (Rig *rig, GstSample *frame)
 {
   g_autofree gchar *error = NULL;
-  g_autoptr (GstBuffer) output = process (rig, frame, &error);
-  g_autoptr (GstCaps) caps = gst_pad_get_current_caps (rig->harness->sinkpad);
+  GstSample *output = rig_try (rig, frame, &error);
 
   fail_unless (output, "%s", error);
-  return gst_sample_new (output, caps, NULL, NULL);
+  return output;
 }
 
 gchar *
@@ -210,9 +230,9 @@ rig_error (Rig *rig, const Picture *picture)
 {
   g_autoptr (GstSample) input = frame_encode (picture, "format=RGBA");
   gchar *error = NULL;
-  g_autoptr (GstBuffer) output = process (rig, input, &error);
+  g_autoptr (GstSample) output = rig_try (rig, input, &error);
 
-  fail_if (output || gst_harness_buffers_in_queue (rig->harness), "a frame came out");
+  fail_if (output, "a frame came out");
   return error;
 }
 

@@ -45,9 +45,13 @@ void rig_set (Rig *rig, const gchar *format, ...) G_GNUC_PRINTF (2, 3);
 void rig_demand (Rig *rig, const gchar *fields);
 /* Flushes as a seek does, and goes on from `time`. */
 void rig_seek (Rig *rig, GstClockTime time);
+/* Goes to the NULL state and back, and starts a new stream at time 0. */
+void rig_restart (Rig *rig);
 
 /* Pushes a frame, renegotiating if its caps are new, and returns the one that comes out. */
 GstSample *rig_process (Rig *rig, GstSample *frame);
+/* The same, but an error gives NULL and its text. */
+GstSample *rig_try (Rig *rig, GstSample *frame, gchar **error);
 /* The same from picture to picture, through RGBA or through the given caps fields. */
 Picture *rig_render (Rig *rig, const Picture *picture);
 Picture *rig_render_as (Rig *rig, const Picture *picture, const gchar *fields);

@@ -2,6 +2,8 @@
 
 #include <gst/controller/controller.h>
 
+#include "xserver.h"
+
 Outcome
 outcome_of (Rig *rig, const Picture *input, gdouble aspect)
 {
@@ -44,6 +46,15 @@ isolate_tests (void)
   g_setenv ("CK_FORK", "yes", TRUE);
 }
 
+/* Every test ends with this. */
+static void
+check_gl_errors (void)
+{
+  g_autofree gchar *error = context_take_gl_error ();
+
+  fail_if (error, "GL reports: %s", error);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -51,6 +62,8 @@ main (int argc, char **argv)
 
   g_unsetenv ("DISPLAY");
   g_unsetenv ("WAYLAND_DISPLAY");
+  if (g_strcmp0 (g_getenv ("GST_GL_PLATFORM"), "glx") == 0)
+    x_server_start ();
   g_setenv ("CK_FORK", "no", FALSE);
   gst_check_init (&argc, &argv);
 
@@ -58,7 +71,7 @@ main (int argc, char **argv)
   TCase *tests = tcase_create ("general");
 
   tcase_set_timeout (tests, 120);
-  tcase_add_checked_fixture (tests, context_stop_users, NULL);
+  tcase_add_checked_fixture (tests, context_stop_users, check_gl_errors);
   suite_add_tcase (suite, tests);
   temp_folder_create ();
   add_tests (tests);
@@ -66,6 +79,7 @@ main (int argc, char **argv)
   gint failures = gst_check_run_suite (suite, name, name);
 
   context_release ();
+  x_server_stop ();
   temp_folder_remove ();
   return failures ? EXIT_FAILURE : EXIT_SUCCESS;
 }
