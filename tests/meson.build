@@ -6,7 +6,6 @@ checks = [
   'bin',
   'compositions',
   'dither',
-  'failures',
   'formats',
   'fusion',
   'gaussian',
@@ -36,7 +35,6 @@ core_checks = [
   'display',
   'hosts',
   'layers',
-  'lifecycle',
   'limits',
   'numbers',
   'outside',
@@ -44,8 +42,10 @@ core_checks = [
   'refusals',
   'textures',
   'shader_parsing',
-  'sweeps',
 ]
+
+# These run on one flavour too, but with -Dthorough=true on all, and on one in their long form.
+stress_checks = ['failures', 'lifecycle', 'sweeps']
 
 if analytics_dep.found()
   core_checks += 'analytics'
@@ -60,6 +60,13 @@ if 'gles2' in gst_gl_dep.get_variable('gl_apis').split()
     # One flavour takes the paths that a GPU would, so that they are tested without one.
     'gles3': {'GST_GL_API': 'gles2', 'GLFX_DEBUG': 'as-gpu'},
     'gles2': {'GST_GL_API': 'gles2', 'MESA_GLES_VERSION_OVERRIDE': '2.0'},
+  }
+endif
+
+if get_option('thorough')
+  gl_flavours += {
+    'as-gpu': gl_flavours['gl-core'] + {'GLFX_DEBUG': 'as-gpu', 'GLFX_TEST_FLAVOUR': 'gl-core'},
+    'glx': gl_flavours['gl-core'] + {'GST_GL_PLATFORM': 'glx', 'GLFX_TEST_FLAVOUR': 'gl-core'},
   }
 endif
 
@@ -89,12 +96,17 @@ if ges_dep.found()
   extra_deps += {'hosts': declare_dependency(dependencies: ges_dep, compile_args: '-DHAVE_GES')}
 endif
 
-foreach name : checks + core_checks
+foreach name : checks + core_checks + stress_checks
   program = executable('check-' + name, 'check' / name + '.c',
     dependencies: [support_dep, extra_deps.get(name, [])],
   )
-  foreach flavour : name in checks ? gl_flavours.keys() : ['gl-core']
-    env = test_env + gl_flavours[flavour] + {'GLFX_TEST_FLAVOUR': flavour}
+  sweeps = name in stress_checks and get_option('thorough')
+  if sweeps
+    env = test_env + gl_flavours['gl-core'] + {'GLFX_TEST_THOROUGH': '1'}
+    test(name, program, suite: 'thorough', env: env, depends: plugin, timeout: 1200, priority: 1)
+  endif
+  foreach flavour : name in checks or sweeps ? gl_flavours.keys() : ['gl-core']
+    env = test_env + {'GLFX_TEST_FLAVOUR': flavour} + gl_flavours[flavour]
     if name == 'outside'
       env += {'GST_PLUGIN_PATH': plugin_dir + ':' + sway_dir}
     endif
