@@ -18,6 +18,7 @@ support_dep = declare_dependency(
     'effects.c',
     'files.c',
     'frame.c',
+    'leaks.c',
     'picture.c',
     'pipeline.c',
     'reference.c',

@@ -2,6 +2,7 @@
 
 #include <gst/controller/controller.h>
 
+#include "leaks.h"
 #include "xserver.h"
 
 Outcome
@@ -66,6 +67,7 @@ main (int argc, char **argv)
     x_server_start ();
   g_setenv ("CK_FORK", "no", FALSE);
   gst_check_init (&argc, &argv);
+  leaks_start_counting ();
 
   Suite *suite = suite_create (name);
   TCase *tests = tcase_create ("general");
