@@ -59,6 +59,7 @@ sources = files(
   'effects/water.c',
   'elements.c',
   'render/canvas.c',
+  'render/compile.c',
   'render/decode.c',
   'render/display.c',
   'render/draw.c',

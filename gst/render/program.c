@@ -2,6 +2,7 @@
 
 #include <gst/gl/gstglfuncs.h>
 
+#include "render/compile.h"
 #include "render/splice.h"
 #include "shaders.h"
 
@@ -10,7 +11,8 @@ enum {
 };
 
 typedef struct {
-  GstGLShader *shader;
+  const GstGLFuncs *gl;
+  GLuint handle;
   guint64 last_frame;
   GLint rect, gain, frame_size, pixel_shape, time;
   /* Of every uniform of every part, in order. */
@@ -22,7 +24,7 @@ program_free (gpointer data)
 {
   Program *program = data;
 
-  gst_object_unref (program->shader);
+  program->gl->DeleteProgram (program->handle);
   g_array_unref (program->locations);
   g_free (program);
 }
@@ -56,29 +58,26 @@ glfx_program_cache_trim (GHashTable *cache, guint64 this_frame)
   }
 }
 
-static gboolean
-attach_stage (GstGLShader *shader, GLenum type, const gchar *source, GError **error)
+/* Returns 0 on failure. */
+static GLuint
+link_parts (GstGLContext *context, const GPtrArray *parts, GError **error)
 {
-  g_autoptr (GstGLSLStage) stage =
-      gst_object_ref_sink (gst_glsl_stage_new_with_string (shader->context, type,
-          GST_GLSL_VERSION_NONE, GST_GLSL_PROFILE_ES | GST_GLSL_PROFILE_COMPATIBILITY, source));
-
-  return gst_gl_shader_compile_attach_stage (shader, stage, error);
-}
-
-static GstGLShader *
-link_shader (GstGLContext *context, const GPtrArray *parts, GError **error)
-{
-  g_autoptr (GstGLShader) shader = gst_gl_shader_new (context);
+  const GstGLFuncs *gl = context->gl_vtable;
+  const GLuint handle = gl->CreateProgram ();
   g_autofree gchar *source = glfx_splice (parts);
+  g_autofree gchar *log = glfx_compile_stage (context, handle, GL_VERTEX_SHADER, glfx_quad_vert);
 
-  GST_TRACE_OBJECT (context, "glfx compiles\n%s", source);
-  if (!attach_stage (shader, GL_VERTEX_SHADER, glfx_quad_vert, error) ||
-      !attach_stage (shader, GL_FRAGMENT_SHADER, source, error))
-    return NULL;
+  gl->BindAttribLocation (handle, GLFX_QUAD_ATTRIBUTE, "corner");
+  if (!log)
+    log = glfx_compile_stage (context, handle, GL_FRAGMENT_SHADER, source);
+  if (!log)
+    log = glfx_link_program (context, handle);
+  if (!log)
+    return handle;
 
-  gst_gl_shader_bind_attribute_location (shader, GLFX_QUAD_ATTRIBUTE, "corner");
-  return gst_gl_shader_link (shader, error) ? g_steal_pointer (&shader) : NULL;
+  g_set_error_literal (error, GST_GLSL_ERROR, GST_GLSL_ERROR_COMPILE, log);
+  gl->DeleteProgram (handle);
+  return 0;
 }
 
 /* A pass holds several effects' snippets. Finds the one at fault by trying each alone. */
@@ -94,8 +93,8 @@ blame (GlfxCanvas *canvas, const GPtrArray *parts, GError **error)
     memset (alone->inputs, 0, sizeof alone->inputs);
 
     g_autoptr (GPtrArray) only = glfx_picture_list (alone);
-    g_autoptr (GstGLShader) shader = link_shader (canvas->context, only, &own_error);
-    if (!shader) {
+    canvas->context->gl_vtable->DeleteProgram (link_parts (canvas->context, only, &own_error));
+    if (own_error) {
       g_clear_error (error);
       g_propagate_prefixed_error (
           error, own_error, "The shader of glfx%s does not compile: ", alone->author);
@@ -105,20 +104,14 @@ blame (GlfxCanvas *canvas, const GPtrArray *parts, GError **error)
   g_prefix_error (error, "This GL context cannot run one of glfx's shaders: ");
 }
 
-static GLint
-locate (GstGLShader *shader, const gchar *name)
-{
-  return shader->context->gl_vtable->GetUniformLocation (
-      gst_gl_shader_get_program_handle (shader), name);
-}
-
 static Program *
 program_new (GlfxCanvas *canvas, const GPtrArray *parts)
 {
+  const GstGLFuncs *gl = canvas->context->gl_vtable;
   GError *error = NULL;
-  GstGLShader *shader = link_shader (canvas->context, parts, &error);
+  const GLuint handle = link_parts (canvas->context, parts, &error);
 
-  if (!shader) {
+  if (!handle) {
     blame (canvas, parts, &error);
     glfx_canvas_fail (canvas, error);
     return NULL;
@@ -126,12 +119,13 @@ program_new (GlfxCanvas *canvas, const GPtrArray *parts)
 
   Program *program = g_new (Program, 1);
   *program = (Program){
-    .shader = shader,
-    .rect = locate (shader, "glfx_rect"),
-    .gain = locate (shader, "glfx_gain"),
-    .frame_size = locate (shader, "frame_size"),
-    .pixel_shape = locate (shader, "pixel_shape"),
-    .time = locate (shader, "time"),
+    .gl = gl,
+    .handle = handle,
+    .rect = gl->GetUniformLocation (handle, "glfx_rect"),
+    .gain = gl->GetUniformLocation (handle, "glfx_gain"),
+    .frame_size = gl->GetUniformLocation (handle, "frame_size"),
+    .pixel_shape = gl->GetUniformLocation (handle, "pixel_shape"),
+    .time = gl->GetUniformLocation (handle, "time"),
     .locations = g_array_new (FALSE, FALSE, sizeof (GLint)),
   };
   for (guint i = 0; i < parts->len; i++) {
@@ -141,7 +135,7 @@ program_new (GlfxCanvas *canvas, const GPtrArray *parts)
     for (guint u = 0; u < uniforms->len; u++) {
       g_autofree gchar *name =
           glfx_splice_name (part, g_array_index (uniforms, GlfxUniform, u).name);
-      const GLint location = locate (shader, name);
+      const GLint location = gl->GetUniformLocation (handle, name);
 
       g_array_append_val (program->locations, location);
     }
@@ -231,7 +225,7 @@ glfx_program_run (GlfxPicture *picture, GlfxRect rect, gdouble gain)
   if (!program)
     return;
 
-  gst_gl_shader_use (program->shader);
+  gl->UseProgram (program->handle);
   gl->Uniform4f (
       program->rect, rect.min[GLFX_X], rect.min[GLFX_Y], rect.max[GLFX_X], rect.max[GLFX_Y]);
   gl->Uniform1f (program->gain, gain);

@@ -4,6 +4,8 @@
 #include <math.h>
 #include <string.h>
 
+#include "render/compile.h"
+
 typedef struct {
   GLfloat position[2];
   GLfloat texcoord[2];
@@ -37,38 +39,12 @@ describe_compiler (GstGLContext *context)
   };
 }
 
-/* Takes the functions for a shader or for a program. Returns NULL if all went well. */
-static gchar *
-read_failure (GLuint object, GLenum status, void (GSTGLAPI *get) (GLuint, GLenum, GLint *),
-    void (GSTGLAPI *get_log) (GLuint, GLsizei, GLsizei *, GLchar *))
-{
-  GLint succeeded = GL_FALSE, length = 0;
-
-  get (object, status, &succeeded);
-  if (succeeded)
-    return NULL;
-
-  get (object, GL_INFO_LOG_LENGTH, &length);
-  gchar *log = g_malloc0 (length + 1);
-  get_log (object, length, NULL, log);
-  return g_strchomp (log);
-}
-
 static gboolean
 attach_stage (const GlfxUserProgram *program, GLenum type, const GlfxCode *code, GError **error)
 {
-  const GstGLFuncs *gl = program->context->gl_vtable;
-  const GLuint stage = gl->CreateShader (type);
-  const GLchar *text = code->text->str;
-
-  GST_TRACE_OBJECT (program->context, "glfxshader compiles\n%s", text);
-  gl->ShaderSource (stage, 1, &text, NULL);
-  gl->CompileShader (stage);
   g_autofree gchar *log =
-      read_failure (stage, GL_COMPILE_STATUS, gl->GetShaderiv, gl->GetShaderInfoLog);
-  /* It lasts as long as the program. */
-  gl->AttachShader (program->handle, stage);
-  gl->DeleteShader (stage);
+      glfx_compile_stage (program->context, program->handle, type, code->text->str);
+
   if (!log)
     return TRUE;
 
@@ -80,11 +56,8 @@ static gboolean
 link_stages (
     const GlfxUserProgram *program, GlfxSource *const sources[GLFX_N_SOURCES], GError **error)
 {
-  const GstGLFuncs *gl = program->context->gl_vtable;
+  g_autofree gchar *log = glfx_link_program (program->context, program->handle);
 
-  gl->LinkProgram (program->handle);
-  g_autofree gchar *log =
-      read_failure (program->handle, GL_LINK_STATUS, gl->GetProgramiv, gl->GetProgramInfoLog);
   if (!log)
     return TRUE;
 
