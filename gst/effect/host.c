@@ -275,6 +275,11 @@ glfx_host_src_event (GstBaseTransform *transform, GstEvent *event)
 static gboolean
 glfx_host_query (GstBaseTransform *transform, GstPadDirection direction, GstQuery *query)
 {
+  /* A pad takes queries even after the element has stopped, and GstGLFilter would then make a pool
+   * with no context. */
+  if (GST_QUERY_TYPE (query) == GST_QUERY_ALLOCATION && !gst_pad_is_active (transform->sinkpad))
+    return FALSE;
+
   glfx_display_prepare_query (GST_ELEMENT (transform), query,
       &GST_GL_BASE_FILTER (transform)->display, &GLFX_HOST (transform)->other_context);
   return GST_BASE_TRANSFORM_CLASS (glfx_host_parent_class)->query (transform, direction, query);

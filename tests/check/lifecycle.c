@@ -44,6 +44,23 @@ GST_START_TEST (restarts_give_the_same_frame_and_leave_nothing)
 }
 GST_END_TEST
 
+/* A pipeline stops from its sink upward, so a source that is just starting may still ask. */
+GST_START_TEST (a_stopped_effect_offers_no_pool)
+{
+  g_autoptr (Rig) rig = rig_new ("glfxvignette");
+  g_autoptr (Picture) input = scene_noise (16, 8, 1);
+  GstPad *pad = GST_BASE_TRANSFORM_SINK_PAD (rig->subject);
+
+  picture_free (rig_render (rig, input));
+
+  g_autoptr (GstCaps) caps = gst_pad_get_current_caps (pad);
+  g_autoptr (GstQuery) query = gst_query_new_allocation (caps, TRUE);
+
+  gst_element_set_state (rig->subject, GST_STATE_NULL);
+  fail_if (gst_pad_query (pad, query));
+}
+GST_END_TEST
+
 typedef struct {
   GstElement *effect;
   GPtrArray *knobs;
@@ -177,6 +194,7 @@ void
 add_tests (TCase *tests)
 {
   add_effects_test (tests, restarts_give_the_same_frame_and_leave_nothing);
+  tcase_add_test (tests, a_stopped_effect_offers_no_pool);
   add_effects_test (tests, another_thread_may_set_properties);
   add_effects_test (tests, two_pipelines_do_not_disturb_each_other);
 }
