@@ -107,6 +107,11 @@ foreach name : checks + core_checks + stress_checks
   endif
   foreach flavour : name in checks or sweeps ? gl_flavours.keys() : ['gl-core']
     env = test_env + {'GLFX_TEST_FLAVOUR': flavour} + gl_flavours[flavour]
+    # GStreamer 1.22 itself leaks in these: a display that fails, a child whose property a launch
+    # line sets, and much of GES and ximagesrc.
+    if name in ['display', 'hosts']
+      env += {'GST_TRACERS': '', 'LSAN_OPTIONS': 'detect_leaks=0'}
+    endif
     if name == 'outside'
       env += {'GST_PLUGIN_PATH': plugin_dir + ':' + sway_dir}
     endif

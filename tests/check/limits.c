@@ -109,8 +109,10 @@ GST_START_TEST (images_past_a_limit)
   fail_unless (g_file_get_contents (path, &bytes, &size, NULL));
   while (memcmp (bytes + at, frame_header, sizeof frame_header) != 0)
     at++;
-  GST_WRITE_UINT16_BE (bytes + at + sizeof frame_header, images[__i__].height);
-  GST_WRITE_UINT16_BE (bytes + at + sizeof frame_header + 2, images[__i__].width);
+
+  const guint16 sides[] = { GUINT16_TO_BE (images[__i__].height),
+    GUINT16_TO_BE (images[__i__].width) };
+  memcpy (bytes + at + sizeof frame_header, sides, sizeof sides);
   fail_unless (g_file_set_contents (path, bytes, size, NULL));
   assert_refused (effects_error ("%s=%s", images[__i__].setting, path), images[__i__].cause);
 }

@@ -58,7 +58,7 @@ frame_add_boxes (GstSample *frame, const gchar *type, const Box *boxes, gsize n_
 {
   for (const Box *box = boxes; n_boxes > 0; box++, n_boxes--)
     gst_buffer_add_video_region_of_interest_meta (
-        gst_sample_get_buffer (frame), type, box->x, box->y, box->width, box->height);
+        gst_sample_get_buffer (frame), type, (gint) box->x, (gint) box->y, box->width, box->height);
 }
 
 Picture *
