@@ -124,6 +124,11 @@ foreach name : checks + core_checks + stress_checks
   endforeach
 endforeach
 
+if 'gles2' in gl_flavours
+  test('sparse', executable('check-sparse', 'check/sparse.c', dependencies: support_dep),
+    suite: 'gles2', env: test_env + gl_flavours['gles2'], depends: plugin, timeout: 180)
+endif
+
 subdir('benchmarks')
 subdir('fuzz')
 subdir('tools')
