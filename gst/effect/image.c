@@ -1,9 +1,14 @@
 #include "effect/image.h"
 
+#include <math.h>
+
 #include "effect/imagefile.h"
 #include "effect/layermeta.h"
 #include "render/draw.h"
 #include "render/video.h"
+
+/* Shrunk by more than this, bilinear sampling would skip pixels, and fine detail would alias. */
+#define MAX_BILINEAR_RATIO 2
 
 struct GlfxImage {
   gchar *location;
@@ -84,7 +89,7 @@ glfx_image_has_alpha (const GlfxImage *image)
 {
   if (image->layer)
     return image->layer->frame && glfx_format_has_alpha (&image->layer->info);
-  return image->file.has_alpha;
+  return image->file.means_alpha;
 }
 
 static GlfxPicture *
@@ -105,46 +110,71 @@ store_layer (const GlfxLayerMeta *layer, GlfxCanvas *canvas)
   return glfx_picture_render (black, glfx_grid_cover ((GlfxRect){ 0 }, 1, 1));
 }
 
+static gint
+choose_size (gint own, gdouble shown)
+{
+  return own > MAX_BILINEAR_RATIO * shown ? (gint) ceil (shown) : own;
+}
+
 static GlfxPicture *
-store_file (GlfxImage *image, GlfxCanvas *canvas)
+store_file (GlfxImage *image, GlfxCanvas *canvas, GlfxRect rect)
 {
   const GlfxImageFile *file = &image->file;
-  const GlfxRect all = { .max = { file->width, file->height } };
+  const gint width = choose_size (file->width, rect.max[GLFX_X] - rect.min[GLFX_X]);
+  const gint height = choose_size (file->height, rect.max[GLFX_Y] - rect.min[GLFX_Y]);
   GError *error = NULL;
 
-  if (!image->texture.id &&
-      !glfx_texture_init (&image->texture, canvas->context, glfx_storage_bytes (canvas->context),
-          file->width, file->height, file->pixels, &error)) {
-    g_prefix_error (&error, "Cannot use the image \"%s\": ", image->location);
-    glfx_canvas_fail (canvas, error);
+  if (image->texture.width != width || image->texture.height != height) {
+    g_autofree guint8 *scaled = width != file->width || height != file->height
+        ? glfx_image_file_scale (file, width, height)
+        : NULL;
+
+    glfx_texture_clear (&image->texture, canvas->context);
+    if (!glfx_texture_init (&image->texture, canvas->context, glfx_storage_bytes (canvas->context),
+            width, height, scaled ? scaled : file->pixels, &error)) {
+      g_prefix_error (&error, "Cannot use the image \"%s\": ", image->location);
+      glfx_canvas_fail (canvas, error);
+    }
   }
 
-  GlfxPicture *stored =
-      glfx_picture_new_stored (canvas, &image->texture, glfx_grid_cover (all, 1, 1));
+  GlfxPicture *stored = glfx_picture_new_stored (
+      canvas, &image->texture, (GlfxGrid){ .step = { 1, 1 }, .count = { width, height } });
   stored->opaque = !file->has_alpha;
   return stored;
+}
+
+static GlfxPicture *
+place (GlfxImage *image, GlfxCanvas *canvas, GlfxRect rect)
+{
+  return glfx_picture_stretch (
+      image->layer ? store_layer (image->layer, canvas) : store_file (image, canvas, rect), rect);
 }
 
 GlfxPicture *
 glfx_image_stretch (GlfxImage *image, GlfxCanvas *canvas)
 {
-  return glfx_picture_stretch (
-      image->layer ? store_layer (image->layer, canvas) : store_file (image, canvas),
-      canvas->frame);
+  return place (image, canvas, canvas->frame);
+}
+
+/* Its width over its height, on screen. */
+static gdouble
+get_shape (const GlfxImage *image)
+{
+  if (!image->layer)
+    return (gdouble) image->file.width / image->file.height;
+  if (!image->layer->frame)
+    return 1;
+
+  const GstVideoInfo *info = &image->layer->info;
+  return (gdouble) info->width / info->height * MAX (info->par_n, 1) / info->par_d;
 }
 
 GlfxPicture *
 glfx_image_fill (GlfxImage *image, GlfxCanvas *canvas)
 {
-  const GlfxPicture *stored = glfx_image_stretch (image, canvas);
   const gdouble width = canvas->frame.max[GLFX_X], height = canvas->frame.max[GLFX_Y];
-  gdouble shape = (gdouble) stored->grid.count[GLFX_X] / stored->grid.count[GLFX_Y];
-
-  if (image->layer && image->layer->frame && image->layer->info.par_n > 0)
-    shape *= (gdouble) image->layer->info.par_n / image->layer->info.par_d;
-  shape /= canvas->pixel_aspect;
-
-  GlfxPicture *filled = glfx_picture_stretch (stored,
+  const gdouble shape = get_shape (image) / canvas->pixel_aspect;
+  GlfxPicture *filled = place (image, canvas,
       glfx_rect_grow (
           canvas->frame, MAX (height * shape - width, 0) / 2, MAX (width / shape - height, 0) / 2));
 

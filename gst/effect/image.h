@@ -23,7 +23,7 @@ gboolean glfx_image_is_layer (const GlfxImage *image);
 gboolean glfx_image_is_missing (const GlfxImage *image);
 /* Missing, or too old to be trusted as a mask. */
 gboolean glfx_image_is_stale (const GlfxImage *image);
-/* A file with any pixel that is not opaque, or a layer whose format has alpha. */
+/* A file that makes use of its alpha, or a layer whose format has alpha. */
 gboolean glfx_image_has_alpha (const GlfxImage *image);
 
 /* The image stretched to the frame, as a stored picture. */

@@ -4,6 +4,8 @@
 
 #include "render/texture.h"
 
+#define MAX_STRAY_SHARE 0.001
+
 enum {
   MAX_MEGAPIXELS = 64,
   CHUNK_BYTES = 1 << 16,
@@ -109,6 +111,7 @@ glfx_image_file_read_straight (
 
   const gint channels = gdk_pixbuf_get_n_channels (pixbuf);
   guint8 *to = file->pixels;
+  gdouble n_translucent = 0;
 
   for (gint y = 0; y < file->height; y++) {
     const guint8 *from =
@@ -117,9 +120,12 @@ glfx_image_file_read_straight (
     for (gint x = 0; x < file->width; x++, from += channels, to += 4) {
       memcpy (to, from, 3);
       to[3] = channels == 4 ? from[3] : 255;
-      file->has_alpha |= to[3] < 255;
+      n_translucent += to[3] < 255;
+      file->means_alpha |= to[3] == 0;
     }
   }
+  file->has_alpha = n_translucent > 0;
+  file->means_alpha |= n_translucent > MAX_STRAY_SHARE * file->width * file->height;
   return TRUE;
 }
 
@@ -135,4 +141,36 @@ glfx_image_file_read (GlfxImageFile *file, const gchar *path, GstGLContext *cont
       pixel[c] = (pixel[c] * pixel[3] + 127) / 255;
   }
   return TRUE;
+}
+
+static GstBuffer *
+wrap_pixels (guint8 *pixels, gint width, gint height, GstVideoFrame *frame)
+{
+  GstVideoInfo info;
+
+  gst_video_info_set_format (&info, GST_VIDEO_FORMAT_RGBA, width, height);
+
+  GstBuffer *buffer = gst_buffer_new_wrapped_full (0, pixels, info.size, 0, info.size, NULL, NULL);
+  if (!gst_video_frame_map (
+          frame, &info, buffer, GST_MAP_READWRITE | GST_VIDEO_FRAME_MAP_FLAG_NO_REF))
+    g_assert_not_reached ();
+  return buffer;
+}
+
+guint8 *
+glfx_image_file_scale (const GlfxImageFile *file, gint width, gint height)
+{
+  guint8 *scaled = g_malloc_n (height, (gsize) width * 4);
+  GstVideoFrame from, to;
+  g_autoptr (GstBuffer) source = wrap_pixels (file->pixels, file->width, file->height, &from);
+  g_autoptr (GstBuffer) target = wrap_pixels (scaled, width, height, &to);
+  GstVideoConverter *converter = gst_video_converter_new (&from.info, &to.info,
+      gst_structure_new ("options", GST_VIDEO_CONVERTER_OPT_RESAMPLER_METHOD,
+          GST_TYPE_VIDEO_RESAMPLER_METHOD, GST_VIDEO_RESAMPLER_METHOD_LINEAR, NULL));
+
+  gst_video_converter_frame (converter, &from, &to);
+  gst_video_converter_free (converter);
+  gst_video_frame_unmap (&from);
+  gst_video_frame_unmap (&to);
+  return scaled;
 }

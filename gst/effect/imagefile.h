@@ -10,6 +10,8 @@ typedef struct {
   gint height;
   /* Some pixel is not opaque. */
   gboolean has_alpha;
+  /* And that is more than a few stray, translucent ones, such as an editor leaves at the rim. */
+  gboolean means_alpha;
 } GlfxImageFile;
 
 /* Refuses a picture that no texture of @context could hold. */
@@ -18,3 +20,6 @@ gboolean glfx_image_file_read (
 /* The same, with the colours not weighted. */
 gboolean glfx_image_file_read_straight (
     GlfxImageFile *file, const gchar *path, GstGLContext *context, GError **error);
+
+/* The pixels at another size, filtered. Free them with g_free(). */
+guint8 *glfx_image_file_scale (const GlfxImageFile *file, gint width, gint height);

@@ -32,7 +32,7 @@ static const GlfxParam common_params[GLFX_N_COMMON_PARAMS] = {
   [GLFX_MASK] = { "mask", GLFX_PARAM_IMAGE,
       "An image file, or @LAYER, that confines the effect to where it is white" },
   [GLFX_MASK_CHANNEL] = { "mask-channel", GLFX_PARAM_CHOICE,
-      "What is read of a mask; auto is alpha if the file has any transparency",
+      "What is read of a mask; auto is alpha if the file makes use of it",
       .choices = "auto|alpha|luma" },
   [GLFX_MASK_WAVE] = { "mask-wave", GLFX_PARAM_NUMBER,
       "How far noise moves the mask about, as a share of the frame", 0, 0, 1 },

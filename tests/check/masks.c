@@ -89,6 +89,36 @@ GST_START_TEST (one_clear_pixel_decides_the_channel)
 }
 GST_END_TEST
 
+/* A black and white mask must not turn into "everywhere" for a flaw in its corner. */
+GST_START_TEST (a_stray_translucent_pixel_does_not)
+{
+  g_autoptr (Picture) mask = grey_noise (WIDTH, HEIGHT, 3);
+
+  *picture_at (mask, 0, 0) = (Pixel){ 0, 0, 0, 0.4 };
+
+  g_autoptr (Rig) rig = rig_with_mask (mask, "");
+
+  *picture_at (mask, 0, 0) = pixel_grey (0);
+  check_coverage (rig, mask, 1, "auto");
+}
+GST_END_TEST
+
+GST_START_TEST (a_large_picture_does_not_alias)
+{
+  g_autoptr (Picture) lines = picture_new (WIDTH * 12 + 5, HEIGHT * 12);
+  g_autoptr (Picture) input = scene_noise (WIDTH, HEIGHT, 1);
+  g_autoptr (Picture) grey = scene_flat (WIDTH, HEIGHT, 0xff808080);
+
+  FOR_EACH_PIXEL (lines, x, y)
+    *picture_at (lines, x, y) = pixel_grey ((x + y) % 2);
+
+  g_autoptr (Rig) rig = rig_new ("glfxmaskmix second=\"%s\"", temp_png ("lines.png", lines));
+  g_autoptr (Picture) actual = rig_render (rig, input);
+
+  assert_within (actual, grey, 3, "chequers of one pixel");
+}
+GST_END_TEST
+
 /* The part `shown` of a picture, at the size of the frame. */
 static Picture *
 stretch (const Picture *picture, Box shown)
@@ -330,6 +360,8 @@ add_tests (TCase *tests)
   tcase_add_test (tests, an_opaque_file_is_read_by_luma);
   tcase_add_test (tests, a_translucent_file_is_read_by_alpha);
   tcase_add_test (tests, one_clear_pixel_decides_the_channel);
+  tcase_add_test (tests, a_stray_translucent_pixel_does_not);
+  tcase_add_test (tests, a_large_picture_does_not_alias);
   tcase_add_test (tests, a_mask_stretches_to_the_frame_and_can_be_replaced);
   tcase_add_test (tests, the_mask_multiplies_the_boxes_before_inverting);
   add_table_test (tests, a_jpeg_is_turned_upright, orientations);
