@@ -101,7 +101,7 @@ glfx_image_file_read_straight (
   if (pixbuf) {
     file->width = gdk_pixbuf_get_width (pixbuf);
     file->height = gdk_pixbuf_get_height (pixbuf);
-    file->pixels = g_try_malloc_n (file->height, (gsize) file->width * 4);
+    file->pixels = g_try_malloc0_n (file->height, (gsize) file->width * 4);
   }
   if (!file->pixels) {
     g_set_error (error, GST_RESOURCE_ERROR, GST_RESOURCE_ERROR_READ,

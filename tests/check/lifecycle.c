@@ -75,8 +75,8 @@ meddle (gpointer data)
   g_autoptr (GRand) random = g_rand_new_with_seed (3);
 
   for (guint turn = 0; !g_atomic_int_get (&meddler->stop); turn++) {
-    g_autofree gchar *settings = effect_describe (meddler->effect);
-
+    /* This reads every property. */
+    g_free (effect_describe (meddler->effect));
     for (guint k = 0; k < meddler->knobs->len; k++)
       knob_turn (meddler->effect, meddler->knobs->pdata[k], g_rand_double_range (random, 0, 0.01));
     g_object_set (meddler->effect, "animate", tracks[turn % 3], "roi", turn % 2 ? "a" : NULL, NULL);

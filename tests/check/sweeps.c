@@ -69,7 +69,7 @@ scene_awkward (gint width, gint height)
 /* The short form shares the common properties out among the effects. */
 GST_START_TEST (each_property_at_its_ends)
 {
-  /* Off, it would hide a fault. Below 1, it shares its programs with check_is_finite(). */
+  /* With a mix below 1, it shares its programs with check_is_finite(). */
   g_autoptr (Rig) rig = rig_new ("%s mix=0.99", effect_launch (__i__));
   g_autoptr (GPtrArray) knobs = effect_knobs (rig->subject);
   g_autoptr (Picture) input = scene_awkward (23, 17);
