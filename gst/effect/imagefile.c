@@ -143,18 +143,17 @@ glfx_image_file_read (GlfxImageFile *file, const gchar *path, GstGLContext *cont
   return TRUE;
 }
 
-static GstBuffer *
+static void
 wrap_pixels (guint8 *pixels, gint width, gint height, GstVideoFrame *frame)
 {
   GstVideoInfo info;
 
   gst_video_info_set_format (&info, GST_VIDEO_FORMAT_RGBA, width, height);
 
-  GstBuffer *buffer = gst_buffer_new_wrapped_full (0, pixels, info.size, 0, info.size, NULL, NULL);
-  if (!gst_video_frame_map (
-          frame, &info, buffer, GST_MAP_READWRITE | GST_VIDEO_FRAME_MAP_FLAG_NO_REF))
+  g_autoptr (GstBuffer) buffer =
+      gst_buffer_new_wrapped_full (0, pixels, info.size, 0, info.size, NULL, NULL);
+  if (!gst_video_frame_map (frame, &info, buffer, GST_MAP_READWRITE))
     g_assert_not_reached ();
-  return buffer;
 }
 
 guint8 *
@@ -162,8 +161,10 @@ glfx_image_file_scale (const GlfxImageFile *file, gint width, gint height)
 {
   guint8 *scaled = g_malloc_n (height, (gsize) width * 4);
   GstVideoFrame from, to;
-  g_autoptr (GstBuffer) source = wrap_pixels (file->pixels, file->width, file->height, &from);
-  g_autoptr (GstBuffer) target = wrap_pixels (scaled, width, height, &to);
+
+  wrap_pixels (file->pixels, file->width, file->height, &from);
+  wrap_pixels (scaled, width, height, &to);
+
   GstVideoConverter *converter = gst_video_converter_new (&from.info, &to.info,
       gst_structure_new ("options", GST_VIDEO_CONVERTER_OPT_RESAMPLER_METHOD,
           GST_TYPE_VIDEO_RESAMPLER_METHOD, GST_VIDEO_RESAMPLER_METHOD_LINEAR, NULL));

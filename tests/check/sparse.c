@@ -4,11 +4,11 @@
 
 GST_START_TEST (every_effect_draws_in_bytes)
 {
-  g_autoptr (Picture) input = scene_photo (32, 24);
+  g_autoptr (Picture) photo = scene_photo (32, 24);
   g_autoptr (Rig) rig = rig_new ("%s region-width=0.5", effect_launch (__i__));
   g_autoptr (Picture) right = coverage_of_boxes (32, 24, &(Box){ 16, 0, 16, 24 }, 1);
-  g_autoptr (Picture) drawn = rig_render (rig, input);
-  g_autoptr (Picture) expected = coverage_mix (drawn, input, right);
+  g_autoptr (Picture) drawn = rig_render (rig, photo);
+  g_autoptr (Picture) expected = coverage_mix (drawn, photo, right);
 
   fail_if (gst_gl_context_check_feature (context_get (), "GL_EXT_color_buffer_half_float"));
   assert_within (drawn, expected, 0, "%s, outside its box", effect_name (__i__));
