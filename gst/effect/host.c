@@ -127,13 +127,25 @@ draw (GlfxHost *self, GstBuffer *input, GstBuffer *output)
       &target, glfx_effect_apply (self->effect, source.picture, whole, FALSE), &source);
 }
 
+static void
+make_canvas (GlfxHost *self)
+{
+  GstGLContext *context = GST_GL_BASE_FILTER (self)->context;
+
+  self->canvas = glfx_canvas_new (context);
+  if (self->canvas->storage.type == glfx_storage_bytes (context).type)
+    GST_ELEMENT_WARNING (self, RESOURCE, SETTINGS,
+        ("This GL context has no floating-point textures, so effects round and clip to 8 bits."),
+        (NULL));
+}
+
 static gboolean
 glfx_host_filter (GstGLFilter *filter, GstBuffer *input, GstBuffer *output)
 {
   GlfxHost *self = GLFX_HOST (filter);
 
   if (!self->canvas)
-    self->canvas = glfx_canvas_new (GST_GL_BASE_FILTER (filter)->context);
+    make_canvas (self);
 
   self->moment.drawn_mover = NULL;
   glfx_canvas_begin (self->canvas, &filter->in_info, self->moment.time);

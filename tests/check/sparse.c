@@ -22,6 +22,9 @@ GST_START_TEST (a_blur_is_still_a_blur)
   g_auto (Outcome) outcome = outcome_of (rig, input, 1);
 
   assert_within (outcome.actual, outcome.expected, 3, "in bytes");
+
+  g_autofree gchar *warning = rig_warning (rig);
+  assert_mentions (warning, "no floating-point textures");
 }
 GST_END_TEST
 
