@@ -7,7 +7,8 @@
 
 /* GLib's constructor and a scan of the system's plugins leak by design. Their stacks end at
  * g_malloc(), so no suppression could tell them from ours. */
-__attribute__ ((used, section (".preinit_array"))) static void (*const first) (void) = __lsan_disable;
+__attribute__ ((used, section (".preinit_array"))) static void (*const first) (
+    void) = __lsan_disable;
 
 /* What the GL driver's globals point to would count as lost once it was unloaded. */
 int
