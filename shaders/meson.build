@@ -19,6 +19,7 @@ shader_files = files(
   'core/never_zero.glsl',
   'core/quad.vert',
   'core/quantise.glsl',
+  'core/raise.glsl',
   'core/shrink.glsl',
   'core/solid.glsl',
   'core/stored.glsl',

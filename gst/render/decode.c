@@ -18,6 +18,7 @@ unpack (const GlfxPlane *plane, GlfxComponent component)
   glfx_picture_set_uniform (samples, "channel_order",
       plane->luminance_alpha ? (const gfloat[]){ 0, -1, -1, 1 } : (const gfloat[]){ 0, 1, 2, 3 },
       4);
+  samples->fixed = TRUE;
   samples->linear_along[GLFX_Y] = TRUE;
 
   if (plane->packed) {

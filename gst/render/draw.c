@@ -4,9 +4,7 @@
 #include <math.h>
 
 #include "render/program.h"
-
-/* Mesa cuts halves off instead of rounding them, so a flat colour would sink with each pass. */
-#define HALF_GAIN (1 + 1. / 8192)
+#include "shaders.h"
 
 /* Rough costs, in reads of one texel. */
 #define SNIPPET_COST 0.25
@@ -52,7 +50,7 @@ draw_cells (GlfxPicture *picture, const GlfxTarget *target, Cells cells)
 
   gl->Enable (GL_SCISSOR_TEST);
   gl->Scissor (cells.min[GLFX_X], cells.min[GLFX_Y], width, height);
-  glfx_program_run (picture, glfx_grid_get_rect (*grid), target->gain > 0 ? target->gain : 1);
+  glfx_program_run (picture, glfx_grid_get_rect (*grid));
   gl->Disable (GL_SCISSOR_TEST);
 }
 
@@ -85,10 +83,9 @@ glfx_picture_draw_around (GlfxPicture *picture, const GlfxTarget *target, GlfxRe
 }
 
 GlfxPicture *
-glfx_picture_new_blank (GlfxCanvas *canvas, GlfxStorage storage, GlfxGrid grid)
+glfx_picture_new_blank (GlfxCanvas *canvas, GlfxStorage storage, GlfxGrid grid, gboolean exact)
 {
   const gint width = grid.count[GLFX_X], height = grid.count[GLFX_Y];
-  const gboolean exact = width == canvas->frame.max[GLFX_X] && height == canvas->frame.max[GLFX_Y];
   GlfxTexture texture = { .width = width, .height = height };
   GlfxLease lease = 0;
   GError *error = NULL;
@@ -103,19 +100,39 @@ glfx_picture_new_blank (GlfxCanvas *canvas, GlfxStorage storage, GlfxGrid grid)
   return blank;
 }
 
+static gboolean
+is_frame_sized (const GlfxCanvas *canvas, GlfxGrid grid)
+{
+  return grid.count[GLFX_X] == canvas->frame.max[GLFX_X] &&
+      grid.count[GLFX_Y] == canvas->frame.max[GLFX_Y];
+}
+
+/* Mesa cuts halves off instead of rounding them, so a flat colour would sink with each pass. */
+static GlfxPicture *
+offset_rounding (GlfxPicture *picture)
+{
+  if (!glfx_storage_is_half (picture->canvas->storage))
+    return picture;
+
+  /* glfx_picture_derive() would try to store a picture that already fills a pass. */
+  GlfxPicture *raised = glfx_picture_new (picture->canvas, glfx_raise_glsl, NULL);
+  raised->inputs[0] = picture;
+  return raised;
+}
+
 GlfxPicture *
 glfx_picture_render (GlfxPicture *picture, GlfxGrid grid)
 {
   GlfxCanvas *canvas = picture->canvas;
-  GlfxPicture *stored = glfx_picture_new_blank (canvas, canvas->storage, grid);
-  const GlfxTarget target = { stored->texture, grid,
-    glfx_storage_is_half (canvas->storage) ? HALF_GAIN : 1 };
+  GlfxPicture *stored =
+      glfx_picture_new_blank (canvas, canvas->storage, grid, is_frame_sized (canvas, grid));
+  const GlfxTarget target = { stored->texture, grid };
 
   if (picture->outside) {
-    glfx_picture_draw (picture, &target, picture->changed);
-    glfx_picture_draw_around (picture->outside, &target, picture->changed);
+    glfx_picture_draw (offset_rounding (picture), &target, picture->changed);
+    glfx_picture_draw_around (offset_rounding (picture->outside), &target, picture->changed);
   } else {
-    draw_cells (picture, &target, all_cells (grid));
+    draw_cells (offset_rounding (picture), &target, all_cells (grid));
   }
   stored->opaque = picture->opaque;
   return stored;
@@ -197,7 +214,8 @@ glfx_picture_stamp (
   /* An empty rim makes the picture zero beyond the area too. */
   const GlfxRect rimmed = glfx_rect_intersect (glfx_rect_grow (area, 1, 1), canvas->frame);
   const GlfxGrid grid = glfx_grid_cover (rimmed, 1, 1);
-  GlfxPicture *stored = glfx_picture_new_blank (canvas, glfx_storage_bytes (canvas->context), grid);
+  GlfxPicture *stored = glfx_picture_new_blank (
+      canvas, glfx_storage_bytes (canvas->context), grid, is_frame_sized (canvas, grid));
   const GlfxTarget target = { stored->texture, grid };
 
   if (!can_blend_maximum (canvas->context))

@@ -6,8 +6,6 @@
 typedef struct {
   GlfxTexture texture;
   GlfxGrid grid;
-  /* Multiplies what is drawn, to make up for a renderer that rounds down. 0 is none. */
-  gdouble gain;
 } GlfxTarget;
 
 /* Draws those texels of the target that touch @rect. */
@@ -15,9 +13,10 @@ void glfx_picture_draw (GlfxPicture *picture, const GlfxTarget *target, GlfxRect
 /* Draws all the others. */
 void glfx_picture_draw_around (GlfxPicture *picture, const GlfxTarget *target, GlfxRect rect);
 
-/* A stored picture in a texture from the pool, with nothing drawn in it yet. On a grid with as
- * many cells as the frame has pixels, it fills its texture. */
-GlfxPicture *glfx_picture_new_blank (GlfxCanvas *canvas, GlfxStorage storage, GlfxGrid grid);
+/* A stored picture in a texture from the pool, with nothing drawn in it yet. An @exact one fills
+ * its texture and is quicker to read, but its size must not change from frame to frame. */
+GlfxPicture *glfx_picture_new_blank (
+    GlfxCanvas *canvas, GlfxStorage storage, GlfxGrid grid, gboolean exact);
 
 /* Draws the picture's values at the centres of @grid's cells, and returns them stored. */
 GlfxPicture *glfx_picture_render (GlfxPicture *picture, GlfxGrid grid);

@@ -59,6 +59,7 @@ average (const Encoder *encoder, const Block *block)
   glfx_picture_set_uniform (
       mean, "first", GLFX_FLOATS (block->left + 0.5 * block->width / columns, (1. - rows) / 2));
   mean->opaque = picture->opaque;
+  mean->fixed = TRUE;
   return mean;
 }
 
@@ -136,8 +137,11 @@ encode_few_rows (const Encoder *encoder, GlfxPicture *texels)
 
   grid.origin[GLFX_Y] = stored->origin[GLFX_Y];
   grid.step[GLFX_Y] = stored->step[GLFX_Y];
-  grid.count[GLFX_Y] = stored->count[GLFX_Y];
+  /* With a spare row and column, the stretch need not keep within the grid. */
+  grid.count[GLFX_Y] = stored->count[GLFX_Y] + 1;
+  grid.count[GLFX_X]++;
   texels = glfx_picture_render (texels, grid);
+  glfx_picture_drop_bounds (texels);
   texels->bilinear = TRUE;
   return texels;
 }

@@ -14,7 +14,7 @@ glfx_matrix_add (GlfxMatrix *matrix, guint to, gdouble gain, GlfxPicture *input,
     g_assert (slot < GLFX_MATRIX_INPUTS);
   }
   matrix->inputs[slot] = input;
-  matrix->gains[slot][from][to] += gain;
+  matrix->gains[slot][4 * from + to] += gain;
 }
 
 static gboolean
@@ -25,7 +25,7 @@ is_identity (const GlfxMatrix *matrix)
   for (guint to = 0; to < 4; to++) {
     deviation += fabsf (matrix->offsets[to]);
     for (guint from = 0; from < 4; from++)
-      deviation += fabsf (matrix->gains[0][from][to] - (from == to));
+      deviation += fabsf (matrix->gains[0][4 * from + to] - (from == to));
   }
   return !matrix->inputs[1] && deviation < 1e-6;
 }
@@ -37,16 +37,17 @@ glfx_matrix_build (const GlfxMatrix *matrix, GlfxCanvas *canvas)
     return matrix->inputs[0];
 
   GlfxPicture *picture = glfx_picture_new (canvas, glfx_matrix_glsl, NULL);
-  gfloat gains[sizeof matrix->gains / sizeof (gfloat)];
-  guint n_inputs = 0;
 
-  for (; n_inputs < GLFX_MATRIX_INPUTS && matrix->inputs[n_inputs]; n_inputs++)
-    glfx_picture_set_input (
-        picture, picture->snippet->inputs[n_inputs].name, matrix->inputs[n_inputs]);
-  memcpy (gains, matrix->gains, sizeof gains);
-  glfx_picture_set_constant (picture, "INPUTS", n_inputs);
-  glfx_picture_set_uniform (picture, "gains", gains, G_N_ELEMENTS (gains));
+  for (guint i = 0; i < GLFX_MATRIX_INPUTS && matrix->inputs[i]; i++) {
+    const gchar *input = picture->snippet->inputs[i].name;
+    g_autofree gchar *gains = g_strconcat ("from_", input, NULL);
+
+    glfx_picture_set_input (picture, input, matrix->inputs[i]);
+    glfx_picture_set_uniform (picture, gains, matrix->gains[i], G_N_ELEMENTS (matrix->gains[i]));
+  }
   glfx_picture_set_uniform (picture, "offsets", matrix->offsets, G_N_ELEMENTS (matrix->offsets));
+  /* Most gains are 0, and the compiler then drops all the work behind them. */
+  picture->fixed = TRUE;
   picture->linear_along[GLFX_X] = picture->linear_along[GLFX_Y] = TRUE;
   return picture;
 }

@@ -10,7 +10,7 @@ enum {
 
 typedef struct {
   GlfxPicture *inputs[GLFX_MATRIX_INPUTS];
-  gfloat gains[GLFX_MATRIX_INPUTS][4][4]; /* [input][its channel][output channel] */
+  gfloat gains[GLFX_MATRIX_INPUTS][4 * 4]; /* a column for each channel of the input */
   gfloat offsets[4];
 } GlfxMatrix;
 

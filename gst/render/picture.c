@@ -78,17 +78,22 @@ static void
 lay_on_grid (GlfxPicture *stored, GlfxGrid grid)
 {
   const gdouble size[] = { stored->texture.width, stored->texture.height };
-  gfloat mapping[4], bounds[4];
+  gfloat scale[GLFX_N_AXES], shift[GLFX_N_AXES], last[GLFX_N_AXES];
+  gboolean shifted = FALSE, cropped = FALSE;
 
   for (GlfxAxis axis = GLFX_X; axis < GLFX_N_AXES; axis++) {
-    mapping[axis] = 1 / (grid.step[axis] * size[axis]);
-    mapping[2 + axis] = -grid.origin[axis] / (grid.step[axis] * size[axis]);
-    bounds[axis] = 0.5 / size[axis];
-    bounds[2 + axis] = (grid.count[axis] - 0.5) / size[axis];
+    scale[axis] = 1 / (grid.step[axis] * size[axis]);
+    shift[axis] = -grid.origin[axis] / (grid.step[axis] * size[axis]);
+    last[axis] = (grid.count[axis] - 0.5) / size[axis];
+    shifted |= grid.origin[axis] != 0;
+    cropped |= grid.count[axis] < size[axis];
   }
   stored->grid = grid;
-  glfx_picture_set_uniform (stored, "mapping", mapping, G_N_ELEMENTS (mapping));
-  glfx_picture_set_uniform (stored, "bounds", bounds, G_N_ELEMENTS (bounds));
+  glfx_picture_set_constant (stored, "SHIFTED", shifted);
+  glfx_picture_set_constant (stored, "CROPPED", cropped);
+  glfx_picture_set_uniform (stored, "scale", scale, GLFX_N_AXES);
+  glfx_picture_set_uniform (stored, "shift", shift, GLFX_N_AXES);
+  glfx_picture_set_uniform (stored, "last", last, GLFX_N_AXES);
 }
 
 GlfxPicture *
@@ -105,6 +110,12 @@ gboolean
 glfx_picture_is_stored (const GlfxPicture *picture)
 {
   return picture->snippet->source == glfx_stored_glsl;
+}
+
+void
+glfx_picture_drop_bounds (GlfxPicture *stored)
+{
+  glfx_picture_set_constant (stored, "CROPPED", FALSE);
 }
 
 GlfxPicture *

@@ -22,6 +22,8 @@ struct GlfxPicture {
 
   /* What is known of it. Each saves work, and each is safe to leave at zero. */
   gboolean opaque;
+  /* Its uniforms do not change from frame to frame, so they are compiled in. */
+  gboolean fixed;
   /* It is a sum of multiples of its inputs, the same all along this axis. */
   gboolean linear_along[GLFX_N_AXES];
   /* Its red is spread over the channels of its input's texels, in samples of this many pixels. Each
@@ -55,6 +57,8 @@ GlfxPicture *glfx_picture_copy (const GlfxPicture *picture);
 GlfxPicture *glfx_picture_new_stored (
     GlfxCanvas *canvas, const GlfxTexture *texture, GlfxGrid grid);
 gboolean glfx_picture_is_stored (const GlfxPicture *picture);
+/* Makes it quicker to read, for a caller that reads no further than its last cells' centres. */
+void glfx_picture_drop_bounds (GlfxPicture *stored);
 /* The same texels, stretched over @rect and bilinear. */
 GlfxPicture *glfx_picture_stretch (const GlfxPicture *stored, GlfxRect rect);
 

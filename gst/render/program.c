@@ -14,7 +14,7 @@ typedef struct {
   const GstGLFuncs *gl;
   GLuint handle;
   guint64 last_frame;
-  GLint rect, gain, frame_size, pixel_shape, time;
+  GLint rect, frame_size, pixel_shape, time;
   /* Of every uniform of every part, in order. */
   GArray *locations;
 } Program;
@@ -122,7 +122,6 @@ program_new (GlfxCanvas *canvas, const GPtrArray *parts)
     .gl = gl,
     .handle = handle,
     .rect = gl->GetUniformLocation (handle, "glfx_rect"),
-    .gain = gl->GetUniformLocation (handle, "glfx_gain"),
     .frame_size = gl->GetUniformLocation (handle, "frame_size"),
     .pixel_shape = gl->GetUniformLocation (handle, "pixel_shape"),
     .time = gl->GetUniformLocation (handle, "time"),
@@ -215,7 +214,7 @@ send_parts (const GstGLFuncs *gl, const Program *program, const GPtrArray *parts
 }
 
 void
-glfx_program_run (GlfxPicture *picture, GlfxRect rect, gdouble gain)
+glfx_program_run (GlfxPicture *picture, GlfxRect rect)
 {
   GlfxCanvas *canvas = picture->canvas;
   const GstGLFuncs *gl = canvas->context->gl_vtable;
@@ -228,7 +227,6 @@ glfx_program_run (GlfxPicture *picture, GlfxRect rect, gdouble gain)
   gl->UseProgram (program->handle);
   gl->Uniform4f (
       program->rect, rect.min[GLFX_X], rect.min[GLFX_Y], rect.max[GLFX_X], rect.max[GLFX_Y]);
-  gl->Uniform1f (program->gain, gain);
   gl->Uniform2f (program->frame_size, canvas->frame.max[GLFX_X], canvas->frame.max[GLFX_Y]);
   gl->Uniform2f (program->pixel_shape, canvas->pixel_aspect, 1);
   gl->Uniform1f (program->time, canvas->time);

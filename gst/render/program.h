@@ -8,4 +8,4 @@ GHashTable *glfx_program_cache_new (void);
 void glfx_program_cache_trim (GHashTable *cache, guint64 this_frame);
 
 /* Draws @rect of the picture over the canvas's target. */
-void glfx_program_run (GlfxPicture *picture, GlfxRect rect, gdouble gain);
+void glfx_program_run (GlfxPicture *picture, GlfxRect rect);

@@ -7,7 +7,7 @@
 
 /* The most that one pass shrinks by. */
 #define MAX_RATIO 12
-#define MAX_GROUP 12
+#define MAX_GROUP 8
 
 typedef struct {
   GlfxAxis axis;

@@ -91,8 +91,8 @@ add_uniform (GlfxSnippet *snippet, guint type, guint name, GError **error)
 
   for (gsize i = 0; i < G_N_ELEMENTS (uniform_types); i++) {
     if (is (snippet, type, uniform_types[i].name)) {
-      const GlfxUniform uniform = { copy_text (snippet, name), uniform_types[i].kind,
-        uniform_types[i].width, length, snippet->n_numbers };
+      const GlfxUniform uniform = { copy_text (snippet, name), uniform_types[i].name,
+        uniform_types[i].kind, uniform_types[i].width, length, snippet->n_numbers };
 
       g_array_append_val (snippet->uniforms, uniform);
       snippet->n_numbers += uniform.width * uniform.length;
@@ -227,9 +227,35 @@ glfx_snippet_free (GlfxSnippet *snippet)
   g_free (snippet);
 }
 
+/* The uniform that is read at @index, if a literal can stand there. */
+static const GlfxUniform *
+find_plain_uniform (const GlfxSnippet *snippet, guint index)
+{
+  for (guint i = 0; i < snippet->uniforms->len && !is_declared_here (snippet, index); i++) {
+    const GlfxUniform *uniform = &g_array_index (snippet->uniforms, GlfxUniform, i);
+
+    if (is (snippet, index, uniform->name) && uniform->length == 1 &&
+        uniform->kind != GLFX_UNIFORM_SAMPLER)
+      return uniform;
+  }
+  return NULL;
+}
+
+static void
+write_literal (const GlfxUniform *uniform, const gfloat *numbers, GString *out)
+{
+  gchar text[G_ASCII_DTOSTR_BUF_SIZE];
+
+  g_string_append (out, uniform->type);
+  for (guint i = 0; i < uniform->width; i++)
+    g_string_append_printf (out, "%s%s", i == 0 ? " (" : ", ",
+        g_ascii_formatd (text, sizeof text, "%.8e", numbers[uniform->offset + i]));
+  g_string_append_c (out, ')');
+}
+
 void
-glfx_snippet_write (
-    const GlfxSnippet *snippet, const gchar *prefix, const gint *constants, GString *out)
+glfx_snippet_write (const GlfxSnippet *snippet, const gchar *prefix, const gint *constants,
+    const gfloat *numbers, GString *out)
 {
   guint line = 1, next_constant = 0;
   const gchar *end = snippet->source;
@@ -244,9 +270,15 @@ glfx_snippet_write (
       g_string_append_c (out, ' ');
     end = token->text + token->length;
 
+    const gboolean global =
+        g_hash_table_contains (snippet->globals, text) && !is (snippet, i - 1, ".");
+    const GlfxUniform *uniform = global && numbers ? find_plain_uniform (snippet, i) : NULL;
+
     if (next_constant < snippet->n_constants && snippet->constants[next_constant].token == i)
       g_string_append_printf (out, "%d", constants[next_constant++]);
-    else if (g_hash_table_contains (snippet->globals, text) && !is (snippet, i - 1, "."))
+    else if (uniform)
+      write_literal (uniform, numbers, out);
+    else if (global)
       g_string_append_printf (out, "%s%s", prefix, text);
     else
       g_string_append (out, text);

@@ -18,6 +18,7 @@ typedef enum {
 
 typedef struct {
   gchar *name;
+  const gchar *type;
   GlfxUniformKind kind;
   /* Numbers in one element, and elements: more than one in an array. */
   guint width;
@@ -57,8 +58,9 @@ GlfxSnippet *glfx_snippet_parse (const gchar *source, GError **error);
 void glfx_snippet_free (GlfxSnippet *snippet);
 
 /* Appends the source, with @prefix before each global name and with other values for the
- * constants. Its lines stay as they are. */
-void glfx_snippet_write (
-    const GlfxSnippet *snippet, const gchar *prefix, const gint *constants, GString *out);
+ * constants. @numbers, unless NULL, replace the uniforms that are not arrays. Its lines stay as
+ * they are. */
+void glfx_snippet_write (const GlfxSnippet *snippet, const gchar *prefix, const gint *constants,
+    const gfloat *numbers, GString *out);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (GlfxSnippet, glfx_snippet_free)

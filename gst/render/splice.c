@@ -13,12 +13,12 @@ static const gchar preamble[] = "#ifdef GL_ES\n"
                                 "#else\n"
                                 "#define GLFX_FIRST_LINE 0\n"
                                 "#endif\n"
-                                "varying vec2 glfx_point;\n"
-                                "uniform float glfx_gain;\n";
+                                "varying vec2 glfx_point;\n";
 
 /* It has no padding, so that its bytes can be compared. */
 typedef struct {
   const GlfxSnippet *snippet;
+  gsize n_fixed;
   gint inputs[GLFX_MAX_INPUTS];
   gint constants[GLFX_MAX_CONSTANTS];
 } PartKey;
@@ -33,17 +33,19 @@ find_input (const GlfxPicture *part, guint slot)
 GBytes *
 glfx_splice_get_key (const GPtrArray *parts)
 {
-  PartKey *keys = g_new0 (PartKey, parts->len);
+  GByteArray *bytes = g_byte_array_new ();
 
   for (guint i = 0; i < parts->len; i++) {
     const GlfxPicture *part = parts->pdata[i];
+    PartKey key = { part->snippet, .n_fixed = part->fixed ? part->snippet->n_numbers : 0 };
 
-    keys[i].snippet = part->snippet;
-    memcpy (keys[i].constants, part->constants, sizeof part->constants);
+    memcpy (key.constants, part->constants, sizeof part->constants);
     for (guint slot = 0; slot < part->snippet->n_inputs; slot++)
-      keys[i].inputs[slot] = find_input (part, slot);
+      key.inputs[slot] = find_input (part, slot);
+    g_byte_array_append (bytes, (const guint8 *) &key, sizeof key);
+    g_byte_array_append (bytes, (const guint8 *) part->numbers, key.n_fixed * sizeof (gfloat));
   }
-  return g_bytes_new_take (keys, parts->len * sizeof *keys);
+  return g_byte_array_free_to_bytes (bytes);
 }
 
 gchar *
@@ -106,7 +108,7 @@ glfx_splice (const GPtrArray *parts)
     g_autofree gchar *prefix = glfx_splice_name (part, "");
 
     g_string_append (out, "#line GLFX_FIRST_LINE\n");
-    glfx_snippet_write (snippet, prefix, part->constants, out);
+    glfx_snippet_write (snippet, prefix, part->constants, part->fixed ? part->numbers : NULL, out);
     for (guint slot = 0; slot < snippet->n_inputs; slot++) {
       g_autofree gchar *name = glfx_splice_name (part, snippet->inputs[slot].name);
 
@@ -115,6 +117,6 @@ glfx_splice (const GPtrArray *parts)
     }
   }
   write_function (out, "glfx_picture", parts, parts->len - 1);
-  g_string_append (out, "void main () { gl_FragColor = glfx_gain * glfx_picture (glfx_point); }\n");
+  g_string_append (out, "void main () { gl_FragColor = glfx_picture (glfx_point); }\n");
   return g_string_free (out, FALSE);
 }

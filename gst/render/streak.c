@@ -9,23 +9,21 @@
 #include "shaders.h"
 
 enum {
-  MAX_PASSES = 6,
-  /* The length of `taps` in streak.glsl. */
-  MAX_TAPS = 12,
+  MAX_PASSES = 6
 };
 
 /* By the number of passes. Each pass softens a little, so short paths take fewer, longer ones. */
-static const gint tap_limits[MAX_PASSES] = { MAX_TAPS, 6, 5, 4, 4, 4 };
+static const gint tap_limits[MAX_PASSES] = { 12, 6, 5, 4, 4, 4 };
 
-/* Reads at p x scale + offset. */
+/* Takes p to p x scale + shift. */
 typedef struct {
-  gfloat offset[GLFX_N_AXES];
-  gfloat scale;
-  gfloat weight;
-} Tap;
+  gdouble shift[GLFX_N_AXES];
+  gdouble scale;
+} Move;
 
+/* The moves from a pixel to its first and last taps, and from one tap to the next. */
 typedef struct {
-  Tap taps[MAX_TAPS];
+  Move first, next, last;
   GlfxRect area;
 } Pass;
 
@@ -41,44 +39,57 @@ count_samples (const GlfxPath *path, GlfxRect frame)
       hypot (farthest[GLFX_X], farthest[GLFX_Y]) * log (path->zoom);
 }
 
-/* Spreads taps @spacing apart about t = @middle. A zoom's taps crowd where the scale is small, so
- * they count by their scale. */
-static void
-place_taps (Pass *pass, const GlfxPath *path, gint n_taps, gdouble middle, gdouble spacing)
+/* From a point of the path to the one that is @t further. */
+static Move
+advance (const GlfxPath *path, gdouble t)
 {
-  gdouble total = 0;
+  Move move = { .scale = pow (path->zoom, t) };
 
-  for (gint i = 0; i < n_taps; i++) {
-    const gdouble t = middle + (i - (n_taps - 1) / 2.) * spacing, scale = pow (path->zoom, t);
-    Tap *tap = &pass->taps[i];
+  for (GlfxAxis axis = GLFX_X; axis < GLFX_N_AXES; axis++)
+    move.shift[axis] = path->centre[axis] * (1 - move.scale) + path->travel[axis] * t;
+  return move;
+}
 
-    for (GlfxAxis axis = GLFX_X; axis < GLFX_N_AXES; axis++)
-      tap->offset[axis] = path->centre[axis] * (1 - scale) + path->travel[axis] * t +
-          (middle > 0 ? path->start[axis] : 0);
-    tap->scale = scale;
-    total += scale;
+/* The first pass spreads its taps along the path. The others spread theirs about the pixel. */
+static Pass
+place_taps (const GlfxPath *path, gint index, gint n_taps)
+{
+  const gdouble spacing = pow (n_taps, -(index + 1));
+  const gdouble middle = index == 0 ? 0.5 : 0, reach = spacing * (n_taps - 1) / 2;
+  Pass pass = { advance (path, middle - reach), advance (path, spacing),
+    advance (path, middle + reach) };
+
+  for (GlfxAxis axis = GLFX_X; axis < GLFX_N_AXES && index == 0; axis++) {
+    pass.first.shift[axis] += path->start[axis];
+    pass.last.shift[axis] += path->start[axis];
   }
-  for (gint i = 0; i < n_taps; i++)
-    pass->taps[i].weight = pass->taps[i].scale / total;
+  return pass;
+}
+
+static GlfxRect
+move_rect (GlfxRect rect, Move move)
+{
+  for (GlfxAxis axis = GLFX_X; axis < GLFX_N_AXES; axis++) {
+    rect.min[axis] = rect.min[axis] * move.scale + move.shift[axis];
+    rect.max[axis] = rect.max[axis] * move.scale + move.shift[axis];
+  }
+  return rect;
 }
 
 /* What a pass reads. That may lie beyond the frame, whose edge only the first pass clamps at. */
 static GlfxRect
-find_reach (const Pass *pass, gint n_taps)
+find_reach (const Pass *pass)
 {
-  GlfxRect reach = { 0 };
+  return glfx_rect_grow (
+      glfx_rect_unite (move_rect (pass->area, pass->first), move_rect (pass->area, pass->last)), 1,
+      1);
+}
 
-  for (gint i = 0; i < n_taps; i++) {
-    const Tap *tap = &pass->taps[i];
-    GlfxRect read;
-
-    for (GlfxAxis axis = GLFX_X; axis < GLFX_N_AXES; axis++) {
-      read.min[axis] = pass->area.min[axis] * tap->scale + tap->offset[axis];
-      read.max[axis] = pass->area.max[axis] * tap->scale + tap->offset[axis];
-    }
-    reach = glfx_rect_unite (reach, read);
-  }
-  return glfx_rect_grow (reach, 1, 1);
+static void
+set_move (GlfxPicture *picture, const gchar *name, Move move)
+{
+  glfx_picture_set_uniform (
+      picture, name, GLFX_FLOATS (move.shift[GLFX_X], move.shift[GLFX_Y], move.scale));
 }
 
 GlfxPicture *
@@ -95,21 +106,24 @@ glfx_streak (GlfxPicture *picture, const GlfxPath *path, GlfxRect area)
   n_taps = n_passes == 1 ? GST_ROUND_UP_4 (n_taps) : MIN (n_taps, tap_limits[n_passes - 1]);
 
   for (gint i = n_passes - 1; i >= 0; i--) {
-    passes[i].area = i == n_passes - 1 ? area : find_reach (&passes[i + 1], n_taps);
-    place_taps (&passes[i], path, n_taps, i == 0 ? 0.5 : 0, pow (n_taps, -(i + 1)));
+    passes[i] = place_taps (path, i, n_taps);
+    passes[i].area = i == n_passes - 1 ? area : find_reach (&passes[i + 1]);
   }
 
   picture = glfx_picture_flatten (picture);
   const GlfxLease mark = glfx_pool_get_latest (canvas->pool);
   for (gint i = 0; i < n_passes; i++) {
-    gfloat taps[MAX_TAPS * sizeof (Tap) / sizeof (gfloat)];
-
-    memcpy (taps, passes[i].taps, sizeof taps);
     picture = glfx_picture_derive (picture, glfx_streak_glsl);
     glfx_picture_set_constant (picture, "TAPS", n_taps);
-    glfx_picture_set_uniform (picture, "taps", taps, G_N_ELEMENTS (taps));
+    glfx_picture_set_constant (picture, "ZOOMS", path->zoom != 1);
+    set_move (picture, "first", passes[i].first);
+    set_move (picture, "next", passes[i].next);
     if (i < n_passes - 1)
       picture = glfx_picture_render (picture, glfx_grid_cover (passes[i].area, 1, 1));
+    /* The last pass may be asked for points outside its area. The others stay within their reach.
+     */
+    if (i < n_passes - 2)
+      glfx_picture_drop_bounds (picture);
     glfx_pictures_keep (canvas, mark, &picture, 1);
   }
   return picture;

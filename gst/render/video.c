@@ -59,7 +59,7 @@ open_packed (GlfxVideo *video, guint index, const GstGLMemory *memory)
 
   with_padding.count[GLFX_X] = get_stride (memory) / PACKED_CHANNELS;
   const GlfxPicture *blank =
-      glfx_picture_new_blank (canvas, glfx_storage_bytes (canvas->context), with_padding);
+      glfx_picture_new_blank (canvas, glfx_storage_bytes (canvas->context), with_padding, TRUE);
 
   plane->channels = PACKED_CHANNELS;
   plane->texels = glfx_picture_new_stored (canvas, &blank->texture, grid);

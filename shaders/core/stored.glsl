@@ -1,9 +1,12 @@
+// The software renderer pays for each uniform at each pixel, so those that do nothing are left out.
+const int SHIFTED = 0;
+// The picture fills only a corner of the texture, and what lies beyond must not be read.
+const int CROPPED = 0;
 uniform sampler2D texels;
-uniform vec4 mapping;
-// The picture may fill only a corner of the texture.
-uniform vec4 bounds;
+uniform vec2 scale, shift, last;
 
 vec4 effect (vec2 p)
 {
-  return texture2D (texels, clamp (p * mapping.xy + mapping.zw, bounds.xy, bounds.zw));
+  p = SHIFTED == 1 ? p * scale + shift : p * scale;
+  return texture2D (texels, CROPPED == 1 ? min (p, last) : p);
 }

@@ -1,13 +1,29 @@
+// Each tap is a fixed scaling and shift away from the one before. A zoom's taps crowd where the
+// scale is small, so they count by their scale.
+
 const int TAPS = 4;
-uniform vec4 taps[12]; // offset, scale and weight
+const int ZOOMS = 0;
+uniform vec3 first, next; // shift and scale
 
 vec4 source (vec2 p);
+
+vec2 move (vec2 p, vec3 by)
+{
+  return (ZOOMS == 1 ? p * by.z : p) + by.xy;
+}
 
 vec4 effect (vec2 p)
 {
   vec4 sum = vec4 (0.0);
+  float weight = 1.0, total = 0.0;
 
-  for (int i = 0; i < TAPS; i++)
-    sum += taps[i].w * source (p * taps[i].z + taps[i].xy);
-  return sum;
+  p = move (p, first);
+  for (int i = 0; i < TAPS; i++) {
+    sum += weight * source (p);
+    total += weight;
+    p = move (p, next);
+    if (ZOOMS == 1)
+      weight *= next.z;
+  }
+  return sum / total;
 }

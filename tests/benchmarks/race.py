@@ -38,6 +38,7 @@ GAUSSIANBLUR = Contender(
 STOCK_GL = "glcolorconvert ! gleffects_blur ! glcolorconvert"
 GLEFFECTS = Contender("gleffects_blur (sigma 1.8)", "gst", f"glupload ! {STOCK_GL} ! gldownload", 1.8)
 GBLUR = Contender("FFmpeg gblur steps=6", "ffmpeg", "gblur=sigma=16:steps=6")
+# frei0r's amount and dblur's radius are those that come closest to the exact blur.
 CONTENDERS = [
     GLFX,
     GBLUR,

@@ -243,7 +243,7 @@ render (GlfxEffect *effect, GlfxPicture *input)
   offer_channel_sizes (loader->bindings, &samplers, canvas);
 
   GlfxPicture *drawn =
-      glfx_picture_new_blank (canvas, canvas->storage, glfx_grid_cover (canvas->frame, 1, 1));
+      glfx_picture_new_blank (canvas, canvas->storage, glfx_grid_cover (canvas->frame, 1, 1), TRUE);
   if (glfx_canvas_aim (canvas, &drawn->texture, drawn->texture.width, drawn->texture.height))
     draw (effect, loader->bindings, &samplers);
   drawn->opaque = loader->program->is_shadertoy;
