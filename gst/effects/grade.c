@@ -127,6 +127,14 @@ look_up (GlfxPicture *straight, const Table *table)
   return graded;
 }
 
+static gboolean
+shifts_colours (const GlfxEffect *effect)
+{
+  return glfx_effect_get_number (effect, "contrast") != 1 ||
+      glfx_effect_get_number (effect, "saturation") != 1 ||
+      glfx_effect_get_number (effect, "temperature") != 0;
+}
+
 static GlfxPicture *
 render (GlfxEffect *effect, GlfxPicture *input)
 {
@@ -135,11 +143,13 @@ render (GlfxEffect *effect, GlfxPicture *input)
   GlfxPicture *picture = input;
 
   if (exposure != 0) {
-    picture = glfx_picture_derive (glfx_picture_to_linear (picture), glfx_grade_exposure_glsl);
+    picture = glfx_picture_straighten (glfx_picture_to_linear (picture));
+    picture = glfx_picture_derive (picture, glfx_grade_exposure_glsl);
     glfx_picture_set_uniform (picture, "gain", GLFX_FLOATS (exp2 (exposure)));
-    picture = glfx_picture_from_linear (picture);
+    picture = glfx_picture_from_linear (glfx_picture_weight (picture));
   }
-  picture = glfx_effect_shade (effect, glfx_grade_glsl, picture);
+  if (shifts_colours (effect))
+    picture = glfx_effect_shade (effect, glfx_grade_glsl, picture);
   picture->opaque = input->opaque;
 
   if (!lut->cube)
@@ -151,10 +161,8 @@ render (GlfxEffect *effect, GlfxPicture *input)
 static gboolean
 is_neutral (const GlfxEffect *effect)
 {
-  return glfx_effect_get_number (effect, "exposure") == 0 &&
-      glfx_effect_get_number (effect, "contrast") == 1 &&
-      glfx_effect_get_number (effect, "saturation") == 1 &&
-      glfx_effect_get_number (effect, "temperature") == 0 && !glfx_effect_get_text (effect, "lut");
+  return glfx_effect_get_number (effect, "exposure") == 0 && !shifts_colours (effect) &&
+      !glfx_effect_get_text (effect, "lut");
 }
 
 const GlfxEffectInfo glfx_grade_info = {

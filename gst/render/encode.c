@@ -174,6 +174,7 @@ encode_plane (const GlfxVideo *video, guint index, GlfxPicture *picture)
     glfx_picture_set_uniform (texels, "codes",
         GLFX_FLOATS (
             glfx_format_get_code_size (info, 0), (1 << GST_VIDEO_INFO_COMP_DEPTH (info, 0)) - 1));
+    texels->fixed = TRUE;
   }
   return texels;
 }
@@ -204,13 +205,14 @@ fit_to_codes (const GlfxVideo *video, GlfxPicture *picture)
   const gboolean has_alpha = glfx_format_has_alpha (video->info);
   GlfxPicture *fitted =
       glfx_picture_derive (has_alpha ? glfx_picture_straighten (picture) : picture, glfx_fit_glsl);
-  gfloat encoding[3][4];
+  gfloat encoding[4 * 4];
 
-  for (guint c = 0; c < 3; c++) {
+  for (guint c = 0; c < 4; c++) {
     for (guint in = 0; in < 4; in++)
-      encoding[c][in] = in < 3 ? map.gains[c][in] : map.offsets[c];
+      encoding[4 * in + c] = in < 3 ? map.gains[c][in] : map.offsets[c];
   }
-  glfx_picture_set_uniform (fitted, "encoding", encoding[0], 3 * 4);
+  glfx_picture_set_uniform (fitted, "encoding", encoding, G_N_ELEMENTS (encoding));
+  fitted->fixed = TRUE;
   return has_alpha ? glfx_picture_weight (fitted) : fitted;
 }
 

@@ -63,6 +63,7 @@ apply_transfer (GlfxPicture *picture, gboolean to_linear)
   glfx_picture_set_constant (result, "TO_LINEAR", to_linear);
   glfx_picture_set_uniform (result, "shape",
       GLFX_FLOATS (transfer.gamma, transfer.offset, transfer.slope, transfer.knee));
+  result->fixed = TRUE;
   return glfx_picture_weight (result);
 }
 

@@ -1,14 +1,12 @@
 // Clipping Y'CbCr component by component turns a burnt-out highlight yellow. This instead moves a
 // colour toward the one that a display would show, and only as far as its codes need.
 
-// Each is a component's gains for red, green and blue, and its offset.
-uniform vec4 encoding[3];
+// Its columns are the gains of red, green and blue, and the offsets.
+uniform mat4 encoding;
 
 vec3 encode (vec3 rgb)
 {
-  vec4 colour = vec4 (rgb, 1.0);
-
-  return vec3 (dot (encoding[0], colour), dot (encoding[1], colour), dot (encoding[2], colour));
+  return (encoding * vec4 (rgb, 1.0)).xyz;
 }
 
 vec4 effect (vec2 p, vec4 colour)
