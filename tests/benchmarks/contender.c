@@ -103,7 +103,9 @@ race_ffmpeg (const gchar *filter, const GstVideoInfo *info)
 
   printf ("CPU\n");
   while (is_my_turn ()) {
-    for (guint i = 0; i < BENCH_FRAMES_PER_ROUND; i++) {
+    const GstClockTime start = gst_util_get_timestamp ();
+
+    for (guint i = 0; bench_round_goes_on (start, i); i++) {
       const GstClockTime time = filter_frame (graph, frame, pixels, info);
 
       g_array_append_val (times, time);

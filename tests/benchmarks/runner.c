@@ -4,6 +4,8 @@
 #include <gst/gl/gstglfuncs.h>
 
 #define BOX_SIZE 96
+#define MIN_ROUND_FRAMES 3
+#define MIN_ROUND_TIME (200 * GST_MSECOND)
 
 struct BenchRunner {
   GstGLContext *context;
@@ -236,7 +238,9 @@ bench_runner_free (BenchRunner *runner)
 gboolean
 bench_runner_run_round (BenchRunner *runner, GError **error)
 {
-  for (guint i = 0; i < BENCH_FRAMES_PER_ROUND; i++) {
+  const GstClockTime start = gst_util_get_timestamp ();
+
+  for (guint i = 0; bench_round_goes_on (start, i); i++) {
     GstClockTime time;
 
     if (!process_frame (runner, &time, error))
@@ -252,6 +256,13 @@ compare_times (gconstpointer a, gconstpointer b)
   const GstClockTime *first = a, *second = b;
 
   return (*first > *second) - (*first < *second);
+}
+
+/* After a pause, threads take a few frames to spread over the cores and to fill the caches. */
+gboolean
+bench_round_goes_on (GstClockTime start, guint n_frames)
+{
+  return n_frames < MIN_ROUND_FRAMES || gst_util_get_timestamp () - start < MIN_ROUND_TIME;
 }
 
 gdouble

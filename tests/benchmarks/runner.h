@@ -4,9 +4,11 @@
 #include <gst/gl/gl.h>
 
 enum {
-  BENCH_WARM_UP_FRAMES = 3,
-  BENCH_FRAMES_PER_ROUND = 3,
+  BENCH_WARM_UP_FRAMES = 3
 };
+
+/* Whether a round that began at @start needs more than @n_frames. */
+gboolean bench_round_goes_on (GstClockTime start, guint n_frames);
 
 /* Of an array of GstClockTime. */
 gdouble bench_median_ms (GArray *times);
