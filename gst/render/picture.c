@@ -251,9 +251,9 @@ glfx_picture_set_input (GlfxPicture *picture, const gchar *name, GlfxPicture *in
 }
 
 void
-glfx_picture_set_texels (GlfxPicture *picture, const gchar *name, GlfxPicture *input)
+glfx_picture_set_texels (GlfxPicture *reader, const gchar *name, GlfxPicture *input)
 {
-  connect (picture, name, input, FALSE);
+  connect (reader, name, input, FALSE);
 }
 
 void

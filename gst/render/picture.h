@@ -76,7 +76,7 @@ GlfxPicture *glfx_picture_straighten (GlfxPicture *picture);
 
 /* Like glfx_picture_set_input(), for a shader that calls @name only at the centres of its texels.
  * The input is spliced in as it is, not stored to be filtered. */
-void glfx_picture_set_texels (GlfxPicture *picture, const gchar *name, GlfxPicture *input);
+void glfx_picture_set_texels (GlfxPicture *reader, const gchar *name, GlfxPicture *input);
 
 /* For a loop of @count turns that ends with a break: a constant bound that many counts share. */
 gint glfx_loop_bound (gint count);

@@ -269,7 +269,9 @@ gdouble
 bench_median_ms (GArray *times)
 {
   g_array_sort (times, compare_times);
-  return (gdouble) g_array_index (times, GstClockTime, times->len / 2) / GST_MSECOND;
+
+  const gdouble median = g_array_index (times, GstClockTime, times->len / 2);
+  return median / GST_MSECOND;
 }
 
 gdouble
