@@ -5,6 +5,9 @@
 #include "render/streak.h"
 #include "shaders.h"
 
+/* In narrower pixels than these, the longest streak would not fit a texture. */
+#define MIN_PIXEL_ASPECT 0.125
+
 static const GlfxParam params[] = {
   { "length", GLFX_PARAM_NUMBER, "Length of the streaks in pixels", 32, 0, 4096 },
   { "angle", GLFX_PARAM_NUMBER, "Their direction in degrees: 0 is to the right, 90 downward", 0,
@@ -24,10 +27,8 @@ find_path (const GlfxEffect *effect)
   const GlfxMoment *moment = effect->moment;
   const gdouble length = glfx_effect_get_number (effect, "length");
   const gdouble angle = glfx_effect_get_number (effect, "angle") * G_PI / 180;
-  GlfxPath path = {
-    .zoom = 1,
-    .travel = { length * cos (angle) / effect->canvas->pixel_aspect, length * sin (angle) },
-  };
+  const gdouble aspect = MAX (effect->canvas->pixel_aspect, MIN_PIXEL_ASPECT);
+  GlfxPath path = { .zoom = 1, .travel = { length * cos (angle) / aspect, length * sin (angle) } };
 
   for (GlfxAxis axis = GLFX_X; axis < GLFX_N_AXES; axis++) {
     if (glfx_effect_follows_pointer (effect))

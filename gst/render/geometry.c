@@ -4,6 +4,8 @@
 
 /* Keeps a rounding error from adding a cell to a rectangle that ends on a grid line. */
 #define GRID_SLACK 1e-6
+/* Far past any texture's size, so that such a grid is refused before its count can overflow. */
+#define MAX_CELLS (1 << 24)
 
 gboolean
 glfx_rect_is_empty (GlfxRect rect)
@@ -65,7 +67,7 @@ glfx_grid_cover (GlfxRect rect, gdouble step_x, gdouble step_y)
     const gdouble end = ceil (rect.max[axis] / grid.step[axis] - GRID_SLACK);
 
     grid.origin[axis] = first * grid.step[axis];
-    grid.count[axis] = MAX (end - first, 1);
+    grid.count[axis] = CLAMP (end - first, 1, MAX_CELLS);
   }
   return grid;
 }
