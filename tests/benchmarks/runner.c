@@ -270,8 +270,8 @@ bench_median_ms (GArray *times)
 {
   g_array_sort (times, compare_times);
 
-  const gdouble median = g_array_index (times, GstClockTime, times->len / 2);
-  return median / GST_MSECOND;
+  const GstClockTime median = g_array_index (times, GstClockTime, times->len / 2);
+  return (gdouble) median / GST_MSECOND;
 }
 
 gdouble

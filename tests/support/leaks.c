@@ -10,6 +10,13 @@
 __attribute__ ((used, section (".preinit_array"))) static void (*const first) (
     void) = __lsan_disable;
 
+/* The scan also starts Pango's font thread, which the above does not reach. */
+const char *
+__lsan_default_suppressions (void)
+{
+  return "leak:libfontconfig.so";
+}
+
 /* What the GL driver's globals point to would count as lost once it was unloaded. */
 int
 dlclose (void *handle)
