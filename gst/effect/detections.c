@@ -72,6 +72,24 @@ glfx_meta_holds_boxes (const GstMeta *meta)
   return meta->info->api == GST_VIDEO_REGION_OF_INTEREST_META_API_TYPE;
 }
 
+gboolean
+glfx_boxes_check_intact (GstBuffer *buffer, GError **error)
+{
+#ifdef HAVE_ANALYTICS
+  guint major, minor, micro, nano;
+
+  gst_version (&major, &minor, &micro, &nano);
+  if (minor == 28 && micro < 3 && gst_buffer_get_analytics_relation_meta (buffer)) {
+    g_set_error (error, GST_LIBRARY_ERROR, GST_LIBRARY_ERROR_FAILED,
+        "GStreamer 1.28.%u loses analytics detections whenever a frame is copied, so \"roi\" would "
+        "miss them: update to 1.28.3 or later",
+        micro);
+    return FALSE;
+  }
+#endif
+  return TRUE;
+}
+
 /* Detectors store a box that starts off screen in the unsigned fields, hence the signed types. */
 static void
 add_box (GArray *found, const GstVideoInfo *info, GQuark type, gint x, gint y, gdouble w, gdouble h)

@@ -13,6 +13,8 @@ enum {
 typedef struct GlfxDetections GlfxDetections;
 
 gboolean glfx_meta_holds_boxes (const GstMeta *meta);
+/* Fails if boxes may have been lost from @buffer on its way here. */
+gboolean glfx_boxes_check_intact (GstBuffer *buffer, GError **error);
 
 GlfxDetections *glfx_detections_new (void);
 void glfx_detections_free (GlfxDetections *detections);

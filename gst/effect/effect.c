@@ -154,6 +154,8 @@ glfx_effect_prepare (GlfxEffect *effect, GlfxMoment *moment, GError **error)
     return FALSE;
   if (!effect->values[GLFX_ENABLED].number)
     return TRUE;
+  if (effect->values[GLFX_ROI].text && !glfx_boxes_check_intact (moment->buffer, error))
+    return FALSE;
 
   for (guint i = 0, count = glfx_params_count (effect->info); i < count; i++) {
     if (glfx_params_get (effect->info, i)->type == GLFX_PARAM_IMAGE &&

@@ -32,7 +32,17 @@ GST_START_TEST (detections_are_boxes)
   add_detection (meta, "face", face);
   add_detection (meta, "dog", dog);
 
-  g_autoptr (GstSample) output = rig_process (rig, input);
+  g_autofree gchar *error = NULL;
+  g_autoptr (GstSample) output = rig_try (rig, input, &error);
+
+  /* These versions lose detections, which must not leave a face showing. */
+  if (GST_CHECK_VERSION (1, 28, 0) && !GST_CHECK_VERSION (1, 28, 3)) {
+    fail_if (output, "a frame came out");
+    assert_mentions (error, "update to 1.28.3");
+    return;
+  }
+  fail_if (error, "%s", error);
+
   g_autoptr (Picture) actual = picture_apply (frame_decode (output), pixel_invert);
   g_autoptr (Picture) expected =
       coverage_of_boxes (64, 48, (Box[]){ face, dog }, selections[__i__].n_boxes);
