@@ -22,6 +22,11 @@ on_autoplug_continue (GstElement *decoder, GstPad *pad, GstCaps *caps, Input *in
 {
   g_autoptr (GstPad) source = gst_ghost_pad_get_target (GST_GHOST_PAD (pad));
 
+  /* GStreamer's GIF demuxer can give no times, or loop for ever. */
+  if (is_kind (caps, "image/gif")) {
+    GST_ELEMENT_ERROR (decoder, STREAM, WRONG_TYPE,
+        ("a still GIF needs gdk-pixbuf's loader, and an animated one is not supported"), (NULL));
+  }
   mend_demuxed (source);
   return !is_kind (caps, "audio/") ||
       (input->copyable_audio && !gst_caps_can_intersect (caps, input->copyable_audio));

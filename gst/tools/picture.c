@@ -48,7 +48,6 @@ picture_open (Input *input, GstBin *pipeline, GError **error)
   GdkPixbufFormat *format = gdk_pixbuf_get_file_info (input->path, &width, &height);
   if ((gint64) width * height > (gint64) MAX_MEGAPIXELS << 20)
     return fail (error, "%dx%d is over the limit of %d megapixels", width, height, MAX_MEGAPIXELS);
-  /* GStreamer's GIF demuxer is no way out: it gives no times, and can loop for ever. */
   if (format && is_animated (input->path, format))
     return fail (error, "animated pictures are not supported: convert it to a video");
 
