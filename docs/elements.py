@@ -30,14 +30,21 @@ def is_colour(spec: GObject.ParamSpec) -> bool:
     return spec.value_type == GObject.TYPE_UINT and spec.maximum == 0xFFFFFFFF
 
 
+def choices_of(spec: GObject.ParamSpec) -> dict[int, str]:
+    """Empty unless the property is an enumeration."""
+    if not spec.value_type.is_a(GObject.TYPE_ENUM):
+        return {}
+    return {number: f"`{value.value_nick}`" for number, value in spec.enum_class.__enum_values__.items()}
+
+
 def default_of(spec: GObject.ParamSpec) -> str:
     value = spec.default_value
     if value is None or value == "":
         return "unset"
     if isinstance(value, bool):
         return str(value).lower()
-    if isinstance(value, GObject.GEnum):
-        return f"`{value.value_nick}`"
+    if choices := choices_of(spec):
+        return choices[value]
     if isinstance(value, str):
         return f"`{value}`"
     return f"`0x{value:08x}`" if is_colour(spec) else f"{value:.10g}"
@@ -48,9 +55,8 @@ def values_of(spec: GObject.ParamSpec) -> str:
         return "text"
     if spec.value_type == GObject.TYPE_BOOLEAN:
         return "switch"
-    if isinstance(spec.default_value, GObject.GEnum):
-        choices = type(spec.default_value).__enum_values__.values()
-        return ", ".join(f"`{choice.value_nick}`" for choice in choices)
+    if choices := choices_of(spec):
+        return ", ".join(choices.values())
     if is_colour(spec):
         return "colour"
     whole = ", whole" if isinstance(spec.default_value, int) else ""

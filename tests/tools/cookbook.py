@@ -67,7 +67,7 @@ def run(language, text):
         text = re.sub(pattern, stand_in, text)
     if language == "c":
         Path("main.c").write_text(text)
-        text = "cc -Wall -Werror main.c $(pkg-config --cflags --libs gstreamer-1.0) && ./a.out"
+        text = "cc -Wall -Werror main.c $(pkg-config --cflags --libs gstreamer-1.0) $LDFLAGS && ./a.out"
     shell = [sys.executable] if language == "python" else ["bash", "-e"]
     return subprocess.run([*shell, "-c", text], capture_output=True, text=True, timeout=60)
 
@@ -109,4 +109,4 @@ class Cookbook(unittest.TestCase):
             self.assertTrue((SOURCE_DIR / "docs" / target).exists(), target)
 
 
-main(["x264enc", "avdec_h264", "jpegenc"])
+main(["x264enc", "avdec_h264", "jpegenc"], modules=["gi"])

@@ -1,14 +1,15 @@
 fs = import('fs')
 
-# The distribution's Python is the one that has its GStreamer bindings.
-python = find_program('/usr/bin/python3', 'python3')
+# The programs and the Python bindings must be of the GStreamer that the plugin is built against.
+gst_tools_dir = gst_dep.get_variable('toolsdir')
+python = find_program(gst_tools_dir / 'python3', 'python3')
 
 tools_env = environment(test_env + {
-  'GLFX_STOCK_PLUGIN_DIR': gst_dep.get_variable('pluginsdir'),
   'LC_ALL': 'C.UTF-8',
   'PYTHONDONTWRITEBYTECODE': '1',
 })
-tools_env.prepend('PATH', fs.parent(glfx_render.full_path()), fs.parent(hide_boxes.full_path()))
+tools_env.prepend('PATH', fs.parent(glfx_render.full_path()), fs.parent(hide_boxes.full_path()),
+  gst_tools_dir)
 
 foreach name : ['cookbook', 'reference', 'render']
   test(name, python, args: files(name + '.py'), suite: 'tools', env: tools_env,

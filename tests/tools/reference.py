@@ -16,4 +16,4 @@ class Reference(unittest.TestCase):
         self.assertEqual((docs / "elements.md").read_text(), fresh, "run ./dev reference")
 
 
-main()
+main(modules=["gi"])

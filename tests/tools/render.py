@@ -10,7 +10,7 @@ import unittest
 import zlib
 from pathlib import Path
 
-from support import ffmpeg, main, mean_error, pixels, probe
+from support import ffmpeg, has_element, main, mean_error, pixels, probe
 
 CLIP = "-f lavfi -i testsrc2=size=96x64:rate=10:duration=1"
 SOUND = "-f lavfi -i sine=duration=1:sample_rate=48000"
@@ -39,6 +39,12 @@ def hashes(stream):
     return [packet["data_hash"] for packet in stream["packets"]]
 
 
+def turn_first_track(mp4):
+    """Gives it a quarter turn, for which FFmpeg's versions share no option."""
+    at = mp4.index(b"tkhd") + 44
+    return mp4[:at] + struct.pack(">5i", 0, -1 << 16, 0, 1 << 16, 0) + mp4[at + 20:]
+
+
 class Case(unittest.TestCase):
     def render(self, source, output, effects=NO_BLUE, *options):
         result = run(*options, "--", source, output, effects)
@@ -65,13 +71,14 @@ class Case(unittest.TestCase):
 class Videos(Case):
     def test_phone_clip(self):
         uneven = "settb=1/1000,setpts='N*100+mod(N,3)*27'"
-        ffmpeg(f"{CLIP} {SOUND} -vf \"{uneven},scale=out_color_matrix=bt709\" -fps_mode passthrough "
-               f"-enc_time_base 1/1000 {H264} -colorspace bt709 -color_primaries bt709 "
-               "-color_trc bt709 -use_editlist 0 flat.mp4")
-        ffmpeg("-i flat.mp4 -c copy -metadata:s:v rotate=90 -metadata location=+12.3456+065.4321/ "
+        bt709 = ("scale=out_color_matrix=bt709,format=yuv420p,"
+                 "setparams=colorspace=bt709:color_primaries=bt709:color_trc=bt709")
+        ffmpeg(f"{CLIP} {SOUND} -vf \"{uneven},{bt709}\" -fps_mode passthrough "
+               f"-enc_time_base 1/1000 {H264} -use_editlist 0 flat.mp4")
+        ffmpeg("-i flat.mp4 -c copy -metadata location=+12.3456+065.4321/ "
                "-metadata comment=+12.3456 -metadata title=Kept phone.mp4")
         source, output = "-l'été \"1\" ! x.MP4", "-ça ! va 'bien'.MP4"
-        os.rename("phone.mp4", source)
+        Path(source).write_bytes(turn_first_track(Path("phone.mp4").read_bytes()))
         self.assertIn(b"loci", Path(source).read_bytes())
 
         video, audio = self.render(source, output)
@@ -117,8 +124,10 @@ class Videos(Case):
         self.assert_no_blue("odd.mp4", "odd.mkv", "crop=96:64:0:0")
 
     def test_hdr_stays_deep(self):
-        ffmpeg(f"{CLIP} {H264} -pix_fmt yuv420p10le -colorspace bt2020nc -color_primaries bt2020 "
-               "-color_trc smpte2084 hdr.mkv")
+        if not has_element("x265enc"):
+            self.skipTest("needs x265enc")
+        ffmpeg(f"{CLIP} {H264} -pix_fmt yuv420p10le -vf format=yuv420p10le,setparams="
+               "colorspace=bt2020nc:color_primaries=bt2020:color_trc=smpte2084 hdr.mkv")
         (video,) = self.render("hdr.mkv", "hdr.mp4")
         fields = "codec_name", "pix_fmt", "color_space", "color_primaries", "color_transfer"
         self.assertEqual([video[f] for f in fields],
@@ -274,12 +283,12 @@ class Refusals(Case):
 
     def test_missing_encoder(self):
         Path("plugins").mkdir()
-        for name in "coreelements", "app", "imagefreeze", "opengl", "videoconvertscale", "isomp4":
-            plugin = f"libgst{name}.so"
-            os.symlink(Path(os.environ["GLFX_STOCK_PLUGIN_DIR"], plugin), Path("plugins", plugin))
-        environment = os.environ | {"GST_PLUGIN_SYSTEM_PATH": "plugins", "GST_REGISTRY": "plugins/list"}
+        environment = os.environ | {
+            "GST_PLUGIN_LOADING_WHITELIST": "glfx:gstreamer:gst-plugins-base:gst-plugins-good",
+            "GST_REGISTRY": "plugins/list",
+        }
         self.refuse("'x264enc': install gstreamer1.0-plugins-ugly", "still.png", "out.mp4", "blur",
                     env=environment)
 
 
-main(["x264enc", "x265enc", "vp9enc", "avenc_aac", "avdec_h264"])
+main(["x264enc", "vp9enc", "avenc_aac", "avdec_h264"])

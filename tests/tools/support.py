@@ -1,5 +1,6 @@
 """What the tests of the tools share. FFmpeg makes their input and judges their output."""
 
+import importlib.util
 import json
 import os
 import shlex
@@ -39,13 +40,18 @@ def mean_error(actual, expected):
     return sum(abs(a - e) for a, e in zip(actual, expected, strict=True)) / len(expected)
 
 
-def main(elements=()):
+def has_element(name):
+    return subprocess.run(["gst-inspect-1.0", "--exists", name]).returncode == 0
+
+
+def main(elements=(), modules=()):
     """Runs the tests in an empty folder, as a user with no display and no GL settings would."""
     for name in "DISPLAY", "WAYLAND_DISPLAY", "GST_GL_PLATFORM", "GST_GL_WINDOW":
         os.environ.pop(name, None)
     missing = [tool for tool in ("ffmpeg", "gst-inspect-1.0") if not shutil.which(tool)] or [
-        name for name in elements if subprocess.run(["gst-inspect-1.0", "--exists", name]).returncode
+        name for name in elements if not has_element(name)
     ]
+    missing += [name for name in modules if not importlib.util.find_spec(name)]
     if missing:
         print("Skipped for lack of", *missing)
         sys.exit(MESON_SKIP)
