@@ -23,10 +23,8 @@ on_autoplug_continue (GstElement *decoder, GstPad *pad, GstCaps *caps, Input *in
   g_autoptr (GstPad) source = gst_ghost_pad_get_target (GST_GHOST_PAD (pad));
 
   /* GStreamer's GIF demuxer can give no times, or loop for ever. */
-  if (is_kind (caps, "image/gif")) {
-    GST_ELEMENT_ERROR (decoder, STREAM, WRONG_TYPE,
-        ("a still GIF needs gdk-pixbuf's loader, and an animated one is not supported"), (NULL));
-  }
+  if (is_kind (caps, "image/gif"))
+    return FALSE;
   mend_demuxed (source);
   return !is_kind (caps, "audio/") ||
       (input->copyable_audio && !gst_caps_can_intersect (caps, input->copyable_audio));
@@ -82,6 +80,11 @@ on_pad_added (GstElement *decoder, GstPad *pad, Input *input)
 
   if (g_object_get_data (G_OBJECT (decoder), EXPOSED_KEY)) {
     GST_ELEMENT_ERROR (decoder, STREAM, DEMUX, ("its tracks change in the middle"), (NULL));
+    return;
+  }
+  if (is_kind (caps, "image/gif")) {
+    GST_ELEMENT_ERROR (decoder, STREAM, WRONG_TYPE,
+        ("a still GIF needs gdk-pixbuf's loader, and an animated one is not supported"), (NULL));
     return;
   }
   if (is_kind (caps, "video/x-raw") && !input->video) {
