@@ -30,36 +30,29 @@ def is_colour(spec: GObject.ParamSpec) -> bool:
     return spec.value_type == GObject.TYPE_UINT and spec.maximum == 0xFFFFFFFF
 
 
-def choices_of(spec: GObject.ParamSpec) -> dict[int, str]:
-    """Empty unless the property is an enumeration."""
-    if not spec.value_type.is_a(GObject.TYPE_ENUM):
-        return {}
-    return {number: f"`{value.value_nick}`" for number, value in spec.enum_class.__enum_values__.items()}
-
-
-def default_of(spec: GObject.ParamSpec) -> str:
-    value = spec.default_value
+def default_of(spec: GObject.ParamSpec, value: object) -> str:
     if value is None or value == "":
         return "unset"
     if isinstance(value, bool):
         return str(value).lower()
-    if choices := choices_of(spec):
-        return choices[value]
+    if isinstance(value, GObject.GEnum):
+        return f"`{value.value_nick}`"
     if isinstance(value, str):
         return f"`{value}`"
     return f"`0x{value:08x}`" if is_colour(spec) else f"{value:.10g}"
 
 
-def values_of(spec: GObject.ParamSpec) -> str:
+def values_of(spec: GObject.ParamSpec, value: object) -> str:
     if spec.value_type == GObject.TYPE_STRING:
         return "text"
     if spec.value_type == GObject.TYPE_BOOLEAN:
         return "switch"
-    if choices := choices_of(spec):
-        return ", ".join(choices.values())
+    if isinstance(value, GObject.GEnum):
+        choices = type(value).__enum_values__.values()
+        return ", ".join(f"`{choice.value_nick}`" for choice in choices)
     if is_colour(spec):
         return "colour"
-    whole = ", whole" if isinstance(spec.default_value, int) else ""
+    whole = ", whole" if isinstance(value, int) else ""
     end = f"to {spec.maximum:g}" if spec.maximum < UNBOUNDED else "or more"
     return f"{spec.minimum:g} {end}{whole}"
 
@@ -68,8 +61,13 @@ def escape(text: str) -> str:
     return text.translate({ord(mark): "\\" + mark for mark in "|<*"})
 
 
-def table(specs: list[GObject.ParamSpec]) -> str:
-    rows = [f"| `{s.name}` | {default_of(s)} | {values_of(s)} | {escape(s.blurb)} |" for s in specs]
+def row(element: Gst.Element, spec: GObject.ParamSpec) -> str:
+    value = element.get_property(spec.name)
+    return f"| `{spec.name}` | {default_of(spec, value)} | {values_of(spec, value)} | {escape(spec.blurb)} |"
+
+
+def table(element: Gst.Element, specs: list[GObject.ParamSpec]) -> str:
+    rows = [row(element, spec) for spec in specs]
     return "\n".join(["| Property | Default | Values | Meaning |", "|---|---|---|---|", *rows])
 
 
@@ -84,11 +82,11 @@ def main() -> None:
 
     index = [f"| [`{name}`](#{name}) | {summary} |" for name, summary in summaries.items()]
     parts = [INTRODUCTION, "\n".join(["| Element | What it does |", "|---|---|", *index])]
-    parts += ["## Properties of every effect", table(list(common.values()))]
+    parts += ["## Properties of every effect", table(elements["glfxblur"], list(common.values()))]
     for name, element in elements.items():
         shared = {} if isinstance(element, Gst.Bin) else common
         specs = [spec for spec in properties[name].values() if spec.name not in shared]
-        parts += [f"## {name}", summaries[name] + "."] + ([table(specs)] if specs else [])
+        parts += [f"## {name}", summaries[name] + "."] + ([table(element, specs)] if specs else [])
     print("\n\n".join(parts))
 
 
