@@ -77,6 +77,22 @@ wrap_plane (Loan *loan, const GstVideoInfo *layout, guint plane)
   return GST_MEMORY_CAST (memory);
 }
 
+typedef struct {
+  Loan *loan;
+  const GstVideoInfo *layout;
+  GstBuffer *wrapped;
+} Wrapping;
+
+/* In any other thread, each plane would make its own trip to GL's. */
+static void
+wrap_planes (GstGLContext *context, gpointer data)
+{
+  const Wrapping *wrapping = data;
+
+  for (guint i = 0; i < GST_VIDEO_INFO_N_PLANES (wrapping->layout); i++)
+    gst_buffer_append_memory (wrapping->wrapped, wrap_plane (wrapping->loan, wrapping->layout, i));
+}
+
 GstBuffer *
 glfx_transfer_wrap (GstBuffer *frame, const GstVideoInfo *info, GstBuffer *textures)
 {
@@ -103,8 +119,8 @@ glfx_transfer_wrap (GstBuffer *frame, const GstVideoInfo *info, GstBuffer *textu
   GstBuffer *wrapped = gst_buffer_new ();
 
   *loan = (Loan){ mapped, gst_buffer_ref (textures) };
-  for (guint i = 0; i < n_planes; i++)
-    gst_buffer_append_memory (wrapped, wrap_plane (loan, &layout, i));
+  gst_gl_context_thread_add (
+      texture_at (textures, 0)->mem.context, wrap_planes, &(Wrapping){ loan, &layout, wrapped });
   loan_release (loan);
   gst_buffer_add_video_meta_full (wrapped, GST_VIDEO_FRAME_FLAG_NONE, GST_VIDEO_INFO_FORMAT (info),
       info->width, info->height, n_planes, layout.offset, layout.stride);
