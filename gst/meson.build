@@ -60,6 +60,7 @@ sources = files(
   'elements.c',
   'render/canvas.c',
   'render/compile.c',
+  'render/curve.c',
   'render/decode.c',
   'render/display.c',
   'render/draw.c',

@@ -6,6 +6,7 @@ shader_files = files(
   'core/alternate.glsl',
   'core/block.glsl',
   'core/box.glsl',
+  'core/curve.glsl',
   'core/divide.glsl',
   'core/fit.glsl',
   'core/gaussian.glsl',

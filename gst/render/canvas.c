@@ -12,11 +12,11 @@ enum {
 };
 
 static gboolean
-is_software (GstGLContext *context)
+is_renderer (GstGLContext *context, const gchar *pattern)
 {
   const gchar *renderer = (const gchar *) context->gl_vtable->GetString (GL_RENDERER);
 
-  return renderer && g_regex_match_simple ("llvmpipe|softpipe|SwiftShader", renderer, 0, 0);
+  return renderer && g_regex_match_simple (pattern, renderer, 0, 0);
 }
 
 static void
@@ -34,7 +34,8 @@ read_debug_switches (GlfxCanvas *canvas)
   };
   const guint switches = g_parse_debug_string (g_getenv ("GLFX_DEBUG"), keys, G_N_ELEMENTS (keys));
 
-  canvas->software = is_software (canvas->context) && !(switches & AS_GPU);
+  canvas->software =
+      is_renderer (canvas->context, "llvmpipe|softpipe|SwiftShader") && !(switches & AS_GPU);
   canvas->fusion = !(switches & NO_FUSION);
   canvas->packing = canvas->software && !(switches & NO_PACKING);
 }
@@ -49,6 +50,9 @@ glfx_canvas_new (GstGLContext *context)
   canvas->context = gst_object_ref (context);
   read_debug_switches (canvas);
   canvas->storage = glfx_storage_for_pictures (context, canvas->software);
+  /* GL does not promise that the bits of a NaN survive, but llvmpipe keeps them. */
+  canvas->widening = canvas->packing && canvas->storage.type == GL_FLOAT &&
+      is_renderer (context, "llvmpipe") && G_BYTE_ORDER == G_LITTLE_ENDIAN;
   canvas->pool = glfx_pool_new (context);
   canvas->pictures = g_ptr_array_new_with_free_func (g_free);
   canvas->snippets = g_hash_table_new_full (NULL, NULL, NULL, (GDestroyNotify) glfx_snippet_free);

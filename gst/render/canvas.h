@@ -16,6 +16,8 @@ typedef struct {
   /* The variable GLFX_DEBUG can switch these off. */
   gboolean fusion;
   gboolean packing;
+  /* A packed plane can be written through floats; see glfx_video_widen(). */
+  gboolean widening;
   GlfxStorage storage;
   GlfxPool *pool;
 

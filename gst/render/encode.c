@@ -1,7 +1,6 @@
 /* From a picture to the planes of a video frame. */
 
-#include <math.h>
-
+#include "render/curve.h"
 #include "render/draw.h"
 #include "render/matrix.h"
 #include "render/video.h"
@@ -17,8 +16,7 @@ enum {
 
 /* The mean of the pixels that share a sample. */
 typedef struct {
-  gdouble left;
-  guint width, height;
+  guint left, width, height;
   GlfxPicture *colour;
 } Block;
 
@@ -33,12 +31,6 @@ typedef struct {
   guint n_blocks;
 } Encoder;
 
-static gboolean
-is_straight_over (const GlfxPicture *picture, gdouble pixels)
-{
-  return pixels <= picture->softness * STRAIGHT_SIGMAS;
-}
-
 static GlfxPicture *
 average (const Encoder *encoder, const Block *block)
 {
@@ -47,7 +39,8 @@ average (const Encoder *encoder, const Block *block)
   if (encoder->run_pixels == 1 && block->height == 1)
     return picture;
 
-  const gboolean middle_will_do = is_straight_over (picture, MAX (block->width, block->height));
+  const gboolean middle_will_do =
+      MAX (block->width, block->height) <= picture->softness * STRAIGHT_SIGMAS;
   const guint columns = middle_will_do ? 1 : block->width,
               rows = middle_will_do ? 1 : block->height;
   GlfxPicture *mean = glfx_picture_new (picture->canvas, glfx_block_glsl, NULL);
@@ -63,9 +56,9 @@ average (const Encoder *encoder, const Block *block)
   return mean;
 }
 
-/* The colour for sample @index of a component in the run, or for a place between two. */
+/* The colour for sample @index of a component in the run. */
 static GlfxPicture *
-get_colour (Encoder *encoder, GlfxComponent component, gdouble index)
+get_colour (Encoder *encoder, GlfxComponent component, guint index)
 {
   Block block = { index * component.block_width, component.block_width, component.block_height };
 
@@ -87,22 +80,9 @@ add_sample (Encoder *encoder, GlfxMatrix *matrix, guint channel, guint c, guint 
 {
   const GlfxColourMap map = glfx_format_get_encoding (encoder->video->info);
   const GlfxComponent component = glfx_format_get_component (encoder->video->info, c);
-  const guint last = encoder->run_samples / component.stride - 1;
-  const gboolean on_a_line = last > 1 && encoder->picture->opaque &&
-      is_straight_over (encoder->picture, last * component.block_width);
 
-  for (guint in = 0; in < 4 && !on_a_line; in++)
+  for (guint in = 0; in < 4; in++)
     glfx_matrix_add (matrix, channel, map.gains[c][in], get_colour (encoder, component, index), in);
-
-  /* Two points give the line. It fits a curve best if they are spread as widely as the samples. */
-  for (gint side = -1; side <= 1 && on_a_line; side += 2) {
-    const gdouble middle = last / 2., offset = side * sqrt (last * (last + 2) / 12.);
-    const gdouble share = (1 + (index - middle) / offset) / 2;
-    GlfxPicture *point = get_colour (encoder, component, middle + offset);
-
-    for (guint in = 0; in < 4; in++)
-      glfx_matrix_add (matrix, channel, map.gains[c][in] * share, point, in);
-  }
   matrix->offsets[channel] = map.offsets[c];
 }
 
@@ -123,27 +103,6 @@ encode_texel (Encoder *encoder, guint first)
     }
   }
   return glfx_matrix_build (&matrix, encoder->video->canvas);
-}
-
-/* A soft picture is stored in few rows. It is enough to encode those, and to stretch them. */
-static GlfxPicture *
-encode_few_rows (const Encoder *encoder, GlfxPicture *texels)
-{
-  const GlfxGrid *stored = &encoder->picture->grid;
-  GlfxGrid grid = encoder->video->planes[encoder->plane].texels->grid;
-
-  if (stored->step[GLFX_Y] < 2 * grid.step[GLFX_Y])
-    return texels;
-
-  grid.origin[GLFX_Y] = stored->origin[GLFX_Y];
-  grid.step[GLFX_Y] = stored->step[GLFX_Y];
-  /* With a spare row and column, the stretch need not keep within the grid. */
-  grid.count[GLFX_Y] = stored->count[GLFX_Y] + 1;
-  grid.count[GLFX_X]++;
-  texels = glfx_picture_render (texels, grid);
-  glfx_picture_drop_bounds (texels);
-  texels->bilinear = TRUE;
-  return texels;
 }
 
 static GlfxPicture *
@@ -167,8 +126,6 @@ encode_plane (const GlfxVideo *video, guint index, GlfxPicture *picture)
     texels = glfx_picture_derive (texels, glfx_alternate_glsl);
     glfx_picture_set_input (texels, "odd", encode_texel (&encoder, plane->channels));
   }
-  if (plane->packed && picture->softness > 0 && picture->opaque)
-    texels = encode_few_rows (&encoder, texels);
   if (info->finfo->shift[0] > 0) {
     texels = glfx_picture_derive (texels, glfx_quantise_glsl);
     glfx_picture_set_uniform (texels, "codes",
@@ -218,29 +175,32 @@ fit_to_codes (const GlfxVideo *video, GlfxPicture *picture)
 
 /* Draws either the texels that touch @rect or those around it. */
 static void
-encode_part (const GlfxVideo *video, GlfxPicture *picture, const GlfxVideo *source, GlfxRect rect,
-    gboolean around)
+encode_part (
+    GlfxVideo *video, GlfxPicture *picture, const GlfxVideo *source, GlfxRect rect, gboolean around)
 {
   const GlfxRect frame = video->canvas->frame;
   const GlfxRect read = glfx_rect_grow (rect, MAX_TEXEL_PIXELS, MAX_TEXEL_PIXELS);
   GlfxPicture *settled = NULL;
 
   for (guint i = 0; i < video->n_planes; i++) {
-    const GlfxTarget target = { video->planes[i].texels->texture, video->planes[i].texels->grid };
     GlfxPicture *texels = source->planes[i].texels;
 
     if (picture != source->picture || !can_copy (video, i, source)) {
       if (!settled)
         settled = glfx_picture_settle (fit_to_codes (video, picture),
             around ? frame : glfx_rect_intersect (read, frame), count_reads (video));
-      texels = encode_plane (video, i, settled);
+      texels = around || picture->outside ? NULL : glfx_curve_encode (video, i, settled);
+      if (!texels)
+        texels = encode_plane (video, i, settled);
     }
+
+    const GlfxTarget target = { video->planes[i].texels->texture, video->planes[i].texels->grid };
     (around ? glfx_picture_draw_around : glfx_picture_draw) (texels, &target, rect);
   }
 }
 
 void
-glfx_video_encode (const GlfxVideo *video, GlfxPicture *picture, const GlfxVideo *source)
+glfx_video_encode (GlfxVideo *video, GlfxPicture *picture, const GlfxVideo *source)
 {
   const GlfxRect changed = picture->outside ? picture->changed : video->canvas->frame;
 

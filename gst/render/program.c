@@ -58,6 +58,26 @@ glfx_program_cache_trim (GHashTable *cache, guint64 this_frame)
   }
 }
 
+/* What must come first in each stage. */
+typedef struct {
+  const gchar *vertex, *fragment;
+} Dialect;
+
+/* Shaders are written in the oldest GLSL, which cannot take an integer's bits for a float. */
+static Dialect
+pick_dialect (GstGLContext *context, const gchar *source)
+{
+  if (!strstr (source, "intBitsToFloat"))
+    return (Dialect){ "", "" };
+  if (gst_gl_context_get_gl_api (context) != GST_GL_API_GLES2)
+    return (Dialect){ "", "#extension GL_ARB_shader_bit_encoding : require\n" };
+  return (Dialect){
+    "#version 300 es\n#define attribute in\n#define varying out\n",
+    "#version 300 es\n#define varying in\n#define texture2D texture\n"
+    "#define gl_FragColor glfx_colour\nout highp vec4 glfx_colour;\n",
+  };
+}
+
 /* Returns 0 on failure. */
 static GLuint
 link_parts (GstGLContext *context, const GPtrArray *parts, GError **error)
@@ -65,11 +85,14 @@ link_parts (GstGLContext *context, const GPtrArray *parts, GError **error)
   const GstGLFuncs *gl = context->gl_vtable;
   const GLuint handle = gl->CreateProgram ();
   g_autofree gchar *source = glfx_splice (parts);
-  g_autofree gchar *log = glfx_compile_stage (context, handle, GL_VERTEX_SHADER, glfx_quad_vert);
+  const Dialect dialect = pick_dialect (context, source);
+  g_autofree gchar *vertex = g_strconcat (dialect.vertex, glfx_quad_vert, NULL);
+  g_autofree gchar *fragment = g_strconcat (dialect.fragment, source, NULL);
+  g_autofree gchar *log = glfx_compile_stage (context, handle, GL_VERTEX_SHADER, vertex);
 
   gl->BindAttribLocation (handle, GLFX_QUAD_ATTRIBUTE, "corner");
   if (!log)
-    log = glfx_compile_stage (context, handle, GL_FRAGMENT_SHADER, source);
+    log = glfx_compile_stage (context, handle, GL_FRAGMENT_SHADER, fragment);
   if (!log)
     log = glfx_link_program (context, handle);
   if (!log)

@@ -201,8 +201,9 @@ find_smallest (
   for (guint i = 0; i < pool->entries->len; i++) {
     Entry *entry = get_entry (pool, i);
 
-    if (!entry->lease && entry->storage.type == storage.type && entry->texture.width >= width &&
-        entry->texture.height >= height && count_texels (&entry->texture) <= max_texels) {
+    if (!entry->lease && entry->storage.type == storage.type && entry->storage.raw == storage.raw &&
+        entry->texture.width >= width && entry->texture.height >= height &&
+        count_texels (&entry->texture) <= max_texels) {
       best = entry;
       max_texels = count_texels (&entry->texture) - 1;
     }

@@ -16,6 +16,9 @@ gboolean glfx_context_is_gles2 (GstGLContext *context);
 typedef struct {
   guint internal_format;
   guint type;
+  /* The floats are only bits. A pool keeps them from pictures, whose edges a NaN would seep into.
+   */
+  gboolean raw;
 } GlfxStorage;
 
 GlfxStorage glfx_storage_bytes (GstGLContext *context);

@@ -4,12 +4,6 @@
 
 #include "render/draw.h"
 
-/* A software renderer takes as long over a texel of one sample as over one of four, and its
- * textures are system memory anyway. So it does best with a plane's bytes taken four at a time. */
-enum {
-  PACKED_CHANNELS = 4
-};
-
 static GlfxComponent
 get_first_component (const GstVideoInfo *info, guint plane)
 {
@@ -44,44 +38,72 @@ should_pack (const GlfxVideo *video, GstGLMemory *memory, GstMapFlags access)
 
   return video->canvas->packing && !GST_VIDEO_INFO_IS_RGB (video->info) &&
       GST_VIDEO_INFO_COMP_DEPTH (video->info, 0) == 8 &&
-      get_stride (memory) % PACKED_CHANNELS == 0 && memory->valign.padding_left == 0 &&
+      get_stride (memory) % GLFX_PACKED_CHANNELS == 0 && memory->valign.padding_left == 0 &&
       memory->valign.padding_top == 0 && (access == GST_MAP_WRITE || in_system_memory);
 }
 
 static void
-open_packed (GlfxVideo *video, guint index, const GstGLMemory *memory)
+lay_stand_in (GlfxVideo *video, guint index, GlfxStorage storage, guint channels)
 {
-  GlfxCanvas *canvas = video->canvas;
-  const GstGLFuncs *gl = canvas->context->gl_vtable;
   GlfxPlane *plane = &video->planes[index];
-  const GlfxGrid grid = get_grid (video->info, index, PACKED_CHANNELS);
+  const gint stride = get_stride (GST_GL_MEMORY_CAST (plane->map.memory));
+  const GlfxGrid grid = get_grid (video->info, index, channels);
   GlfxGrid with_padding = grid;
 
-  with_padding.count[GLFX_X] = get_stride (memory) / PACKED_CHANNELS;
-  const GlfxPicture *blank =
-      glfx_picture_new_blank (canvas, glfx_storage_bytes (canvas->context), with_padding, TRUE);
+  with_padding.count[GLFX_X] = GST_ROUND_UP_N (stride, channels) / channels;
+  const GlfxPicture *blank = glfx_picture_new_blank (video->canvas, storage, with_padding, TRUE);
 
-  plane->channels = PACKED_CHANNELS;
-  plane->texels = glfx_picture_new_stored (canvas, &blank->texture, grid);
+  plane->channels = channels;
+  plane->texels = glfx_picture_new_stored (video->canvas, &blank->texture, grid);
   plane->texels->lease = blank->lease;
-  if (blank->lease && plane->map.flags & GST_MAP_READ) {
-    gl->BindTexture (GL_TEXTURE_2D, blank->texture.id);
-    gl->TexSubImage2D (GL_TEXTURE_2D, 0, 0, 0, with_padding.count[GLFX_X], grid.count[GLFX_Y],
-        GL_RGBA, GL_UNSIGNED_BYTE, plane->map.data);
+}
+
+static void
+open_packed (GlfxVideo *video, guint index)
+{
+  GstGLContext *context = video->canvas->context;
+  const GstGLFuncs *gl = context->gl_vtable;
+  const GlfxPlane *plane = &video->planes[index];
+
+  lay_stand_in (video, index, glfx_storage_bytes (context), GLFX_PACKED_CHANNELS);
+  if (plane->texels->lease && plane->map.flags & GST_MAP_READ) {
+    const GlfxTexture *texture = &plane->texels->texture;
+
+    gl->BindTexture (GL_TEXTURE_2D, texture->id);
+    gl->TexSubImage2D (GL_TEXTURE_2D, 0, 0, 0, texture->width, texture->height, GL_RGBA,
+        GL_UNSIGNED_BYTE, plane->map.data);
     gl->BindTexture (GL_TEXTURE_2D, 0);
   }
+}
+
+void
+glfx_video_widen (GlfxVideo *video, guint index)
+{
+  GlfxStorage storage = glfx_storage_floats (video->canvas->context);
+
+  storage.raw = TRUE;
+  lay_stand_in (video, index, storage, GLFX_WIDE_CHANNELS);
 }
 
 static void
 read_back (const GlfxPlane *plane)
 {
   GlfxCanvas *canvas = plane->texels->canvas;
-  const gint width = get_stride (GST_GL_MEMORY_CAST (plane->map.memory)) / PACKED_CHANNELS;
-  const gint height = plane->texels->grid.count[GLFX_Y];
+  const GlfxTexture *texture = &plane->texels->texture;
+  const gsize stride = get_stride (GST_GL_MEMORY_CAST (plane->map.memory));
+  const gsize row_size = texture->width * plane->channels;
 
-  if (glfx_canvas_aim (canvas, &plane->texels->texture, width, height))
-    canvas->context->gl_vtable->ReadPixels (
-        0, 0, width, height, GL_RGBA, GL_UNSIGNED_BYTE, plane->map.data);
+  if (!glfx_canvas_aim (canvas, texture, texture->width, texture->height))
+    return;
+
+  /* Rows of wide texels can be longer than the plane's. */
+  g_autofree guint8 *rows = row_size > stride ? g_malloc_n (texture->height, row_size) : NULL;
+
+  canvas->context->gl_vtable->ReadPixels (0, 0, texture->width, texture->height, GL_RGBA,
+      plane->channels == GLFX_WIDE_CHANNELS ? GL_FLOAT : GL_UNSIGNED_BYTE,
+      rows ? rows : plane->map.data);
+  for (gint y = 0; rows && y < texture->height; y++)
+    memcpy (plane->map.data + y * stride, rows + y * row_size, stride);
 }
 
 static void
@@ -112,7 +134,7 @@ open_plane (GlfxVideo *video, guint index, GstBuffer *buffer, GstMapFlags access
     return FALSE;
 
   if (plane->packed)
-    open_packed (video, index, gl_memory);
+    open_packed (video, index);
   else
     open_texture (video, index, gl_memory);
   return TRUE;

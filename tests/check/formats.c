@@ -1,4 +1,5 @@
 /* Reading and writing every pixel format, and what else of a frame must come through. */
+#include "effects.h"
 #include "suite.h"
 
 /* Not neutral, so it renders, yet it moves nothing by a visible amount. */
@@ -198,7 +199,8 @@ static const struct {
 };
 
 static void
-check_on_planes (Rig *rig, const Picture *picture, const gchar *fields, gint row)
+check_on_planes (
+    Rig *rig, const Picture *picture, const gchar *fields, gdouble codes, gdouble decibels)
 {
   g_autoptr (GstSample) input = frame_encode (picture, fields);
   g_autoptr (Picture) decoded = frame_decode (input);
@@ -208,19 +210,45 @@ check_on_planes (Rig *rig, const Picture *picture, const gchar *fields, gint row
   g_autoptr (Picture) actual = frame_codes (output);
   g_autoptr (Picture) expected = frame_codes (encoded);
 
-  assert_psnr (
-      actual, expected, planar_effects[row].decibels, "%s, %s", planar_effects[row].effect, fields);
+  g_autofree gchar *settings = effect_describe (rig->subject);
+  assert_psnr (actual, expected, decibels, "%s, %s", settings, fields);
+  assert_within (actual, expected, codes, "%s, %s", settings, fields);
 }
 
 GST_START_TEST (effects_work_on_planes)
 {
   g_autoptr (Rig) rig = rig_new ("%s", planar_effects[__i__].effect);
+  const gdouble decibels = planar_effects[__i__].decibels;
   g_autoptr (Picture) even = scene_photo (160, 96);
   g_autoptr (Picture) odd = scene_photo (161, 91);
 
-  check_on_planes (rig, even, "format=I420,colorimetry=bt709", __i__);
-  check_on_planes (rig, odd, "format=I420,colorimetry=bt709", __i__);
-  check_on_planes (rig, even, "format=NV12,colorimetry=bt601", __i__);
+  check_on_planes (rig, even, "format=I420,colorimetry=bt709", G_MAXUINT8, decibels);
+  check_on_planes (rig, odd, "format=I420,colorimetry=bt709", G_MAXUINT8, decibels);
+  check_on_planes (rig, even, "format=NV12,colorimetry=bt601", G_MAXUINT8, decibels);
+}
+GST_END_TEST
+
+static const gchar *const packed_formats[] = { "I420", "NV12", "YUY2", "Y42B", "Y444", "GRAY8" };
+
+/* A soft picture is written from few points, whose number goes with the radius. The hardest edges
+ * show their error, and pass through every pattern of bytes. */
+GST_START_TEST (a_blur_is_right_in_every_sample)
+{
+  static const gint radii[] = { 10, 12, 15, 18, 24, 32, 60, 76, 150 };
+  g_autoptr (Rig) rig = rig_new ("glfxblur");
+  g_autofree gchar *fields = fields_for (packed_formats[__i__], __i__ + 3);
+  /* Rows end in the middle of a texel, near an edge in the picture. */
+  g_autoptr (Picture) squares = picture_new (202, 75);
+
+  FOR_EACH_PIXEL (squares, x, y) {
+    const gfloat light = (x / 64 + y / 40) % 2;
+
+    *picture_at (squares, x, y) = (Pixel){ light, light, x < 128 ? light : 1 - light, 1 };
+  }
+  for (gsize i = 0; i < G_N_ELEMENTS (radii); i++) {
+    rig_set (rig, "radius=%d", radii[i]);
+    check_on_planes (rig, squares, fields, 2, 48);
+  }
 }
 GST_END_TEST
 
@@ -265,5 +293,6 @@ add_tests (TCase *tests)
   tcase_add_test (tests, a_neutral_effect_still_converts);
   tcase_add_test (tests, losing_alpha_composites_over_black);
   add_table_test (tests, effects_work_on_planes, planar_effects);
+  add_table_test (tests, a_blur_is_right_in_every_sample, packed_formats);
   tcase_add_loop_test (tests, caps_times_and_metadata_are_kept, 0, 2);
 }

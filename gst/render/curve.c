@@ -1,0 +1,65 @@
+/* The software renderer's time goes by texels and by taps. A few taps of a soft picture give a
+ * polynomial, and that gives the sixteen samples of a wide texel. */
+
+#include "render/curve.h"
+
+#include "shaders.h"
+
+/* Below this, the middle of two rows cannot stand for their mean. */
+#define MIN_SOFTNESS 5
+
+enum {
+  MIN_POINTS = 2
+};
+
+/* By its number of points, over how many sigmas a polynomial follows a Gaussian's result to half a
+ * code or so. From the bound on Chebyshev interpolation, for an edge from black to white. */
+static const gdouble spans[] = { [MIN_POINTS] = 0.4, 1, 1.9, 2.6, 3.4, 4 };
+
+static void
+set_layout (GlfxPicture *curve, const GstVideoInfo *info, guint plane)
+{
+  const GlfxColourMap map = glfx_format_get_encoding (info);
+  gfloat places[GLFX_PACKED_CHANNELS] = { 0 }, encoding[GLFX_PACKED_CHANNELS][4] = { 0 };
+
+  for (guint c = 0; c < glfx_format_count_components (info); c++) {
+    const GlfxComponent component = glfx_format_get_component (info, c);
+
+    if (component.plane != plane)
+      continue;
+    for (guint i = 0, byte = component.offset; byte < GLFX_PACKED_CHANNELS;
+         i++, byte += component.stride) {
+      places[byte] = (i + 0.5) * component.block_width;
+      for (guint in = 0; in < 4; in++)
+        encoding[byte][in] = G_MAXUINT8 * (map.gains[c][in] + (in == 3 ? map.offsets[c] : 0));
+    }
+  }
+  glfx_picture_set_uniform (curve, "places", places, GLFX_PACKED_CHANNELS);
+  glfx_picture_set_uniform (curve, "encoding", encoding[0], 4 * GLFX_PACKED_CHANNELS);
+}
+
+GlfxPicture *
+glfx_curve_encode (GlfxVideo *video, guint index, GlfxPicture *picture)
+{
+  const GlfxPlane *plane = &video->planes[index];
+  const gdouble word = plane->texels->grid.step[GLFX_X];
+  guint n_points = MIN_POINTS;
+
+  if (!video->canvas->widening || !plane->packed || !picture->opaque ||
+      picture->softness < MIN_SOFTNESS)
+    return NULL;
+  while (spans[n_points] * picture->softness < word * 15 / 4) {
+    if (++n_points == G_N_ELEMENTS (spans))
+      return NULL;
+  }
+
+  GlfxPicture *curve = glfx_picture_new (video->canvas, glfx_curve_glsl, NULL);
+
+  glfx_picture_set_texels (curve, "source", picture);
+  glfx_picture_set_constant (curve, "POINTS", n_points);
+  glfx_picture_set_uniform (curve, "word", GLFX_FLOATS (word));
+  set_layout (curve, video->info, index);
+  curve->fixed = TRUE;
+  glfx_video_widen (video, index);
+  return curve;
+}
