@@ -12,6 +12,7 @@
 #include "bin/children.h"
 #include "bin/formats.h"
 #include "bin/layers.h"
+#include "effect/host.h"
 #include "effect/layermeta.h"
 
 #define DEFAULT_LATENCY (40 * GST_MSECOND)
@@ -61,14 +62,12 @@ static GstCaps *
 find_natives (GlfxBin *self, const GstCaps *video)
 {
   GstBaseTransform *group = GST_BASE_TRANSFORM (self->group);
+  g_autoptr (GstGLContext) context = glfx_host_find_context (GLFX_HOST (group));
   GstVideoInfo info;
   GLint limit = 0;
 
-  if (!gst_video_info_from_caps (&info, video) ||
-      !gst_gl_base_filter_find_gl_context (GST_GL_BASE_FILTER (group)))
+  if (!context || !gst_video_info_from_caps (&info, video))
     return NULL;
-
-  g_autoptr (GstGLContext) context = gst_gl_base_filter_get_gl_context (GST_GL_BASE_FILTER (group));
 
   gst_gl_context_thread_add (context, read_size_limit, &limit);
   if (MAX (info.width, info.height) > limit) {

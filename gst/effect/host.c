@@ -185,19 +185,27 @@ glfx_host_transform_meta (
           api, g_quark_from_static_string (GST_META_TAG_VIDEO_COLORSPACE_STR));
 }
 
+/* GstGLBaseFilter drops its own lock in mid-search, while it holds the context without a
+ * reference. A second search and a stop in that gap would free the context twice. */
+GstGLContext *
+glfx_host_find_context (GlfxHost *self)
+{
+  GstGLBaseFilter *base = GST_GL_BASE_FILTER (self);
+  G_GNUC_UNUSED g_autoptr (GRecMutexLocker) locker = g_rec_mutex_locker_new (&self->context_lock);
+
+  return gst_gl_base_filter_find_gl_context (base) ? gst_gl_base_filter_get_gl_context (base)
+                                                   : NULL;
+}
+
 static GstCaps *
 glfx_host_transform_internal_caps (
     GstGLFilter *filter, GstPadDirection direction, GstCaps *caps, GstCaps *filter_caps)
 {
-  GstGLBaseFilter *base = GST_GL_BASE_FILTER (filter);
-
   GST_OBJECT_LOCK (filter);
   const gboolean ready = GST_STATE (filter) >= GST_STATE_READY;
   GST_OBJECT_UNLOCK (filter);
-  if (ready)
-    gst_gl_base_filter_find_gl_context (base);
 
-  g_autoptr (GstGLContext) context = gst_gl_base_filter_get_gl_context (base);
+  g_autoptr (GstGLContext) context = ready ? glfx_host_find_context (GLFX_HOST (filter)) : NULL;
   return glfx_caps_transform (caps, context);
 }
 
@@ -246,6 +254,15 @@ glfx_host_start (GstBaseTransform *transform)
 {
   forget_history (GLFX_HOST (transform));
   return GST_BASE_TRANSFORM_CLASS (glfx_host_parent_class)->start (transform);
+}
+
+static gboolean
+glfx_host_stop (GstBaseTransform *transform)
+{
+  G_GNUC_UNUSED g_autoptr (GRecMutexLocker) locker =
+      g_rec_mutex_locker_new (&GLFX_HOST (transform)->context_lock);
+
+  return GST_BASE_TRANSFORM_CLASS (glfx_host_parent_class)->stop (transform);
 }
 
 static gboolean
@@ -321,6 +338,7 @@ glfx_host_finalize (GObject *object)
 
   g_clear_pointer (&self->effect, glfx_effect_free);
   glfx_detections_free (self->moment.detections);
+  g_rec_mutex_clear (&self->context_lock);
   /* A query in the NULL state fills these. */
   gst_clear_object (&self->other_context);
   gst_clear_object (&GST_GL_BASE_FILTER (self)->display);
@@ -330,6 +348,7 @@ glfx_host_finalize (GObject *object)
 static void
 glfx_host_init (GlfxHost *self)
 {
+  g_rec_mutex_init (&self->context_lock);
   self->moment.host = GST_ELEMENT (self);
   self->moment.info = &GST_GL_FILTER (self)->in_info;
   self->moment.detections = glfx_detections_new ();
@@ -352,6 +371,7 @@ glfx_host_class_init (GlfxHostClass *klass)
   G_OBJECT_CLASS (klass)->finalize = glfx_host_finalize;
   element_class->change_state = glfx_host_change_state;
   transform_class->start = glfx_host_start;
+  transform_class->stop = glfx_host_stop;
   transform_class->query = glfx_host_query;
   transform_class->sink_event = glfx_host_sink_event;
   transform_class->src_event = glfx_host_src_event;

@@ -15,6 +15,8 @@ typedef struct {
 
   /*< private >*/
   GstGLContext *other_context;
+  /* Held to find the GL context, and to let it go. */
+  GRecMutex context_lock;
   GlfxCanvas *canvas;
   GlfxMoment moment;
   GstClockTime running_time;
@@ -35,6 +37,10 @@ typedef struct {
 } GlfxHostClass;
 
 GType glfx_host_get_type (void);
+
+/* Returns a reference to the GL context, or NULL if there is none to be had. Any thread may call
+ * this, also while the element stops. */
+GstGLContext *glfx_host_find_context (GlfxHost *self);
 
 #define GLFX_HOST(object) G_TYPE_CHECK_INSTANCE_CAST (object, GLFX_TYPE_HOST, GlfxHost)
 #define GLFX_HOST_CLASS(klass) G_TYPE_CHECK_CLASS_CAST (klass, GLFX_TYPE_HOST, GlfxHostClass)

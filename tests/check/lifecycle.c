@@ -4,6 +4,7 @@
 
 enum {
   TRIPS = 200,
+  HASTY_TRIPS = 1500,
   FRAMES = 30,
 };
 
@@ -58,6 +59,50 @@ GST_START_TEST (a_stopped_effect_offers_no_pool)
 
   gst_element_set_state (rig->subject, GST_STATE_NULL);
   fail_if (gst_pad_query (pad, query));
+}
+GST_END_TEST
+
+static GstPadProbeReturn
+note_caps (GstPad *pad, GstPadProbeInfo *info, gpointer arrivals)
+{
+  if (GST_EVENT_TYPE (info->data) == GST_EVENT_CAPS)
+    g_async_queue_push (arrivals, pad);
+  return GST_PAD_PROBE_OK;
+}
+
+/* The bin's pads take caps until after its parts have stopped, each pad in a thread of its own. */
+GST_START_TEST (a_bin_may_stop_while_caps_arrive)
+{
+  const gchar *source = "videotestsrc ! video/x-raw,format=GRAY8,width=16,height=8";
+  g_autoptr (GstElement) pipeline =
+      pipeline_new ("%s ! glfxbin name=fx effects=\"vignette mask=@m\" ! fakesink %s ! fx.sink_m",
+          source, source);
+  g_autoptr (GstElement) bin = gst_bin_get_by_name (GST_BIN (pipeline), "fx");
+  g_autoptr (GstPad) pad = gst_element_get_static_pad (bin, "sink");
+  g_autoptr (GstBus) bus = gst_element_get_bus (pipeline);
+  g_autoptr (GRand) random = g_rand_new_with_seed (4);
+
+  for (gint trip = 0; trip < HASTY_TRIPS; trip++) {
+    g_autoptr (GAsyncQueue) arrivals = g_async_queue_new ();
+    const gulong probe =
+        gst_pad_add_probe (pad, GST_PAD_PROBE_TYPE_EVENT_DOWNSTREAM, note_caps, arrivals, NULL);
+    GstMessage *error;
+
+    gst_element_set_state (pipeline, GST_STATE_PLAYING);
+    fail_unless (g_async_queue_timeout_pop (arrivals, GST_TIME_AS_USECONDS (PATIENCE)));
+    g_usleep (g_rand_int_range (random, 0, 100));
+    gst_element_set_state (pipeline, GST_STATE_READY);
+    gst_pad_remove_probe (pad, probe);
+
+    /* Any source may complain when it is stopped between two of its events. */
+    while ((error = gst_bus_pop_filtered (bus, GST_MESSAGE_ERROR))) {
+      const gboolean is_ours = gst_object_has_as_ancestor (error->src, GST_OBJECT (bin));
+      g_autofree gchar *text = message_take_text (error);
+
+      fail_if (is_ours, "trip %d: %s", trip, text);
+    }
+  }
+  gst_element_set_state (pipeline, GST_STATE_NULL);
 }
 GST_END_TEST
 
@@ -195,6 +240,7 @@ add_tests (TCase *tests)
 {
   add_effects_test (tests, restarts_give_the_same_frame_and_leave_nothing);
   tcase_add_test (tests, a_stopped_effect_offers_no_pool);
+  tcase_add_test (tests, a_bin_may_stop_while_caps_arrive);
   add_effects_test (tests, another_thread_may_set_properties);
   add_effects_test (tests, two_pipelines_do_not_disturb_each_other);
 }
