@@ -22,6 +22,7 @@ gst_version = '>= 1.22'
 gst_dep = dependency('gstreamer-1.0', version: gst_version)
 gst_video_dep = dependency('gstreamer-video-1.0', version: gst_version)
 gst_gl_dep = dependency('gstreamer-gl-1.0', version: gst_version)
+gst_tag_dep = dependency('gstreamer-tag-1.0', version: gst_version)
 gst_controller_dep = dependency('gstreamer-controller-1.0', version: gst_version)
 egl_dep = dependency('egl')
 gio_dep = dependency('gio-2.0')

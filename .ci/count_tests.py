@@ -1,30 +1,32 @@
-"""Prints "N passed, N failed" for Meson's testlog.json files, counting gst-check's test cases."""
+"""Prints "N passed, N failed, N skipped" for Meson's testlog.json files, counting test cases."""
 
 import json
 import re
 import sys
+from collections import Counter
 from pathlib import Path
 
 CHECK_SUMMARY = re.compile(r"Checks: (\d+), Failures: (\d+), Errors: (\d+)")
+SKIP_LINE = re.compile(r"^Skipped: ", re.MULTILINE)
 
 
-def count(result: str, output: str) -> tuple[int, int]:
-    """The cases that passed and failed in one run of a test program."""
-    if result == "SKIP":
-        return 0, 0
+def count(result: str, output: str) -> Counter[str]:
+    """The cases of one run of a test program, by their outcome."""
     summary = CHECK_SUMMARY.search(output)
     if summary is None:
-        return (1, 0) if result == "OK" else (0, 1)
+        return Counter([{"OK": "passed", "SKIP": "skipped"}.get(result, "failed")])
     checks, failures, errors = map(int, summary.groups())
-    failed = failures + errors
+    failed, skipped = failures + errors, len(SKIP_LINE.findall(output))
     # A program can still fail after its last case, for instance on a leak.
-    return checks - failed, failed if result == "OK" else max(failed, 1)
+    return Counter(passed=checks - failed - skipped, skipped=skipped,
+                   failed=failed if result == "OK" else max(failed, 1))
 
 
 def main(logs: list[Path]) -> None:
-    runs = [json.loads(line) for log in logs if log.exists() for line in log.read_bytes().splitlines()]
-    counts = [count(run["result"], run["stdout"]) for run in runs]
-    print(f"{sum(passed for passed, _ in counts)} passed, {sum(failed for _, failed in counts)} failed")
+    runs = [json.loads(line) for log in logs if log.exists()
+            for line in log.read_bytes().splitlines()]
+    total = sum((count(run["result"], run["stdout"]) for run in runs), Counter[str]())
+    print(", ".join(f"{total[outcome]} {outcome}" for outcome in ("passed", "failed", "skipped")))
 
 
 if __name__ == "__main__":

@@ -15,7 +15,7 @@ picture blur coffee.jpg 'blur radius=12'
 picture radialblur coffee.jpg 'radialblur centre-x=0.48 centre-y=0.35 strength=0.2'
 picture motionblur coffee.jpg 'motionblur length=40 angle=-20'
 picture pixelate coffee.jpg 'pixelate'
-picture redact coffee.jpg 'redact region-x=0.28 region-y=0.04 region-width=0.41 region-height=0.5'
+picture redact coffee.jpg 'redact style=mosaic region-x=0.28 region-y=0.04 region-width=0.41 region-height=0.5'
 picture maskmix coffee.jpg \
   'grade exposure=-3 saturation=0 ! maskmix second=coffee.jpg mask=horse-mask.png mask-wave=0.01'
 picture key green-screen.png '[ region-x=0.35 [ maskmix second=coffee.jpg | key ] ]'

@@ -1,6 +1,6 @@
 // A screen is lit unevenly, so colours are compared by their chroma relative to their brightness.
 
-uniform vec4 key_colour;
+uniform vec3 key_colour;
 uniform float tolerance;
 uniform float softness;
 uniform float spill;
@@ -20,7 +20,7 @@ vec3 tone (vec3 colour)
 
 vec4 effect (vec2 p, vec4 colour)
 {
-  vec3 own = straight (colour).rgb, key = straight (key_colour).rgb;
+  vec3 own = straight (colour).rgb, key = key_colour;
   float purity = length (tone (key));
 
   // How far the colour is from the key: 0 at the key, 1 at grey.

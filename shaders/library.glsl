@@ -6,12 +6,13 @@ uniform float time;       // seconds of stream time
 
 const float PI = 3.14159265;
 
-// Weighting by this instead of by 0 shows nothing, yet lets a transparent pixel keep its colour.
+// The alpha of a pixel that came in transparent. It shows nothing, yet lets the pixel keep its
+// colour.
 const float LEAST_ALPHA = 1.0 / 1048576.0;
 
 vec4 weighted (vec4 colour)
 {
-  return vec4 (colour.rgb, 1.0) * max (colour.a, LEAST_ALPHA);
+  return vec4 (colour.rgb, 1.0) * colour.a;
 }
 
 vec4 straight (vec4 colour)

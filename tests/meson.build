@@ -19,6 +19,7 @@ checks = [
   'regions',
   'roi',
   'sampled',
+  'secrets',
   'sequences',
   'shader_modifiers',
   'shader_sources',
@@ -42,6 +43,7 @@ core_checks = [
   'refusals',
   'textures',
   'shader_parsing',
+  'upstream',
 ]
 
 # These run on one flavour too, but with -Dthorough=true on all, and on one in their long form.
@@ -101,7 +103,7 @@ foreach name : checks + core_checks + stress_checks
     dependencies: [support_dep, extra_deps.get(name, [])],
   )
   sweeps = name in stress_checks and get_option('thorough')
-  if sweeps
+  if sweeps or (name == 'secrets' and get_option('thorough'))
     env = test_env + gl_flavours['gl-core'] + {'GLFX_TEST_THOROUGH': '1'}
     test(name, program, suite: 'thorough', env: env, depends: plugin, timeout: 1200, priority: 1)
   endif

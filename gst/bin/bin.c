@@ -106,6 +106,9 @@ route (GlfxBin *self, GstPad *ghost, GstCaps *input)
 
     if (!written)
       return FALSE;
+    const gchar *format = gst_structure_get_string (gst_caps_get_structure (input, 0), "format");
+    GLFX_HOST (self->group)->source_format =
+        gst_video_format_get_info (gst_video_format_from_string (format));
     glfx_adapter_set_route (GLFX_ADAPTER (self->outlet), written, output);
     gst_base_transform_reconfigure_src (GST_BASE_TRANSFORM (self->group));
   }

@@ -37,15 +37,8 @@ chain (GstPad *base, GstObject *parent, GstBuffer *buffer)
   GlfxLayerPad *pad = GLFX_LAYER_PAD (base);
   GlfxRendezvous *shared = pad->shared;
   GlfxTimeline *timeline = &pad->timeline;
-  GstClockTime duration = GST_BUFFER_DURATION (buffer);
-  GlfxTimedFrame frame = {
-    .buffer = buffer,
-    .info = pad->info,
-    .start = glfx_running_start (&pad->segment, GST_BUFFER_PTS (buffer), duration),
-    .duration = GST_CLOCK_TIME_IS_VALID (duration)
-        ? (GstClockTime) ((gdouble) duration / ABS (pad->segment.rate))
-        : GST_CLOCK_TIME_NONE,
-  };
+  const GlfxTimedFrame frame = { buffer, pad->info, glfx_span_of (&pad->segment, buffer),
+    .reversed = pad->segment.rate < 0 };
   G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&shared->lock);
 
   while (
@@ -57,11 +50,11 @@ chain (GstPad *base, GstObject *parent, GstBuffer *buffer)
     gst_buffer_unref (buffer);
     if (pad->flushing)
       return GST_FLOW_FLUSHING;
-    timeline->n_frames++;
+    timeline->moves = TRUE;
     return pad->live ? GST_FLOW_OK : GST_FLOW_EOS;
   }
 
-  if (pad->live && !GST_CLOCK_STIME_IS_VALID (frame.start))
+  if (pad->live && !GST_CLOCK_STIME_IS_VALID (frame.span.start))
     glfx_timeline_flush (timeline);
   if (timeline->upcoming.length >= LIVE_BACKLOG)
     glfx_timeline_step (timeline);
@@ -78,7 +71,7 @@ note_gap (GlfxLayerPad *pad, GstEvent *gap)
   gst_event_parse_gap (gap, &timestamp, &duration);
   if (pad->segment.rate > 0 && GST_CLOCK_TIME_IS_VALID (duration))
     timestamp += duration;
-  pad->timeline.silent_until = glfx_running_start (&pad->segment, timestamp, GST_CLOCK_TIME_NONE);
+  pad->timeline.silent_until = glfx_running_time (&pad->segment, timestamp);
 }
 
 static void
@@ -86,7 +79,7 @@ note_segment_done (GlfxLayerPad *pad)
 {
   GstClockTime end = pad->segment.rate > 0 ? pad->segment.stop : pad->segment.start;
 
-  pad->timeline.silent_until = glfx_running_start (&pad->segment, end, GST_CLOCK_TIME_NONE);
+  pad->timeline.silent_until = glfx_running_time (&pad->segment, end);
   pad->timeline.ended = !GST_CLOCK_STIME_IS_VALID (pad->timeline.silent_until);
 }
 
@@ -117,6 +110,9 @@ handle_event (GstPad *base, GstObject *parent, GstEvent *taken)
     case GST_EVENT_SEGMENT:
       gst_event_copy_segment (event, &pad->segment);
       pad->timeline.ended = FALSE;
+      /* A stream's first segment is no answer to a seek that came before it started. */
+      if (pad->timeline.current || gst_event_get_seqnum (event) == pad->own_seek)
+        pad->astray = FALSE;
       break;
     case GST_EVENT_GAP:
       note_gap (pad, event);
@@ -133,7 +129,7 @@ handle_event (GstPad *base, GstObject *parent, GstEvent *taken)
       glfx_timeline_flush (&pad->timeline);
       break;
     case GST_EVENT_FLUSH_STOP:
-      pad->flushing = FALSE;
+      pad->flushing = pad->astray = FALSE;
       glfx_timeline_flush (&pad->timeline);
       break;
     default:
@@ -160,7 +156,7 @@ activate (GstPad *base, GstObject *parent, GstPadMode mode, gboolean active)
 
   /* A pad that is released before it starts is about to be requested again, and stays awaited. */
   pad->overdue = !active && pad->started;
-  pad->started = pad->live = pad->sought = FALSE;
+  pad->started = pad->live = pad->sought = pad->astray = pad->lags = FALSE;
   pad->flushing = !active;
   glfx_timeline_reset (&pad->timeline);
   g_cond_broadcast (&pad->shared->changed);

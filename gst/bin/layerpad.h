@@ -28,6 +28,10 @@ struct _GlfxLayerPad {
   gboolean flushing;
   /* Someone else has flushed it since the last main frame, so a seek has reached it already. */
   gboolean sought;
+  /* It has not followed the main video's last seek. */
+  gboolean astray;
+  /* It has kept a frame back that would only have confirmed the one before, as behind a `tee`. */
+  gboolean lags;
   /* The sequence number of the last seek that the bin sent. */
   guint32 own_seek;
 

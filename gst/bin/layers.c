@@ -6,6 +6,9 @@
 /* How long a layer may take to start, for instance while decodebin finds its decoder. */
 #define START_PATIENCE (5 * GST_SECOND)
 #define LIVE_START_PATIENCE GST_SECOND
+/* How long a frame's duration is doubted. It may be nominal, and only the next frame tells. */
+#define CONFIRMATION_PATIENCE GST_SECOND
+
 /* The clock, the state and a layer's liveness change unannounced, so a wait looks this often. */
 #define POLL_INTERVAL (20 * GST_MSECOND)
 
@@ -33,8 +36,7 @@ G_DEFINE_TYPE (GlfxLayers, glfx_layers, GST_TYPE_ELEMENT)
 
 /* The main frame that waits. */
 typedef struct {
-  GstClockTimeDiff time;
-  GstClockTime duration;
+  GlfxSpan span;
   /* By gst_util_get_timestamp(). */
   GstClockTime arrival;
 } Turn;
@@ -75,7 +77,7 @@ live_patience (GlfxLayers *self, const Turn *turn)
 
     if (!GST_CLOCK_TIME_IS_VALID (now))
       return 0;
-    patience = turn->time + GST_CLOCK_DIFF (now, self->main_latency + self->latency);
+    patience = turn->span.start + GST_CLOCK_DIFF (now, self->main_latency + self->latency);
   }
   if (!self->main_live)
     return patience;
@@ -86,7 +88,16 @@ live_patience (GlfxLayers *self, const Turn *turn)
 static GstClockTimeDiff
 patience_for (GlfxLayers *self, GlfxLayerPad *pad, const Turn *turn)
 {
-  if (glfx_timeline_advance (&pad->timeline, turn->time, turn->duration))
+  const GlfxPairing pairing = glfx_timeline_advance (&pad->timeline, turn->span);
+
+  if (pairing == GLFX_PAIRING_LIKELY && !pad->live && !pad->lags) {
+    const GstClockTimeDiff left =
+        GST_CLOCK_DIFF (gst_util_get_timestamp (), turn->arrival + CONFIRMATION_PATIENCE);
+
+    pad->lags = left <= 0;
+    return left;
+  }
+  if (pairing != GLFX_PAIRING_OPEN)
     return 0;
   if (pad->live)
     return live_patience (self, turn);
@@ -134,12 +145,14 @@ static void
 attach_layer (GlfxLayers *self, GlfxLayerPad *pad, const Turn *turn, GstBuffer *buffer)
 {
   G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->shared.lock);
-  gboolean stale;
-  const GlfxTimedFrame *frame = glfx_timeline_pick (
-      &pad->timeline, turn->time, pad->live ? self->timeout : GST_CLOCK_TIME_NONE, &stale);
+  const GlfxTimedFrame *frame = pad->timeline.current;
+  GlfxLayerTiming timing = glfx_timeline_judge (
+      &pad->timeline, turn->span, pad->live ? self->timeout : GST_CLOCK_TIME_NONE);
 
+  if (pad->astray && !glfx_timeline_is_still (&pad->timeline))
+    timing = GLFX_LAYER_STALE;
   glfx_buffer_add_layer (
-      buffer, pad->name, frame ? frame->buffer : NULL, frame ? &frame->info : NULL, stale);
+      buffer, pad->name, frame ? frame->buffer : NULL, frame ? &frame->info : NULL, timing);
   pad->sought &= pad->flushing;
   g_cond_broadcast (&self->shared.changed);
 }
@@ -155,6 +168,7 @@ follow_seek (GlfxLayers *self, GlfxLayerPad *pad)
   g_mutex_lock (&self->shared.lock);
   gboolean needless = pad->live || pad->sought || glfx_timeline_is_still (&pad->timeline);
   pad->own_seek = seqnum;
+  pad->astray = !needless;
   g_mutex_unlock (&self->shared.lock);
   if (needless || segment->format != GST_FORMAT_TIME)
     return;
@@ -183,21 +197,16 @@ chain (GstPad *sink, GstObject *parent, GstBuffer *buffer)
   GlfxLayers *self = GLFX_LAYERS (parent);
   g_autoptr (GPtrArray) pads = list_pads (self);
   gboolean sought = self->main_sought;
-  Turn turn = {
-    .time =
-        glfx_running_start (&self->segment, GST_BUFFER_PTS (buffer), GST_BUFFER_DURATION (buffer)),
-    .duration = GST_BUFFER_DURATION (buffer),
-    .arrival = gst_util_get_timestamp (),
-  };
+  Turn turn = { glfx_span_of (&self->segment, buffer), gst_util_get_timestamp () };
 
   self->main_sought = FALSE;
   if (pads->len == 0)
     return gst_pad_push (self->src, buffer);
 
-  if (!GST_CLOCK_STIME_IS_VALID (turn.time))
-    turn.time = self->next_time;
-  self->next_time =
-      turn.time + (GST_CLOCK_TIME_IS_VALID (turn.duration) ? (GstClockTimeDiff) turn.duration : 1);
+  if (!GST_CLOCK_STIME_IS_VALID (turn.span.start))
+    turn.span.start = self->next_time;
+  self->next_time = turn.span.start +
+      (GST_CLOCK_TIME_IS_VALID (turn.span.duration) ? (GstClockTimeDiff) turn.span.duration : 1);
   if (!self->main_checked) {
     g_autoptr (GstQuery) query = gst_query_new_latency ();
 

@@ -4,18 +4,27 @@
 #define ROUNDING (2 * GST_MSECOND)
 
 GstClockTimeDiff
-glfx_running_start (const GstSegment *segment, GstClockTime timestamp, GstClockTime duration)
+glfx_running_time (const GstSegment *segment, GstClockTime timestamp)
 {
   guint64 magnitude;
 
   if (segment->format != GST_FORMAT_TIME || !GST_CLOCK_TIME_IS_VALID (timestamp))
     return GST_CLOCK_STIME_NONE;
-  if (segment->rate < 0 && GST_CLOCK_TIME_IS_VALID (duration))
-    timestamp += duration;
 
   gint sign = gst_segment_to_running_time_full (segment, GST_FORMAT_TIME, timestamp, &magnitude);
 
   return sign ? sign * (GstClockTimeDiff) magnitude : GST_CLOCK_STIME_NONE;
+}
+
+GlfxSpan
+glfx_span_of (const GstSegment *segment, const GstBuffer *buffer)
+{
+  GlfxSpan span = { glfx_running_time (segment, GST_BUFFER_PTS (buffer)),
+    GST_BUFFER_DURATION (buffer) };
+
+  if (GST_CLOCK_TIME_IS_VALID (span.duration))
+    span.duration = (GstClockTime) ((gdouble) span.duration / ABS (segment->rate));
+  return span;
 }
 
 static void
@@ -41,6 +50,7 @@ glfx_timeline_flush (GlfxTimeline *timeline)
   *timeline = (GlfxTimeline){
     .current = timeline->current,
     .leftover = TRUE,
+    .moves = timeline->moves,
     .silent_until = GST_CLOCK_STIME_NONE,
   };
 }
@@ -50,6 +60,7 @@ glfx_timeline_reset (GlfxTimeline *timeline)
 {
   glfx_timeline_flush (timeline);
   g_clear_pointer (&timeline->current, timed_frame_free);
+  timeline->moves = FALSE;
 }
 
 void
@@ -58,59 +69,95 @@ glfx_timeline_push (GlfxTimeline *timeline, const GlfxTimedFrame *frame)
   if (timeline->leftover)
     g_clear_pointer (&timeline->current, timed_frame_free);
   g_queue_push_tail (&timeline->upcoming, g_memdup2 (frame, sizeof *frame));
-  timeline->n_frames++;
+  timeline->moves |= ++timeline->n_frames > 1;
 }
 
-/* Trusting durations spares a wait for the next frame, which a `tee` might never deliver. They are
- * often nominal, so a frame must outlast half of the main one. */
+/* By how much a frame comes after the main one, in the order of the timestamps. */
+static GstClockTimeDiff
+get_lead (const GlfxTimedFrame *frame, GlfxSpan main)
+{
+  return frame->reversed ? main.start - frame->span.start : frame->span.start - main.start;
+}
+
+static GstClockTimeDiff
+get_half (GstClockTime duration)
+{
+  return MAX (GST_CLOCK_TIME_IS_VALID (duration) ? duration / 2 : 0, ROUNDING);
+}
+
 static gboolean
-covers (const GlfxTimedFrame *frame, GstClockTimeDiff time, GstClockTime duration)
+prefers_later (const GlfxTimedFrame *earlier, const GlfxTimedFrame *later, GlfxSpan main)
 {
-  GstClockTime margin = MAX (GST_CLOCK_TIME_IS_VALID (duration) ? duration / 2 : 0, ROUNDING);
+  const GstClockTimeDiff lead = get_lead (later, main);
 
-  return frame->start >= time ||
-      (GST_CLOCK_TIME_IS_VALID (frame->duration) && time - frame->start + margin < frame->duration);
+  return lead <= 0 || lead < MIN (get_half (main.duration), -get_lead (earlier, main));
 }
 
-gboolean
-glfx_timeline_advance (GlfxTimeline *timeline, GstClockTimeDiff time, GstClockTime duration)
+/* Whether a frame still shows well into the main one. */
+static gboolean
+lasts (const GlfxTimedFrame *frame, GlfxSpan main)
 {
-  GlfxTimedFrame *next;
+  const GstClockTimeDiff age = -get_lead (frame, main);
+  const GstClockTime duration = frame->span.duration;
 
-  while ((next = g_queue_peek_head (&timeline->upcoming))) {
+  if (!GST_CLOCK_TIME_IS_VALID (duration))
+    return age < get_half (main.duration);
+  return age <= 0 || age + get_half (MIN (duration, main.duration)) < (GstClockTimeDiff) duration;
+}
+
+GlfxPairing
+glfx_timeline_advance (GlfxTimeline *timeline, GlfxSpan main)
+{
+  for (GlfxTimedFrame *next; (next = g_queue_peek_head (&timeline->upcoming));) {
+    const GlfxTimedFrame *current = timeline->current;
+
     /* Frames without timestamps go one to each main frame. */
-    if (!GST_CLOCK_STIME_IS_VALID (next->start)) {
-      next->start = time;
+    if (!GST_CLOCK_STIME_IS_VALID (next->span.start)) {
+      next->span = main;
       glfx_timeline_step (timeline);
-      return TRUE;
+      return GLFX_PAIRING_FINAL;
     }
-    if (next->start > time)
-      return TRUE;
+    if (current &&
+        (next->reversed ? prefers_later (next, current, main)
+                        : !prefers_later (current, next, main)))
+      return GLFX_PAIRING_FINAL;
     glfx_timeline_step (timeline);
   }
-  if (timeline->ended)
-    return TRUE;
-  return timeline->silent_until > time ||
-      (timeline->current && !timeline->leftover && covers (timeline->current, time, duration));
+
+  if (timeline->ended || timeline->silent_until > main.start)
+    return GLFX_PAIRING_FINAL;
+  if (!timeline->current || timeline->leftover)
+    return GLFX_PAIRING_OPEN;
+  if (timeline->current->span.start >= main.start)
+    return GLFX_PAIRING_FINAL;
+  return !timeline->current->reversed && lasts (timeline->current, main) ? GLFX_PAIRING_LIKELY
+                                                                         : GLFX_PAIRING_OPEN;
 }
 
 gboolean
 glfx_timeline_is_still (const GlfxTimeline *timeline)
 {
-  return timeline->ended && timeline->n_frames == 1;
+  return timeline->ended && !timeline->moves;
 }
 
-const GlfxTimedFrame *
-glfx_timeline_pick (
-    const GlfxTimeline *timeline, GstClockTimeDiff time, GstClockTime timeout, gboolean *stale)
+GlfxLayerTiming
+glfx_timeline_judge (const GlfxTimeline *timeline, GlfxSpan main, GstClockTime timeout)
 {
   const GlfxTimedFrame *frame = timeline->current;
 
-  *stale =
-      frame && (timeline->leftover || frame->start > time) && !glfx_timeline_is_still (timeline);
-  if (!frame && timeline->upcoming.head)
-    frame = timeline->upcoming.head->data;
-  if (frame && GST_CLOCK_STIME_IS_VALID (frame->start))
-    *stale |= (GstClockTime) ABS (time - frame->start) > timeout;
-  return frame;
+  if (!frame || (GstClockTime) ABS (get_lead (frame, main)) > timeout)
+    return GLFX_LAYER_STALE;
+  if (glfx_timeline_is_still (timeline))
+    return GLFX_LAYER_ON_TIME;
+  if (timeline->leftover)
+    return GLFX_LAYER_STALE;
+
+  const gboolean came_first = timeline->n_frames == timeline->upcoming.length + 1;
+  const gboolean came_last = timeline->ended && timeline->upcoming.length == 0;
+  const gboolean is_first = frame->reversed ? came_last : came_first;
+  const gboolean is_last = frame->reversed ? came_first : came_last;
+
+  if (get_lead (frame, main) >= get_half (main.duration))
+    return is_first ? GLFX_LAYER_HELD : GLFX_LAYER_STALE;
+  return is_last && !lasts (frame, main) ? GLFX_LAYER_HELD : GLFX_LAYER_ON_TIME;
 }

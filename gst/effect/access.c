@@ -49,7 +49,7 @@ glfx_effect_get_mask (GlfxEffect *effect, const gchar *name)
 
   if (!image)
     return NULL;
-  if (glfx_image_is_stale (image))
+  if (glfx_image_get_timing (image) == GLFX_LAYER_STALE)
     return glfx_picture_new_grey (effect->canvas, 0);
 
   /* A file shows whether its alpha is used. A layer's next frame may differ from this one. */
@@ -114,9 +114,12 @@ set_from_params (const GlfxEffect *effect, GlfxPicture *picture, const GlfxUnifo
     gfloat numbers[4] = { values[index].number };
     const gboolean is_colour = glfx_params_get (effect->info, index)->type == GLFX_PARAM_COLOUR;
 
+    /* A vec3 gets the colour whatever its alpha. */
+    const guint32 alpha = uniform->width == 3 ? 0xff000000 : 0;
+
     if (is_colour)
-      glfx_colour_unpack (values[index].number, numbers);
-    glfx_picture_set_uniform (picture, uniform->name, numbers, is_colour ? 4 : 1);
+      glfx_colour_unpack ((guint32) values[index].number | alpha, numbers);
+    glfx_picture_set_uniform (picture, uniform->name, numbers, is_colour ? (alpha ? 3 : 4) : 1);
   } else if (uniform->width == 2) {
     const gint x = find_coordinate (effect, uniform, GLFX_X);
     const gint y = find_coordinate (effect, uniform, GLFX_Y);

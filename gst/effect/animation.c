@@ -6,6 +6,8 @@
 #include <math.h>
 #include <string.h>
 
+#include "effect/colour.h"
+
 #define MAX_TEXT_BYTES 65536
 /* About 31 years, well within a GstClockTime. */
 #define MAX_SECONDS 1e9
@@ -92,8 +94,12 @@ parse_whole (gchar *text, gdouble min, gdouble max, gdouble *number, GError **er
 static gboolean
 parse_colour (gchar *text, gdouble *number, GError **error)
 {
-  return parse_whole (text, 0, G_MAXUINT32, number, NULL) ||
-      REFUSE (error, "'%.64s' is not a colour, which is written 0xAARRGGBB", text);
+  guint32 colour;
+
+  if (!glfx_colour_parse (g_strstrip (text), &colour))
+    return REFUSE (error, "'%.64s' is not a colour, which is written " GLFX_COLOUR_FORMS, text);
+  *number = colour;
+  return TRUE;
 }
 
 static gboolean

@@ -1,7 +1,11 @@
 #include "effect/coverage.h"
 
+#include "effect/redaction.h"
 #include "render/draw.h"
 #include "shaders.h"
+
+/* Boxes on this many frames are enough to suspect a misspelt label. */
+#define UNMATCHED_FRAMES 10
 
 static gdouble
 get (const GlfxEffect *effect, GlfxCommonParam param)
@@ -10,13 +14,24 @@ get (const GlfxEffect *effect, GlfxCommonParam param)
 }
 
 static gboolean
-has_region (const GlfxEffect *effect)
+region_varies (const GlfxEffect *effect)
 {
   for (GlfxCommonParam param = GLFX_REGION_X; param <= GLFX_REGION_HEIGHT; param++) {
-    if (effect->values[param].given)
+    if (effect->values[param].varies)
       return TRUE;
   }
   return FALSE;
+}
+
+/* Editors write every default back, so setting a default must not differ from leaving it. */
+static gboolean
+has_region (const GlfxEffect *effect)
+{
+  for (GlfxCommonParam param = GLFX_REGION_X; param <= GLFX_REGION_HEIGHT; param++) {
+    if (get (effect, param) != glfx_params_get (effect->info, param)->initial)
+      return TRUE;
+  }
+  return region_varies (effect);
 }
 
 static GlfxRect
@@ -27,17 +42,33 @@ add_margin (GlfxRect box, gdouble share)
 }
 
 void
-glfx_coverage_prepare (GlfxEffect *effect)
+glfx_coverage_warn_if_unmatched (GlfxEffect *effect, const GlfxMoment *moment, guint n_frames)
+{
+  if (effect->record.has_matched || effect->record.n_unmatched < n_frames ||
+      !effect->values[GLFX_ROI].text)
+    return;
+
+  g_autofree gchar *labels = glfx_detections_list_labels (moment->detections);
+  g_autoptr (GError) warning = g_error_new (GST_STREAM_ERROR, GST_STREAM_ERROR_WRONG_TYPE,
+      "roi=%s of glfx%s has matched none of the boxes so far. Their labels are: %s",
+      effect->values[GLFX_ROI].text, effect->info->name,
+      *labels ? labels : "none, which roi=* matches");
+
+  glfx_post (moment->host, GST_MESSAGE_WARNING, warning);
+  effect->record.has_matched = TRUE;
+}
+
+static gboolean
+add_detections (GlfxEffect *effect, const gchar *roi, GError **error)
 {
   const GlfxMoment *moment = effect->moment;
-  const GlfxImage *mask = effect->images[GLFX_MASK];
-  const gchar *types = effect->values[GLFX_ROI].text;
-  const gdouble size[] = { moment->info->width, moment->info->height };
-  GArray *boxes = g_array_set_size (effect->boxes, 0);
+  GArray *boxes = effect->boxes;
 
-  effect->in_doubt = mask && glfx_image_is_stale (mask);
-  if (types &&
-      !glfx_detections_find (moment->detections, types, get (effect, GLFX_ROI_HOLD), boxes))
+  if (!glfx_boxes_check_intact (moment->buffer, error) ||
+      !glfx_box_watch_check (moment->box_watch, roi, error))
+    return FALSE;
+  if (!glfx_detections_find (moment->detections, roi, get (effect, GLFX_ROI_HOLD), boxes) ||
+      moment->unwatched)
     effect->in_doubt = TRUE;
   for (guint i = 0; i < boxes->len; i++) {
     GlfxRect *box = &g_array_index (boxes, GlfxRect, i);
@@ -45,25 +76,62 @@ glfx_coverage_prepare (GlfxEffect *effect)
     *box = add_margin (*box, get (effect, GLFX_ROI_MARGIN));
   }
 
-  /* The region's defaults make it the whole frame. */
-  if (has_region (effect) || !types) {
-    const gdouble x = get (effect, GLFX_REGION_X), y = get (effect, GLFX_REGION_Y);
-    const GlfxRect region = { .min = { x, y },
-      .max = { x + get (effect, GLFX_REGION_WIDTH), y + get (effect, GLFX_REGION_HEIGHT) } };
+  effect->record.has_matched |= boxes->len > 0;
+  effect->record.n_unmatched +=
+      !effect->record.has_matched && glfx_detections_are_new (moment->detections);
+  glfx_coverage_warn_if_unmatched (effect, moment, UNMATCHED_FRAMES);
+  return TRUE;
+}
 
-    g_array_append_val (boxes, region);
-  }
+static gboolean
+add_region (GlfxEffect *effect, GError **error)
+{
+  const GstVideoInfo *info = effect->moment->info;
+  const gdouble x = get (effect, GLFX_REGION_X), y = get (effect, GLFX_REGION_Y);
+  const GlfxRect region = { { x * info->width, y * info->height },
+    { (x + get (effect, GLFX_REGION_WIDTH)) * info->width,
+        (y + get (effect, GLFX_REGION_HEIGHT)) * info->height } };
+
+  g_array_append_val (effect->boxes, region);
+  return region_varies (effect) || glfx_redaction_check_region (effect, region, error);
+}
+
+/* A video that has ended says nothing of where a secret has moved to since. */
+static gboolean
+doubts_mask (GlfxEffect *effect)
+{
+  const GlfxImage *mask = effect->images[GLFX_MASK];
+  const GlfxLayerTiming timing = mask ? glfx_image_get_timing (mask) : GLFX_LAYER_ON_TIME;
+
+  if (timing != GLFX_LAYER_HELD || !effect->hides)
+    return timing == GLFX_LAYER_STALE;
+  if (!effect->record.warned_of_mask)
+    GST_ELEMENT_WARNING (effect->moment->host, STREAM, FAILED,
+        ("The mask %s has no frame for %.2f s. Where it has none, glfx%s covers everything.",
+            glfx_image_get_location (mask), effect->moment->time, effect->info->name),
+        (NULL));
+  effect->record.warned_of_mask = TRUE;
+  return TRUE;
+}
+
+gboolean
+glfx_coverage_prepare (GlfxEffect *effect, GError **error)
+{
+  const gchar *roi = effect->values[GLFX_ROI].text;
+  GArray *boxes = g_array_set_size (effect->boxes, 0);
+
+  effect->in_doubt = doubts_mask (effect);
+  if (roi && !add_detections (effect, roi, error))
+    return FALSE;
+  /* The region's defaults make it the whole frame. */
+  if ((!roi || has_region (effect)) && !add_region (effect, error))
+    return FALSE;
 
   for (guint i = boxes->len; i-- > 0;) {
-    GlfxRect *box = &g_array_index (boxes, GlfxRect, i);
-
-    for (GlfxAxis axis = GLFX_X; axis < GLFX_N_AXES; axis++) {
-      box->min[axis] *= size[axis];
-      box->max[axis] *= size[axis];
-    }
-    if (glfx_rect_is_empty (*box))
+    if (glfx_rect_is_empty (g_array_index (boxes, GlfxRect, i)))
       g_array_remove_index_fast (boxes, i);
   }
+  return TRUE;
 }
 
 gboolean
@@ -142,7 +210,12 @@ glfx_coverage_build (GlfxEffect *effect, GlfxRect *bounds)
     return NULL;
 
   GlfxPicture *boxes = glfx_coverage_of_boxes (canvas, effect->boxes, style, bounds);
-  GlfxPicture *coverage = glfx_picture_multiply (boxes, cover_mask (effect));
+  GlfxPicture *mask = cover_mask (effect);
+
+  if (mask && effect->hides)
+    mask = glfx_redaction_harden (mask, get (effect, GLFX_REGION_INVERT));
+
+  GlfxPicture *coverage = glfx_picture_multiply (boxes, mask);
   if (!get (effect, GLFX_REGION_INVERT))
     return coverage;
 

@@ -5,7 +5,10 @@
 #include "effect/effect.h"
 
 /* Finds the effect's boxes for the frame. */
-void glfx_coverage_prepare (GlfxEffect *effect);
+gboolean glfx_coverage_prepare (GlfxEffect *effect, GError **error);
+
+/* Warns, once, if `roi` has matched none of the boxes on @n_frames frames. */
+void glfx_coverage_warn_if_unmatched (GlfxEffect *effect, const GlfxMoment *moment, guint n_frames);
 
 gboolean glfx_coverage_is_nothing (const GlfxEffect *effect);
 /* Sets @bounds to a rectangle outside which the result is 0. NULL is 1 everywhere. */

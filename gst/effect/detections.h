@@ -1,9 +1,8 @@
-/* The boxes that detectors have attached to recent frames. */
+/* The boxes that detectors have attached to recent frames, and how they move. */
+
 #pragma once
 
-#include <gst/video/video.h>
-
-#include "render/geometry.h"
+#include "effect/boxmeta.h"
 
 /* Past this many boxes, an effect covers the whole frame. */
 enum {
@@ -12,19 +11,22 @@ enum {
 
 typedef struct GlfxDetections GlfxDetections;
 
-gboolean glfx_meta_holds_boxes (const GstMeta *meta);
-/* Fails if boxes may have been lost from @buffer on its way here. */
-gboolean glfx_boxes_check_intact (GstBuffer *buffer, GError **error);
-
 GlfxDetections *glfx_detections_new (void);
 void glfx_detections_free (GlfxDetections *detections);
 void glfx_detections_clear (GlfxDetections *detections);
 
-/* Notes the boxes of the next frame, and returns whether it has any. */
-gboolean glfx_detections_add_frame (
+/* Notes the boxes of the next frame. */
+void glfx_detections_add_frame (
     GlfxDetections *detections, GstBuffer *buffer, const GstVideoInfo *info, GstClockTime time);
 
-/* Appends to @boxes, of GlfxRect, each different box of the last @hold seconds whose type is in the
- * comma-separated @types, as shares of the frame. Stops and returns FALSE past the limit. */
+/* Whether that frame has any. */
+gboolean glfx_detections_are_new (const GlfxDetections *detections);
+
+/* The first few labels that have come, for a message. */
+gchar *glfx_detections_list_labels (const GlfxDetections *detections);
+
+/* Appends to @boxes, of GlfxRect in pixels, each different box that @roi matches in the last @hold
+ * seconds, or two frames if that is longer. One that has since been missed takes in all that it
+ * may have moved to. Stops and returns FALSE past the limit. */
 gboolean glfx_detections_find (
-    GlfxDetections *detections, const gchar *types, gdouble hold, GArray *boxes);
+    GlfxDetections *detections, const gchar *roi, gdouble hold, GArray *boxes);

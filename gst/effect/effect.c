@@ -1,6 +1,7 @@
 #include "effect/effect.h"
 
 #include "effect/coverage.h"
+#include "effect/redaction.h"
 #include "render/draw.h"
 
 GlfxEffect *
@@ -9,6 +10,7 @@ glfx_effect_new (const GlfxEffectInfo *info, GstElement *element)
   GlfxEffect *effect = g_new0 (GlfxEffect, 1);
 
   effect->info = info;
+  effect->hides = info->flags & GLFX_EFFECT_HIDES;
   effect->element = element;
   effect->values = glfx_values_new (info);
   effect->images = g_new0 (GlfxImage *, glfx_params_count (info));
@@ -69,7 +71,7 @@ follow_animation (GlfxEffect *effect)
 
     if (param >= 0) {
       effect->values[param].number = glfx_animation_get_value (animation, i, effect->moment->time);
-      effect->values[param].given = TRUE;
+      effect->values[param].varies = TRUE;
     }
   }
 }
@@ -108,38 +110,10 @@ prepare_image (GlfxEffect *effect, guint index, GError **error)
   return *image && glfx_image_prepare (*image, effect->moment->buffer, error);
 }
 
-static gboolean
-moves_pixels (const GlfxEffect *effect)
+gboolean
+glfx_effect_moves_pixels (const GlfxEffect *effect)
 {
   return !(effect->info->flags & (GLFX_EFFECT_IN_PLACE | GLFX_EFFECT_HIDES | GLFX_EFFECT_GROUP));
-}
-
-/* Effects that are off count too, so that switching one on cannot stop a running stream. */
-static gboolean
-check_place (const GlfxEffect *effect, GlfxMoment *moment, GError **error)
-{
-  const guint flags = effect->info->flags;
-
-  if (flags & GLFX_EFFECT_HIDES && moment->n_forks > 0) {
-    g_set_error (error, GST_LIBRARY_ERROR, GST_LIBRARY_ERROR_SETTINGS,
-        "glfx%s would leak in a group with several branches, as the other branches still show the "
-        "picture: put it before the group",
-        effect->info->name);
-    return FALSE;
-  }
-  /* A detector that runs after the move sees the moved picture, so its boxes are right. */
-  if (flags & GLFX_EFFECT_HIDES && moment->moved_by &&
-      (moment->boxes_are_older || !effect->values[GLFX_ROI].text)) {
-    g_set_error (error, GST_LIBRARY_ERROR, GST_LIBRARY_ERROR_SETTINGS,
-        "glfx%s would leak after glfx%s, which moves pixels out of their boxes: put it first",
-        effect->info->name, moment->moved_by);
-    return FALSE;
-  }
-  if (moves_pixels (effect)) {
-    moment->moved_by = effect->info->name;
-    moment->boxes_are_older = TRUE;
-  }
-  return TRUE;
 }
 
 gboolean
@@ -147,23 +121,34 @@ glfx_effect_prepare (GlfxEffect *effect, GlfxMoment *moment, GError **error)
 {
   effect->moment = moment;
   effect->n_frames++;
+  if (effect->record.run != moment->run)
+    effect->record = (GlfxRecord){ moment->run };
   follow_animation (effect);
   follow_pointer (effect);
 
-  if (!check_place (effect, moment, error))
+  if (!glfx_redaction_check_place (effect, moment, error))
     return FALSE;
   if (!effect->values[GLFX_ENABLED].number)
     return TRUE;
-  if (effect->values[GLFX_ROI].text && !glfx_boxes_check_intact (moment->buffer, error))
-    return FALSE;
 
   for (guint i = 0, count = glfx_params_count (effect->info); i < count; i++) {
     if (glfx_params_get (effect->info, i)->type == GLFX_PARAM_IMAGE &&
         !prepare_image (effect, i, error))
       return FALSE;
   }
-  glfx_coverage_prepare (effect);
-  return TRUE;
+  return glfx_coverage_prepare (effect, error);
+}
+
+void
+glfx_effect_conclude (GlfxEffect *effect, const GlfxMoment *moment)
+{
+  glfx_coverage_warn_if_unmatched (effect, moment, 1);
+  if (effect->info->flags & GLFX_EFFECT_HIDES && effect->record.run == moment->run &&
+      !effect->record.has_covered && !effect->values[GLFX_ROI].text)
+    GST_ELEMENT_WARNING (moment->host, LIBRARY, SETTINGS,
+        ("glfx%s covered no pixel of any frame: check its box, its mask and its times",
+            effect->info->name),
+        (NULL));
 }
 
 static gboolean
@@ -251,7 +236,7 @@ render (GlfxEffect *effect, GlfxPicture *input)
   }
   if (!(info->flags & GLFX_EFFECT_KEEPS_RANGE))
     effect->canvas->overshoots = TRUE;
-  if (moves_pixels (effect))
+  if (glfx_effect_moves_pixels (effect))
     effect->moment->drawn_mover = info->name;
   return result;
 }
@@ -267,6 +252,8 @@ finish (GlfxEffect *effect, GlfxPicture *input, GlfxPicture *result, GlfxPicture
     glfx_colour_unpack (effect->values[GLFX_TINT].number, tint);
     result = glfx_picture_multiply (result, glfx_picture_new_solid (effect->canvas, tint));
   }
+  if (effect->erases && amount)
+    input = glfx_redaction_seal (effect->moment, input, result, effect->coverage);
   if (mix < 1)
     amount = glfx_picture_multiply (amount, glfx_picture_new_grey (effect->canvas, mix));
   return amount ? glfx_picture_mix (input, result, amount) : result;
@@ -280,15 +267,18 @@ glfx_effect_apply (GlfxEffect *effect, GlfxPicture *input, GlfxScope outer, gboo
   GlfxRect bounds;
 
   effect->coverage = glfx_picture_new_grey (canvas, 0);
+  effect->erases = FALSE;
   if (!effect->values[GLFX_ENABLED].number || (idle && !need_coverage))
     return input;
 
   if (!effect->context)
     effect->context = gst_object_ref (canvas->context);
   GlfxPicture *own = effect->coverage = glfx_coverage_build (effect, &bounds);
+  if (effect->hides)
+    bounds = glfx_redaction_widen (effect->moment, bounds);
   effect->scope.area = glfx_rect_intersect (outer.area, bounds);
   effect->scope.coverage = glfx_picture_multiply (outer.coverage, own);
-  effect->need_coverage = need_coverage;
+  effect->need_coverage = need_coverage || (effect->hides && own);
   if (glfx_rect_is_empty (effect->scope.area))
     return input;
 
@@ -298,6 +288,9 @@ glfx_effect_apply (GlfxEffect *effect, GlfxPicture *input, GlfxScope outer, gboo
   if (idle)
     return input;
 
+  if (effect->info->flags & GLFX_EFFECT_HIDES && !effect->record.has_covered)
+    effect->record.has_covered = !effect->scope.coverage ||
+        glfx_picture_has_opaque_pixel (effect->scope.coverage, effect->scope.area);
   result = finish (effect, input, result, own);
   if (!glfx_rect_contains (bounds, canvas->frame)) {
     result->outside = input->outside ? input->outside : input;

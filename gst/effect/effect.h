@@ -27,6 +27,17 @@ typedef struct {
   GlfxPicture *coverage;
 } GlfxScope;
 
+/* What has come of an effect's boxes and mask since the element started. */
+typedef struct {
+  guint run;
+  gboolean region_has_shown;
+  gboolean has_covered;
+  gboolean has_matched;
+  /* The frames with boxes that `roi` has not matched. */
+  guint n_unmatched;
+  gboolean warned_of_mask;
+} GlfxRecord;
+
 struct GlfxEffect {
   const GlfxEffectInfo *info;
   GstElement *element;
@@ -41,6 +52,8 @@ struct GlfxEffect {
   GArray *boxes;
   /* A mask or the boxes cannot be relied on, so everything is covered. */
   gboolean in_doubt;
+  /* It is a redaction, or a group around one. */
+  gboolean hides;
 
   /* These hold in the callbacks that run in the GL thread, but only `context` in unload. */
   GstGLContext *context;
@@ -52,6 +65,11 @@ struct GlfxEffect {
   /* Where it applies. If that is needed, a group narrows it to where its members do. */
   gboolean need_coverage;
   GlfxPicture *coverage;
+  /* Set by a render callback if nothing of what the effect covers may be left in the frame. */
+  gboolean erases;
+
+  GlfxRecord record;
+
   /* Counts the frames that it was prepared for, whether it drew them or not. */
   guint64 n_frames;
   /* A render callback may set this, to be shown that frame's result with tint, mix and coverage. */
@@ -75,6 +93,11 @@ gboolean glfx_effect_is_idle (const GlfxEffect *effect);
 /* Returns @input with the effect applied. Afterwards `coverage` is valid, if @need_coverage. */
 GlfxPicture *glfx_effect_apply (
     GlfxEffect *effect, GlfxPicture *input, GlfxScope outer, gboolean need_coverage);
+/* At the end of a stream, warns of what it was asked to cover and never did. */
+void glfx_effect_conclude (GlfxEffect *effect, const GlfxMoment *moment);
+
+gboolean glfx_effect_moves_pixels (const GlfxEffect *effect);
+
 /* Frees what it has in GL. Any thread may call this while no frame is in hand. */
 void glfx_effect_unload (GlfxEffect *effect);
 

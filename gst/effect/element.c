@@ -36,7 +36,22 @@ glfx_element_set_property (GObject *object, guint id, const GValue *value, GPara
 
   GST_OBJECT_LOCK (self);
   glfx_value_read (&self->values[id - 1], value);
+  if (self->made_with && !g_hash_table_add (self->made_with, spec))
+    self->repeated = spec->name;
+  if (id - 1 == GLFX_ROI) {
+    g_clear_error (&self->roi_error);
+    if (self->values[GLFX_ROI].text)
+      glfx_roi_check (self->values[GLFX_ROI].text, &self->roi_error);
+  }
   GST_OBJECT_UNLOCK (self);
+}
+
+static void
+glfx_element_notify (GObject *object, GParamSpec *spec)
+{
+  GST_OBJECT_LOCK (object);
+  g_clear_pointer (&GLFX_ELEMENT (object)->made_with, g_hash_table_unref);
+  GST_OBJECT_UNLOCK (object);
 }
 
 static void
@@ -52,9 +67,17 @@ glfx_element_get_property (GObject *object, guint id, GValue *value, GParamSpec 
 static gboolean
 check_locked (GlfxElement *self, GError **error)
 {
-  if (self->animation_error)
-    g_propagate_error (error, g_error_copy (self->animation_error));
-  return !self->animation_error;
+  const GError *fault = self->animation_error ? self->animation_error : self->roi_error;
+
+  if (self->repeated) {
+    g_autofree gchar *message = glfx_param_explain_repeat (self->repeated);
+
+    g_set_error (error, GST_LIBRARY_ERROR, GST_LIBRARY_ERROR_SETTINGS, "glfx%s: %s",
+        get_info (self)->name, message);
+  } else if (fault) {
+    g_propagate_error (error, g_error_copy (fault));
+  }
+  return !fault && !self->repeated;
 }
 
 gboolean
@@ -96,9 +119,24 @@ glfx_element_prepare (GlfxHost *host, GlfxMoment *moment, GError **error)
     g_autoptr (GstControlBinding) binding = gst_object_get_control_binding (
         GST_OBJECT (host), glfx_params_get (effect->info, param)->name);
 
-    effect->values[param].given |= binding != NULL;
+    effect->values[param].varies = binding != NULL;
   }
   return glfx_effect_prepare (effect, moment, error);
+}
+
+static gboolean
+glfx_element_wants_boxes (GlfxHost *host)
+{
+  GST_OBJECT_LOCK (host);
+  const gboolean has_roi = GLFX_ELEMENT (host)->values[GLFX_ROI].text != NULL;
+  GST_OBJECT_UNLOCK (host);
+  return has_roi;
+}
+
+static void
+glfx_element_conclude (GlfxHost *host, const GlfxMoment *moment)
+{
+  glfx_effect_conclude (host->effect, moment);
 }
 
 static void
@@ -120,12 +158,15 @@ glfx_element_finalize (GObject *object)
   g_clear_pointer (&self->next_animation, glfx_animation_free);
   g_clear_pointer (&self->animation, glfx_animation_free);
   g_clear_error (&self->animation_error);
+  g_clear_error (&self->roi_error);
+  g_clear_pointer (&self->made_with, g_hash_table_unref);
   G_OBJECT_CLASS (glfx_element_parent_class)->finalize (object);
 }
 
 static void
 glfx_element_init (GlfxElement *self)
 {
+  self->made_with = g_hash_table_new (NULL, NULL);
 }
 
 static void
@@ -143,7 +184,10 @@ glfx_element_class_init (GlfxElementClass *klass)
 {
   G_OBJECT_CLASS (klass)->constructed = glfx_element_constructed;
   G_OBJECT_CLASS (klass)->finalize = glfx_element_finalize;
+  G_OBJECT_CLASS (klass)->notify = glfx_element_notify;
   GLFX_HOST_CLASS (klass)->prepare = glfx_element_prepare;
+  GLFX_HOST_CLASS (klass)->wants_boxes = glfx_element_wants_boxes;
+  GLFX_HOST_CLASS (klass)->conclude = glfx_element_conclude;
   install_params (G_OBJECT_CLASS (klass), NULL, 0, GLFX_N_COMMON_PARAMS);
 }
 

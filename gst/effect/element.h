@@ -16,6 +16,11 @@ typedef struct {
   gboolean animation_changed;
   GlfxAnimation *next_animation;
   GError *animation_error;
+  GError *roi_error;
+  /* A property that the element was made with twice. Launch lines let that pass. */
+  const gchar *repeated;
+  /* The properties set so far, until the first notification ends the element's making. */
+  GHashTable *made_with;
 
   GlfxAnimation *animation;
 } GlfxElement;
@@ -34,5 +39,5 @@ GType glfx_element_get_type (void);
 /* For the class_init of a subclass. */
 void glfx_element_class_describe (GlfxElementClass *klass, const GlfxEffectInfo *info);
 
-/* Fails if `animate` is bad. Otherwise that is an error at the next frame. */
+/* Fails if `animate` or `roi` is bad. Otherwise that is an error at the next frame. */
 gboolean glfx_element_check (GlfxElement *self, GError **error);

@@ -2,7 +2,6 @@
 
 #include <math.h>
 
-#include "effect/boxbridge.h"
 #include "effect/caps.h"
 #include "effect/layermeta.h"
 #include "effect/movedmeta.h"
@@ -36,6 +35,27 @@ advance (GstClockTime last, GstClockTime now, const GstVideoInfo *info)
 }
 
 static void
+watch_boxes (GlfxHost *self)
+{
+  self->watches_boxes = self->watches_boxes || GLFX_HOST_GET_CLASS (self)->wants_boxes (self);
+  if (self->watches_boxes)
+    glfx_box_watch_update (self->moment.box_watch, GST_BASE_TRANSFORM_SINK_PAD (self));
+}
+
+/* The rows of the two fields of interlaced video alternate, and each has its own chroma. */
+static void
+find_chroma_block (GlfxHost *self)
+{
+  const GstVideoInfo *info = self->moment.info;
+  const GstVideoFormatInfo *format = self->source_format ? self->source_format : info->finfo;
+  const guint halvings = format->h_sub[GST_VIDEO_COMP_U];
+
+  self->moment.chroma_block[GLFX_X] = 1 << format->w_sub[GST_VIDEO_COMP_U];
+  self->moment.chroma_block[GLFX_Y] = 1
+      << (halvings + (halvings && GST_VIDEO_INFO_IS_INTERLACED (info)));
+}
+
+static void
 begin_moment (GlfxHost *self, GstBuffer *buffer)
 {
   const GstSegment *segment = &GST_BASE_TRANSFORM (self)->segment;
@@ -54,8 +74,8 @@ begin_moment (GlfxHost *self, GstBuffer *buffer)
   moment->timestamp = advance (moment->timestamp, stream_time, moment->info);
   moment->time = (gdouble) moment->timestamp / GST_SECOND;
   self->running_time = advance (self->running_time, running_time, moment->info);
-  self->has_boxes =
-      glfx_detections_add_frame (moment->detections, buffer, moment->info, self->running_time);
+  find_chroma_block (self);
+  glfx_detections_add_frame (moment->detections, buffer, moment->info, self->running_time);
 
   GST_OBJECT_LOCK (self);
   moment->has_pointer = self->has_pointer;
@@ -83,6 +103,8 @@ prepare (GlfxHost *self)
   do {
     glfx_moved_meta_read (&self->moment);
     self->moment.n_forks = 0;
+    watch_boxes (self);
+    self->moment.unwatched = glfx_box_watch_has_missed (self->moment.box_watch, self->running_time);
     if (GLFX_HOST_GET_CLASS (self)->prepare (self, &self->moment, &self->error))
       return TRUE;
   } while (recover (self));
@@ -123,8 +145,10 @@ draw (GlfxHost *self, GstBuffer *input, GstBuffer *output)
     return;
 
   const GlfxScope whole = { .area = canvas->frame };
+  self->moment.video = &source;
   glfx_video_encode (
       &target, glfx_effect_apply (self->effect, source.picture, whole, FALSE), &source);
+  self->moment.video = NULL;
 }
 
 static void
@@ -167,7 +191,8 @@ glfx_host_transform (GstBaseTransform *transform, GstBuffer *input, GstBuffer *o
   while (self->error && recover (self) && prepare (self));
 
   if (flow == GST_FLOW_OK && self->moment.drawn_mover)
-    glfx_moved_meta_write (output, self->moment.drawn_mover, self->has_boxes);
+    glfx_moved_meta_write (
+        output, self->moment.drawn_mover, glfx_detections_are_new (self->moment.detections));
   return flow;
 }
 
@@ -221,7 +246,7 @@ glfx_host_set_caps (GstGLFilter *filter, GstCaps *input, GstCaps *output)
 {
   glfx_format_read_caps (&filter->in_info, input);
   glfx_format_read_caps (&filter->out_info, output);
-  glfx_bridge_boxes (GST_BASE_TRANSFORM_SINK_PAD (filter));
+  watch_boxes (GLFX_HOST (filter));
   return TRUE;
 }
 
@@ -252,7 +277,9 @@ glfx_host_gl_stop (GstGLBaseFilter *base)
 static gboolean
 glfx_host_start (GstBaseTransform *transform)
 {
+  GLFX_HOST (transform)->moment.run++;
   forget_history (GLFX_HOST (transform));
+  watch_boxes (GLFX_HOST (transform));
   return GST_BASE_TRANSFORM_CLASS (glfx_host_parent_class)->start (transform);
 }
 
@@ -262,14 +289,20 @@ glfx_host_stop (GstBaseTransform *transform)
   G_GNUC_UNUSED g_autoptr (GRecMutexLocker) locker =
       g_rec_mutex_locker_new (&GLFX_HOST (transform)->context_lock);
 
+  GLFX_HOST (transform)->watches_boxes = FALSE;
+  glfx_box_watch_update (GLFX_HOST (transform)->moment.box_watch, NULL);
   return GST_BASE_TRANSFORM_CLASS (glfx_host_parent_class)->stop (transform);
 }
 
 static gboolean
 glfx_host_sink_event (GstBaseTransform *transform, GstEvent *event)
 {
+  GlfxHost *self = GLFX_HOST (transform);
+
   if (GST_EVENT_TYPE (event) == GST_EVENT_FLUSH_STOP)
-    forget_history (GLFX_HOST (transform));
+    forget_history (self);
+  if (GST_EVENT_TYPE (event) == GST_EVENT_EOS)
+    GLFX_HOST_GET_CLASS (self)->conclude (self, &self->moment);
   return GST_BASE_TRANSFORM_CLASS (glfx_host_parent_class)->sink_event (transform, event);
 }
 
@@ -338,6 +371,7 @@ glfx_host_finalize (GObject *object)
 
   g_clear_pointer (&self->effect, glfx_effect_free);
   glfx_detections_free (self->moment.detections);
+  glfx_box_watch_free (self->moment.box_watch);
   g_rec_mutex_clear (&self->context_lock);
   /* A query in the NULL state fills these. */
   gst_clear_object (&self->other_context);
@@ -352,6 +386,7 @@ glfx_host_init (GlfxHost *self)
   self->moment.host = GST_ELEMENT (self);
   self->moment.info = &GST_GL_FILTER (self)->in_info;
   self->moment.detections = glfx_detections_new ();
+  self->moment.box_watch = glfx_box_watch_new ();
 }
 
 static void

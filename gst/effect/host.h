@@ -12,6 +12,8 @@ typedef struct {
   GstGLFilter parent;
   /* The subclass makes it, and the host frees it. */
   GlfxEffect *effect;
+  /* What the frames were before glfxbin repacked them, or NULL. For the streaming thread. */
+  const GstVideoFormatInfo *source_format;
 
   /*< private >*/
   GstGLContext *other_context;
@@ -20,7 +22,9 @@ typedef struct {
   GlfxCanvas *canvas;
   GlfxMoment moment;
   GstClockTime running_time;
-  gboolean has_boxes;
+  /* From when `roi` is first set until the element stops. */
+  gboolean watches_boxes;
+
   GError *error;
   /* Under the object lock. */
   gboolean has_pointer;
@@ -32,6 +36,10 @@ typedef struct {
 
   /* Takes the effect's values for a frame, and prepares it. */
   gboolean (*prepare) (GlfxHost *self, GlfxMoment *moment, GError **error);
+  /* Whether it has `roi` set, itself or in a member. Any thread may ask. */
+  gboolean (*wants_boxes) (GlfxHost *self);
+  /* The stream of @moment has ended. */
+  void (*conclude) (GlfxHost *self, const GlfxMoment *moment);
   /* Optional. Goes back to the settings of the last frame, if they have since been replaced. */
   gboolean (*retreat) (GlfxHost *self);
 } GlfxHostClass;

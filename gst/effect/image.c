@@ -72,16 +72,10 @@ glfx_image_prepare (GlfxImage *image, GstBuffer *buffer, GError **error)
   return image->layer != NULL;
 }
 
-gboolean
-glfx_image_is_missing (const GlfxImage *image)
+GlfxLayerTiming
+glfx_image_get_timing (const GlfxImage *image)
 {
-  return image->layer && !image->layer->frame;
-}
-
-gboolean
-glfx_image_is_stale (const GlfxImage *image)
-{
-  return glfx_image_is_missing (image) || (image->layer && image->layer->stale);
+  return image->layer ? image->layer->timing : GLFX_LAYER_ON_TIME;
 }
 
 gboolean

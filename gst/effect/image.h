@@ -1,6 +1,7 @@
 /* What an image property names: a file, or a live layer of glfxbin as @NAME. */
 #pragma once
 
+#include "effect/layermeta.h"
 #include "render/picture.h"
 
 typedef struct GlfxImage GlfxImage;
@@ -19,10 +20,8 @@ const gchar *glfx_image_get_location (const GlfxImage *image);
 gboolean glfx_image_prepare (GlfxImage *image, GstBuffer *buffer, GError **error);
 
 gboolean glfx_image_is_layer (const GlfxImage *image);
-/* A layer with no frame yet. It draws as black. */
-gboolean glfx_image_is_missing (const GlfxImage *image);
-/* Missing, or too old to be trusted as a mask. */
-gboolean glfx_image_is_stale (const GlfxImage *image);
+/* A layer with no frame yet is stale, and draws as black. */
+GlfxLayerTiming glfx_image_get_timing (const GlfxImage *image);
 /* A file that makes use of its alpha, or a layer whose format has alpha. */
 gboolean glfx_image_has_alpha (const GlfxImage *image);
 

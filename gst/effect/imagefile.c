@@ -2,6 +2,7 @@
 
 #include <gdk-pixbuf/gdk-pixbuf.h>
 
+#include "effect/exif.h"
 #include "render/texture.h"
 
 #define MAX_STRAY_SHARE 0.001
@@ -87,7 +88,7 @@ decode (const gchar *path, GstGLContext *context, GError **error)
     g_set_error_literal (error, G_FILE_ERROR, G_FILE_ERROR_INVAL, "it is cut short");
     return NULL;
   }
-  return gdk_pixbuf_apply_embedded_orientation (pixbuf);
+  return glfx_exif_turn_upright (pixbuf, path);
 }
 
 gboolean

@@ -37,7 +37,7 @@ layer_meta_transform (GstBuffer *to, GstMeta *meta, GstBuffer *from, GQuark type
 
   if (!GST_META_TRANSFORM_IS_COPY (type))
     return FALSE;
-  glfx_buffer_add_layer (to, layer->name, layer->frame, &layer->info, layer->stale);
+  glfx_buffer_add_layer (to, layer->name, layer->frame, &layer->info, layer->timing);
   return TRUE;
 }
 
@@ -55,14 +55,14 @@ layer_meta_get_info (void)
 }
 
 void
-glfx_buffer_add_layer (
-    GstBuffer *buffer, GQuark name, GstBuffer *frame, const GstVideoInfo *info, gboolean stale)
+glfx_buffer_add_layer (GstBuffer *buffer, GQuark name, GstBuffer *frame, const GstVideoInfo *info,
+    GlfxLayerTiming timing)
 {
   GlfxLayerMeta *layer =
       (GlfxLayerMeta *) gst_buffer_add_meta (buffer, layer_meta_get_info (), NULL);
 
   layer->name = name;
-  layer->stale = stale;
+  layer->timing = timing;
   if (frame) {
     layer->frame = gst_buffer_ref (frame);
     layer->info = *info;

@@ -3,6 +3,15 @@
 
 #include <gst/video/video.h>
 
+/* How well a layer's frame suits the main one. */
+typedef enum {
+  GLFX_LAYER_ON_TIME,
+  /* It is the first or the last frame of a video that has not begun, or has ended. */
+  GLFX_LAYER_HELD,
+  /* It is missing, too old, or from another part of the stream. */
+  GLFX_LAYER_STALE,
+} GlfxLayerTiming;
+
 typedef struct {
   GstMeta meta;
   /* NAME, of the pad sink_NAME. */
@@ -11,15 +20,14 @@ typedef struct {
   GstBuffer *frame;
   /* Describes `frame`, if there is one. */
   GstVideoInfo info;
-  /* The layer is live, and `frame` is too old to be trusted as a mask. */
-  gboolean stale;
+  GlfxLayerTiming timing;
 } GlfxLayerMeta;
 
 GType glfx_layer_meta_api_get_type (void);
 
 /* Takes its own reference to `frame`. `info` is read only if there is a frame. */
-void glfx_buffer_add_layer (
-    GstBuffer *buffer, GQuark name, GstBuffer *frame, const GstVideoInfo *info, gboolean stale);
+void glfx_buffer_add_layer (GstBuffer *buffer, GQuark name, GstBuffer *frame,
+    const GstVideoInfo *info, GlfxLayerTiming timing);
 
 /* Returns NULL if no pad was ever requested for the layer. */
 const GlfxLayerMeta *glfx_buffer_find_layer (GstBuffer *buffer, const gchar *name);

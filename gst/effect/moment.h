@@ -1,19 +1,31 @@
 /* All that the effects of one element know of a frame, apart from its pixels. */
 #pragma once
 
+#include "effect/boxwatch.h"
 #include "effect/detections.h"
+#include "render/video.h"
 
 typedef struct {
   /* The element in the pipeline, which posts the messages of the effects inside it. */
   GstElement *host;
   GstBuffer *buffer;
   const GstVideoInfo *info;
+  /* The pixels that shared a chroma sample when the frame came. */
+  gint chroma_block[GLFX_N_AXES];
+  /* The frame, while it is being drawn. */
+  const GlfxVideo *video;
+
   /* Stream time. */
   GstClockTime timestamp;
   gdouble time;
   /* Changes with each flush, so that history can be dropped. */
   guint epoch;
+  /* Changes with each start. */
+  guint run;
   GlfxDetections *detections;
+  GlfxBoxWatch *box_watch;
+  /* The frame may have lost boxes before the watch began. */
+  gboolean unwatched;
   /* The mouse, as shares of the frame. */
   gboolean has_pointer;
   gdouble pointer[GLFX_N_AXES];

@@ -85,6 +85,14 @@ glfx_param_is_text (const GlfxParam *param)
   return param->type == GLFX_PARAM_TEXT || param->type == GLFX_PARAM_IMAGE;
 }
 
+gchar *
+glfx_param_explain_repeat (const gchar *name)
+{
+  return g_strdup_printf ("%s is given twice; %s", name,
+      g_str_equal (name, "roi") ? "list the labels in one, as in roi=face,plate"
+                                : "give it once, or repeat the effect after a !");
+}
+
 static GType
 register_choice (const GlfxParam *param, const gchar *owner)
 {
@@ -176,7 +184,6 @@ glfx_value_read (GlfxValue *value, const GValue *from)
     g_value_transform (from, g_value_init (&number, G_TYPE_DOUBLE));
     value->number = g_value_get_double (&number);
   }
-  value->given = TRUE;
 }
 
 void
@@ -194,12 +201,4 @@ glfx_value_write (const GlfxValue *value, GValue *to)
     g_value_set_double (g_value_init (&number, G_TYPE_DOUBLE), value->number);
     g_value_transform (&number, to);
   }
-}
-
-void
-glfx_colour_unpack (guint32 colour, gfloat rgba[4])
-{
-  rgba[3] = (colour >> 24) / 255.;
-  for (guint i = 0; i < 3; i++)
-    rgba[i] = (colour >> (16 - 8 * i) & 0xff) / 255. * rgba[3];
 }

@@ -1,6 +1,7 @@
 /* An effect's parameters, those that all have and then its own, as GObject properties. */
 #pragma once
 
+#include "effect/colour.h"
 #include "glfx/glfx.h"
 
 /* Where the common parameters stand among an effect's values. */
@@ -39,8 +40,8 @@ typedef struct {
   gdouble number;
   /* A GRefString, so that a snapshot need not copy a long shader. */
   gchar *text;
-  /* It has been set, bound or animated. */
-  gboolean given;
+  /* It is bound or animated. */
+  gboolean varies;
 } GlfxValue;
 
 guint glfx_params_count (const GlfxEffectInfo *info);
@@ -49,6 +50,9 @@ const GlfxParam *glfx_params_get (const GlfxEffectInfo *info, guint index);
 gint glfx_params_find (const GlfxEffectInfo *info, const gchar *name);
 
 gboolean glfx_param_is_text (const GlfxParam *param);
+/* What to tell someone who gives a property twice, where the second would replace the first. */
+gchar *glfx_param_explain_repeat (const gchar *name);
+
 /* The type of a choice is named after @owner. */
 GParamSpec *glfx_param_new_spec (const GlfxParam *param, const gchar *owner);
 
@@ -57,6 +61,3 @@ void glfx_values_free (GlfxValue *values, const GlfxEffectInfo *info);
 void glfx_value_copy (GlfxValue *to, const GlfxValue *from);
 void glfx_value_read (GlfxValue *value, const GValue *from);
 void glfx_value_write (const GlfxValue *value, GValue *to);
-
-/* Alpha-weighted RGBA, from 0xAARRGGBB. */
-void glfx_colour_unpack (guint32 colour, gfloat rgba[4]);

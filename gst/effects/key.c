@@ -2,7 +2,7 @@
 #include "shaders.h"
 
 static const GlfxParam params[] = {
-  { "key-colour", GLFX_PARAM_COLOUR, "The colour of the screen (0xAARRGGBB)", 0xff00ff00 },
+  { "key-colour", GLFX_PARAM_COLOUR, "The colour of the screen (0xRRGGBB)", 0xff00ff00 },
   { "tolerance", GLFX_PARAM_NUMBER,
       "How far from the key toward grey a colour still vanishes; at 1 grey itself does", 0.55, 0,
       1 },

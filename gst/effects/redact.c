@@ -18,7 +18,7 @@ enum {
 };
 
 static const GlfxParam params[] = {
-  { "style", GLFX_PARAM_CHOICE, "How a box is hidden; only fill is safe for text",
+  { "style", GLFX_PARAM_CHOICE, "How a box is hidden; only fill is safe for text", STYLE_FILL,
       .choices = "mosaic|blur|fill" },
   { "cells", GLFX_PARAM_NUMBER, "Blocks, or blur radii, across a box's shorter side", 4, 1, 64 },
   { "fill-colour", GLFX_PARAM_COLOUR, "The colour of fill (0xAARRGGBB)", 0xff000000 },
@@ -93,6 +93,7 @@ render (GlfxEffect *effect, GlfxPicture *input)
     gfloat colour[4];
 
     glfx_colour_unpack (glfx_effect_get_number (effect, "fill-colour"), colour);
+    effect->erases = TRUE;
     return glfx_picture_new_solid (effect->canvas, colour);
   }
 

@@ -29,7 +29,7 @@ typedef enum {
   GLFX_PARAM_NUMBER,  /* gdouble; float in a shader */
   GLFX_PARAM_INTEGER, /* gint; int or float in a shader */
   GLFX_PARAM_SWITCH,  /* gboolean; bool in a shader */
-  GLFX_PARAM_COLOUR,  /* guint, 0xAARRGGBB; an alpha-weighted vec4 in a shader */
+  GLFX_PARAM_COLOUR,  /* guint, 0xAARRGGBB; an alpha-weighted vec4, or a plain vec3 */
   GLFX_PARAM_CHOICE,  /* an enum; int in a shader */
   GLFX_PARAM_TEXT,    /* a string, NULL when unset */
   GLFX_PARAM_IMAGE,   /* a file or @LAYER; see glfx_effect_get_picture() */

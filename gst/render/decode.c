@@ -35,9 +35,8 @@ unpack (const GlfxPlane *plane, GlfxComponent component)
 }
 
 GlfxPicture *
-glfx_video_decode (const GlfxVideo *video)
+glfx_video_decode (const GlfxVideo *video, GlfxColourMap map)
 {
-  const GlfxColourMap map = glfx_format_get_decoding (video->info);
   GlfxMatrix matrix = { 0 };
 
   for (guint c = 0; c < glfx_format_count_components (video->info); c++) {
@@ -58,5 +57,7 @@ glfx_video_decode (const GlfxVideo *video)
 
   GlfxPicture *straight = glfx_matrix_build (&matrix, video->canvas);
   straight->opaque = !glfx_format_has_alpha (video->info);
-  return glfx_picture_weight (straight);
+  return straight->opaque
+      ? straight
+      : glfx_picture_weight (glfx_picture_derive (straight, glfx_least_alpha_glsl));
 }

@@ -96,6 +96,9 @@ glfx_picture_new_blank (GlfxCanvas *canvas, GlfxStorage storage, GlfxGrid grid, 
     glfx_canvas_fail (canvas, error);
 
   GlfxPicture *blank = glfx_picture_new_stored (canvas, &texture, grid);
+  /* Even if it happens to fill this texture: it need not fill the next frame's. */
+  if (!exact)
+    glfx_picture_set_constant (blank, "CROPPED", TRUE);
   blank->lease = lease;
   return blank;
 }
@@ -233,6 +236,29 @@ glfx_picture_stamp (
   gl->BlendEquation (GL_FUNC_ADD);
   gl->Disable (GL_BLEND);
   return stored;
+}
+
+gboolean
+glfx_picture_has_opaque_pixel (GlfxPicture *picture, GlfxRect area)
+{
+  GlfxCanvas *canvas = picture->canvas;
+  const GlfxGrid grid = glfx_grid_cover (area, 1, 1);
+  const GlfxPicture *stored = glfx_picture_new_blank (
+      canvas, glfx_storage_bytes (canvas->context), grid, is_frame_sized (canvas, grid));
+  const gsize size = (gsize) grid.count[GLFX_X] * grid.count[GLFX_Y] * 4;
+
+  draw_cells (picture, &(GlfxTarget){ stored->texture, grid }, all_cells (grid));
+  if (glfx_canvas_has_failed (canvas))
+    return FALSE;
+
+  g_autofree guint8 *pixels = g_malloc0 (size);
+  canvas->context->gl_vtable->ReadPixels (
+      0, 0, grid.count[GLFX_X], grid.count[GLFX_Y], GL_RGBA, GL_UNSIGNED_BYTE, pixels);
+  for (gsize alpha = 3; alpha < size; alpha += 4) {
+    if (pixels[alpha] == G_MAXUINT8)
+      return TRUE;
+  }
+  return FALSE;
 }
 
 static void

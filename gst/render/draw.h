@@ -36,6 +36,9 @@ GlfxPicture *glfx_picture_settle (GlfxPicture *picture, GlfxRect area, gdouble r
 GlfxPicture *glfx_picture_stamp (
     GlfxPicture *const *pictures, const GlfxRect *rects, guint n_pictures, GlfxRect area);
 
+/* Whether any pixel in @area has an alpha of 1. It waits for GL to draw them. */
+gboolean glfx_picture_has_opaque_pixel (GlfxPicture *picture, GlfxRect area);
+
 /* Gives back the textures borrowed since @mark, from glfx_pool_get_latest(), that none of the
  * @kept pictures needs. Other pictures made since then must not be used again. Returns how many
  * stay borrowed. */

@@ -56,6 +56,20 @@ average (const Encoder *encoder, const Block *block)
   return mean;
 }
 
+static GlfxPicture *
+straighten (GlfxPicture *picture, const GstVideoInfo *info)
+{
+  if (picture->opaque)
+    return picture;
+
+  GlfxPicture *straight = glfx_picture_derive (picture, glfx_output_alpha_glsl);
+  const gdouble code = glfx_format_get_code_size (info, GST_VIDEO_COMP_A);
+
+  glfx_picture_set_uniform (straight, "least_visible", GLFX_FLOATS (0.51 * code));
+  straight->fixed = TRUE;
+  return straight;
+}
+
 /* The colour for sample @index of a component in the run. */
 static GlfxPicture *
 get_colour (Encoder *encoder, GlfxComponent component, guint index)
@@ -70,7 +84,7 @@ get_colour (Encoder *encoder, GlfxComponent component, guint index)
   /* Weighted colour is the picture over black, which is right for a format without alpha. */
   block.colour = average (encoder, &block);
   if (glfx_format_has_alpha (encoder->video->info))
-    block.colour = glfx_picture_straighten (block.colour);
+    block.colour = straighten (block.colour, encoder->video->info);
   encoder->blocks[encoder->n_blocks++] = block;
   return block.colour;
 }

@@ -155,6 +155,19 @@ glfx_format_get_decoding (const GstVideoInfo *info)
 }
 
 GlfxColourMap
+glfx_format_get_luma_decoding (const GstVideoInfo *info)
+{
+  const Range range = get_range (info);
+  GlfxColourMap map = glfx_format_get_decoding (info);
+
+  for (guint out = 0; out < ALPHA; out++) {
+    map.gains[out][GST_VIDEO_COMP_U] = map.gains[out][GST_VIDEO_COMP_V] = 0;
+    map.offsets[out] = -range.offsets[GST_VIDEO_COMP_Y] / range.scales[GST_VIDEO_COMP_Y];
+  }
+  return map;
+}
+
+GlfxColourMap
 glfx_format_get_encoding (const GstVideoInfo *info)
 {
   const Luma k = get_luma (info);

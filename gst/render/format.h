@@ -35,6 +35,8 @@ typedef struct {
 } GlfxColourMap;
 
 GlfxColourMap glfx_format_get_decoding (const GstVideoInfo *info);
+/* For Y'CbCr: to grey, with no regard to chroma. */
+GlfxColourMap glfx_format_get_luma_decoding (const GstVideoInfo *info);
 GlfxColourMap glfx_format_get_encoding (const GstVideoInfo *info);
 
 /* The texture value of one code. */

@@ -79,18 +79,17 @@ lay_on_grid (GlfxPicture *stored, GlfxGrid grid)
 {
   const gdouble size[] = { stored->texture.width, stored->texture.height };
   gfloat scale[GLFX_N_AXES], shift[GLFX_N_AXES], last[GLFX_N_AXES];
-  gboolean shifted = FALSE, cropped = FALSE;
+  gboolean shifted = FALSE;
 
   for (GlfxAxis axis = GLFX_X; axis < GLFX_N_AXES; axis++) {
     scale[axis] = 1 / (grid.step[axis] * size[axis]);
     shift[axis] = -grid.origin[axis] / (grid.step[axis] * size[axis]);
     last[axis] = (grid.count[axis] - 0.5) / size[axis];
     shifted |= grid.origin[axis] != 0;
-    cropped |= grid.count[axis] < size[axis];
   }
   stored->grid = grid;
   glfx_picture_set_constant (stored, "SHIFTED", shifted);
-  glfx_picture_set_constant (stored, "CROPPED", cropped);
+
   glfx_picture_set_uniform (stored, "scale", scale, GLFX_N_AXES);
   glfx_picture_set_uniform (stored, "shift", shift, GLFX_N_AXES);
   glfx_picture_set_uniform (stored, "last", last, GLFX_N_AXES);
@@ -103,6 +102,8 @@ glfx_picture_new_stored (GlfxCanvas *canvas, const GlfxTexture *texture, GlfxGri
 
   stored->texture = *texture;
   lay_on_grid (stored, grid);
+  glfx_picture_set_constant (stored, "CROPPED",
+      grid.count[GLFX_X] < texture->width || grid.count[GLFX_Y] < texture->height);
   return stored;
 }
 

@@ -16,6 +16,8 @@ enum {
   IDLE_FRAMES = 60,
   /* A borrowed texture has at most this many times the texels that a new one would have. */
   MAX_WASTE = 4,
+  /* Up to this, sides are powers of two. */
+  MAX_SMALL_SIDE = 512,
 };
 
 typedef struct {
@@ -179,17 +181,27 @@ glfx_pool_free (GlfxPool *pool)
   g_free (pool);
 }
 
-/* Rounds up by at most an eighth, or to 32. */
+/* A large side grows by at most a quarter. */
 static gint
 round_size (gint size)
 {
-  return GST_ROUND_UP_N (size, MAX (32, 1 << g_bit_storage (size) >> 4));
+  const gint power = 1 << g_bit_storage (size - 1);
+
+  return GST_ROUND_UP_N (size, size <= MAX_SMALL_SIDE ? MAX (power, 32) : power / 8);
 }
 
 static gint64
 count_texels (const GlfxTexture *texture)
 {
   return (gint64) texture->width * texture->height;
+}
+
+/* Coordinates are divided by a texture's size, and round alike only in sizes that differ by a power
+ * of two. In any other, a picture would depend on what the pool happens to hold. */
+static gboolean
+can_stand_in (gint size, gint wanted)
+{
+  return size >= wanted && size % wanted == 0 && (size / wanted & (size / wanted - 1)) == 0;
 }
 
 static Entry *
@@ -202,7 +214,8 @@ find_smallest (
     Entry *entry = get_entry (pool, i);
 
     if (!entry->lease && entry->storage.type == storage.type && entry->storage.raw == storage.raw &&
-        entry->texture.width >= width && entry->texture.height >= height &&
+        can_stand_in (entry->texture.width, width) &&
+        can_stand_in (entry->texture.height, height) &&
         count_texels (&entry->texture) <= max_texels) {
       best = entry;
       max_texels = count_texels (&entry->texture) - 1;
@@ -223,7 +236,7 @@ glfx_pool_borrow (GlfxPool *pool, GlfxStorage storage, gint width, gint height, 
   }
 
   Entry *entry = find_smallest (
-      pool, storage, width, height, count_texels (&wanted) * (exact ? 1 : MAX_WASTE));
+      pool, storage, wanted.width, wanted.height, count_texels (&wanted) * (exact ? 1 : MAX_WASTE));
   if (!entry) {
     Entry added = { .storage = storage };
 

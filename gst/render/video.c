@@ -156,7 +156,7 @@ glfx_video_open (GlfxVideo *video, GlfxCanvas *canvas, const GstVideoInfo *info,
     }
   }
   if (access == GST_MAP_READ)
-    video->picture = glfx_video_decode (video);
+    video->picture = glfx_video_decode (video, glfx_format_get_decoding (info));
   return TRUE;
 }
 

@@ -41,7 +41,7 @@ void glfx_video_close (GlfxVideo *video);
 void glfx_video_widen (GlfxVideo *video, guint index);
 
 /* In decode.c. glfx_video_open() calls it. */
-GlfxPicture *glfx_video_decode (const GlfxVideo *video);
+GlfxPicture *glfx_video_decode (const GlfxVideo *video, GlfxColourMap map);
 
 /* In encode.c. Where @picture still is that of @source, the planes are copied from there. */
 void glfx_video_encode (GlfxVideo *video, GlfxPicture *picture, const GlfxVideo *source);

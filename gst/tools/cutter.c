@@ -3,9 +3,13 @@
 static GstClockTime
 running_time (GstPad *pad, const GstBuffer *buffer)
 {
-  g_autoptr (GstEvent) event = gst_pad_get_sticky_event (pad, GST_EVENT_SEGMENT, 0);
+  /* The pad itself keeps its segment as it was before any probe. */
+  g_autoptr (GstPad) peer = gst_pad_get_peer (pad);
+  g_autoptr (GstEvent) event = gst_pad_get_sticky_event (peer, GST_EVENT_SEGMENT, 0);
   const GstSegment *segment;
 
+  if (!event)
+    return GST_CLOCK_TIME_NONE;
   gst_event_parse_segment (event, &segment);
   return gst_segment_to_running_time (segment, GST_FORMAT_TIME, GST_BUFFER_PTS (buffer));
 }

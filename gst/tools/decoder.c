@@ -3,12 +3,19 @@
 #include <gst/pbutils/pbutils.h>
 #include <stdio.h>
 
+#include "effect/exif.h"
 #include "interrupt.h"
 #include "mend.h"
 #include "pipeline.h"
+#include "timing.h"
 
 #define HOLD_KEY "glfx-render-hold"
 #define EXPOSED_KEY "glfx-render-exposed"
+#define START_KEY "glfx-render-start"
+
+/* A track that has not come by then starts so much later that the demuxer has stopped short of it.
+ */
+#define SOUND_PATIENCE G_TIME_SPAN_SECOND
 
 static gboolean
 is_kind (const GstCaps *caps, const gchar *prefix)
@@ -26,6 +33,7 @@ on_autoplug_continue (GstElement *decoder, GstPad *pad, GstCaps *caps, Input *in
   if (is_kind (caps, "image/gif"))
     return FALSE;
   mend_demuxed (source);
+  input->is_edited |= mend_is_quicktime (source);
   return !is_kind (caps, "audio/") ||
       (input->copyable_audio && !gst_caps_can_intersect (caps, input->copyable_audio));
 }
@@ -43,23 +51,33 @@ on_unknown_type (GstElement *decoder, GstPad *pad, GstCaps *caps, Input *input)
       (NULL));
 }
 
+static void
+announce (const Input *input, GstPad *pad)
+{
+  gst_element_post_message (input->decoder,
+      gst_message_new_application (GST_OBJECT (pad), gst_structure_new_empty ("started")));
+}
+
+/* Stops at a track's first buffer, and notes its time. */
 static GstPadProbeReturn
 hold_data (GstPad *pad, GstPadProbeInfo *info, gpointer data)
 {
   const Input *input = data;
-  gboolean is_event = info->type & GST_PAD_PROBE_TYPE_EVENT_DOWNSTREAM;
+  const gboolean is_event = info->type & GST_PAD_PROBE_TYPE_EVENT_DOWNSTREAM;
+  GstClockTimeDiff start = G_MAXINT64;
 
   if (is_event && GST_EVENT_TYPE (info->data) != GST_EVENT_EOS)
     return GST_PAD_PROBE_PASS;
-  if (g_list_find (input->audio, pad))
-    return GST_PAD_PROBE_OK;
-
-  if (is_event) {
+  if (is_event && pad == input->video)
     GST_ELEMENT_ERROR (input->decoder, STREAM, DECODE, ("its video has no frames"), (NULL));
-  } else {
-    gst_element_post_message (input->decoder,
-        gst_message_new_application (GST_OBJECT (pad), gst_structure_new_empty ("first-frame")));
+  if (!is_event) {
+    const GstBuffer *first =
+        GST_IS_BUFFER (info->data) ? info->data : gst_buffer_list_get (info->data, 0);
+
+    start = timing_get_start (pad, first, input->is_edited || pad == input->video);
   }
+  g_object_set_data_full (G_OBJECT (pad), START_KEY, g_memdup2 (&start, sizeof start), g_free);
+  announce (input, pad);
   return GST_PAD_PROBE_OK;
 }
 
@@ -91,7 +109,7 @@ on_pad_added (GstElement *decoder, GstPad *pad, Input *input)
     input->video = pad;
   } else if (is_kind (caps, "audio/") && input->copyable_audio) {
     input->audio = g_list_insert_sorted (input->audio, pad, compare_tracks);
-  } else {
+  } else if (!is_kind (caps, "audio/") || input->main) {
     if (input->copyable_audio) {
       fprintf (stderr, "glfx-render: leaving out %s of '%s'\n",
           is_kind (caps, "video/") ? "a second video track" : "a subtitle or data track",
@@ -99,6 +117,8 @@ on_pad_added (GstElement *decoder, GstPad *pad, Input *input)
     }
     return;
   }
+  input->held = g_list_prepend (input->held, pad);
+
   gulong hold =
       gst_pad_add_probe (pad, GST_PAD_PROBE_TYPE_BLOCK_DOWNSTREAM, hold_data, input, NULL);
   g_object_set_data (G_OBJECT (pad), HOLD_KEY, GSIZE_TO_POINTER (hold));
@@ -109,14 +129,16 @@ static void
 on_no_more_pads (GstElement *decoder, const Input *input)
 {
   g_object_set_data (G_OBJECT (decoder), EXPOSED_KEY, decoder);
-  if (!input->video)
+  if (input->video)
+    announce (input, input->video);
+  else
     GST_ELEMENT_ERROR (decoder, STREAM, WRONG_TYPE, ("there is no video in it"), (NULL));
 }
 
 static GstVideoOrientationMethod
-read_orientation (GstPad *pad)
+read_orientation (GstPad *pad, const gchar *path)
 {
-  GstVideoOrientationMethod method = GST_VIDEO_ORIENTATION_IDENTITY;
+  GstVideoOrientationMethod method = glfx_exif_read_orientation (path);
 
   for (guint i = 0;; i++) {
     g_autoptr (GstEvent) event = gst_pad_get_sticky_event (pad, GST_EVENT_TAG, i);
@@ -131,7 +153,7 @@ read_orientation (GstPad *pad)
 static gboolean
 turn_upright (Input *input, GstBin *pipeline, GError **error)
 {
-  GstVideoOrientationMethod method = read_orientation (input->video);
+  GstVideoOrientationMethod method = read_orientation (input->video, input->path);
   if (method == GST_VIDEO_ORIENTATION_IDENTITY)
     return TRUE;
 
@@ -154,16 +176,50 @@ turn_upright (Input *input, GstBin *pipeline, GError **error)
   return flip != NULL;
 }
 
-static gboolean
-wait_for_frame (GstBin *pipeline, GError **error)
+/* NULL until the track has started. */
+static const GstClockTimeDiff *
+get_start (GstPad *pad)
 {
-  while (!pipeline_poll (pipeline, GST_MESSAGE_APPLICATION, error)) {
+  return pad ? g_object_get_data (G_OBJECT (pad), START_KEY) : NULL;
+}
+
+static gboolean
+wait_for_tracks (const Input *input, GstBin *pipeline, GError **error)
+{
+  gint64 deadline = G_MAXINT64;
+
+  for (;;) {
+    pipeline_poll (pipeline, GST_MESSAGE_APPLICATION, error);
     if (*error)
       return FALSE;
     if (interrupt_count () > 0)
       return fail (error, "interrupted");
+    if (!g_object_get_data (G_OBJECT (input->decoder), EXPOSED_KEY) || !get_start (input->video))
+      continue;
+
+    const GList *silent = input->held;
+    while (silent && get_start (silent->data))
+      silent = silent->next;
+    deadline = MIN (deadline, g_get_monotonic_time () + SOUND_PATIENCE);
+    if (*get_start (input->video) != G_MAXINT64 && (!silent || g_get_monotonic_time () > deadline))
+      return TRUE;
   }
-  return TRUE;
+}
+
+static void
+set_origin (Input *input)
+{
+  const GstClockTimeDiff first_frame = *get_start (input->video);
+  GstClockTimeDiff origin =
+      first_frame - (input->main ? (GstClockTimeDiff) input->main->first_frame : 0);
+
+  for (const GList *track = input->held; track; track = track->next) {
+    if (get_start (track->data))
+      origin = MIN (origin, *get_start (track->data));
+  }
+  for (const GList *track = input->held; track; track = track->next)
+    timing_set_origin (track->data, origin);
+  input->first_frame = first_frame - origin;
 }
 
 gboolean
@@ -193,8 +249,9 @@ decoder_open (Input *input, GstBin *pipeline, GError **error)
       !pipeline_set_state (pipeline, decoder, GST_STATE_PAUSED, error))
     return FALSE;
   gst_element_set_state (source, GST_STATE_PAUSED);
-  if (!wait_for_frame (pipeline, error))
+  if (!wait_for_tracks (input, pipeline, error))
     return FALSE;
+  set_origin (input);
 
   gint64 duration;
   if (gst_pad_query_duration (input->video, GST_FORMAT_TIME, &duration) && duration > 0)

@@ -154,6 +154,9 @@ filter_tags (GstPad *pad, GstPadProbeInfo *info, gpointer data)
     GST_TAG_DATE, GST_TAG_DATE_TIME, GST_TAG_LANGUAGE_CODE, NULL };
   GstTagList *tags;
 
+  /* Chapters have titles of their own. */
+  if (GST_EVENT_TYPE (info->data) == GST_EVENT_TOC)
+    return GST_PAD_PROBE_DROP;
   if (GST_EVENT_TYPE (info->data) != GST_EVENT_TAG)
     return GST_PAD_PROBE_OK;
   gst_event_parse_tag (info->data, &tags);

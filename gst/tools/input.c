@@ -54,5 +54,6 @@ input_clear (Input *input)
 {
   gst_clear_caps (&input->copyable_audio);
   g_clear_pointer (&input->audio, g_list_free);
+  g_clear_pointer (&input->held, g_list_free);
   g_clear_pointer (&input->icc_profile, g_free);
 }

@@ -3,17 +3,24 @@
 
 #include <gst/video/video.h>
 
-typedef struct {
+typedef struct Input {
   const gchar *path;
   GstCaps *copyable_audio; /* Audio that stays encoded; the rest is decoded. NULL drops it all. */
 
+  const struct Input *main; /* For a layer: the video whose first frame its own lines up with. */
+
   /* Set by input_open(). The pipeline owns the pads. */
-  GstPad *video;         /* Raw and upright. */
-  GstVideoInfo info;     /* Of the first frame on that pad. */
-  GList *audio;          /* A pad for each track. */
-  GstClockTime duration; /* May be GST_CLOCK_TIME_NONE. */
-  gchar *icc_profile;    /* A picture's, in Base64, or NULL. */
-  GstElement *decoder;   /* NULL for a picture, which is one frame. */
+  GstPad *video;            /* Raw and upright. */
+  GstVideoInfo info;        /* Of the first frame on that pad. */
+  GList *audio;             /* A pad for each track. */
+  GstClockTime duration;    /* May be GST_CLOCK_TIME_NONE. */
+  gchar *icc_profile;       /* A picture's, in Base64, or NULL. */
+  GstElement *decoder;      /* NULL for a picture, which is one frame. */
+  GstClockTime first_frame; /* When it shows. Sound may start earlier. */
+
+  /*< private >*/
+  gboolean is_edited;
+  GList *held; /* The pads that wait for input_start(). */
 } Input;
 
 /* The data waits for input_start(), which comes once the pads are linked and the pipeline runs. */

@@ -92,10 +92,16 @@ edit_caps (GstPad *pad, GstPadProbeInfo *info, gpointer data)
   return GST_PAD_PROBE_OK;
 }
 
+gboolean
+mend_is_quicktime (GstPad *pad)
+{
+  return g_str_equal (G_OBJECT_TYPE_NAME (GST_PAD_PARENT (pad)), "GstQTDemux");
+}
+
 void
 mend_demuxed (GstPad *pad)
 {
-  if (g_str_equal (G_OBJECT_TYPE_NAME (GST_PAD_PARENT (pad)), "GstQTDemux"))
+  if (mend_is_quicktime (pad))
     gst_pad_add_probe (pad, GST_PAD_PROBE_TYPE_EVENT_DOWNSTREAM, edit_caps, forget_range, NULL);
 }
 

@@ -8,6 +8,8 @@
  * duration from it, and stores it instead. */
 void mend_movie_header (GstPad *file, GstClockTime *duration);
 
+gboolean mend_is_quicktime (GstPad *pad);
+
 /* On any pad that decodebin finds. qtdemux says limited range whatever the video has; this leaves
  * the answer to the decoder. */
 void mend_demuxed (GstPad *pad);

@@ -4,6 +4,7 @@
 #include <string.h>
 #include <zlib.h>
 
+#include "effect/exif.h"
 #include "pipeline.h"
 
 #define MAX_MEGAPIXELS 64
@@ -56,7 +57,7 @@ picture_open (Input *input, GstBin *pipeline, GError **error)
   if (!source)
     return FALSE;
 
-  g_autoptr (GdkPixbuf) upright = gdk_pixbuf_apply_embedded_orientation (stored);
+  g_autoptr (GdkPixbuf) upright = glfx_exif_turn_upright (stored, input->path);
   g_autoptr (GdkPixbuf) pixels = gdk_pixbuf_add_alpha (upright, FALSE, 0, 0, 0);
   gst_video_info_set_format (&input->info,
       gdk_pixbuf_get_has_alpha (stored) ? GST_VIDEO_FORMAT_RGBA : GST_VIDEO_FORMAT_RGBx,

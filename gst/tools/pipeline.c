@@ -1,6 +1,7 @@
 #include "pipeline.h"
 
 #include <gio/gio.h>
+#include <stdio.h>
 #include <string.h>
 
 #define BLAME_KEY "glfx-render-blame"
@@ -120,13 +121,31 @@ pipeline_set_state (GstBin *pipeline, GstElement *element, GstState state, GErro
   return message ? fail_with_message (message, error) : fail (error, "the pipeline did not start");
 }
 
+/* Other elements warn of much that does no harm. A warning about an effect's settings says that it
+ * has not done what it was asked to. */
+static gboolean
+heed_warning (GstMessage *message, GError **error)
+{
+  g_autoptr (GError) warning = NULL;
+
+  gst_message_parse_warning (message, &warning, NULL);
+  if (!g_str_has_prefix (GST_MESSAGE_SRC_NAME (message), "glfx"))
+    return FALSE;
+  if (g_error_matches (warning, GST_LIBRARY_ERROR, GST_LIBRARY_ERROR_SETTINGS))
+    return fail (error, "%s", warning->message);
+  fprintf (stderr, "glfx-render: %s\n", warning->message);
+  return FALSE;
+}
+
 gboolean
 pipeline_poll (GstBin *pipeline, GstMessageType type, GError **error)
 {
   g_autoptr (GstMessage) message = gst_bus_timed_pop_filtered (
-      GST_ELEMENT_BUS (pipeline), POLL_INTERVAL, type | GST_MESSAGE_ERROR);
+      GST_ELEMENT_BUS (pipeline), POLL_INTERVAL, type | GST_MESSAGE_ERROR | GST_MESSAGE_WARNING);
 
   if (message && GST_MESSAGE_TYPE (message) == GST_MESSAGE_ERROR)
     return fail_with_message (message, error);
+  if (message && GST_MESSAGE_TYPE (message) == GST_MESSAGE_WARNING)
+    return heed_warning (message, error);
   return message != NULL;
 }

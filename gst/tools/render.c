@@ -3,6 +3,7 @@
 #include <stdio.h>
 
 #include "cutter.h"
+#include "effects.h"
 #include "encoder.h"
 #include "interrupt.h"
 #include "output.h"
@@ -27,6 +28,7 @@ typedef struct {
 static gboolean
 add_layer (Render *self, GstElement *effects, const gchar *name, Input *layer, GError **error)
 {
+  layer->main = self->inputs;
   if (!input_open (layer, self->pipeline, error))
     return FALSE;
 
@@ -75,6 +77,8 @@ build (Render *self, GError **error)
     return FALSE;
 
   g_object_set (effects, "effects", job->effects, NULL);
+  if (!effects_check (effects, error))
+    return FALSE;
   for (guint i = 0; i < job->layer_names->len; i++) {
     if (!add_layer (self, effects, job->layer_names->pdata[i], &self->inputs[i + 1], error))
       return FALSE;

@@ -25,10 +25,11 @@
 
 static const gchar *const scenes[] = {
   "blur mask=@person region-invert=true animate=radius:sine(0,60,7)" MARK,
-  "redact roi=face ! vignette animate=amount:sine(0,1,3)" MARK,
+  "redact style=mosaic roi=face ! vignette animate=amount:sine(0,1,3)" MARK,
   "[ fireflies ! water | fog backdrop=false ]" MARK,
   "theatre subject=@person animate=centre-x:sine(0,1,5)" MARK,
-  "redact roi=face style=blur region-feather=4 ! bloom mask=@person mask-wave=0.05" MARK,
+  "redact style=mosaic roi=face style=blur region-feather=4 ! bloom mask=@person "
+  "mask-wave=0.05" MARK,
   "motionblur animate=length:sine(0,40,4) ! pixelate animate=size:sine(0,20,3)" MARK,
   "shader modifier='gl_FragColor = max (gl_FragColor, texture2D (previous, v_texcoord));'" MARK,
 };

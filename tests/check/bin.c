@@ -271,8 +271,9 @@ static const struct {
 
 GST_START_TEST (gives_back_the_memory_it_got)
 {
-  if (memories[__i__].desktop_only && g_str_has_prefix (context_flavour (context_get ()), "gles"))
-    return;
+  skip_unless (
+      !memories[__i__].desktop_only || !g_str_has_prefix (context_flavour (context_get ()), "gles"),
+      "GLES has no rectangle textures");
 
   g_autoptr (Rig) rig = rig_new_launch ("%s ! glfxbin name=subject effects=\"" TINT "\" ! %s",
       memories[__i__].before, memories[__i__].after);
@@ -337,8 +338,8 @@ make_external (GstGLContext *context, gpointer buffer)
 
 GST_START_TEST (reads_external_textures)
 {
-  if (!gst_gl_context_check_feature (context_get (), "GL_OES_EGL_image_external"))
-    return;
+  skip_unless (gst_gl_context_check_feature (context_get (), "GL_OES_EGL_image_external"),
+      "no external textures");
 
   g_autoptr (Rig) camera = rig_new_bin (UNCHANGED);
   g_autoptr (Rig) rig = rig_new_bin (TINT);

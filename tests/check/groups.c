@@ -85,10 +85,10 @@ GST_END_TEST
 
 GST_START_TEST (translucent_branches_add_up_their_alpha)
 {
-  g_autoptr (Picture) expected = result_of (A " tint=0x80ffffff");
+  g_autoptr (Picture) expected = result_of ("glfxpixelate size=4 tint=0x80ffffff");
 
   lay (expected, FAINT, BLEND_OVER, NULL);
-  check_effects ("[ " A " tint=0x80ffffff | " FAINT " ]", expected);
+  check_effects ("[ pixelate size=4 tint=0x80ffffff | " FAINT " ]", expected);
 }
 GST_END_TEST
 

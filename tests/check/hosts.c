@@ -13,16 +13,6 @@
 #define SIZE "width=64,height=48"
 #define SINK "appsink name=sink sync=false caps=video/x-raw,format=RGBA"
 
-static gboolean
-lacks (const gchar *element)
-{
-  g_autoptr (GstElementFactory) factory = gst_element_factory_find (element);
-
-  if (!factory)
-    g_print ("Skipped: this GStreamer has no %s\n", element);
-  return !factory;
-}
-
 static GstElement *
 parse (const gchar *launch)
 {
@@ -85,8 +75,7 @@ GST_END_TEST
 #ifdef HAVE_GES
 GST_START_TEST (is_an_effect_in_ges)
 {
-  if (lacks ("nlecomposition"))
-    return;
+  skip_unless (has_element ("nlecomposition"), "no nlecomposition");
   fail_unless (ges_init ());
 
   GESTimeline *timeline = ges_timeline_new ();
@@ -112,6 +101,62 @@ GST_START_TEST (is_an_effect_in_ges)
   fail_unless (ges_pipeline_set_timeline (GES_PIPELINE (pipeline), timeline));
   /* GES may take the picture through Y'CbCr with videoconvert. */
   assert_plays_tinted_white (pipeline, sink, 4);
+}
+GST_END_TEST
+
+static Picture *
+preview (GESTimeline *timeline)
+{
+  g_autoptr (GstElement) pipeline = gst_object_ref_sink (ges_pipeline_new ());
+  g_autoptr (GstElement) sink = parse (SINK);
+
+  ges_pipeline_preview_set_video_sink (GES_PIPELINE (pipeline), sink);
+  fail_unless (ges_pipeline_set_timeline (GES_PIPELINE (pipeline), timeline));
+  gst_element_set_state (pipeline, GST_STATE_PLAYING);
+  gst_element_get_state (pipeline, NULL, NULL, PATIENCE);
+
+  Picture *picture = pull_picture (sink);
+  gst_element_set_state (pipeline, GST_STATE_NULL);
+  return picture;
+}
+
+/* GES saves every property, and sets them all again when it loads. There is no face in the clip, so
+ * only the tint of the second effect may show. */
+GST_START_TEST (a_saved_ges_project_renders_the_same)
+{
+  skip_unless (has_element ("nlecomposition"), "no nlecomposition");
+  fail_unless (ges_init ());
+
+  g_autofree gchar *uri = gst_filename_to_uri (temp_path ("project.xges"), NULL);
+  g_autoptr (GMainLoop) loop = g_main_loop_new (NULL, FALSE);
+  GESTimeline *timeline = ges_timeline_new ();
+  GESTestClip *clip = ges_test_clip_new ();
+  GESEffect *effect =
+      ges_effect_new ("glfxbin effects=\"redact name=r roi=face ! blur radius=0 tint=#ff8040\"");
+
+  ges_timeline_add_track (timeline, GES_TRACK (ges_video_track_new ()));
+  g_object_set (clip, "duration", GST_SECOND, "vpattern", GES_VIDEO_TEST_PATTERN_WHITE, NULL);
+  fail_unless (ges_layer_add_clip (ges_timeline_append_layer (timeline), GES_CLIP (clip)));
+  fail_unless (ges_container_add (GES_CONTAINER (clip), GES_TIMELINE_ELEMENT (effect)));
+  fail_unless (ges_timeline_save_to_uri (timeline, uri, NULL, TRUE, NULL));
+
+  g_autoptr (Picture) before = preview (timeline);
+  g_autoptr (Picture) expected = scene_flat (before->width, before->height, TINT);
+  GESProject *project = ges_project_new (uri);
+
+  g_signal_connect_swapped (project, "loaded", G_CALLBACK (g_main_loop_quit), loop);
+  timeline = GES_TIMELINE (ges_asset_extract (GES_ASSET (project), NULL));
+  g_main_loop_run (loop);
+
+  g_autoptr (Picture) after = preview (timeline);
+  assert_within (before, expected, 4, "before saving");
+  assert_within (after, before, 0, "after loading");
+}
+GST_END_TEST
+#else
+GST_START_TEST (ges_is_missing)
+{
+  skip_unless (FALSE, "built without GES");
 }
 GST_END_TEST
 #endif
@@ -172,8 +217,7 @@ static const gchar *const shown[] = {
 
 GST_START_TEST (shows_in_glimagesink)
 {
-  if (lacks ("ximagesrc"))
-    return;
+  skip_unless (has_element ("ximagesrc"), "no ximagesrc");
 
   start_x_server ();
 
@@ -205,6 +249,9 @@ add_tests (TCase *tests)
   tcase_add_test (tests, follows_gltestsrc);
 #ifdef HAVE_GES
   tcase_add_test (tests, is_an_effect_in_ges);
+  tcase_add_test (tests, a_saved_ges_project_renders_the_same);
+#else
+  tcase_add_loop_test (tests, ges_is_missing, 0, 2);
 #endif
   tcase_add_test (tests, shares_the_application_s_context);
   add_table_test (tests, shows_in_glimagesink, shown);

@@ -153,7 +153,7 @@ list_free_numbers (GstElement *effect)
 
 GST_START_TEST (another_thread_may_set_properties)
 {
-  g_autoptr (Rig) rig = rig_new ("%s region-width=0.5 mix=0.99", effect_launch (__i__));
+  g_autoptr (Rig) rig = rig_new ("%s region-width=0.5 mix=0.99 roi=a", effect_launch (__i__));
   g_autoptr (GPtrArray) knobs = list_free_numbers (rig->subject);
   g_autoptr (Picture) input = scene_noise (16, 8, 2);
   g_autoptr (Picture) first = rig_render (rig, input);

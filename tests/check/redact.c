@@ -37,7 +37,7 @@ static const struct {
 GST_START_TEST (cells_follow_the_size_of_each_box)
 {
   const Box *faces = mosaics[__i__].faces;
-  g_autoptr (Rig) rig = rig_new (REDACT " %s", mosaics[__i__].settings);
+  g_autoptr (Rig) rig = rig_new (REDACT " style=mosaic %s", mosaics[__i__].settings);
   g_autoptr (Picture) input = scene_photo (WIDTH, HEIGHT);
   g_autoptr (Picture) expected = picture_copy (input);
   g_autoptr (Picture) actual = rig_render_faces (rig, input, faces, 2);
@@ -54,7 +54,7 @@ GST_END_TEST
 GST_START_TEST (the_grid_is_anchored_to_the_frame)
 {
   const Box face = { 21, 11, 45, 50 };
-  g_autoptr (Rig) rig = rig_new (REDACT);
+  g_autoptr (Rig) rig = rig_new (REDACT " style=mosaic");
   g_autoptr (Picture) input = scene_noise (WIDTH, HEIGHT, 1);
   g_autoptr (Picture) actual = rig_render_faces (rig, input, &face, 1);
   g_autoptr (Picture) expected = picture_copy (input);
@@ -68,7 +68,7 @@ GST_END_TEST
 
 GST_START_TEST (the_region_and_the_whole_frame_are_boxes_too)
 {
-  g_autoptr (Rig) rig = rig_new ("glfxredact");
+  g_autoptr (Rig) rig = rig_new ("glfxredact style=mosaic");
   g_autoptr (Picture) input = scene_photo (WIDTH, HEIGHT);
   g_autoptr (Picture) expected = reference_of ("glfxpixelate size=32", input);
   g_autoptr (Picture) whole = rig_render (rig, input);

@@ -132,7 +132,7 @@ GST_START_TEST (the_region_joins_in_once_set)
   g_autoptr (Picture) actual = coverage_measure (rig, WIDTH, HEIGHT, &face, 1);
   assert_covers (actual, both, 2, "after");
   rig_set (rig, "region-x=0");
-  check_frame (rig, &face, &everything, "set to its default");
+  check_frame (rig, &face, &face, "back at its default");
 }
 GST_END_TEST
 

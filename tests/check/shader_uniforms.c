@@ -77,7 +77,7 @@ static const struct {
   { "n=1.5", "n (int) cannot hold 1.5" },
   { "on=2", "on (bool) cannot hold 2" },
   { "shade=<1,0>", "shade (vec3) takes 3 numbers, not 2" },
-  { "shade=0xff0000", "takes 3 numbers" },
+  { "shade=255", "takes 3 numbers" },
   { "shade=<1,0,0", "brackets" },
   { "weights=<1,2>", "takes 3 numbers, not 2" },
   { "weights=<1,2,3,4>", "takes 3 numbers, not 4" },

@@ -38,6 +38,7 @@ assert_same_as_glshader (const Shading *shading)
   ours->time = theirs->time = GST_SECOND / 2;
   g_autoptr (Picture) expected = rig_render (theirs, input);
   fail_unless (picture_difference (input, expected).worst > 50);
+
   assert_next_frame (ours, input, expected, "%s", shading->fragment);
 }
 

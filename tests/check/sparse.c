@@ -2,16 +2,45 @@
 #include "effects.h"
 #include "suite.h"
 
+/* Other tests hold each effect to its formula where there are floats. Mesa reads its list of
+ * extensions once, so that picture comes from another process. */
+static Picture *
+render_with_floats (const gchar *effect, const Picture *input)
+{
+  g_autofree gchar *launch = g_strdup_printf (
+      "filesrc location=%s ! pngdec ! glupload ! %s ! gldownload ! filesink location=floats.rgba",
+      temp_png ("input.png", input), effect);
+  g_autofree guint8 *bytes = NULL;
+  Picture *picture = picture_new (input->width, input->height);
+  gsize size;
+
+  run_program ((const gchar *const[]){ "env", "-u", "MESA_EXTENSION_OVERRIDE", "sh", "-fc",
+      "exec gst-launch-1.0 -q $0", launch, NULL });
+  fail_unless (g_file_get_contents (temp_path ("floats.rgba"), (gchar **) &bytes, &size, NULL));
+  fail_unless_equals_int (size, input->width * input->height * N_CHANNELS);
+  for (gsize i = 0; i < size; i++)
+    picture->pixels[i / N_CHANNELS][i % N_CHANNELS] = bytes[i] / 255.0F;
+  return picture;
+}
+
 GST_START_TEST (every_effect_draws_in_bytes)
 {
-  g_autoptr (Picture) photo = scene_photo (32, 24);
-  g_autoptr (Rig) rig = rig_new ("%s region-width=0.5", effect_launch (__i__));
-  g_autoptr (Picture) right = coverage_of_boxes (32, 24, &(Box){ 16, 0, 16, 24 }, 1);
+  /* A crowd of fireflies adds up to more than bytes hold. */
+  const gchar *sparing = g_str_equal (effect_name (__i__), "glfxfireflies") ? " count=3" : "";
+  g_autofree gchar *effect =
+      g_strconcat (effect_launch (__i__), sparing, " region-width=0.5", NULL);
+  g_autoptr (Picture) photo = scene_photo (64, 48);
+  g_autoptr (Rig) rig = rig_new ("%s", effect);
+  g_autoptr (Picture) right = coverage_of_boxes (64, 48, &(Box){ 32, 0, 32, 48 }, 1);
   g_autoptr (Picture) drawn = rig_render (rig, photo);
-  g_autoptr (Picture) expected = coverage_mix (drawn, photo, right);
+  g_autoptr (Picture) expected = render_with_floats (effect, photo);
+  g_autoptr (Picture) outside = coverage_mix (drawn, photo, right);
 
   fail_if (gst_gl_context_check_feature (context_get (), "GL_EXT_color_buffer_half_float"));
-  assert_within (drawn, expected, 0, "%s, outside its box", effect_name (__i__));
+  fail_unless (
+      picture_difference (expected, photo).worst > 8, "%s changes too little to tell", effect);
+  assert_within (drawn, expected, 4, "%s", effect);
+  assert_within (drawn, outside, 0, "%s, outside its box", effect);
 }
 GST_END_TEST
 

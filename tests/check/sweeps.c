@@ -178,8 +178,7 @@ GST_START_TEST (any_size_after_any_other)
 
     if (shapes[i].thorough && !is_thorough ())
       continue;
-    /* Until the pool has textures for this size, a pass may borrow one that rounds otherwise. */
-    picture_free (render_at_moment (rig, input, shapes[i].fields));
+
     check_is_sound (rig, input, shapes[i].fields);
   }
 

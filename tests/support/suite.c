@@ -41,6 +41,14 @@ bind_keys (GstElement *element, const gchar *property, const gdouble *values, gs
       object, gst_direct_control_binding_new_absolute (object, property, source)));
 }
 
+gboolean
+has_element (const gchar *name)
+{
+  g_autoptr (GstElementFactory) factory = gst_element_factory_find (name);
+
+  return factory != NULL;
+}
+
 void
 isolate_tests (void)
 {

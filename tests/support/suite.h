@@ -36,7 +36,20 @@
 #define add_table_test(tests, test, table) \
   tcase_add_loop_test (tests, test, 0, G_N_ELEMENTS (table))
 
+/* Ends a test that cannot run here. The totals count it as skipped. */
+#define skip_unless(condition, reason)   \
+  G_STMT_START                           \
+  {                                      \
+    if (!(condition)) {                  \
+      g_print ("Skipped: %s\n", reason); \
+      return;                            \
+    }                                    \
+  }                                      \
+  G_STMT_END
+
 void add_tests (TCase *tests);
+
+gboolean has_element (const gchar *name);
 
 /* Called from add_tests(), gives each test a process of its own. Tests need one if they change the
  * environment for good, or let elements open a GL display: closing it ends the shared context. */

@@ -19,7 +19,7 @@ STAND_INS = {
     r"width=1280,height=720": "width=320,height=180",
     r"video-sink=autovideosink": f"video-sink='{WINDOW}' audio-sink=fakesink",
     r"autovideosink|v4l2sink device=\S+": WINDOW,
-    r"facedetect display=false": "video/x-raw,format=RGB",
+    r"facedetect display=false": "video/x-raw,format=RGB ! standindetector",
     r"YOUR-SEGMENTER": "videobalance contrast=0 brightness=1 ! videoconvert ! videoscale"
                        " ! video/x-raw,format=GRAY8,width=32,height=48 ! videobox right=-32",
 }
@@ -35,8 +35,8 @@ EXPECTED = {
     "Raw frames to a virtual camera": ALL_SMOOTH,
     "MJPEG to a virtual camera": ALL_SMOOTH,
     "A fixed privacy zone": {(0.8, 0.2): "black", (0.3, 0.2): "sharp", (0.8, 0.7): "sharp"},
-    "Faces from a detector": {(0.5, 0.5): "sharp"},  # The stand-in finds none.
-    "Boxes from your own program": {(0.5, 0.5): "smooth", (0.08, 0.5): "sharp"},
+    "Faces from a detector": {(0.5, 0.5): "black", (0.08, 0.5): "sharp"},
+    "Boxes from your own program": {(0.5, 0.5): "black", (0.08, 0.5): "sharp"},
     "Background blur with no mask": {(0.5, 0.6): "sharp", (0.05, 0.1): "smooth"},
     "Background blur with a live mask": {(0.25, 0.5): "sharp", (0.75, 0.5): "smooth"},
     "A green screen": {(0.25, 0.5): "sharp", (0.75, 0.5): "blue"},

@@ -6,11 +6,10 @@ import resource
 import signal
 import struct
 import subprocess
-import unittest
 import zlib
 from pathlib import Path
 
-from support import ffmpeg, has_element, main, mean_error, pixels, probe
+from support import RenderCase, ffmpeg, has_element, main, mean_error, pixels, probe
 
 CLIP = "-f lavfi -i testsrc2=size=96x64:rate=10:duration=1"
 SOUND = "-f lavfi -i sine=duration=1:sample_rate=48000"
@@ -24,11 +23,6 @@ FFMPEG_NO_BLUE = "format=rgb24,lutrgb=b=0"
 def setUpModule():
     ffmpeg(f"{CLIP} {SOUND} {H264} -movflags faststart clip.mp4 -frames:v 1 still.png "
            "-frames:v 1 -q:v 1 -pix_fmt yuvj444p still.jpg")
-
-
-def run(*arguments, **options):
-    return subprocess.run(["glfx-render", *arguments], capture_output=True, text=True, timeout=60,
-                          **options)
 
 
 def times(stream):
@@ -45,27 +39,13 @@ def turn_first_track(mp4):
     return mp4[:at] + struct.pack(">5i", 0, -1 << 16, 0, 1 << 16, 0) + mp4[at + 20:]
 
 
-class Case(unittest.TestCase):
+class Case(RenderCase):
     def render(self, source, output, effects=NO_BLUE, *options):
-        result = run(*options, "--", source, output, effects)
-        self.assertEqual((result.returncode, result.stderr), (0, ""))
-        return probe(output)["streams"]
+        return super().render(source, output, effects, *options)
 
     def assert_no_blue(self, output, source, filters="null", tolerance=6):
         expected = pixels(source, f"{filters},{FFMPEG_NO_BLUE}")
         self.assertLessEqual(mean_error(pixels(output), expected), tolerance)
-
-    def refuse(self, cause, *arguments, **options):
-        """One line that names the cause, and no file made or changed."""
-        def files():
-            return {path: path.read_bytes() for path in Path().iterdir() if path.is_file()}
-
-        before = files()
-        result = run(*arguments, **options)
-        self.assertIn(result.returncode, (1, 2), result.stderr)
-        self.assertRegex(result.stderr, r"\Aglfx-render: [^\n]+\n\Z")
-        self.assertIn(cause, result.stderr)
-        self.assertEqual(files(), before)
 
 
 class Videos(Case):

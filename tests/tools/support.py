@@ -40,6 +40,30 @@ def mean_error(actual, expected):
     return sum(abs(a - e) for a, e in zip(actual, expected, strict=True)) / len(expected)
 
 
+def run(*arguments, **options):
+    return subprocess.run(["glfx-render", *arguments], capture_output=True, text=True, timeout=60,
+                          **options)
+
+
+class RenderCase(unittest.TestCase):
+    def render(self, source, output, effects, *options):
+        result = run(*options, "--", source, output, effects)
+        self.assertEqual((result.returncode, result.stderr), (0, ""))
+        return probe(output)["streams"]
+
+    def refuse(self, cause, *arguments, **options):
+        """One line that names the cause, and no file made or changed."""
+        def files():
+            return {path: path.read_bytes() for path in Path().iterdir() if path.is_file()}
+
+        before = files()
+        result = run(*arguments, **options)
+        self.assertIn(result.returncode, (1, 2), result.stderr)
+        self.assertRegex(result.stderr, r"\Aglfx-render: [^\n]+\n\Z")
+        self.assertIn(cause, result.stderr)
+        self.assertEqual(files(), before)
+
+
 def has_element(name):
     return subprocess.run(["gst-inspect-1.0", "--exists", name]).returncode == 0
 
@@ -59,5 +83,8 @@ def main(elements=(), modules=()):
     with tempfile.TemporaryDirectory() as folder:
         os.chdir(folder)
         result = unittest.main(exit=False).result
-    print(f"Checks: {result.testsRun}, Failures: {len(result.failures)}, Errors: {len(result.errors)}")
+    for _, reason in result.skipped:
+        print("Skipped:", reason)
+    print(f"Checks: {result.testsRun}, Failures: {len(result.failures)},",
+          f"Errors: {len(result.errors)}")
     sys.exit(not result.wasSuccessful())

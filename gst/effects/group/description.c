@@ -100,6 +100,10 @@ read_value (Parser *parser)
 
   /* Brackets that pair up, as in mask=take[2].png, are part of the value. */
   const gchar *start = parser->at;
+
+  /* So is the ! of roi=!car, to be refused as such. */
+  if (start[-1] == '=' && start[0] == '!' && g_ascii_isalpha (start[1]))
+    parser->at++;
   for (gint open = 0; *parser->at && !strchr (SPACES "!|", *parser->at); parser->at++) {
     open += (*parser->at == '[') - (*parser->at == ']');
     if (open < 0)
@@ -129,7 +133,8 @@ describe_values (const GParamSpec *spec)
       g_string_append_printf (text, "%s %s", i > 0 ? "," : "", choices->values[i].value_nick);
     return g_string_free (text, FALSE);
   }
-  return g_strdup (G_IS_PARAM_SPEC_BOOLEAN (spec) ? "true or false" : "a colour, as 0xAARRGGBB");
+  return g_strdup (
+      G_IS_PARAM_SPEC_BOOLEAN (spec) ? "true or false" : "a colour, as " GLFX_COLOUR_FORMS);
 }
 
 static gboolean
@@ -139,9 +144,13 @@ convert (const gchar *text, GParamSpec *spec, GValue *value)
     g_value_set_string (value, text);
     return TRUE;
   }
-  /* GStreamer would cut a number that is too long down to a colour. */
-  if (G_VALUE_HOLDS_UINT (value) && g_ascii_strtoull (text, NULL, 0) > G_MAXUINT32)
-    return FALSE;
+  if (G_VALUE_HOLDS_UINT (value)) {
+    guint32 colour = 0;
+    const gboolean is_colour = glfx_colour_parse (text, &colour);
+
+    g_value_set_uint (value, colour);
+    return is_colour;
+  }
   return *text && gst_value_deserialize (value, text) && !g_param_value_validate (spec, value);
 }
 
@@ -201,6 +210,8 @@ apply_setting (
 static gboolean
 parse_settings (Parser *parser, GlfxElement *element)
 {
+  g_autoptr (GHashTable) given = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+
   while (peek (parser)) {
     const gchar *place = parser->at;
     g_autofree gchar *name = read_word (parser);
@@ -210,6 +221,11 @@ parse_settings (Parser *parser, GlfxElement *element)
       break;
     }
 
+    if (!g_hash_table_add (given, g_strdelimit (g_strdup (name), "_", '-'))) {
+      g_autofree gchar *fault = glfx_param_explain_repeat (name);
+
+      return refuse (parser, place, "%s", fault);
+    }
     g_autofree gchar *text = read_value (parser);
     if (!text || !apply_setting (parser, element, place, name, text))
       return FALSE;

@@ -187,12 +187,22 @@ prepare_member (GlfxHost *member, gpointer data)
 }
 
 static gboolean
+hides_nothing (GlfxHost *member, gpointer unused)
+{
+  g_autoptr (GlfxLayout) layout = GLFX_IS_GROUP (member) ? get_wanted (GLFX_GROUP (member)) : NULL;
+
+  return layout ? glfx_layout_all (layout, hides_nothing, NULL) : !member->effect->hides;
+}
+
+static gboolean
 glfx_group_prepare (GlfxHost *host, GlfxMoment *moment, GError **error)
 {
   GlfxGroup *self = GLFX_GROUP (host);
 
-  if (!take_up_wanted (self, error) ||
-      !GLFX_HOST_CLASS (glfx_group_parent_class)->prepare (host, moment, error))
+  if (!take_up_wanted (self, error))
+    return FALSE;
+  host->effect->hides = !glfx_layout_all (self->current, hides_nothing, NULL);
+  if (!GLFX_HOST_CLASS (glfx_group_parent_class)->prepare (host, moment, error))
     return FALSE;
 
   g_weak_ref_set (&self->host, moment->host);
@@ -203,6 +213,39 @@ glfx_group_prepare (GlfxHost *host, GlfxMoment *moment, GError **error)
       glfx_layout_all (self->current, prepare_member, &(Preparation){ moment, error });
   moment->n_forks -= forks;
   return prepared;
+}
+
+static gboolean
+wants_no_boxes (GlfxHost *member, gpointer unused)
+{
+  return !GLFX_HOST_GET_CLASS (member)->wants_boxes (member);
+}
+
+static gboolean
+glfx_group_wants_boxes (GlfxHost *host)
+{
+  g_autoptr (GlfxLayout) layout = get_wanted (GLFX_GROUP (host));
+
+  return GLFX_HOST_CLASS (glfx_group_parent_class)->wants_boxes (host) ||
+      !glfx_layout_all (layout, wants_no_boxes, NULL);
+}
+
+static gboolean
+conclude_member (GlfxHost *member, gpointer moment)
+{
+  GLFX_HOST_GET_CLASS (member)->conclude (member, moment);
+  return TRUE;
+}
+
+/* A detector that finds nothing leaves the members nothing to cover, and that is no fault. */
+static void
+glfx_group_conclude (GlfxHost *host, const GlfxMoment *moment)
+{
+  GlfxGroup *self = GLFX_GROUP (host);
+
+  GLFX_HOST_CLASS (glfx_group_parent_class)->conclude (host, moment);
+  if (self->current && !host->effect->values[GLFX_ROI].text)
+    glfx_layout_all (self->current, conclude_member, (gpointer) moment);
 }
 
 static gboolean
@@ -343,5 +386,7 @@ glfx_group_class_init (GlfxGroupClass *klass)
   G_OBJECT_CLASS (klass)->finalize = glfx_group_finalize;
   GST_BASE_TRANSFORM_CLASS (klass)->stop = glfx_group_stop;
   GLFX_HOST_CLASS (klass)->prepare = glfx_group_prepare;
+  GLFX_HOST_CLASS (klass)->wants_boxes = glfx_group_wants_boxes;
+  GLFX_HOST_CLASS (klass)->conclude = glfx_group_conclude;
   GLFX_HOST_CLASS (klass)->retreat = glfx_group_retreat;
 }

@@ -69,6 +69,7 @@ typedef struct {
   GlfxPicture *picture;
   /* NULL is 1 everywhere. */
   GlfxPicture *coverage;
+  gboolean erases;
 } Result;
 
 static GlfxEffect *
@@ -122,6 +123,7 @@ render_branch (const GPtrArray *branch, GlfxPicture *input, GlfxScope scope, gbo
 
     result.picture = glfx_effect_apply (
         effect, result.picture, i < first_confined ? unconfined : scope, need_coverage);
+    result.erases |= effect->erases;
     if (need_coverage)
       result.coverage = i == 0 ? effect->coverage : unite (result.coverage, effect->coverage);
     if (i + 1 < branch->len)
@@ -158,5 +160,6 @@ glfx_layout_render (const GlfxLayout *layout, GlfxEffect *group, GlfxPicture *in
       tidy_up (mark, result);
   }
   group->coverage = glfx_picture_multiply (group->coverage, result.coverage);
+  group->erases = result.erases;
   return result.picture;
 }

@@ -50,7 +50,11 @@ glfx_store_for_sampler (GlfxPicture *picture, gboolean flipped)
 {
   const GlfxGrid frame = glfx_grid_cover (picture->canvas->frame, 1, 1);
 
-  picture = glfx_picture_resolve (glfx_picture_flip (glfx_picture_straighten (picture), flipped));
+  picture = glfx_picture_straighten (picture);
+  /* In straight alpha, a transparent pixel keeps its colour anyway. */
+  if (picture->snippet->source == glfx_least_alpha_glsl)
+    picture = picture->inputs[0];
+  picture = glfx_picture_resolve (glfx_picture_flip (picture, flipped));
 
   gboolean fills_texture = glfx_picture_is_stored (picture) &&
       picture->texture.width == frame.count[GLFX_X] &&

@@ -1,5 +1,6 @@
 #include "effects/shader/settings.h"
 
+#include "effect/colour.h"
 #include "effects/shader/source.h"
 
 #include <math.h>
@@ -146,19 +147,15 @@ glfx_settings_parse (const gchar *text, GError **error)
   return read_settings (text, settings, error) ? g_steal_pointer (&settings) : NULL;
 }
 
-/* 0xAARRGGBB as the other properties have it, or #RRGGBB. */
 static gboolean
 add_colour (GArray *numbers, const gchar *word, guint n_channels)
 {
   static const guint shifts[] = { 16, 8, 0, 24 };
-  gboolean has_alpha = g_ascii_strncasecmp (word, "0x", 2) == 0;
-  guint64 argb;
+  guint32 argb;
 
-  if (n_channels == 0 || (has_alpha ? strlen (word) != 10 : *word != '#' || strlen (word) != 7) ||
-      !g_ascii_string_to_unsigned (word + (has_alpha ? 2 : 1), 16, 0, G_MAXUINT32, &argb, NULL))
+  /* In decimals, it is a number. */
+  if (n_channels == 0 || !strpbrk (word, "#xX") || !glfx_colour_parse (word, &argb))
     return FALSE;
-  if (!has_alpha)
-    argb |= 0xff000000;
   for (guint i = 0; i < MIN (n_channels, G_N_ELEMENTS (shifts)); i++)
     g_array_append_vals (numbers, &(gdouble){ (argb >> shifts[i] & 0xff) / 255.0 }, 1);
   return TRUE;

@@ -223,7 +223,10 @@ finish (const GlfxUserProgram *program, GlfxPicture *drawn, GlfxPicture *video)
 {
   GlfxPicture *safe = glfx_picture_derive (drawn, glfx_user_finish_glsl);
 
-  glfx_picture_set_input (safe, "original", program->is_whole ? video : NULL);
+  const gboolean may_be_clear = video && !video->opaque;
+
+  glfx_picture_set_input (safe, "original", program->is_whole || may_be_clear ? video : NULL);
+  glfx_picture_set_constant (safe, "MAY_BE_CLEAR", may_be_clear);
   glfx_picture_set_uniform (safe, "reach", GLFX_FLOATS (program->is_whole ? 0 : MODIFIER_REACH));
   return glfx_picture_weight (glfx_picture_flip (safe, program->is_shadertoy));
 }

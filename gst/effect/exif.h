@@ -1,0 +1,12 @@
+/* The EXIF orientation of PNG and WebP files, which their decoders leave unread. */
+
+#pragma once
+
+#include <gdk-pixbuf/gdk-pixbuf.h>
+#include <gst/video/video.h>
+
+/* The identity for any other file. */
+GstVideoOrientationMethod glfx_exif_read_orientation (const gchar *path);
+
+/* Returns @pixbuf, which was read from @path, turned upright whatever its format. */
+GdkPixbuf *glfx_exif_turn_upright (GdkPixbuf *pixbuf, const gchar *path);

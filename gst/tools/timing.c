@@ -1,0 +1,51 @@
+#include "timing.h"
+
+GstClockTimeDiff
+timing_get_start (GstPad *pad, const GstBuffer *buffer, gboolean is_edited)
+{
+  g_autoptr (GstEvent) event = gst_pad_get_sticky_event (pad, GST_EVENT_SEGMENT, 0);
+  const GstSegment *segment;
+  guint64 magnitude;
+
+  gst_event_parse_segment (event, &segment);
+  if (segment->format != GST_FORMAT_TIME || !GST_BUFFER_PTS_IS_VALID (buffer))
+    return 0;
+
+  const GstClockTime pts = is_edited ? MAX (buffer->pts, segment->start) : buffer->pts;
+  const gint sign = gst_segment_to_running_time_full (segment, GST_FORMAT_TIME, pts, &magnitude);
+  return sign * (GstClockTimeDiff) magnitude;
+}
+
+static GstPadProbeReturn
+shift_segment (GstPad *pad, GstPadProbeInfo *info, gpointer data)
+{
+  const GstClockTimeDiff *origin = data;
+  GstSegment segment;
+
+  if (GST_EVENT_TYPE (info->data) != GST_EVENT_SEGMENT)
+    return GST_PAD_PROBE_OK;
+
+  g_autoptr (GstEvent) event = info->data;
+  gst_event_copy_segment (event, &segment);
+  if (segment.format == GST_FORMAT_TIME) {
+    const GstClockTimeDiff start = (GstClockTimeDiff) (segment.start + segment.offset);
+    const GstClockTimeDiff base = (GstClockTimeDiff) segment.base - *origin;
+    /* The first segment starts at the origin, be that earlier or later than it did. */
+    const GstClockTimeDiff move = segment.base == 0 || base < 0 ? MAX (-base, -start) : 0;
+
+    segment.start = segment.position = start + move;
+    segment.base = segment.time = base + move;
+    segment.stop = MAX (segment.stop, segment.start);
+    segment.offset = 0;
+  }
+  info->data = gst_event_new_segment (&segment);
+  gst_event_set_seqnum (info->data, gst_event_get_seqnum (event));
+  return GST_PAD_PROBE_OK;
+}
+
+void
+timing_set_origin (GstPad *pad, GstClockTimeDiff origin)
+{
+  gst_pad_add_probe (pad, GST_PAD_PROBE_TYPE_EVENT_DOWNSTREAM, shift_segment,
+      g_memdup2 (&origin, sizeof origin), g_free);
+}

@@ -1,0 +1,13 @@
+/* Makes the pipeline's time the one that a player shows, which starts with a file's first frame or
+ * sound. Demuxers count from a clock reference, an empty edit or a decoding time instead. */
+
+#pragma once
+
+#include <gst/gst.h>
+
+/* The running time of a buffer on a pad of decodebin, as its demuxer counts. With @is_edited, what
+ * comes before the segment has been trimmed away, and the result is no earlier than that. */
+GstClockTimeDiff timing_get_start (GstPad *pad, const GstBuffer *buffer, gboolean is_edited);
+
+/* From now on, running time and stream time after @pad are both 0 at that running time. */
+void timing_set_origin (GstPad *pad, GstClockTimeDiff origin);
