@@ -14,6 +14,7 @@ checks = [
   'looks',
   'lut',
   'masks',
+  'memory',
   'properties',
   'redact',
   'regions',
@@ -36,6 +37,7 @@ core_checks = [
   'display',
   'hosts',
   'layers',
+  'lesser',
   'limits',
   'numbers',
   'outside',
@@ -54,21 +56,23 @@ if analytics_dep.found()
 endif
 
 gl_flavours = {
-  'gl-core': {'GST_GL_API': 'opengl3'},
+  # This one has the shader optimiser on, as users do.
+  'gl-core': {'GST_GL_API': 'opengl3', 'GALLIVM_PERF': ''},
   'gl21': {'GST_GL_API': 'opengl', 'MESA_GL_VERSION_OVERRIDE': '2.1', 'MESA_GLSL_VERSION_OVERRIDE': '120'},
 }
 if 'gles2' in gst_gl_dep.get_variable('gl_apis').split()
   gl_flavours += {
     # One flavour takes the paths that a GPU would, so that they are tested without one.
-    'gles3': {'GST_GL_API': 'gles2', 'GLFX_DEBUG': 'as-gpu'},
+    'gles3': {'GST_GL_API': 'gles2', 'GLFX_DEBUG': 'poison,as-gpu'},
     'gles2': {'GST_GL_API': 'gles2', 'MESA_GLES_VERSION_OVERRIDE': '2.0'},
   }
 endif
 
 if get_option('thorough')
+  core = {'GST_GL_API': 'opengl3', 'GLFX_TEST_FLAVOUR': 'gl-core'}
   gl_flavours += {
-    'as-gpu': gl_flavours['gl-core'] + {'GLFX_DEBUG': 'as-gpu', 'GLFX_TEST_FLAVOUR': 'gl-core'},
-    'glx': gl_flavours['gl-core'] + {'GST_GL_PLATFORM': 'glx', 'GLFX_TEST_FLAVOUR': 'gl-core'},
+    'zink': core + {'GALLIUM_DRIVER': 'zink', 'LIBGL_ALWAYS_SOFTWARE': '1', 'GLFX_DEBUG': 'poison,as-gpu'},
+    'glx': core + {'GST_GL_PLATFORM': 'glx'},
   }
 endif
 
@@ -77,6 +81,7 @@ subdir('examples')
 test_env = {
   # The frames are small, so Mesa's software renderer spends its time compiling. This halves it.
   'GALLIVM_PERF': 'nopt',
+  'GLFX_DEBUG': 'poison',
   'GLFX_SOURCE_DIR': meson.project_source_root(),
   'GST_GL_PLATFORM': 'egl',
   'GST_GL_WINDOW': 'egl-device',
@@ -93,7 +98,11 @@ ges_dep = dependency('gst-editing-services-1.0', version: '>= ' + gst_dep.versio
   required: false,
   include_type: 'system',
 )
-extra_deps = {'api': library_dep, 'shader_parsing': internals_dep}
+extra_deps = {
+  'api': library_dep,
+  'memory': dependency('gstreamer-allocators-1.0'),
+  'shader_parsing': internals_dep,
+}
 if ges_dep.found()
   extra_deps += {'hosts': declare_dependency(dependencies: ges_dep, compile_args: '-DHAVE_GES')}
 endif
@@ -120,7 +129,7 @@ foreach name : checks + core_checks + stress_checks
     test(name, program, suite: flavour, env: env, depends: [plugin, sway], timeout: 180)
     # Planes are packed or not, so the formats run again the other way.
     if name == 'formats'
-      env += {'GLFX_DEBUG': 'GLFX_DEBUG' in env ? '' : 'no-packing'}
+      env += {'GLFX_DEBUG': env['GLFX_DEBUG'] == 'poison' ? 'poison,no-packing' : 'poison'}
       test(name + '-again', program, suite: flavour, env: env, depends: plugin, timeout: 180)
     endif
   endforeach
@@ -132,5 +141,6 @@ if 'gles2' in gl_flavours
 endif
 
 subdir('benchmarks')
+subdir('drivers')
 subdir('fuzz')
 subdir('tools')

@@ -369,7 +369,7 @@ glfx_adapter_class_init (GlfxAdapterClass *class)
 {
   GstElementClass *element_class = GST_ELEMENT_CLASS (class);
   GstBaseTransformClass *transform_class = GST_BASE_TRANSFORM_CLASS (class);
-  g_autoptr (GstCaps) caps = gst_caps_from_string (GLFX_ANY_VIDEO_CAPS);
+  g_autoptr (GstCaps) caps = gst_caps_from_string (GLFX_TEMPLATE_CAPS);
 
   G_OBJECT_CLASS (class)->finalize = finalize;
   element_class->change_state = change_state;

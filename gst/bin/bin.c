@@ -6,15 +6,17 @@
  * arrive it works out the output and gives each adapter its route. */
 #include "bin/bin.h"
 
-#include <gst/gl/gstglfuncs.h>
-
 #include "bin/adapter.h"
 #include "bin/children.h"
 #include "bin/formats.h"
+#include "bin/importer.h"
 #include "bin/layers.h"
+#include "effect/fence.h"
 #include "effect/host.h"
 #include "effect/layermeta.h"
 
+#define ADAPTER_KEY "glfx-adapter"
+#define GIVEN_KEY "glfx-caps"
 #define DEFAULT_LATENCY (40 * GST_MSECOND)
 #define DEFAULT_LAYER_TIMEOUT 0.25
 
@@ -29,12 +31,15 @@ struct _GlfxBin {
   /* Under the object lock. */
   GstClockTime latency;
   gdouble layer_timeout;
+  gchar *renderer;
 };
 
 enum {
   PROP_EFFECTS = 1,
   PROP_LATENCY,
   PROP_LAYER_TIMEOUT,
+  PROP_QOS,
+  PROP_RENDERER,
 };
 
 static void child_proxy_init (GstChildProxyInterface *iface);
@@ -43,18 +48,23 @@ G_DEFINE_TYPE_WITH_CODE (
     GlfxBin, glfx_bin, GST_TYPE_BIN, G_IMPLEMENT_INTERFACE (GST_TYPE_CHILD_PROXY, child_proxy_init))
 GST_ELEMENT_REGISTER_DEFINE (glfxbin, "glfxbin", GST_RANK_NONE, GLFX_TYPE_BIN)
 
+/* Not a new reference. */
 static GstElement *
 adapter_behind (GstPad *ghost)
 {
-  g_autoptr (GstPad) target = gst_ghost_pad_get_target (GST_GHOST_PAD (ghost));
-
-  return gst_pad_get_parent_element (target);
+  return g_object_get_data (G_OBJECT (ghost), ADAPTER_KEY);
 }
 
 static void
-read_size_limit (GstGLContext *context, gpointer limit)
+note_renderer (GlfxBin *self, const gchar *renderer)
 {
-  context->gl_vtable->GetIntegerv (GL_MAX_TEXTURE_SIZE, limit);
+  GST_OBJECT_LOCK (self);
+  const gboolean is_news = g_strcmp0 (self->renderer, renderer) != 0;
+  g_free (self->renderer);
+  self->renderer = g_strdup (renderer);
+  GST_OBJECT_UNLOCK (self);
+  if (is_news)
+    g_object_notify (G_OBJECT (self), "renderer");
 }
 
 /* The formats that the group carries in its context at this size. NULL after posting an error. */
@@ -64,17 +74,14 @@ find_natives (GlfxBin *self, const GstCaps *video)
   GstBaseTransform *group = GST_BASE_TRANSFORM (self->group);
   g_autoptr (GstGLContext) context = glfx_host_find_context (GLFX_HOST (group));
   GstVideoInfo info;
-  GLint limit = 0;
+  g_autoptr (GError) error = NULL;
 
   if (!context || !gst_video_info_from_caps (&info, video))
     return NULL;
 
-  gst_gl_context_thread_add (context, read_size_limit, &limit);
-  if (MAX (info.width, info.height) > limit) {
-    GST_ELEMENT_ERROR (self, STREAM, FORMAT,
-        ("A frame of %dx%d is beyond this GL context's texture size of %d.", info.width,
-            info.height, limit),
-        (NULL));
+  note_renderer (self, glfx_abilities_of (context)->renderer);
+  if (!glfx_texture_check_size (context, info.width, info.height, &error)) {
+    GST_ELEMENT_ERROR (self, STREAM, FORMAT, ("A frame of %s.", error->message), (NULL));
     return NULL;
   }
 
@@ -86,13 +93,15 @@ find_natives (GlfxBin *self, const GstCaps *video)
   return GST_BASE_TRANSFORM_GET_CLASS (group)->transform_caps (group, GST_PAD_SINK, sized, all);
 }
 
-/* Routes the input of `ghost`, and for the main video the output too. */
+/* Routes the `input` of the adapter behind `ghost`, and for the main video the output too. */
 static gboolean
 route (GlfxBin *self, GstPad *ghost, GstCaps *input)
 {
+  /* These differ only behind an importer. */
+  const GstCaps *given = g_object_get_data (G_OBJECT (ghost), GIVEN_KEY);
   g_autoptr (GstCaps) natives = find_natives (self, input);
   g_autoptr (GstCaps) read = natives ? glfx_caps_carrier (input, natives) : NULL;
-  g_autoptr (GstElement) inlet = adapter_behind (ghost);
+  GstElement *inlet = adapter_behind (ghost);
 
   if (!read)
     return FALSE;
@@ -101,19 +110,156 @@ route (GlfxBin *self, GstPad *ghost, GstCaps *input)
     gst_pad_check_reconfigure (self->src);
 
     g_autoptr (GstCaps) allowed = gst_pad_peer_query_caps (self->src, NULL);
-    g_autoptr (GstCaps) output = glfx_caps_nearest (input, allowed);
+    g_autoptr (GstCaps) output =
+        glfx_caps_nearest (glfx_caps_need_import (given) ? input : given, allowed);
     g_autoptr (GstCaps) written = output ? glfx_caps_carrier (output, natives) : NULL;
 
     if (!written)
       return FALSE;
-    const gchar *format = gst_structure_get_string (gst_caps_get_structure (input, 0), "format");
-    GLFX_HOST (self->group)->source_format =
+    const gchar *format = gst_structure_get_string (gst_caps_get_structure (given, 0), "format");
+    const GstVideoFormatInfo *source =
         gst_video_format_get_info (gst_video_format_from_string (format));
+
+    /* A DMABuf's caps may hide its format, and hardware most often gives 4:2:0. */
+    GLFX_HOST (self->group)->source_format = source && source->n_components > 0
+        ? source
+        : gst_video_format_get_info (GST_VIDEO_FORMAT_NV12);
     glfx_adapter_set_route (GLFX_ADAPTER (self->outlet), written, output);
     gst_base_transform_reconfigure_src (GST_BASE_TRANSFORM (self->group));
   }
   glfx_adapter_set_route (GLFX_ADAPTER (inlet), input, read);
   return TRUE;
+}
+
+static GstCaps *
+possible_caps (GlfxBin *self, GstPad *pad)
+{
+  g_autoptr (GstCaps) natives =
+      gst_pad_get_pad_template_caps (GST_BASE_TRANSFORM_SINK_PAD (self->group));
+
+  if (pad != self->sink && pad != self->src)
+    return glfx_caps_for_layer (natives);
+
+  g_autoptr (GstCaps) peer =
+      gst_pad_peer_query_caps (pad == self->sink ? self->src : self->sink, NULL);
+  return glfx_caps_widen (peer, natives);
+}
+
+static gboolean
+asks_for_caps (GstQuery *query)
+{
+  return GST_QUERY_TYPE (query) == GST_QUERY_CAPS ||
+      GST_QUERY_TYPE (query) == GST_QUERY_ACCEPT_CAPS;
+}
+
+static void
+answer_with (GstQuery *query, GstCaps *caps)
+{
+  GstCaps *given;
+
+  if (GST_QUERY_TYPE (query) == GST_QUERY_ACCEPT_CAPS) {
+    gst_query_parse_accept_caps (query, &given);
+    gst_query_set_accept_caps_result (query, gst_caps_can_intersect (given, caps));
+    return;
+  }
+  gst_query_parse_caps (query, &given);
+
+  g_autoptr (GstCaps) result =
+      given ? gst_caps_intersect_full (given, caps, GST_CAPS_INTERSECT_FIRST) : gst_caps_ref (caps);
+  gst_query_set_caps_result (query, result);
+}
+
+static gboolean
+handle_query (GstPad *pad, GstObject *parent, GstQuery *query)
+{
+  GlfxBin *self = GLFX_BIN (parent);
+
+  if (!asks_for_caps (query))
+    return gst_pad_query_default (pad, parent, query);
+
+  g_autoptr (GstCaps) caps = possible_caps (self, pad);
+  if (GST_PAD_IS_SINK (pad)) {
+    g_autoptr (GstGLContext) context = glfx_host_find_context (GLFX_HOST (self->group));
+    g_autoptr (GstCaps) uploaded = glfx_caps_only_gl (caps);
+
+    gst_caps_append (caps, glfx_caps_importable (uploaded, context));
+  }
+  answer_with (query, caps);
+  return TRUE;
+}
+
+/* Towards an importer, the adapter's pad answers as the bin's own would. */
+static GstPadProbeReturn
+on_import (GstPad *pad, GstPadProbeInfo *info, gpointer ghost)
+{
+  GlfxBin *self = GLFX_BIN (GST_PAD_PARENT (ghost));
+
+  if (!glfx_importer_find (ghost, adapter_behind (ghost)))
+    return GST_PAD_PROBE_REMOVE;
+  if (GST_IS_QUERY (info->data) && asks_for_caps (info->data)) {
+    g_autoptr (GstCaps) possible = possible_caps (self, ghost);
+    g_autoptr (GstCaps) uploaded = glfx_caps_only_gl (possible);
+
+    answer_with (info->data, uploaded);
+    return GST_PAD_PROBE_HANDLED;
+  }
+  if (GST_IS_EVENT (info->data) && GST_EVENT_TYPE (info->data) == GST_EVENT_CAPS) {
+    GstCaps *caps;
+
+    gst_event_parse_caps (info->data, &caps);
+    if (!route (self, ghost, caps))
+      return GST_PAD_PROBE_DROP;
+  }
+  return GST_PAD_PROBE_OK;
+}
+
+static gboolean
+start_importing (GstPad *ghost)
+{
+  GstElement *inlet = adapter_behind (ghost);
+
+  if (glfx_importer_find (ghost, inlet))
+    return TRUE;
+
+  if (!glfx_importer_insert (ghost, inlet)) {
+    GST_ELEMENT_ERROR (
+        inlet, CORE, MISSING_PLUGIN, ("This kind of memory needs the element glupload."), (NULL));
+    return FALSE;
+  }
+  gst_pad_add_probe (GST_BASE_TRANSFORM_SINK_PAD (inlet),
+      GST_PAD_PROBE_TYPE_PUSH | GST_PAD_PROBE_TYPE_EVENT_DOWNSTREAM |
+          GST_PAD_PROBE_TYPE_QUERY_DOWNSTREAM,
+      on_import, ghost, NULL);
+  return TRUE;
+}
+
+/* A software renderer has to map the memory in any case, and is quicker from system memory. */
+static GstPadProbeReturn
+import_if_dmabuf (GstPad *ghost, GstPadProbeInfo *info, gpointer data)
+{
+  GlfxBin *self = data;
+
+  if (glfx_buffer_is_dmabuf (info->data) && !glfx_importer_find (ghost, adapter_behind (ghost))) {
+    g_autoptr (GstGLContext) context = glfx_host_find_context (GLFX_HOST (self->group));
+    g_autoptr (GstCaps) caps = gst_pad_get_current_caps (ghost);
+    g_autoptr (GstCaps) uploadable = gst_gl_upload_get_input_template_caps ();
+
+    if (context && !glfx_abilities_favour_cpu (glfx_abilities_of (context)) &&
+        gst_caps_can_intersect (caps, uploadable))
+      start_importing (ghost);
+  }
+  return GST_PAD_PROBE_OK;
+}
+
+static gboolean
+take_caps (GlfxBin *self, GstPad *ghost, GstCaps *caps)
+{
+  g_object_set_data_full (
+      G_OBJECT (ghost), GIVEN_KEY, gst_caps_ref (caps), (GDestroyNotify) gst_caps_unref);
+  if (glfx_caps_need_import (caps))
+    return start_importing (ghost);
+  glfx_importer_remove (ghost, adapter_behind (ghost));
+  return route (self, ghost, caps);
 }
 
 static gboolean
@@ -123,7 +269,7 @@ sink_event (GstPad *pad, GstObject *parent, GstEvent *event)
 
   if (GST_EVENT_TYPE (event) == GST_EVENT_CAPS) {
     gst_event_parse_caps (event, &caps);
-    if (!route (GLFX_BIN (parent), pad, caps)) {
+    if (!take_caps (GLFX_BIN (parent), pad, caps)) {
       gst_event_unref (event);
       return FALSE;
     }
@@ -148,7 +294,8 @@ reroute_if_asked (GstPad *sink, GstPadProbeInfo *info, gpointer data)
   GlfxBin *self = data;
 
   if (gst_pad_needs_reconfigure (self->src)) {
-    g_autoptr (GstCaps) input = gst_pad_get_current_caps (sink);
+    g_autoptr (GstCaps) input =
+        gst_pad_get_current_caps (GST_BASE_TRANSFORM_SINK_PAD (adapter_behind (sink)));
 
     if (input)
       route (self, sink, input);
@@ -161,45 +308,6 @@ remove_layers (GstPad *pad, GstPadProbeInfo *info, gpointer unused)
 {
   info->data = glfx_buffer_remove_layers (info->data);
   return GST_PAD_PROBE_OK;
-}
-
-static GstCaps *
-possible_caps (GlfxBin *self, GstPad *pad)
-{
-  g_autoptr (GstCaps) natives =
-      gst_pad_get_pad_template_caps (GST_BASE_TRANSFORM_SINK_PAD (self->group));
-
-  if (pad != self->sink && pad != self->src)
-    return glfx_caps_for_layer (natives);
-
-  g_autoptr (GstCaps) peer =
-      gst_pad_peer_query_caps (pad == self->sink ? self->src : self->sink, NULL);
-
-  return glfx_caps_widen (peer, natives);
-}
-
-static gboolean
-handle_query (GstPad *pad, GstObject *parent, GstQuery *query)
-{
-  GstQueryType type = GST_QUERY_TYPE (query);
-  GstCaps *given;
-
-  if (type != GST_QUERY_CAPS && type != GST_QUERY_ACCEPT_CAPS)
-    return gst_pad_query_default (pad, parent, query);
-
-  g_autoptr (GstCaps) caps = possible_caps (GLFX_BIN (parent), pad);
-
-  if (type == GST_QUERY_ACCEPT_CAPS) {
-    gst_query_parse_accept_caps (query, &given);
-    gst_query_set_accept_caps_result (query, gst_caps_can_intersect (given, caps));
-    return TRUE;
-  }
-
-  gst_query_parse_caps (query, &given);
-  if (given)
-    gst_caps_take (&caps, gst_caps_intersect_full (given, caps, GST_CAPS_INTERSECT_FIRST));
-  gst_query_set_caps_result (query, caps);
-  return TRUE;
 }
 
 /* GES wants every element in a bin to have a factory, but these are of no use to anyone else, so
@@ -230,6 +338,9 @@ new_ghost (GlfxBin *self, const gchar *name, const gchar *template_name, GstElem
   g_autoptr (GstPad) target = gst_element_get_static_pad (adapter, is_sink ? "sink" : "src");
   GstPad *ghost = gst_ghost_pad_new_from_template (name, target, template);
 
+  g_object_set_data (G_OBJECT (ghost), ADAPTER_KEY, adapter);
+  if (is_sink)
+    gst_pad_add_probe (ghost, GST_PAD_PROBE_TYPE_BUFFER, import_if_dmabuf, self, NULL);
   gst_pad_set_query_function (ghost, handle_query);
   gst_pad_set_event_function (ghost, is_sink ? sink_event : src_event);
   gst_element_add_pad (GST_ELEMENT (self), ghost);
@@ -268,12 +379,13 @@ release_pad (GstElement *element, GstPad *ghost)
 
   /* When the bin is disposed of, its elements go before its pads. */
   if (target) {
-    g_autoptr (GstElement) inlet = adapter_behind (ghost);
+    GstElement *inlet = adapter_behind (ghost);
     g_autoptr (GstPad) layer = gst_element_get_static_pad (self->layers, GST_PAD_NAME (ghost));
 
     /* Flushing first frees a thread that waits in the layer, and stops it without an error. */
     gst_pad_set_active (layer, FALSE);
     gst_pad_set_active (ghost, FALSE);
+    glfx_importer_remove (ghost, inlet);
     gst_element_set_locked_state (inlet, TRUE);
     gst_element_set_state (inlet, GST_STATE_NULL);
     gst_bin_remove (GST_BIN (self), inlet);
@@ -306,8 +418,8 @@ set_property (GObject *object, guint id, const GValue *value, GParamSpec *spec)
 {
   GlfxBin *self = GLFX_BIN (object);
 
-  if (id == PROP_EFFECTS) {
-    g_object_set_property (G_OBJECT (self->group), "effects", value);
+  if (id == PROP_EFFECTS || id == PROP_QOS) {
+    g_object_set_property (G_OBJECT (self->group), spec->name, value);
     return;
   }
 
@@ -328,17 +440,26 @@ get_property (GObject *object, guint id, GValue *value, GParamSpec *spec)
 {
   GlfxBin *self = GLFX_BIN (object);
 
-  if (id == PROP_EFFECTS) {
-    g_object_get_property (G_OBJECT (self->group), "effects", value);
+  if (id == PROP_EFFECTS || id == PROP_QOS) {
+    g_object_get_property (G_OBJECT (self->group), spec->name, value);
     return;
   }
 
   GST_OBJECT_LOCK (self);
   if (id == PROP_LATENCY)
     g_value_set_uint64 (value, self->latency);
+  else if (id == PROP_RENDERER)
+    g_value_set_string (value, self->renderer);
   else
     g_value_set_double (value, self->layer_timeout);
   GST_OBJECT_UNLOCK (self);
+}
+
+static void
+finalize (GObject *object)
+{
+  g_free (GLFX_BIN (object)->renderer);
+  G_OBJECT_CLASS (glfx_bin_parent_class)->finalize (object);
 }
 
 static void
@@ -347,8 +468,9 @@ glfx_bin_class_init (GlfxBinClass *class)
   GObjectClass *object_class = G_OBJECT_CLASS (class);
   GstElementClass *element_class = GST_ELEMENT_CLASS (class);
   GParamFlags flags = G_PARAM_READWRITE | G_PARAM_STATIC_STRINGS | GST_PARAM_MUTABLE_PLAYING;
-  g_autoptr (GstCaps) caps = gst_caps_from_string (GLFX_ANY_VIDEO_CAPS);
+  g_autoptr (GstCaps) caps = gst_caps_from_string (GLFX_TEMPLATE_CAPS);
 
+  object_class->finalize = finalize;
   object_class->set_property = set_property;
   object_class->get_property = get_property;
   element_class->request_new_pad = request_new_pad;
@@ -365,6 +487,13 @@ glfx_bin_class_init (GlfxBinClass *class)
       g_param_spec_double ("layer-timeout", "Layer timeout",
           "The age in seconds past which a live mask is stale, and everything is covered", 0, 1e9,
           DEFAULT_LAYER_TIMEOUT, flags | G_PARAM_CONSTRUCT));
+  g_object_class_install_property (object_class, PROP_QOS,
+      g_param_spec_boolean ("qos", "QoS", "Skip frames that a sink would drop for being late", TRUE,
+          flags | G_PARAM_CONSTRUCT));
+  g_object_class_install_property (object_class, PROP_RENDERER,
+      g_param_spec_string ("renderer", "Renderer",
+          "The name of the GL renderer, once caps have come", NULL,
+          G_PARAM_READABLE | G_PARAM_STATIC_STRINGS));
 
   gst_element_class_add_pad_template (
       element_class, gst_pad_template_new ("sink", GST_PAD_SINK, GST_PAD_ALWAYS, caps));
@@ -394,8 +523,10 @@ glfx_bin_init (GlfxBin *self)
   self->sink = new_ghost (self, "sink", "sink", inlet);
   self->src = new_ghost (self, "src", "src", self->outlet);
 
-  /* Every frame comes out, however late. */
-  gst_base_transform_set_qos_enabled (GST_BASE_TRANSFORM (self->group), FALSE);
+  /* Between the inner elements there is one context, and no need of a fence. */
+  gst_pad_remove_probe (
+      GST_BASE_TRANSFORM_SRC_PAD (self->group), GLFX_HOST (self->group)->fence_probe);
+  glfx_fence_output (self->src);
   glfx_children_adopt (GST_BIN (self), self->group);
   gst_pad_add_probe (self->sink, GST_PAD_PROBE_TYPE_BUFFER | GST_PAD_PROBE_TYPE_BUFFER_LIST,
       reroute_if_asked, self, NULL);

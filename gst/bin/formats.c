@@ -126,6 +126,75 @@ in_memory (const GstCaps *caps, gboolean gl)
   return copy;
 }
 
+/* Caps features that say nothing of memory, and pass from the input to the output. A set of them is
+ * a mask with a bit for each. */
+static const gchar *const trait_names[] = { GST_CAPS_FEATURE_FORMAT_INTERLACED,
+  GST_CAPS_FEATURE_META_GST_VIDEO_OVERLAY_COMPOSITION };
+
+enum {
+  TRAIT_FIELDS = 1 << 0,
+  ALL_TRAITS = (1 << G_N_ELEMENTS (trait_names)) - 1,
+};
+
+static guint
+get_traits (const GstCapsFeatures *features)
+{
+  guint traits = 0;
+
+  for (guint i = 0; i < G_N_ELEMENTS (trait_names); i++)
+    traits |= gst_caps_features_contains (features, trait_names[i]) << i;
+  return traits;
+}
+
+static gboolean
+omit_system_memory (GstCapsFeatures *features, GstStructure *structure, gpointer unused)
+{
+  gst_caps_features_remove (features, GST_CAPS_FEATURE_MEMORY_SYSTEM_MEMORY);
+  return TRUE;
+}
+
+/* Takes @caps. Beside a trait, some elements name system memory and some do not, and GStreamer
+ * tells the two apart. */
+static GstCaps *
+add_traits (GstCaps *caps, guint traits)
+{
+  if (traits == 0)
+    return caps;
+
+  caps = gst_caps_make_writable (caps);
+  for (guint i = 0; i < gst_caps_get_size (caps); i++) {
+    for (guint trait = 0; trait < G_N_ELEMENTS (trait_names); trait++) {
+      if (traits & 1 << trait)
+        gst_caps_features_add (gst_caps_get_features (caps, i), trait_names[trait]);
+    }
+  }
+
+  GstCaps *terse = gst_caps_copy (caps);
+  gst_caps_map_in_place (terse, omit_system_memory, NULL);
+  return gst_caps_merge (caps, terse);
+}
+
+/* Those of @caps that allow exactly these traits, each with only its memory left as a feature. */
+static GstCaps *
+select_traits (const GstCaps *caps, guint traits)
+{
+  if (gst_caps_is_any (caps))
+    return gst_caps_new_any ();
+
+  GstCaps *selected = gst_caps_new_empty ();
+  for (guint i = 0; i < gst_caps_get_size (caps); i++) {
+    g_autoptr (GstCaps) one = gst_caps_copy_nth (caps, i);
+    GstCapsFeatures *features = gst_caps_get_features (one, 0);
+
+    if (!gst_caps_features_is_any (features) && get_traits (features) != traits)
+      continue;
+    for (guint trait = 0; trait < G_N_ELEMENTS (trait_names); trait++)
+      gst_caps_features_remove (features, trait_names[trait]);
+    gst_caps_append (selected, g_steal_pointer (&one));
+  }
+  return selected;
+}
+
 /* Removes all that says how the pixels are stored. */
 static GstCaps *
 without_storage (const GstCaps *caps)
@@ -155,7 +224,8 @@ glfx_caps_carrier (const GstCaps *video, const GstCaps *natives)
     return NULL;
 
   const GstVideoFormatInfo *format = nearest_format (info.finfo, natives);
-  GstCaps *carrier = in_memory (video, TRUE);
+  GstCaps *carrier = add_traits (
+      in_memory (video, TRUE), get_traits (gst_caps_get_features (video, 0)) & TRAIT_FIELDS);
 
   gst_caps_set_simple (carrier, "texture-target", G_TYPE_STRING, "2D", NULL);
   if (format == info.finfo)
@@ -224,9 +294,19 @@ GstCaps *
 glfx_caps_nearest (const GstCaps *input, const GstCaps *allowed)
 {
   gboolean gl = glfx_caps_are_gl (input);
-  GstCaps *caps = nearest_in_memory (input, allowed, gl);
+  const guint traits = get_traits (gst_caps_get_features (input, 0));
+  g_autoptr (GstCaps) fitting = select_traits (allowed, traits);
+  GstCaps *caps = nearest_in_memory (input, fitting, gl);
 
-  return caps ? caps : nearest_in_memory (input, allowed, !gl);
+  if (!caps)
+    caps = nearest_in_memory (input, fitting, !gl);
+  if (!caps || traits == 0)
+    return caps;
+
+  g_autoptr (GstCaps) spellings = add_traits (caps, traits);
+  g_autoptr (GstCaps) taken = gst_caps_intersect (spellings, (GstCaps *) allowed);
+  g_autoptr (GstCaps) same = gst_caps_intersect (taken, (GstCaps *) input);
+  return gst_caps_fixate (gst_caps_copy (gst_caps_is_empty (same) ? taken : same));
 }
 
 /* Caps in both kinds of memory, with those formats of `source` that have at most 8 bits. */
@@ -257,14 +337,15 @@ merge_common (GstCaps *result, GstCaps *first, GstCaps *second)
   return gst_caps_merge (result, gst_caps_intersect_full (first, second, GST_CAPS_INTERSECT_FIRST));
 }
 
-GstCaps *
-glfx_caps_widen (GstCaps *peer, const GstCaps *natives)
+static GstCaps *
+widen (GstCaps *peer, const GstCaps *natives)
 {
   g_autoptr (GstCaps) template = gst_static_caps_get (&any_video);
   g_autoptr (GstCaps) shallow = shallow_formats (natives, TRUE);
   g_autoptr (GstCaps) cheap = merge_common (gst_caps_new_empty (), shallow, template);
   g_autoptr (GstCaps) same = merge_common (gst_caps_new_empty (), peer, template);
-  g_autoptr (GstCaps) pictures = without_storage (same);
+  g_autoptr (GstCaps) pictures =
+      gst_caps_is_any (peer) ? without_storage (same) : without_storage (peer);
   g_autoptr (GstCaps) other =
       gst_caps_merge (in_memory (pictures, FALSE), in_memory (pictures, TRUE));
   GstCaps *result = gst_caps_new_empty ();
@@ -275,6 +356,35 @@ glfx_caps_widen (GstCaps *peer, const GstCaps *natives)
   }
   result = merge_common (result, cheap, other);
   return merge_common (result, template, other);
+}
+
+GstCaps *
+glfx_caps_widen (GstCaps *peer, const GstCaps *natives)
+{
+  GstCaps *result = gst_caps_new_empty ();
+
+  for (guint traits = 0; traits <= ALL_TRAITS; traits++) {
+    g_autoptr (GstCaps) fitting = select_traits (peer, traits);
+
+    if (!gst_caps_is_empty (fitting))
+      gst_caps_append (result, add_traits (widen (fitting, natives), traits));
+  }
+  return result;
+}
+
+static gboolean
+is_gl (GstCapsFeatures *features, GstStructure *structure, gpointer unused)
+{
+  return features && gst_caps_features_contains (features, GST_CAPS_FEATURE_MEMORY_GL_MEMORY);
+}
+
+GstCaps *
+glfx_caps_only_gl (const GstCaps *caps)
+{
+  GstCaps *copy = gst_caps_copy (caps);
+
+  gst_caps_filter_and_map_in_place (copy, is_gl, NULL);
+  return copy;
 }
 
 GstCaps *

@@ -31,18 +31,73 @@ glfx_layer_pad_check_live (GlfxLayerPad *pad)
   return live;
 }
 
+void
+glfx_lap_follow (GlfxLap *lap, GstEvent *event, guint n_seeks)
+{
+  const GstSegment *segment;
+
+  if (GST_EVENT_TYPE (event) == GST_EVENT_FLUSH_STOP)
+    *lap = (GlfxLap){ n_seeks };
+  if (GST_EVENT_TYPE (event) != GST_EVENT_SEGMENT || gst_event_get_seqnum (event) == lap->seqnum)
+    return;
+  gst_event_parse_segment (event, &segment);
+  *lap = (GlfxLap){ n_seeks, gst_event_get_seqnum (event),
+    lap->number == n_seeks ? lap->base : segment->base };
+}
+
+GlfxPairing
+glfx_layer_pad_advance (GlfxLayerPad *pad, GlfxSpan main)
+{
+  const GlfxLap *main_lap = &pad->shared->main_lap;
+  GlfxTimeline *timeline = &pad->timeline;
+
+  if (pad->loops && pad->lap.number > main_lap->number) {
+    glfx_timeline_advance (timeline, main);
+    return GLFX_PAIRING_FINAL;
+  }
+  if (pad->loops && pad->timeline_lap != main_lap->number) {
+    const gboolean ended = timeline->ended || GST_CLOCK_STIME_IS_VALID (timeline->silent_until);
+
+    glfx_timeline_flush (timeline);
+    timeline->ended = ended;
+    if (pad->lap.number < main_lap->number)
+      return GLFX_PAIRING_OPEN;
+    pad->timeline_lap = main_lap->number;
+  }
+  return glfx_timeline_advance (timeline, main);
+}
+
+/* The layer's segment in the running time of the main video. */
+static GstSegment
+get_segment (const GlfxLayerPad *pad)
+{
+  GstSegment segment = pad->segment;
+
+  if (pad->loops && pad->lap.number == pad->shared->main_lap.number)
+    segment.base += pad->shared->main_lap.base - pad->lap.base;
+  return segment;
+}
+
+static gboolean
+must_wait (const GlfxLayerPad *pad)
+{
+  const gboolean is_early = pad->loops && pad->lap.number != pad->timeline_lap &&
+      pad->lap.number >= pad->shared->main_lap.number;
+
+  return !pad->live && !pad->flushing && !pad->shared->main_ended &&
+      (is_early || pad->timeline.upcoming.length >= LOOKAHEAD);
+}
+
 static GstFlowReturn
 chain (GstPad *base, GstObject *parent, GstBuffer *buffer)
 {
   GlfxLayerPad *pad = GLFX_LAYER_PAD (base);
   GlfxRendezvous *shared = pad->shared;
   GlfxTimeline *timeline = &pad->timeline;
-  const GlfxTimedFrame frame = { buffer, pad->info, glfx_span_of (&pad->segment, buffer),
-    .reversed = pad->segment.rate < 0 };
+
   G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&shared->lock);
 
-  while (
-      !pad->live && !pad->flushing && !shared->main_ended && timeline->upcoming.length >= LOOKAHEAD)
+  while (must_wait (pad))
     g_cond_wait (&shared->changed, &shared->lock);
 
   /* A live source goes on after the main video's end, since no seek could restart it. */
@@ -53,6 +108,10 @@ chain (GstPad *base, GstObject *parent, GstBuffer *buffer)
     timeline->moves = TRUE;
     return pad->live ? GST_FLOW_OK : GST_FLOW_EOS;
   }
+
+  const GstSegment segment = get_segment (pad);
+  const GlfxTimedFrame frame = { buffer, pad->info, glfx_span_of (&segment, buffer),
+    .reversed = segment.rate < 0 };
 
   if (pad->live && !GST_CLOCK_STIME_IS_VALID (frame.span.start))
     glfx_timeline_flush (timeline);
@@ -66,20 +125,22 @@ chain (GstPad *base, GstObject *parent, GstBuffer *buffer)
 static void
 note_gap (GlfxLayerPad *pad, GstEvent *gap)
 {
+  const GstSegment segment = get_segment (pad);
   GstClockTime timestamp, duration;
 
   gst_event_parse_gap (gap, &timestamp, &duration);
   if (pad->segment.rate > 0 && GST_CLOCK_TIME_IS_VALID (duration))
     timestamp += duration;
-  pad->timeline.silent_until = glfx_running_time (&pad->segment, timestamp);
+  pad->timeline.silent_until = glfx_running_time (&segment, timestamp);
 }
 
 static void
 note_segment_done (GlfxLayerPad *pad)
 {
-  GstClockTime end = pad->segment.rate > 0 ? pad->segment.stop : pad->segment.start;
+  const GstSegment segment = get_segment (pad);
+  const GstClockTime end = segment.rate > 0 ? segment.stop : segment.start;
 
-  pad->timeline.silent_until = glfx_running_time (&pad->segment, end);
+  pad->timeline.silent_until = glfx_running_time (&segment, end);
   pad->timeline.ended = !GST_CLOCK_STIME_IS_VALID (pad->timeline.silent_until);
 }
 
@@ -102,6 +163,7 @@ handle_event (GstPad *base, GstObject *parent, GstEvent *taken)
 
   G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&pad->shared->lock);
 
+  glfx_lap_follow (&pad->lap, event, pad->shared->n_seeks);
   switch (GST_EVENT_TYPE (event)) {
     case GST_EVENT_STREAM_START:
       pad->started = TRUE;
@@ -110,6 +172,8 @@ handle_event (GstPad *base, GstObject *parent, GstEvent *taken)
     case GST_EVENT_SEGMENT:
       gst_event_copy_segment (event, &pad->segment);
       pad->timeline.ended = FALSE;
+      if (pad->loops && pad->lap.number != pad->timeline_lap)
+        pad->timeline.silent_until = GST_CLOCK_STIME_NONE;
       /* A stream's first segment is no answer to a seek that came before it started. */
       if (pad->timeline.current || gst_event_get_seqnum (event) == pad->own_seek)
         pad->astray = FALSE;
@@ -129,7 +193,7 @@ handle_event (GstPad *base, GstObject *parent, GstEvent *taken)
       glfx_timeline_flush (&pad->timeline);
       break;
     case GST_EVENT_FLUSH_STOP:
-      pad->flushing = pad->astray = FALSE;
+      pad->flushing = pad->astray = pad->loops = FALSE;
       glfx_timeline_flush (&pad->timeline);
       break;
     default:
@@ -156,7 +220,7 @@ activate (GstPad *base, GstObject *parent, GstPadMode mode, gboolean active)
 
   /* A pad that is released before it starts is about to be requested again, and stays awaited. */
   pad->overdue = !active && pad->started;
-  pad->started = pad->live = pad->sought = pad->astray = pad->lags = FALSE;
+  pad->started = pad->live = pad->sought = pad->astray = pad->lags = pad->loops = FALSE;
   pad->flushing = !active;
   glfx_timeline_reset (&pad->timeline);
   g_cond_broadcast (&pad->shared->changed);

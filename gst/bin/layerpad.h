@@ -3,12 +3,25 @@
 
 #include "bin/timeline.h"
 
+/* What a stream plays between two seeks that do not flush, as for looping. Each demuxer has its own
+ * idea of the running time at which a lap begins, and laps may overlap. */
+typedef struct {
+  guint number;
+  guint32 seqnum;
+  GstClockTime base;
+} GlfxLap;
+
+/* Takes note of a flush or a segment, when @n_seeks of that kind have been sent. */
+void glfx_lap_follow (GlfxLap *lap, GstEvent *event, guint n_seeks);
+
 /* What the main video's thread and the layers' threads share. */
 typedef struct {
   /* Guards every layer pad's fields too. */
   GMutex lock;
   GCond changed;
   gboolean main_ended;
+  guint n_seeks;
+  GlfxLap main_lap;
 } GlfxRendezvous;
 
 #define GLFX_TYPE_LAYER_PAD (glfx_layer_pad_get_type ())
@@ -34,6 +47,10 @@ struct _GlfxLayerPad {
   gboolean lags;
   /* The sequence number of the last seek that the bin sent. */
   guint32 own_seek;
+  /* It runs the main video's laps. Its timeline holds frames of one lap only. */
+  gboolean loops;
+  GlfxLap lap;
+  guint timeline_lap;
 
   /* For the streaming thread alone. */
   GstSegment segment;
@@ -45,3 +62,6 @@ GlfxLayerPad *glfx_layer_pad_new (
 
 /* Asks upstream whether the layer is live, and returns that. Call it without the lock. */
 gboolean glfx_layer_pad_check_live (GlfxLayerPad *pad);
+
+/* Like glfx_timeline_advance(), but within the main video's lap. Call it with the lock. */
+GlfxPairing glfx_layer_pad_advance (GlfxLayerPad *pad, GlfxSpan main);

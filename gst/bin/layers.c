@@ -88,7 +88,7 @@ live_patience (GlfxLayers *self, const Turn *turn)
 static GstClockTimeDiff
 patience_for (GlfxLayers *self, GlfxLayerPad *pad, const Turn *turn)
 {
-  const GlfxPairing pairing = glfx_timeline_advance (&pad->timeline, turn->span);
+  const GlfxPairing pairing = glfx_layer_pad_advance (pad, turn->span);
 
   if (pairing == GLFX_PAIRING_LIKELY && !pad->live && !pad->lags) {
     const GstClockTimeDiff left =
@@ -241,6 +241,10 @@ sink_event (GstPad *sink, GstObject *parent, GstEvent *event)
 {
   GlfxLayers *self = GLFX_LAYERS (parent);
 
+  g_mutex_lock (&self->shared.lock);
+  glfx_lap_follow (&self->shared.main_lap, event, self->shared.n_seeks);
+  g_mutex_unlock (&self->shared.lock);
+
   switch (GST_EVENT_TYPE (event)) {
     case GST_EVENT_STREAM_START:
       self->main_checked = FALSE;
@@ -279,27 +283,52 @@ activate_sink (GstPad *sink, GstObject *parent, GstPadMode mode, gboolean active
   return mode == GST_PAD_MODE_PUSH;
 }
 
+/* Counts a seek before it is sent, as its segments may come at once. A @step of -1 takes it back.
+ */
+static void
+count_seek (GlfxLayers *self, const GPtrArray *pads, gint step)
+{
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->shared.lock);
+
+  self->shared.n_seeks += step;
+  for (guint i = 0; i < pads->len; i++) {
+    GlfxLayerPad *pad = pads->pdata[i];
+
+    if (!pad->loops)
+      pad->timeline_lap = pad->lap.number;
+    pad->loops = pad->started && !pad->live && !glfx_timeline_is_still (&pad->timeline);
+  }
+}
+
 /* A seek without a flush, as for looping, queues behind what is playing, in every stream. */
 static gboolean
 src_event (GstPad *src, GstObject *parent, GstEvent *taken)
 {
   GlfxLayers *self = GLFX_LAYERS (parent);
   g_autoptr (GstEvent) event = taken;
-  GstSeekFlags flags;
+  GstSeekFlags flags = GST_SEEK_FLAG_FLUSH;
 
-  if (!gst_pad_push_event (self->sink, gst_event_ref (event)))
-    return FALSE;
-  if (GST_EVENT_TYPE (event) != GST_EVENT_SEEK)
-    return TRUE;
+  if (GST_EVENT_TYPE (event) == GST_EVENT_SEEK)
+    gst_event_parse_seek (event, NULL, NULL, &flags, NULL, NULL, NULL, NULL);
+  if (flags & (GST_SEEK_FLAG_FLUSH | GST_SEEK_FLAG_INSTANT_RATE_CHANGE))
+    return gst_pad_push_event (self->sink, g_steal_pointer (&event));
 
   g_autoptr (GPtrArray) pads = list_pads (self);
 
-  gst_event_parse_seek (event, NULL, NULL, &flags, NULL, NULL, NULL, NULL);
-  if (flags & (GST_SEEK_FLAG_FLUSH | GST_SEEK_FLAG_INSTANT_RATE_CHANGE))
-    return TRUE;
+  count_seek (self, pads, 1);
+  if (!gst_pad_push_event (self->sink, gst_event_ref (event))) {
+    count_seek (self, pads, -1);
+    return FALSE;
+  }
   for (guint i = 0; i < pads->len; i++) {
-    if (!glfx_layer_pad_check_live (pads->pdata[i]))
-      gst_pad_push_event (pads->pdata[i], gst_event_ref (event));
+    GlfxLayerPad *pad = pads->pdata[i];
+
+    if (glfx_layer_pad_check_live (pad) ||
+        !gst_pad_push_event (GST_PAD (pad), gst_event_ref (event))) {
+      g_mutex_lock (&self->shared.lock);
+      pad->loops = FALSE;
+      g_mutex_unlock (&self->shared.lock);
+    }
   }
   return TRUE;
 }

@@ -85,6 +85,13 @@ get_half (GstClockTime duration)
   return MAX (GST_CLOCK_TIME_IS_VALID (duration) ? duration / 2 : 0, ROUNDING);
 }
 
+/* After a seek, rounding may leave a sliver of the frame before the one that was sought. */
+static gboolean
+is_sliver (GlfxSpan span, GlfxSpan beside)
+{
+  return span.duration < MIN ((GstClockTime) ROUNDING, beside.duration / 4);
+}
+
 static gboolean
 prefers_later (const GlfxTimedFrame *earlier, const GlfxTimedFrame *later, GlfxSpan main)
 {
@@ -117,7 +124,7 @@ glfx_timeline_advance (GlfxTimeline *timeline, GlfxSpan main)
       glfx_timeline_step (timeline);
       return GLFX_PAIRING_FINAL;
     }
-    if (current &&
+    if (current && !is_sliver (current->span, main) &&
         (next->reversed ? prefers_later (next, current, main)
                         : !prefers_later (current, next, main)))
       return GLFX_PAIRING_FINAL;
@@ -126,7 +133,7 @@ glfx_timeline_advance (GlfxTimeline *timeline, GlfxSpan main)
 
   if (timeline->ended || timeline->silent_until > main.start)
     return GLFX_PAIRING_FINAL;
-  if (!timeline->current || timeline->leftover)
+  if (!timeline->current || timeline->leftover || is_sliver (timeline->current->span, main))
     return GLFX_PAIRING_OPEN;
   if (timeline->current->span.start >= main.start)
     return GLFX_PAIRING_FINAL;
@@ -157,7 +164,8 @@ glfx_timeline_judge (const GlfxTimeline *timeline, GlfxSpan main, GstClockTime t
   const gboolean is_first = frame->reversed ? came_last : came_first;
   const gboolean is_last = frame->reversed ? came_first : came_last;
 
-  if (get_lead (frame, main) >= get_half (main.duration))
+  if (get_lead (frame, main) >= get_half (main.duration) ||
+      (get_lead (frame, main) >= 0 && is_sliver (main, frame->span)))
     return is_first ? GLFX_LAYER_HELD : GLFX_LAYER_STALE;
   return is_last && !lasts (frame, main) ? GLFX_LAYER_HELD : GLFX_LAYER_ON_TIME;
 }

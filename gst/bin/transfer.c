@@ -46,7 +46,7 @@ is_readable (const GstVideoFrame *frame, guint plane, GstGLMemory *texture)
   if (stride <= 0 ||
       (gsize) stride * gst_gl_memory_get_texture_height (texture) > map->size - (start - map->data))
     return FALSE;
-  if (glfx_context_is_gles2 (context))
+  if (glfx_abilities_of (context)->is_gles2)
     return stride == GST_VIDEO_INFO_PLANE_STRIDE (&texture->info, plane);
 
   gst_gl_format_type_from_sized_gl_format (texture->tex_format, &format, &type);

@@ -27,6 +27,12 @@ glfx_effect_get_text (const GlfxEffect *effect, const gchar *name)
   return effect->values[find_param (effect, name)].text;
 }
 
+gconstpointer
+glfx_effect_get_file (const GlfxEffect *effect, const gchar *name)
+{
+  return effect->files[find_param (effect, name)].contents;
+}
+
 gpointer
 glfx_effect_get_state (const GlfxEffect *effect)
 {

@@ -56,7 +56,8 @@ is_trusted (GstElement *element)
       (g_strcmp0 (gst_plugin_feature_get_plugin_name (GST_PLUGIN_FEATURE (factory)),
            "coreelements") == 0 ||
           g_str_equal (GST_OBJECT_NAME (factory), "videorate") ||
-          g_str_has_prefix (GST_OBJECT_NAME (factory), "glfx"));
+          g_str_has_prefix (GST_OBJECT_NAME (factory), "glfx") ||
+          g_str_has_prefix (GST_OBJECT_NAME (element), "glfxbin:"));
 }
 
 static gboolean
@@ -144,7 +145,11 @@ describe (GstPad *pad, const GstBuffer *buffer)
 
   if (event)
     gst_event_parse_segment (event, &segment);
-  if (segment && segment->format == GST_FORMAT_TIME) {
+  /* What a muxer or a payloader gives out is no frame, whatever its time. */
+  const gboolean is_packet = caps && GST_PAD_IS_SRC (pad) &&
+      !gst_structure_has_field (gst_caps_get_structure (caps, 0), "width");
+
+  if (segment && segment->format == GST_FORMAT_TIME && !is_packet) {
     passage.start = gst_segment_to_running_time (segment, GST_FORMAT_TIME, GST_BUFFER_PTS (buffer));
     passage.duration = MAX ((gdouble) passage.duration / ABS (segment->rate), 1);
   }
@@ -194,20 +199,12 @@ find_label (const GArray *boxes, GQuark label)
   return NULL;
 }
 
-/* Returns @frame, which it takes, with any boxes given back. */
-static GstBuffer *
-inspect (Suspect *suspect, const Passage *in, const Passage *out, GstBuffer *frame)
+static void
+inspect (Suspect *suspect, const Passage *in, const Passage *out, const GArray *after)
 {
   g_autoptr (GArray) before = glfx_boxes_read (in->boxes);
-  g_autoptr (GArray) after = glfx_boxes_read (frame);
   g_autoptr (GHashTable) judged = g_hash_table_new (NULL, NULL);
 
-  if (after->len == 0 && keeps_pixels_in_place (suspect->element) &&
-      has_same_size (&in->info, &out->info)) {
-    frame = gst_buffer_make_writable (frame);
-    glfx_boxes_copy (frame, in->boxes);
-    return frame;
-  }
   for (guint i = 0; i < before->len; i++) {
     const GlfxLabelledBox *box = &g_array_index (before, GlfxLabelledBox, i);
     gpointer label = GUINT_TO_POINTER (box->label);
@@ -221,19 +218,32 @@ inspect (Suspect *suspect, const Passage *in, const Passage *out, GstBuffer *fra
     else if (has_misplaced (suspect->element, &in->info, &out->info, &box->rect, &kept->rect))
       g_hash_table_insert (suspect->lost, label, "moves the picture from under");
   }
-  return frame;
 }
 
+/* Returns @frame, which it takes, with any boxes given back. */
 static GstBuffer *
 note_exit (Suspect *suspect, const Passage *out, GstBuffer *frame)
 {
+  static const gchar *const blenders[] = { "deinterlace", NULL };
+  g_autoptr (GArray) after = glfx_boxes_read (frame);
+  const gboolean gives_back = after->len == 0 && keeps_pixels_in_place (suspect->element);
+  /* How many frames before and after its own an output may take pixels from. */
+  const guint reach = gives_back && is_one_of (suspect->element, blenders) ? 2 : 0;
+
   for (GList *link = suspect->inside.head, *next; link; link = next) {
     Passage *in = link->data;
 
     next = link->next;
-    if (is_same_frame (in, out))
-      frame = inspect (suspect, in, out, frame);
-    if (!is_timed (in) || !is_timed (out) || in->start + in->duration <= out->start) {
+    if (reach > 0 || is_same_frame (in, out)) {
+      if (gives_back && has_same_size (&in->info, &out->info)) {
+        frame = gst_buffer_make_writable (frame);
+        glfx_boxes_copy (frame, in->boxes);
+      } else {
+        inspect (suspect, in, out, after);
+      }
+    }
+    if (!is_timed (in) || !is_timed (out) ||
+        in->start + MAX (reach, 1) * in->duration <= out->start) {
       passage_free (in);
       g_queue_delete_link (&suspect->inside, link);
     }
@@ -259,6 +269,24 @@ note_entry (Suspect *suspect, Passage *in, GstBuffer *frame)
     passage_free (g_queue_pop_head (&suspect->inside));
 }
 
+typedef struct {
+  Suspect *suspect;
+  GstPad *pad;
+} Gate;
+
+static gboolean
+note_passage (GstBuffer **buffer, guint index, gpointer data)
+{
+  const Gate *gate = data;
+  Passage passage = describe (gate->pad, *buffer);
+
+  if (GST_PAD_IS_SINK (gate->pad))
+    note_entry (gate->suspect, &passage, *buffer);
+  else
+    *buffer = note_exit (gate->suspect, &passage, *buffer);
+  return TRUE;
+}
+
 static GstPadProbeReturn
 on_data (GstPad *pad, GstPadProbeInfo *info, gpointer data)
 {
@@ -266,12 +294,13 @@ on_data (GstPad *pad, GstPadProbeInfo *info, gpointer data)
   G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&suspect->lock);
 
   if (info->type & GST_PAD_PROBE_TYPE_BUFFER) {
-    Passage passage = describe (pad, info->data);
+    GstBuffer *buffer = info->data;
 
-    if (GST_PAD_IS_SINK (pad))
-      note_entry (suspect, &passage, info->data);
-    else
-      info->data = note_exit (suspect, &passage, info->data);
+    note_passage (&buffer, 0, &(Gate){ suspect, pad });
+    info->data = buffer;
+  } else if (info->type & GST_PAD_PROBE_TYPE_BUFFER_LIST) {
+    info->data = gst_buffer_list_make_writable (info->data);
+    gst_buffer_list_foreach (info->data, note_passage, &(Gate){ suspect, pad });
   } else if (GST_EVENT_TYPE (info->data) == GST_EVENT_FLUSH_STOP) {
     g_queue_clear_full (&suspect->inside, passage_free);
     suspect->since = 0;
@@ -345,9 +374,9 @@ add_probe (Suspect *suspect, GstPad *pad)
   if (!suspect || g_hash_table_contains (suspect->probes, pad))
     return;
 
-  const gulong id =
-      gst_pad_add_probe (pad, GST_PAD_PROBE_TYPE_BUFFER | GST_PAD_PROBE_TYPE_EVENT_FLUSH, on_data,
-          g_atomic_rc_box_acquire (suspect), suspect_unref);
+  const gulong id = gst_pad_add_probe (pad,
+      GST_PAD_PROBE_TYPE_BUFFER | GST_PAD_PROBE_TYPE_BUFFER_LIST | GST_PAD_PROBE_TYPE_EVENT_FLUSH,
+      on_data, g_atomic_rc_box_acquire (suspect), suspect_unref);
   g_hash_table_insert (suspect->probes, gst_object_ref (pad), GSIZE_TO_POINTER (id));
 }
 

@@ -1,26 +1,23 @@
 #include "effect/caps.h"
 
+#include "render/abilities.h"
 #include "render/format.h"
+
+#define CAPS_WITH(features)                                                                    \
+  GST_VIDEO_CAPS_MAKE_WITH_FEATURES (GST_CAPS_FEATURE_MEMORY_GL_MEMORY features, GLFX_FORMATS) \
+  ", texture-target = (string) 2D"
 
 GstCaps *
 glfx_caps_new_template (void)
 {
-  return gst_caps_from_string (GST_VIDEO_CAPS_MAKE_WITH_FEATURES (
-      GST_CAPS_FEATURE_MEMORY_GL_MEMORY, GLFX_FORMATS) ", texture-target = (string) 2D");
+  return gst_caps_from_string (
+      CAPS_WITH ("") "; " CAPS_WITH (", " GST_CAPS_FEATURE_FORMAT_INTERLACED));
 }
 
 static const GstVideoFormatInfo *
 get_format (const GValue *name)
 {
   return gst_video_format_get_info (gst_video_format_from_string (g_value_get_string (name)));
-}
-
-/* On GLES, GStreamer cannot read 16-bit textures back, and 10-bit ones came with version 3. */
-static gboolean
-can_carry (GstGLContext *context, const GstVideoFormatInfo *format)
-{
-  return format->bits == 8 || gst_gl_context_get_gl_api (context) != GST_GL_API_GLES2 ||
-      (format->bits == 10 && gst_gl_context_check_gl_version (context, GST_GL_API_GLES2, 3, 0));
 }
 
 /* Appends @structure with those of its formats that have @interleaved chroma, or that do not. */
@@ -39,7 +36,7 @@ append_carried (GstCaps *caps, const GstStructure *structure, const GstCapsFeatu
     const GstVideoFormatInfo *format = get_format (name);
 
     if ((format->n_planes == 1 && format->w_sub[1] > 0) == interleaved &&
-        (!context || can_carry (context, format)))
+        (!context || glfx_abilities_can_carry (glfx_abilities_of (context), format->format)))
       gst_value_list_append_value (&kept, name);
   }
   gst_structure_take_value (carried, "format", &kept);
@@ -53,9 +50,11 @@ append_carried (GstCaps *caps, const GstStructure *structure, const GstCapsFeatu
   }
 
   GstStructure *both = gst_structure_intersect (structure, carried);
+  const gboolean has_fields = !gst_caps_features_is_any (features) &&
+      gst_caps_features_contains (features, GST_CAPS_FEATURE_FORMAT_INTERLACED);
   if (both)
     gst_caps_append_structure_full (
-        caps, both, features ? gst_caps_features_copy (features) : NULL);
+        caps, both, gst_caps_features_copy (gst_caps_get_features (all, has_fields)));
 }
 
 GstCaps *

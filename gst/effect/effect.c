@@ -14,18 +14,32 @@ glfx_effect_new (const GlfxEffectInfo *info, GstElement *element)
   effect->element = element;
   effect->values = glfx_values_new (info);
   effect->images = g_new0 (GlfxImage *, glfx_params_count (info));
+  effect->files = g_new0 (GlfxFile, glfx_params_count (info));
   effect->boxes = g_array_new (FALSE, FALSE, sizeof (GlfxRect));
   effect->state = g_malloc0 (info->state_size);
   return effect;
+}
+
+static void
+clear_file (GlfxEffect *effect, guint index)
+{
+  GlfxFile *file = &effect->files[index];
+
+  if (file->contents)
+    glfx_params_get (effect->info, index)->free (g_steal_pointer (&file->contents));
+  g_clear_pointer (&file->path, g_free);
 }
 
 void
 glfx_effect_free (GlfxEffect *effect)
 {
   glfx_effect_unload (effect);
-  for (guint i = 0, count = glfx_params_count (effect->info); i < count; i++)
+  for (guint i = 0, count = glfx_params_count (effect->info); i < count; i++) {
     g_clear_pointer (&effect->images[i], glfx_image_free);
+    clear_file (effect, i);
+  }
   g_free (effect->images);
+  g_free (effect->files);
   glfx_values_free (effect->values, effect->info);
   g_array_unref (effect->boxes);
   g_free (effect->state);
@@ -106,8 +120,23 @@ prepare_image (GlfxEffect *effect, guint index, GError **error)
   if (!location)
     return TRUE;
   if (!*image)
-    *image = glfx_image_new (location, GST_GL_BASE_FILTER (effect->moment->host)->context, error);
+    *image = glfx_image_new (location, error);
   return *image && glfx_image_prepare (*image, effect->moment->buffer, error);
+}
+
+static gboolean
+prepare_file (GlfxEffect *effect, guint index, GError **error)
+{
+  const gchar *path = effect->values[index].text;
+  GlfxFile *file = &effect->files[index];
+
+  if (g_strcmp0 (file->path, path) == 0)
+    return TRUE;
+  clear_file (effect, index);
+  if (path && !(file->contents = glfx_params_get (effect->info, index)->read (path, error)))
+    return FALSE;
+  file->path = g_strdup (path);
+  return TRUE;
 }
 
 gboolean
@@ -121,8 +150,11 @@ glfx_effect_prepare (GlfxEffect *effect, GlfxMoment *moment, GError **error)
 {
   effect->moment = moment;
   effect->n_frames++;
-  if (effect->record.run != moment->run)
+  if (effect->record.run != moment->run) {
     effect->record = (GlfxRecord){ moment->run };
+    for (guint i = 0, count = glfx_params_count (effect->info); i < count; i++)
+      clear_file (effect, i);
+  }
   follow_animation (effect);
   follow_pointer (effect);
 
@@ -132,8 +164,10 @@ glfx_effect_prepare (GlfxEffect *effect, GlfxMoment *moment, GError **error)
     return TRUE;
 
   for (guint i = 0, count = glfx_params_count (effect->info); i < count; i++) {
-    if (glfx_params_get (effect->info, i)->type == GLFX_PARAM_IMAGE &&
-        !prepare_image (effect, i, error))
+    const GlfxParamType type = glfx_params_get (effect->info, i)->type;
+
+    if ((type == GLFX_PARAM_IMAGE && !prepare_image (effect, i, error)) ||
+        (type == GLFX_PARAM_FILE && !prepare_file (effect, i, error)))
       return FALSE;
   }
   return glfx_coverage_prepare (effect, error);

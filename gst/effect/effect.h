@@ -38,6 +38,12 @@ typedef struct {
   gboolean warned_of_mask;
 } GlfxRecord;
 
+/* What a file parameter names, and what was read from there. */
+typedef struct {
+  gchar *path;
+  gpointer contents;
+} GlfxFile;
+
 struct GlfxEffect {
   const GlfxEffectInfo *info;
   GstElement *element;
@@ -46,6 +52,7 @@ struct GlfxEffect {
   GlfxValue *values;
   /* By parameter, and NULL where that is not a set image. */
   GlfxImage **images;
+  GlfxFile *files;
   const GlfxAnimation *animation;
   GlfxMoment *moment;
   /* Of GlfxRect: in pixels, with their margins, and not clipped to the frame. */

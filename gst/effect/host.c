@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "effect/caps.h"
+#include "effect/fence.h"
 #include "effect/layermeta.h"
 #include "effect/movedmeta.h"
 #include "render/display.h"
@@ -52,7 +53,9 @@ find_chroma_block (GlfxHost *self)
 
   self->moment.chroma_block[GLFX_X] = 1 << format->w_sub[GST_VIDEO_COMP_U];
   self->moment.chroma_block[GLFX_Y] = 1
-      << (halvings + (halvings && GST_VIDEO_INFO_IS_INTERLACED (info)));
+      << (halvings +
+             ((halvings || GST_VIDEO_INFO_FIELD_HEIGHT (info) < info->height) &&
+                 GST_VIDEO_INFO_IS_INTERLACED (info)));
 }
 
 static void
@@ -157,9 +160,11 @@ make_canvas (GlfxHost *self)
   GstGLContext *context = GST_GL_BASE_FILTER (self)->context;
 
   self->canvas = glfx_canvas_new (context);
-  if (self->canvas->storage.type == glfx_storage_bytes (context).type)
+  if (self->canvas->storage.type == glfx_abilities_of (context)->bytes.type)
     GST_ELEMENT_WARNING (self, RESOURCE, SETTINGS,
-        ("This GL context has no floating-point textures, so effects round and clip to 8 bits."),
+        ("The GL renderer \"%s\" has no floating-point textures, so effects round and clip to 8 "
+         "bits.",
+            self->canvas->abilities->renderer),
         (NULL));
 }
 
@@ -218,20 +223,23 @@ glfx_host_find_context (GlfxHost *self)
   GstGLBaseFilter *base = GST_GL_BASE_FILTER (self);
   G_GNUC_UNUSED g_autoptr (GRecMutexLocker) locker = g_rec_mutex_locker_new (&self->context_lock);
 
-  return gst_gl_base_filter_find_gl_context (base) ? gst_gl_base_filter_get_gl_context (base)
-                                                   : NULL;
+  GST_OBJECT_LOCK (self);
+  const gboolean ready = GST_STATE (self) >= GST_STATE_READY;
+  GST_OBJECT_UNLOCK (self);
+  return ready && gst_gl_base_filter_find_gl_context (base)
+      ? gst_gl_base_filter_get_gl_context (base)
+      : NULL;
 }
 
 static GstCaps *
-glfx_host_transform_internal_caps (
-    GstGLFilter *filter, GstPadDirection direction, GstCaps *caps, GstCaps *filter_caps)
+glfx_host_transform_caps (
+    GstBaseTransform *filter, GstPadDirection direction, GstCaps *caps, GstCaps *filter_caps)
 {
-  GST_OBJECT_LOCK (filter);
-  const gboolean ready = GST_STATE (filter) >= GST_STATE_READY;
-  GST_OBJECT_UNLOCK (filter);
+  g_autoptr (GstGLContext) context = glfx_host_find_context (GLFX_HOST (filter));
+  g_autoptr (GstCaps) other = glfx_caps_transform (caps, context);
 
-  g_autoptr (GstGLContext) context = ready ? glfx_host_find_context (GLFX_HOST (filter)) : NULL;
-  return glfx_caps_transform (caps, context);
+  return filter_caps ? gst_caps_intersect_full (filter_caps, other, GST_CAPS_INTERSECT_FIRST)
+                     : g_steal_pointer (&other);
 }
 
 static GstCaps *
@@ -383,6 +391,7 @@ static void
 glfx_host_init (GlfxHost *self)
 {
   g_rec_mutex_init (&self->context_lock);
+  self->fence_probe = glfx_fence_output (GST_BASE_TRANSFORM_SRC_PAD (self));
   self->moment.host = GST_ELEMENT (self);
   self->moment.info = &GST_GL_FILTER (self)->in_info;
   self->moment.detections = glfx_detections_new ();
@@ -410,6 +419,7 @@ glfx_host_class_init (GlfxHostClass *klass)
   transform_class->query = glfx_host_query;
   transform_class->sink_event = glfx_host_sink_event;
   transform_class->src_event = glfx_host_src_event;
+  transform_class->transform_caps = glfx_host_transform_caps;
   transform_class->fixate_caps = glfx_host_fixate_caps;
   transform_class->prepare_output_buffer = glfx_host_prepare_output_buffer;
   transform_class->transform_meta = glfx_host_transform_meta;
@@ -417,7 +427,7 @@ glfx_host_class_init (GlfxHostClass *klass)
   base_class->supported_gl_api = GST_GL_API_OPENGL | GST_GL_API_OPENGL3 | GST_GL_API_GLES2;
   base_class->gl_set_caps = glfx_host_gl_set_caps;
   base_class->gl_stop = glfx_host_gl_stop;
-  GST_GL_FILTER_CLASS (klass)->transform_internal_caps = glfx_host_transform_internal_caps;
+
   GST_GL_FILTER_CLASS (klass)->set_caps = glfx_host_set_caps;
   GST_GL_FILTER_CLASS (klass)->filter = glfx_host_filter;
 }

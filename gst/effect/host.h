@@ -12,6 +12,8 @@ typedef struct {
   GstGLFilter parent;
   /* The subclass makes it, and the host frees it. */
   GlfxEffect *effect;
+  /* On the source pad; see glfx_fence_output(). */
+  gulong fence_probe;
   /* What the frames were before glfxbin repacked them, or NULL. For the streaming thread. */
   const GstVideoFormatInfo *source_format;
 

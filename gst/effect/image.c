@@ -26,13 +26,12 @@ glfx_image_is_layer (const GlfxImage *image)
 }
 
 GlfxImage *
-glfx_image_new (const gchar *location, GstGLContext *context, GError **error)
+glfx_image_new (const gchar *location, GError **error)
 {
   GlfxImage *image = g_new0 (GlfxImage, 1);
 
   image->location = g_strdup (location);
-  if (!glfx_image_is_layer (image) &&
-      !glfx_image_file_read (&image->file, location, context, error))
+  if (!glfx_image_is_layer (image) && !glfx_image_file_read (&image->file, location, error))
     g_clear_pointer (&image, glfx_image_free);
   return image;
 }
@@ -105,17 +104,18 @@ store_layer (const GlfxLayerMeta *layer, GlfxCanvas *canvas)
 }
 
 static gint
-choose_size (gint own, gdouble shown)
+choose_size (gint own, gdouble shown, gint limit)
 {
-  return own > MAX_BILINEAR_RATIO * shown ? (gint) ceil (shown) : own;
+  return MIN (own > MAX_BILINEAR_RATIO * shown ? (gint) ceil (shown) : own, limit);
 }
 
 static GlfxPicture *
 store_file (GlfxImage *image, GlfxCanvas *canvas, GlfxRect rect)
 {
   const GlfxImageFile *file = &image->file;
-  const gint width = choose_size (file->width, rect.max[GLFX_X] - rect.min[GLFX_X]);
-  const gint height = choose_size (file->height, rect.max[GLFX_Y] - rect.min[GLFX_Y]);
+  const gint limit = canvas->abilities->max_texture_size;
+  const gint width = choose_size (file->width, rect.max[GLFX_X] - rect.min[GLFX_X], limit);
+  const gint height = choose_size (file->height, rect.max[GLFX_Y] - rect.min[GLFX_Y], limit);
   GError *error = NULL;
 
   if (image->texture.width != width || image->texture.height != height) {
@@ -124,8 +124,8 @@ store_file (GlfxImage *image, GlfxCanvas *canvas, GlfxRect rect)
         : NULL;
 
     glfx_texture_clear (&image->texture, canvas->context);
-    if (!glfx_texture_init (&image->texture, canvas->context, glfx_storage_bytes (canvas->context),
-            width, height, scaled ? scaled : file->pixels, &error)) {
+    if (!glfx_texture_init (&image->texture, canvas->context, canvas->abilities->bytes, width,
+            height, scaled ? scaled : file->pixels, &error)) {
       g_prefix_error (&error, "Cannot use the image \"%s\": ", image->location);
       glfx_canvas_fail (canvas, error);
     }

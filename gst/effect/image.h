@@ -7,7 +7,7 @@
 typedef struct GlfxImage GlfxImage;
 
 /* Reads a file at once, in any thread. */
-GlfxImage *glfx_image_new (const gchar *location, GstGLContext *context, GError **error);
+GlfxImage *glfx_image_new (const gchar *location, GError **error);
 /* Call glfx_image_unload() first, if it was ever drawn. */
 void glfx_image_free (GlfxImage *image);
 /* In the GL thread. The image can be drawn again afterwards. */

@@ -3,7 +3,6 @@
 #include <gdk-pixbuf/gdk-pixbuf.h>
 
 #include "effect/exif.h"
-#include "render/texture.h"
 
 #define MAX_STRAY_SHARE 0.001
 
@@ -13,7 +12,7 @@ enum {
 };
 
 typedef struct {
-  GstGLContext *context;
+
   GError *too_large;
   gint rows;
 } Progress;
@@ -23,11 +22,11 @@ static void
 check_size (GdkPixbufLoader *loader, gint width, gint height, Progress *progress)
 {
   g_clear_error (&progress->too_large);
-  if ((gint64) width * height > MAX_MEGAPIXELS << 20)
-    g_set_error (&progress->too_large, GST_RESOURCE_ERROR, GST_RESOURCE_ERROR_NO_SPACE_LEFT,
-        "%dx%d is beyond the limit of %d megapixels", width, height, MAX_MEGAPIXELS);
-  else if (glfx_texture_check_size (progress->context, width, height, &progress->too_large))
+  if ((gint64) width * height <= MAX_MEGAPIXELS << 20)
     return;
+  g_set_error (&progress->too_large, GST_RESOURCE_ERROR, GST_RESOURCE_ERROR_NO_SPACE_LEFT,
+      "%dx%d is beyond the limit of %d megapixels", width, height, MAX_MEGAPIXELS);
+
   gdk_pixbuf_loader_set_size (loader, 0, 0);
 }
 
@@ -62,10 +61,10 @@ feed (GdkPixbufLoader *loader, const gchar *path, const Progress *progress, GErr
 }
 
 static GdkPixbuf *
-decode (const gchar *path, GstGLContext *context, GError **error)
+decode (const gchar *path, GError **error)
 {
   g_autoptr (GdkPixbufLoader) loader = gdk_pixbuf_loader_new ();
-  Progress progress = { context };
+  Progress progress = { NULL };
 
   g_signal_connect (loader, "size-prepared", G_CALLBACK (check_size), &progress);
   g_signal_connect (loader, "area-updated", G_CALLBACK (note_rows), &progress);
@@ -92,11 +91,10 @@ decode (const gchar *path, GstGLContext *context, GError **error)
 }
 
 gboolean
-glfx_image_file_read_straight (
-    GlfxImageFile *file, const gchar *path, GstGLContext *context, GError **error)
+glfx_image_file_read_straight (GlfxImageFile *file, const gchar *path, GError **error)
 {
   g_autoptr (GError) cause = NULL;
-  g_autoptr (GdkPixbuf) pixbuf = decode (path, context, &cause);
+  g_autoptr (GdkPixbuf) pixbuf = decode (path, &cause);
 
   *file = (GlfxImageFile){ 0 };
   if (pixbuf) {
@@ -131,9 +129,9 @@ glfx_image_file_read_straight (
 }
 
 gboolean
-glfx_image_file_read (GlfxImageFile *file, const gchar *path, GstGLContext *context, GError **error)
+glfx_image_file_read (GlfxImageFile *file, const gchar *path, GError **error)
 {
-  if (!glfx_image_file_read_straight (file, path, context, error))
+  if (!glfx_image_file_read_straight (file, path, error))
     return FALSE;
 
   const guint8 *end = file->pixels + (gsize) file->width * file->height * 4;

@@ -1,7 +1,7 @@
 /* Reads a still picture. */
 #pragma once
 
-#include <gst/gl/gl.h>
+#include <gst/gst.h>
 
 typedef struct {
   /* Upright, alpha-weighted RGBA in rows without padding. Free it with g_free(). */
@@ -14,12 +14,9 @@ typedef struct {
   gboolean means_alpha;
 } GlfxImageFile;
 
-/* Refuses a picture that no texture of @context could hold. */
-gboolean glfx_image_file_read (
-    GlfxImageFile *file, const gchar *path, GstGLContext *context, GError **error);
+gboolean glfx_image_file_read (GlfxImageFile *file, const gchar *path, GError **error);
 /* The same, with the colours not weighted. */
-gboolean glfx_image_file_read_straight (
-    GlfxImageFile *file, const gchar *path, GstGLContext *context, GError **error);
+gboolean glfx_image_file_read_straight (GlfxImageFile *file, const gchar *path, GError **error);
 
 /* The pixels at another size, filtered. Free them with g_free(). */
 guint8 *glfx_image_file_scale (const GlfxImageFile *file, gint width, gint height);

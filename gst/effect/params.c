@@ -82,7 +82,8 @@ glfx_params_find (const GlfxEffectInfo *info, const gchar *name)
 gboolean
 glfx_param_is_text (const GlfxParam *param)
 {
-  return param->type == GLFX_PARAM_TEXT || param->type == GLFX_PARAM_IMAGE;
+  return param->type == GLFX_PARAM_TEXT || param->type == GLFX_PARAM_IMAGE ||
+      param->type == GLFX_PARAM_FILE;
 }
 
 gchar *

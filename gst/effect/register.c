@@ -46,10 +46,13 @@ check_param (const GlfxEffectInfo *info, guint index, GObjectClass *base, GError
         error, "the parameter \"%s\" clashes with a property that every effect has", param->name);
   if (glfx_params_find (info, param->name) != (gint) index)
     return FAULT (error, "there are two parameters called \"%s\"", param->name);
-  if (param->type > GLFX_PARAM_IMAGE)
+  if (param->type > GLFX_PARAM_FILE)
     return FAULT (error, "the parameter \"%s\" has an unknown type", param->name);
   if (param->type == GLFX_PARAM_CHOICE && !matches ("^[\\w-]+(\\|[\\w-]+)*$", param->choices))
     return FAULT (error, "the parameter \"%s\" needs choices like \"low|high\"", param->name);
+  if (param->type == GLFX_PARAM_FILE && (!param->read || !param->free))
+    return FAULT (
+        error, "the parameter \"%s\" needs functions to read and free its file", param->name);
   if (!has_sound_range (param))
     return FAULT (error, "the parameter \"%s\" starts outside its range", param->name);
   return TRUE;

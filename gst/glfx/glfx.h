@@ -33,6 +33,7 @@ typedef enum {
   GLFX_PARAM_CHOICE,  /* an enum; int in a shader */
   GLFX_PARAM_TEXT,    /* a string, NULL when unset */
   GLFX_PARAM_IMAGE,   /* a file or @LAYER; see glfx_effect_get_picture() */
+  GLFX_PARAM_FILE,    /* a path; see glfx_effect_get_file(). Since: 0.2 */
 } GlfxParamType;
 
 /* A property of the element. A uniform of the same name, with _ for -, gets its value.
@@ -48,8 +49,12 @@ typedef struct {
   gdouble max;
   /* The names of a choice's values from 0 up, as in "low|high". */
   const gchar *choices;
+  /* For a file: reads it in the streaming thread whenever the path changes, and frees the result.
+   * NULL with an error refuses the file. Since: 0.2 */
+  gpointer (*read) (const gchar *path, GError **error);
+  GDestroyNotify free;
 
-  gpointer reserved[GST_PADDING];
+  gpointer reserved[GST_PADDING - 2];
 } GlfxParam;
 
 typedef enum {
@@ -101,6 +106,9 @@ GLFX_API const gchar *glfx_effect_get_text (const GlfxEffect *effect, const gcha
 
 /* An image parameter, filling the frame and cropped about its centre. NULL when it is unset. */
 GLFX_API GlfxPicture *glfx_effect_get_picture (GlfxEffect *effect, const gchar *name);
+
+/* What a file parameter's `read` returned, or NULL when it is unset. Since: 0.2 */
+GLFX_API gconstpointer glfx_effect_get_file (const GlfxEffect *effect, const gchar *name);
 
 GLFX_API gpointer glfx_effect_get_state (const GlfxEffect *effect);
 

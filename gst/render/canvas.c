@@ -2,6 +2,8 @@
 
 #include <gst/gl/gstglfuncs.h>
 
+#include "render/canary.h"
+#include "render/debug.h"
 #include "render/faults.h"
 #include "render/program.h"
 
@@ -11,61 +13,109 @@ enum {
   PACK_ROW_LENGTH = 0x0D02,
 };
 
-static gboolean
-is_renderer (GstGLContext *context, const gchar *pattern)
-{
-  const gchar *renderer = (const gchar *) context->gl_vtable->GetString (GL_RENDERER);
+typedef struct {
+  GlfxTexture texture;
+  guint64 last_frame;
+} DataTexture;
 
-  return renderer && g_regex_match_simple (pattern, renderer, 0, 0);
+static GlfxStorage
+choose_storage (const GlfxCanvas *canvas)
+{
+  const GlfxAbilities *abilities = canvas->abilities;
+
+  /* A CPU spends more on converting halves than it saves in memory traffic. */
+  if (abilities->draws_floats && canvas->software)
+    return abilities->floats;
+  return abilities->draws_halves ? abilities->halves : abilities->bytes;
+}
+
+/* GStreamer's table of functions lacks those of sampler objects. */
+static void
+make_nearest_sampler (GlfxCanvas *canvas)
+{
+  GstGLContext *context = canvas->context;
+  void (GSTGLAPI * generate) (GLsizei, GLuint *) =
+      gst_gl_context_get_proc_address (context, "glGenSamplers");
+  void (GSTGLAPI * set) (GLuint, GLenum, GLint) =
+      gst_gl_context_get_proc_address (context, "glSamplerParameteri");
+
+  canvas->bind_sampler = gst_gl_context_get_proc_address (context, "glBindSampler");
+  generate (1, &canvas->nearest);
+  set (canvas->nearest, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
+  set (canvas->nearest, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
+  set (canvas->nearest, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
+  set (canvas->nearest, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
 }
 
 static void
-read_debug_switches (GlfxCanvas *canvas)
+delete_sampler (GstGLContext *context, GLuint sampler)
 {
-  enum {
-    NO_FUSION = 1 << 0,
-    NO_PACKING = 1 << 1,
-    AS_GPU = 1 << 2
-  };
-  static const GDebugKey keys[] = {
-    { "no-fusion", NO_FUSION },
-    { "no-packing", NO_PACKING },
-    { "as-gpu", AS_GPU },
-  };
-  const guint switches = g_parse_debug_string (g_getenv ("GLFX_DEBUG"), keys, G_N_ELEMENTS (keys));
+  void (GSTGLAPI * delete) (GLsizei, const GLuint *) =
+      gst_gl_context_get_proc_address (context, "glDeleteSamplers");
 
-  canvas->software =
-      is_renderer (canvas->context, "llvmpipe|softpipe|SwiftShader") && !(switches & AS_GPU);
-  canvas->fusion = !(switches & NO_FUSION);
-  canvas->packing = canvas->software && !(switches & NO_PACKING);
+  delete (1, &sampler);
 }
 
 GlfxCanvas *
 glfx_canvas_new (GstGLContext *context)
 {
-  static const gfloat corners[] = { 0, 0, 1, 0, 0, 1, 1, 1 };
-  const GstGLFuncs *gl = context->gl_vtable;
   GlfxCanvas *canvas = g_new0 (GlfxCanvas, 1);
+  const GlfxAbilities *abilities = canvas->abilities = glfx_abilities_of (context);
 
   canvas->context = gst_object_ref (context);
-  read_debug_switches (canvas);
-  canvas->storage = glfx_storage_for_pictures (context, canvas->software);
+  canvas->software = glfx_abilities_favour_cpu (abilities);
+  canvas->poisons = glfx_debug_is_on (GLFX_DEBUG_POISON);
+  canvas->fusion = !glfx_debug_is_on (GLFX_DEBUG_NO_FUSION);
+  canvas->packing = canvas->software && !glfx_debug_is_on (GLFX_DEBUG_NO_PACKING);
+  canvas->storage = choose_storage (canvas);
+  canvas->verifies = abilities->reads_back && !canvas->software;
+
   /* GL does not promise that the bits of a NaN survive, but llvmpipe keeps them. */
   canvas->widening = canvas->packing && canvas->storage.type == GL_FLOAT &&
-      is_renderer (context, "llvmpipe") && G_BYTE_ORDER == G_LITTLE_ENDIAN;
+      g_str_has_prefix (abilities->renderer, "llvmpipe") && G_BYTE_ORDER == G_LITTLE_ENDIAN;
   canvas->pool = glfx_pool_new (context);
   canvas->pictures = g_ptr_array_new_with_free_func (g_free);
   canvas->snippets = g_hash_table_new_full (NULL, NULL, NULL, (GDestroyNotify) glfx_snippet_free);
   canvas->programs = glfx_program_cache_new ();
+  canvas->data_textures =
+      g_hash_table_new_full (NULL, NULL, (GDestroyNotify) g_bytes_unref, g_free);
 
-  gl->GenFramebuffers (1, &canvas->framebuffer);
-  if (gl->GenVertexArrays)
-    gl->GenVertexArrays (1, &canvas->quad_array);
-  gl->GenBuffers (1, &canvas->quad_buffer);
-  gl->BindBuffer (GL_ARRAY_BUFFER, canvas->quad_buffer);
-  gl->BufferData (GL_ARRAY_BUFFER, sizeof corners, corners, GL_STATIC_DRAW);
-  gl->BindBuffer (GL_ARRAY_BUFFER, 0);
+  context->gl_vtable->GenFramebuffers (1, &canvas->framebuffer);
+  canvas->quad = glfx_quad_new (context);
+  if (abilities->has_sampler_objects)
+    make_nearest_sampler (canvas);
   return canvas;
+}
+
+static gboolean
+clear_if_unused (gpointer texels, gpointer value, gpointer data)
+{
+  DataTexture *kept = value;
+  const GlfxCanvas *canvas = data;
+
+  if (kept->last_frame < canvas->n_frames)
+    glfx_texture_clear (&kept->texture, canvas->context);
+  return kept->texture.id == 0;
+}
+
+GlfxTexture
+glfx_canvas_get_data_texture (GlfxCanvas *canvas, GBytes *texels, gint width, gint height)
+{
+  DataTexture *kept = g_hash_table_lookup (canvas->data_textures, texels);
+
+  if (!kept) {
+    g_hash_table_insert (
+        canvas->data_textures, g_bytes_ref (texels), kept = g_new0 (DataTexture, 1));
+    if (!canvas->abilities->reads_floats)
+      glfx_canvas_fail (canvas,
+          glfx_abilities_refuse (
+              canvas->abilities, "has no floating-point textures, which a table needs"));
+    if (!canvas->error)
+      glfx_texture_init (&kept->texture, canvas->context, canvas->abilities->floats, width, height,
+          g_bytes_get_data (texels, NULL), &canvas->error);
+  }
+  kept->last_frame = canvas->n_frames;
+  return (GlfxTexture){ kept->texture.id, width, height };
 }
 
 void
@@ -73,9 +123,12 @@ glfx_canvas_free (GlfxCanvas *canvas)
 {
   const GstGLFuncs *gl = canvas->context->gl_vtable;
 
-  gl->DeleteBuffers (1, &canvas->quad_buffer);
-  if (canvas->quad_array)
-    gl->DeleteVertexArrays (1, &canvas->quad_array);
+  canvas->n_frames++;
+  g_hash_table_foreach_remove (canvas->data_textures, clear_if_unused, canvas);
+  g_hash_table_unref (canvas->data_textures);
+  if (canvas->nearest)
+    delete_sampler (canvas->context, canvas->nearest);
+  glfx_quad_free (canvas->quad, canvas->context);
   gl->DeleteFramebuffers (1, &canvas->framebuffer);
 
   g_hash_table_unref (canvas->programs);
@@ -94,7 +147,7 @@ reset_row_layout (GstGLContext *context)
 
   gl->PixelStorei (GL_PACK_ALIGNMENT, 4);
   gl->PixelStorei (GL_UNPACK_ALIGNMENT, 4);
-  if (!glfx_context_is_gles2 (context)) {
+  if (!glfx_abilities_of (context)->is_gles2) {
     gl->PixelStorei (PACK_ROW_LENGTH, 0);
     gl->PixelStorei (UNPACK_ROW_LENGTH, 0);
   }
@@ -114,11 +167,18 @@ glfx_canvas_begin (GlfxCanvas *canvas, const GstVideoInfo *info, gdouble time)
 
   glfx_faults_forget (canvas->context);
   gl->GetIntegerv (GL_VIEWPORT, canvas->outer_viewport);
+  canvas->outer_dither = gl->IsEnabled (GL_DITHER);
+  gl->Disable (GL_DITHER);
   gl->Disable (GL_BLEND);
   gl->Disable (GL_CULL_FACE);
   gl->Disable (GL_SCISSOR_TEST);
   gl->ActiveTexture (GL_TEXTURE0);
   reset_row_layout (canvas->context);
+  if (!canvas->abilities->is_precise)
+    glfx_canvas_fail (canvas,
+        glfx_abilities_refuse (canvas->abilities,
+            "lacks 32-bit precision in fragment shaders, without which pixels land in the wrong "
+            "places"));
 }
 
 gboolean
@@ -132,13 +192,17 @@ glfx_canvas_end (GlfxCanvas *canvas, GError **error)
   gl->FramebufferTexture2D (GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, 0, 0);
   gl->BindFramebuffer (GL_FRAMEBUFFER, 0);
   gl->UseProgram (0);
+  if (canvas->outer_dither)
+    gl->Enable (GL_DITHER);
   gl->Viewport (viewport[0], viewport[1], viewport[2], viewport[3]);
 
   if (!canvas->error && !glfx_faults_check (canvas->context, &canvas->error))
-    g_prefix_error (&canvas->error, "Cannot draw the frame: ");
+    g_prefix_error (&canvas->error,
+        "The GL renderer \"%s\" cannot draw the frame: ", canvas->abilities->renderer);
 
   g_ptr_array_set_size (canvas->pictures, 0);
   glfx_pool_end_frame (canvas->pool);
+  g_hash_table_foreach_remove (canvas->data_textures, clear_if_unused, canvas);
   glfx_program_cache_trim (canvas->programs, canvas->n_frames);
 
   if (!canvas->error)
@@ -174,9 +238,9 @@ glfx_canvas_aim (GlfxCanvas *canvas, const GlfxTexture *texture, gint width, gin
   gl->FramebufferTexture2D (GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, texture->id, 0);
   gl->Viewport (0, 0, width, height);
   if (gl->CheckFramebufferStatus (GL_FRAMEBUFFER) != GL_FRAMEBUFFER_COMPLETE)
-    g_set_error (&canvas->error, GST_RESOURCE_ERROR, GST_RESOURCE_ERROR_FAILED,
-        "This GL context cannot draw into a %dx%d texture of the format needed", texture->width,
-        texture->height);
+    glfx_canvas_fail (canvas,
+        glfx_abilities_refuse (
+            canvas->abilities, "cannot draw into a texture of the format needed"));
   return !canvas->error;
 }
 
@@ -189,21 +253,17 @@ glfx_canvas_wipe (GlfxCanvas *canvas)
   gl->Clear (GL_COLOR_BUFFER_BIT);
 }
 
-void
-glfx_canvas_draw_quad (GlfxCanvas *canvas)
+gboolean
+glfx_canvas_verify (
+    GlfxCanvas *canvas, gint uniform, void (*draw) (gconstpointer), gconstpointer data)
 {
   const GstGLFuncs *gl = canvas->context->gl_vtable;
 
-  if (canvas->quad_array)
-    gl->BindVertexArray (canvas->quad_array);
-  gl->BindBuffer (GL_ARRAY_BUFFER, canvas->quad_buffer);
-  gl->VertexAttribPointer (GLFX_QUAD_ATTRIBUTE, 2, GL_FLOAT, GL_FALSE, 0, NULL);
-  gl->EnableVertexAttribArray (GLFX_QUAD_ATTRIBUTE);
-
-  gl->DrawArrays (GL_TRIANGLE_STRIP, 0, 4);
-
-  gl->DisableVertexAttribArray (GLFX_QUAD_ATTRIBUTE);
-  gl->BindBuffer (GL_ARRAY_BUFFER, 0);
-  if (canvas->quad_array)
-    gl->BindVertexArray (0);
+  gl->Uniform1f (uniform, 1);
+  if (!glfx_canary_sings (canvas->context, draw, data))
+    glfx_canvas_fail (canvas,
+        glfx_abilities_refuse (canvas->abilities,
+            "does not run a shader of these effects, which is probably too large for it"));
+  gl->Uniform1f (uniform, 0);
+  return !canvas->error;
 }

@@ -4,18 +4,25 @@
 #pragma once
 
 #include <gst/gl/gl.h>
+#include <gst/gl/gstglfuncs.h>
 
 #include "render/geometry.h"
+#include "render/quad.h"
 #include "render/snippet.h"
 #include "render/texture.h"
 
 typedef struct {
   GstGLContext *context;
-  /* The renderer is a CPU, where other things are cheap than on a GPU. */
+  const GlfxAbilities
+      *abilities; /* The renderer is a CPU, where other things are cheap than on a GPU. */
   gboolean software;
   /* The variable GLFX_DEBUG can switch these off. */
   gboolean fusion;
   gboolean packing;
+  /* Textures from the pool come filled with NaN, as they may from a driver. */
+  gboolean poisons;
+  /* Each new program is tried on a canary. */
+  gboolean verifies;
   /* A packed plane can be written through floats; see glfx_video_widen(). */
   gboolean widening;
   GlfxStorage storage;
@@ -37,15 +44,14 @@ typedef struct {
   guint64 n_frames;
   guint64 n_walks;
   guint framebuffer;
-  guint quad_buffer;
-  guint quad_array;
+  GlfxQuad quad;
+  /* A sampler object that takes the nearest texel, or 0. */
+  guint nearest;
+  void (GSTGLAPI *bind_sampler) (guint unit, guint sampler);
+  GHashTable *data_textures;
   gint outer_viewport[4];
+  gboolean outer_dither;
 } GlfxCanvas;
-
-/* The quad's corners, from 0, 0 to 1, 1, are in this vertex attribute. */
-enum {
-  GLFX_QUAD_ATTRIBUTE = 0
-};
 
 GlfxCanvas *glfx_canvas_new (GstGLContext *context);
 void glfx_canvas_free (GlfxCanvas *canvas);
@@ -62,4 +68,11 @@ gboolean glfx_canvas_has_failed (const GlfxCanvas *canvas);
 gboolean glfx_canvas_aim (GlfxCanvas *canvas, const GlfxTexture *texture, gint width, gint height);
 /* Makes all of the target's texture transparent. */
 void glfx_canvas_wipe (GlfxCanvas *canvas);
-void glfx_canvas_draw_quad (GlfxCanvas *canvas);
+/* Fails the frame unless the program in use, which @draw draws with, passes a canary's test.
+ * @uniform is the location of its glfx_canary. */
+gboolean glfx_canvas_verify (
+    GlfxCanvas *canvas, gint uniform, void (*draw) (gconstpointer), gconstpointer data);
+
+/* A texture of these RGBA floats. It is kept while later frames ask for the same @texels. */
+GlfxTexture glfx_canvas_get_data_texture (
+    GlfxCanvas *canvas, GBytes *texels, gint width, gint height);

@@ -2,6 +2,8 @@
 
 #include <gst/gl/gstglfuncs.h>
 
+#include "render/quad.h"
+
 /* Takes the functions for a shader or for a program. Returns NULL if all went well. */
 static gchar *
 read_failure (GLuint object, GLenum status, void (GSTGLAPI *get) (GLuint, GLenum, GLint *),
@@ -45,4 +47,16 @@ glfx_link_program (GstGLContext *context, guint program)
 
   gl->LinkProgram (program);
   return read_failure (program, GL_LINK_STATUS, gl->GetProgramiv, gl->GetProgramInfoLog);
+}
+
+gchar *
+glfx_build_program (
+    GstGLContext *context, guint program, const gchar *vertex, const gchar *fragment)
+{
+  gchar *log = glfx_compile_stage (context, program, GL_VERTEX_SHADER, vertex);
+
+  context->gl_vtable->BindAttribLocation (program, GLFX_QUAD_ATTRIBUTE, "corner");
+  if (!log)
+    log = glfx_compile_stage (context, program, GL_FRAGMENT_SHADER, fragment);
+  return log ? log : glfx_link_program (context, program);
 }

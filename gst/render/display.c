@@ -3,6 +3,8 @@
 #include <gst/gl/egl/egl.h>
 #include <gst/gl/egl/gstgldisplay_egl.h>
 
+#include "render/abilities.h"
+
 #define APP_CONTEXT_TYPE "gst.gl.app_context"
 #define MAX_DEVICES 32
 
@@ -10,84 +12,167 @@
  * on, and do not start a search of their own that would come back to the asker. */
 static GPrivate searching;
 
-static EGLDisplay
-open_platform (EGLenum platform, gpointer native)
+/* A display on which a context has been made. All zero is none. */
+typedef struct {
+  GstGLDisplay *display;
+  gboolean software;
+} Candidate;
+
+/* Takes @display, which may be NULL. GStreamer hands one out whether or not it works. */
+static Candidate
+try_display (GstGLDisplay *display, GError **error)
 {
-  PFNEGLGETPLATFORMDISPLAYEXTPROC get_display =
-      (PFNEGLGETPLATFORMDISPLAYEXTPROC) eglGetProcAddress ("eglGetPlatformDisplayEXT");
-  EGLDisplay display = get_display ? get_display (platform, native, NULL) : EGL_NO_DISPLAY;
+  g_autoptr (GstGLDisplay) taken = display;
+  g_autoptr (GstGLContext) context = NULL;
 
-  return display != EGL_NO_DISPLAY && eglInitialize (display, NULL, NULL) ? display
-                                                                          : EGL_NO_DISPLAY;
-}
-
-static EGLDisplay
-open_device (gboolean software)
-{
-  PFNEGLQUERYDEVICESEXTPROC list_devices =
-      (PFNEGLQUERYDEVICESEXTPROC) eglGetProcAddress ("eglQueryDevicesEXT");
-  PFNEGLQUERYDEVICESTRINGEXTPROC describe =
-      (PFNEGLQUERYDEVICESTRINGEXTPROC) eglGetProcAddress ("eglQueryDeviceStringEXT");
-  EGLDeviceEXT devices[MAX_DEVICES];
-  EGLint count = 0;
-  EGLDisplay display = EGL_NO_DISPLAY;
-
-  if (!list_devices || !describe || !list_devices (MAX_DEVICES, devices, &count))
-    return EGL_NO_DISPLAY;
-
-  for (EGLint i = 0; i < count && display == EGL_NO_DISPLAY; i++) {
-    const gchar *extensions = describe (devices[i], EGL_EXTENSIONS);
-
-    if (gst_gl_check_extension ("EGL_MESA_device_software", extensions) == software)
-      display = open_platform (EGL_PLATFORM_DEVICE_EXT, devices[i]);
-  }
-  return display;
-}
-
-static gpointer
-open_headless (gpointer unused)
-{
-  EGLDisplay display = open_device (FALSE);
-
-  if (display == EGL_NO_DISPLAY)
-    display = open_device (TRUE);
-  if (display == EGL_NO_DISPLAY)
-    display = open_platform (EGL_PLATFORM_SURFACELESS_MESA, EGL_DEFAULT_DISPLAY);
-  return display;
+  if (!display)
+    return (Candidate){ NULL };
+  GST_OBJECT_LOCK (display);
+  const gboolean works = gst_gl_display_create_context (display, NULL, &context, error);
+  GST_OBJECT_UNLOCK (display);
+  return works ? (Candidate){ g_steal_pointer (&taken), glfx_renderer_is_software (context) }
+               : (Candidate){ NULL };
 }
 
 /* EGL has one handle per device for the whole process, so GStreamer gets it as a foreign one,
  * which it never terminates under another pipeline's feet. */
-static GstGLDisplay *
-new_headless_display (void)
+static Candidate
+try_platform (EGLenum platform, gpointer native)
 {
-  static GOnce once = G_ONCE_INIT;
-  EGLDisplay handle = g_once (&once, open_headless, NULL);
+  PFNEGLGETPLATFORMDISPLAYEXTPROC get_display =
+      (PFNEGLGETPLATFORMDISPLAYEXTPROC) eglGetProcAddress ("eglGetPlatformDisplayEXT");
+  EGLDisplay handle = get_display ? get_display (platform, native, NULL) : EGL_NO_DISPLAY;
 
-  if (handle == EGL_NO_DISPLAY)
-    return NULL;
-  return GST_GL_DISPLAY (gst_gl_display_egl_new_with_egl_display (handle));
+  if (handle == EGL_NO_DISPLAY || !eglInitialize (handle, NULL, NULL))
+    return (Candidate){ NULL };
+  return try_display (GST_GL_DISPLAY (gst_gl_display_egl_new_with_egl_display (handle)), NULL);
 }
 
-/* GStreamer hands out a default display whether or not it works; only a context tells. */
-static GstGLDisplay *
-new_default_display (GError **error)
+static Candidate
+try_default (GError **error)
 {
   /* Where Wayland cannot even look for its socket, it prints an error of its own. */
-  gboolean skips_wayland =
+  const gboolean skips_wayland =
       !g_getenv ("GST_GL_WINDOW") && !g_getenv ("XDG_RUNTIME_DIR") && !g_getenv ("WAYLAND_DISPLAY");
-  g_autoptr (GstGLDisplay) display = skips_wayland
-      ? gst_gl_display_new_with_type (GST_GL_DISPLAY_TYPE_ANY & ~GST_GL_DISPLAY_TYPE_WAYLAND)
-      : gst_gl_display_new ();
-  g_autoptr (GstGLContext) context = NULL;
 
+  return try_display (skips_wayland
+          ? gst_gl_display_new_with_type (GST_GL_DISPLAY_TYPE_ANY & ~GST_GL_DISPLAY_TYPE_WAYLAND)
+          : gst_gl_display_new (),
+      error);
+}
+
+static gint
+list_devices (EGLDeviceEXT devices[MAX_DEVICES])
+{
+  PFNEGLQUERYDEVICESEXTPROC query =
+      (PFNEGLQUERYDEVICESEXTPROC) eglGetProcAddress ("eglQueryDevicesEXT");
+  EGLint count = 0;
+
+  return query && query (MAX_DEVICES, devices, &count) ? count : 0;
+}
+
+/* The first device that works, among those that are a GPU, or among all. */
+static Candidate
+try_devices (gboolean gpu)
+{
+  PFNEGLQUERYDEVICESTRINGEXTPROC describe =
+      (PFNEGLQUERYDEVICESTRINGEXTPROC) eglGetProcAddress ("eglQueryDeviceStringEXT");
+  EGLDeviceEXT devices[MAX_DEVICES];
+
+  for (gint i = 0, count = describe ? list_devices (devices) : 0; i < count; i++) {
+    if (gpu &&
+        gst_gl_check_extension ("EGL_MESA_device_software", describe (devices[i], EGL_EXTENSIONS)))
+      continue;
+
+    /* Mesa draws in software for a card that it has no driver for. */
+    Candidate candidate = try_platform (EGL_PLATFORM_DEVICE_EXT, devices[i]);
+    if (candidate.display && !(gpu && candidate.software))
+      return candidate;
+    gst_clear_object (&candidate.display);
+  }
+  return (Candidate){ NULL };
+}
+
+static GstGLDisplay *
+open_numbered_device (const gchar *text, GError **error)
+{
+  EGLDeviceEXT devices[MAX_DEVICES];
+  const gint count = list_devices (devices);
+  GstGLDisplay *display = NULL;
+  guint64 number;
+
+  if (count > 0 && g_ascii_string_to_unsigned (text, 10, 0, count - 1, &number, NULL))
+    display = try_platform (EGL_PLATFORM_DEVICE_EXT, devices[number]).display;
   if (!display)
-    return NULL;
+    g_set_error (error, GST_RESOURCE_ERROR, GST_RESOURCE_ERROR_NOT_FOUND,
+        "GLFX_DEVICE=%s is not the number of an EGL device that works. They count from 0, and EGL "
+        "has %d.",
+        text, count);
+  return display;
+}
 
-  GST_OBJECT_LOCK (display);
-  gboolean works = gst_gl_display_create_context (display, NULL, &context, error);
-  GST_OBJECT_UNLOCK (display);
-  return works ? g_steal_pointer (&display) : NULL;
+static gint
+compare_with_gl_sink (gconstpointer item, gconstpointer unused)
+{
+  GstElement *element = g_value_get_object (item);
+  GstPadTemplate *template = gst_element_get_pad_template (element, "sink");
+  const GstCaps *caps = template ? GST_PAD_TEMPLATE_CAPS (template) : GST_CAPS_NONE;
+
+  for (guint i = 0;
+       GST_OBJECT_FLAG_IS_SET (element, GST_ELEMENT_FLAG_SINK) && i < gst_caps_get_size (caps);
+       i++) {
+    const GstCapsFeatures *features = gst_caps_get_features (caps, i);
+
+    if (!gst_caps_features_is_any (features) &&
+        gst_caps_features_contains (features, GST_CAPS_FEATURE_MEMORY_GL_MEMORY))
+      return 0;
+  }
+  return 1;
+}
+
+/* A GL sink needs the display that has the windows. */
+static gboolean
+shares_pipeline_with_gl_sink (GstElement *element)
+{
+  g_autoptr (GstObject) top = gst_object_ref (element);
+  g_auto (GValue) sink = G_VALUE_INIT;
+
+  for (GstObject *parent; (parent = gst_object_get_parent (top)); top = parent)
+    gst_object_unref (top);
+  if (!GST_IS_BIN (top))
+    return FALSE;
+
+  g_autoptr (GstIterator) elements = gst_bin_iterate_recurse (GST_BIN (top));
+  return gst_iterator_find_custom (elements, compare_with_gl_sink, &sink, NULL);
+}
+
+static GstGLDisplay *
+choose_display (GstElement *element, GError **error)
+{
+  const gchar *device = g_getenv ("GLFX_DEVICE");
+  g_autoptr (GError) cause = NULL;
+
+  if (device && *device)
+    return open_numbered_device (device, error);
+
+  const Candidate usual = try_default (&cause);
+  g_autoptr (GstGLDisplay) fallback = usual.display;
+  if (fallback &&
+      (!usual.software || g_getenv ("GST_GL_WINDOW") || g_getenv ("GST_GL_PLATFORM") ||
+          shares_pipeline_with_gl_sink (element)))
+    return g_steal_pointer (&fallback);
+
+  GstGLDisplay *display = try_devices (TRUE).display;
+  if (!display)
+    display = fallback ? g_steal_pointer (&fallback) : try_devices (FALSE).display;
+  if (!display)
+    display = try_platform (EGL_PLATFORM_SURFACELESS_MESA, EGL_DEFAULT_DISPLAY).display;
+  if (!display)
+    g_set_error (error, GST_RESOURCE_ERROR, GST_RESOURCE_ERROR_NOT_FOUND,
+        "OpenGL is not available: EGL has no device, and the default display does not work (%s). "
+        "Install a GPU driver, or Mesa's software renderer.",
+        cause ? cause->message : "there is none");
+  return display;
 }
 
 static gboolean
@@ -145,10 +230,8 @@ find_display (
   if (*display)
     return TRUE;
 
-  g_autoptr (GstGLDisplay) found =
-      *other_context ? gst_gl_context_get_display (*other_context) : new_default_display (error);
-  if (!found)
-    found = new_headless_display ();
+  g_autoptr (GstGLDisplay) found = *other_context ? gst_gl_context_get_display (*other_context)
+                                                  : choose_display (element, error);
   if (!found)
     return FALSE;
 
@@ -166,10 +249,7 @@ glfx_display_ensure (GstElement *element, GstGLDisplay **display, GstGLContext *
   if (find_display (element, display, other_context, &error))
     return TRUE;
 
-  GST_ELEMENT_ERROR (element, RESOURCE, NOT_FOUND,
-      ("OpenGL is not available: no display works, and EGL has no device. Install a GPU driver, "
-       "or Mesa's software renderer."),
-      ("The default display: %s", error ? error->message : "no context"));
+  GST_ELEMENT_ERROR (element, RESOURCE, NOT_FOUND, ("%s", error->message), (NULL));
   return FALSE;
 }
 

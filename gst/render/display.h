@@ -3,8 +3,8 @@
 
 #include <gst/gl/gl.h>
 
-/* Makes sure that `element` has a display: a neighbour's, the application's, the default one if
- * it works, or else a headless one. `display` is the field that the element's set_context fills.
+/* Makes sure that `element` has a display: a neighbour's, the application's, or else the best
+ * that works. `display` is the field that the element's set_context fills.
  * `other_context` receives the application's GL context, if there is one; the caller owns both.
  * Returns FALSE after posting an error. */
 gboolean glfx_display_ensure (

@@ -82,6 +82,19 @@ glfx_picture_draw_around (GlfxPicture *picture, const GlfxTarget *target, GlfxRe
   }
 }
 
+static void
+poison (GlfxCanvas *canvas, const GlfxTexture *texture, GlfxStorage storage)
+{
+  const GstGLFuncs *gl = canvas->context->gl_vtable;
+  const gsize size = 4 * sizeof (gfloat) * texture->width * texture->height;
+  g_autofree guint8 *nans = memset (g_malloc (size), 0xff, size);
+
+  gl->BindTexture (GL_TEXTURE_2D, texture->id);
+  gl->TexSubImage2D (
+      GL_TEXTURE_2D, 0, 0, 0, texture->width, texture->height, GL_RGBA, storage.type, nans);
+  gl->BindTexture (GL_TEXTURE_2D, 0);
+}
+
 GlfxPicture *
 glfx_picture_new_blank (GlfxCanvas *canvas, GlfxStorage storage, GlfxGrid grid, gboolean exact)
 {
@@ -94,6 +107,13 @@ glfx_picture_new_blank (GlfxCanvas *canvas, GlfxStorage storage, GlfxGrid grid, 
     lease = glfx_pool_borrow (canvas->pool, storage, width, height, exact, &texture, &error);
   if (error)
     glfx_canvas_fail (canvas, error);
+  if (lease && canvas->poisons)
+    poison (canvas, &texture, storage);
+
+  /* A filter touches the texels beyond the picture, and a NaN there survives a weight of 0. On a
+   * tiled GPU, this also saves loading what the texture held. */
+  if ((!exact || !canvas->software) && glfx_canvas_aim (canvas, &texture, 1, 1))
+    glfx_canvas_wipe (canvas);
 
   GlfxPicture *blank = glfx_picture_new_stored (canvas, &texture, grid);
   /* Even if it happens to fill this texture: it need not fill the next frame's. */
@@ -114,7 +134,7 @@ is_frame_sized (const GlfxCanvas *canvas, GlfxGrid grid)
 static GlfxPicture *
 offset_rounding (GlfxPicture *picture)
 {
-  if (!glfx_storage_is_half (picture->canvas->storage))
+  if (picture->canvas->storage.type != picture->canvas->abilities->halves.type)
     return picture;
 
   /* glfx_picture_derive() would try to store a picture that already fills a pass. */
@@ -201,13 +221,6 @@ glfx_picture_settle (GlfxPicture *picture, GlfxRect area, gdouble reads)
   return glfx_picture_render (picture, glfx_grid_cover (area, 1, 1));
 }
 
-static gboolean
-can_blend_maximum (GstGLContext *context)
-{
-  return !glfx_context_is_gles2 (context) ||
-      gst_gl_context_check_feature (context, "GL_EXT_blend_minmax");
-}
-
 GlfxPicture *
 glfx_picture_stamp (
     GlfxPicture *const *pictures, const GlfxRect *rects, guint n_pictures, GlfxRect area)
@@ -218,13 +231,13 @@ glfx_picture_stamp (
   const GlfxRect rimmed = glfx_rect_intersect (glfx_rect_grow (area, 1, 1), canvas->frame);
   const GlfxGrid grid = glfx_grid_cover (rimmed, 1, 1);
   GlfxPicture *stored = glfx_picture_new_blank (
-      canvas, glfx_storage_bytes (canvas->context), grid, is_frame_sized (canvas, grid));
+      canvas, canvas->abilities->bytes, grid, is_frame_sized (canvas, grid));
   const GlfxTarget target = { stored->texture, grid };
 
-  if (!can_blend_maximum (canvas->context))
+  if (!canvas->abilities->blends_maximum)
     glfx_canvas_fail (canvas,
-        g_error_new_literal (GST_RESOURCE_ERROR, GST_RESOURCE_ERROR_FAILED,
-            "This GL context cannot join several boxes: it lacks GL_EXT_blend_minmax"));
+        glfx_abilities_refuse (
+            canvas->abilities, "cannot join several boxes: it lacks GL_EXT_blend_minmax"));
   if (!glfx_canvas_aim (canvas, &stored->texture, 1, 1))
     return stored;
 
@@ -244,7 +257,7 @@ glfx_picture_has_opaque_pixel (GlfxPicture *picture, GlfxRect area)
   GlfxCanvas *canvas = picture->canvas;
   const GlfxGrid grid = glfx_grid_cover (area, 1, 1);
   const GlfxPicture *stored = glfx_picture_new_blank (
-      canvas, glfx_storage_bytes (canvas->context), grid, is_frame_sized (canvas, grid));
+      canvas, canvas->abilities->bytes, grid, is_frame_sized (canvas, grid));
   const gsize size = (gsize) grid.count[GLFX_X] * grid.count[GLFX_Y] * 4;
 
   draw_cells (picture, &(GlfxTarget){ stored->texture, grid }, all_cells (grid));

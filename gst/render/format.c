@@ -59,7 +59,10 @@ glfx_format_get_component (const GstVideoInfo *info, guint component)
     .offset = format->poffset[component] / get_sample_bytes (info),
     .stride = format->pixel_stride[component] / get_sample_bytes (info),
     .block_width = 1U << format->w_sub[component],
-    .block_height = 1U << format->h_sub[component],
+    /* The buffer of a field has every other row. */
+    .block_height =
+        (GST_VIDEO_INFO_INTERLACE_MODE (info) == GST_VIDEO_INTERLACE_MODE_ALTERNATE ? 2U : 1U)
+        << format->h_sub[component],
   };
 
   for (gsize i = 0; i < G_N_ELEMENTS (known_offsets); i++) {

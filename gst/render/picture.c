@@ -93,6 +93,7 @@ lay_on_grid (GlfxPicture *stored, GlfxGrid grid)
   glfx_picture_set_uniform (stored, "scale", scale, GLFX_N_AXES);
   glfx_picture_set_uniform (stored, "shift", shift, GLFX_N_AXES);
   glfx_picture_set_uniform (stored, "last", last, GLFX_N_AXES);
+  glfx_picture_set_uniform (stored, "size", GLFX_FLOATS (size[GLFX_X], size[GLFX_Y]));
 }
 
 GlfxPicture *

@@ -14,6 +14,7 @@ typedef struct {
   const GstGLFuncs *gl;
   GLuint handle;
   guint64 last_frame;
+  gboolean verified;
   GLint rect, frame_size, pixel_shape, time;
   /* Of every uniform of every part, in order. */
   GArray *locations;
@@ -80,21 +81,17 @@ pick_dialect (GstGLContext *context, const gchar *source)
 
 /* Returns 0 on failure. */
 static GLuint
-link_parts (GstGLContext *context, const GPtrArray *parts, GError **error)
+link_parts (const GlfxCanvas *canvas, const GPtrArray *parts, GError **error)
 {
+  GstGLContext *context = canvas->context;
   const GstGLFuncs *gl = context->gl_vtable;
   const GLuint handle = gl->CreateProgram ();
-  g_autofree gchar *source = glfx_splice (parts);
+  g_autofree gchar *source = glfx_splice (parts, canvas->verifies);
   const Dialect dialect = pick_dialect (context, source);
   g_autofree gchar *vertex = g_strconcat (dialect.vertex, glfx_quad_vert, NULL);
   g_autofree gchar *fragment = g_strconcat (dialect.fragment, source, NULL);
-  g_autofree gchar *log = glfx_compile_stage (context, handle, GL_VERTEX_SHADER, vertex);
+  g_autofree gchar *log = glfx_build_program (context, handle, vertex, fragment);
 
-  gl->BindAttribLocation (handle, GLFX_QUAD_ATTRIBUTE, "corner");
-  if (!log)
-    log = glfx_compile_stage (context, handle, GL_FRAGMENT_SHADER, fragment);
-  if (!log)
-    log = glfx_link_program (context, handle);
   if (!log)
     return handle;
 
@@ -116,7 +113,7 @@ blame (GlfxCanvas *canvas, const GPtrArray *parts, GError **error)
     memset (alone->inputs, 0, sizeof alone->inputs);
 
     g_autoptr (GPtrArray) only = glfx_picture_list (alone);
-    canvas->context->gl_vtable->DeleteProgram (link_parts (canvas->context, only, &own_error));
+    canvas->context->gl_vtable->DeleteProgram (link_parts (canvas, only, &own_error));
     if (own_error) {
       g_clear_error (error);
       g_propagate_prefixed_error (
@@ -124,7 +121,8 @@ blame (GlfxCanvas *canvas, const GPtrArray *parts, GError **error)
       return;
     }
   }
-  g_prefix_error (error, "This GL context cannot run one of glfx's shaders: ");
+  g_prefix_error (error,
+      "The GL renderer \"%s\" cannot run one of glfx's shaders: ", canvas->abilities->renderer);
 }
 
 static Program *
@@ -132,7 +130,7 @@ program_new (GlfxCanvas *canvas, const GPtrArray *parts)
 {
   const GstGLFuncs *gl = canvas->context->gl_vtable;
   GError *error = NULL;
-  const GLuint handle = link_parts (canvas->context, parts, &error);
+  const GLuint handle = link_parts (canvas, parts, &error);
 
   if (!handle) {
     blame (canvas, parts, &error);
@@ -208,11 +206,30 @@ set_filter (const GstGLFuncs *gl, GLint filter)
   gl->TexParameteri (GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, filter);
 }
 
-/* Returns how many texture units are in use. */
-static guint
+/* A texture is left to filter linearly, as GStreamer has it. See also SNAPS in stored.glsl. */
+static void
+bind_texture (const GlfxPicture *stored, guint unit, gboolean in_use)
+{
+  const GlfxCanvas *canvas = stored->canvas;
+  const GstGLFuncs *gl = canvas->context->gl_vtable;
+
+  gl->ActiveTexture (GL_TEXTURE0 + unit);
+  if (in_use)
+    gl->BindTexture (GL_TEXTURE_2D, stored->texture.id);
+  if (!stored->bilinear && canvas->nearest)
+    canvas->bind_sampler (unit, in_use ? canvas->nearest : 0);
+  else if (!stored->bilinear && !stored->texture.shared)
+    set_filter (gl, in_use ? GL_NEAREST : GL_LINEAR);
+  if (!in_use)
+    gl->BindTexture (GL_TEXTURE_2D, 0);
+}
+
+/* Returns the stored parts, by their texture units. */
+static GPtrArray *
 send_parts (const GstGLFuncs *gl, const Program *program, const GPtrArray *parts)
 {
-  guint n_sent = 0, n_units = 0;
+  GPtrArray *units = g_ptr_array_new ();
+  guint n_sent = 0;
 
   for (guint i = 0; i < parts->len; i++) {
     const GlfxPicture *part = parts->pdata[i];
@@ -225,15 +242,21 @@ send_parts (const GstGLFuncs *gl, const Program *program, const GPtrArray *parts
       if (uniform->kind != GLFX_UNIFORM_SAMPLER) {
         send_numbers (gl, location, uniform, part->numbers + uniform->offset);
       } else if (glfx_picture_is_stored (part)) {
-        gl->ActiveTexture (GL_TEXTURE0 + n_units);
-        gl->BindTexture (GL_TEXTURE_2D, part->texture.id);
-        if (!part->bilinear)
-          set_filter (gl, GL_NEAREST);
-        gl->Uniform1i (location, n_units++);
+        bind_texture (part, units->len, TRUE);
+        gl->Uniform1i (location, units->len);
+        g_ptr_array_add (units, parts->pdata[i]);
       }
     }
   }
-  return n_units;
+  return units;
+}
+
+static void
+draw_quad (gconstpointer data)
+{
+  const GlfxCanvas *canvas = data;
+
+  glfx_quad_draw (canvas->quad, canvas->context);
 }
 
 void
@@ -242,7 +265,15 @@ glfx_program_run (GlfxPicture *picture, GlfxRect rect)
   GlfxCanvas *canvas = picture->canvas;
   const GstGLFuncs *gl = canvas->context->gl_vtable;
   g_autoptr (GPtrArray) parts = glfx_picture_list (picture);
-  const Program *program = find_program (canvas, parts);
+
+  for (guint i = 0; i < parts->len && !canvas->nearest; i++) {
+    GlfxPicture *part = parts->pdata[i];
+
+    if (part->texture.shared)
+      glfx_picture_set_constant (part, "SNAPS", !part->bilinear);
+  }
+
+  Program *program = find_program (canvas, parts);
 
   if (!program)
     return;
@@ -253,14 +284,12 @@ glfx_program_run (GlfxPicture *picture, GlfxRect rect)
   gl->Uniform2f (program->frame_size, canvas->frame.max[GLFX_X], canvas->frame.max[GLFX_Y]);
   gl->Uniform2f (program->pixel_shape, canvas->pixel_aspect, 1);
   gl->Uniform1f (program->time, canvas->time);
-  guint n_units = send_parts (gl, program, parts);
+  g_autoptr (GPtrArray) units = send_parts (gl, program, parts);
 
-  glfx_canvas_draw_quad (canvas);
-
-  /* Other elements share the video's textures, and expect them to filter. */
-  while (n_units-- > 0) {
-    gl->ActiveTexture (GL_TEXTURE0 + n_units);
-    set_filter (gl, GL_LINEAR);
-    gl->BindTexture (GL_TEXTURE_2D, 0);
-  }
+  if (canvas->verifies && !program->verified)
+    program->verified = glfx_canvas_verify (
+        canvas, gl->GetUniformLocation (program->handle, "glfx_canary"), draw_quad, canvas);
+  draw_quad (canvas);
+  for (guint unit = units->len; unit-- > 0;)
+    bind_texture (units->pdata[unit], unit, FALSE);
 }

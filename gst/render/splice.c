@@ -1,5 +1,6 @@
 #include "render/splice.h"
 
+#include "render/canary.h"
 #include "shaders.h"
 
 static const gchar preamble[] = "#ifdef GL_ES\n"
@@ -97,7 +98,7 @@ write_function (GString *out, const gchar *name, const GPtrArray *parts, gint pl
 }
 
 gchar *
-glfx_splice (const GPtrArray *parts)
+glfx_splice (const GPtrArray *parts, gboolean has_canary)
 {
   GString *out = g_string_new (preamble);
 
@@ -117,6 +118,8 @@ glfx_splice (const GPtrArray *parts)
     }
   }
   write_function (out, "glfx_picture", parts, parts->len - 1);
-  g_string_append (out, "void main () { gl_FragColor = glfx_picture (glfx_point); }\n");
+  g_string_append_printf (out,
+      "uniform float glfx_canary;\nvoid main () { gl_FragColor = %sglfx_picture (glfx_point); }\n",
+      has_canary ? "glfx_canary > 0.0 ? " GLFX_CANARY_GLSL " : " : "");
   return g_string_free (out, FALSE);
 }

@@ -92,6 +92,26 @@ set_move (GlfxPicture *picture, const gchar *name, Move move)
       picture, name, GLFX_FLOATS (move.shift[GLFX_X], move.shift[GLFX_Y], move.scale));
 }
 
+/* The passes reach beyond the area, which may then not fit a texture though the frame does. */
+static GlfxPicture *
+streak_in_halves (GlfxPicture *stored, const GlfxPath *path, GlfxRect area, GlfxAxis axis)
+{
+  GlfxCanvas *canvas = stored->canvas;
+  const GlfxGrid grid = glfx_grid_cover (area, 1, 1);
+  GlfxPicture *whole = glfx_picture_new_blank (canvas, canvas->storage, grid, FALSE);
+  const GlfxLease mark = glfx_pool_get_latest (canvas->pool);
+  GlfxRect halves[] = { area, area };
+
+  halves[0].max[axis] = halves[1].min[axis] = floor ((area.min[axis] + area.max[axis]) / 2);
+  for (gsize i = 0; i < G_N_ELEMENTS (halves); i++) {
+    glfx_picture_draw (
+        glfx_streak (stored, path, halves[i]), &(GlfxTarget){ whole->texture, grid }, halves[i]);
+    glfx_pictures_keep (canvas, mark, NULL, 0);
+  }
+  whole->opaque = stored->opaque;
+  return whole;
+}
+
 GlfxPicture *
 glfx_streak (GlfxPicture *picture, const GlfxPath *path, GlfxRect area)
 {
@@ -111,6 +131,14 @@ glfx_streak (GlfxPicture *picture, const GlfxPath *path, GlfxRect area)
   }
 
   picture = glfx_picture_flatten (picture);
+  for (GlfxAxis axis = GLFX_X; axis < GLFX_N_AXES; axis++) {
+    const gint limit = canvas->abilities->max_texture_size;
+
+    if (glfx_grid_cover (passes[0].area, 1, 1).count[axis] > limit &&
+        area.max[axis] - area.min[axis] > limit / 8.)
+      return streak_in_halves (picture, path, area, axis);
+  }
+
   const GlfxLease mark = glfx_pool_get_latest (canvas->pool);
   for (gint i = 0; i < n_passes; i++) {
     picture = glfx_picture_derive (picture, glfx_streak_glsl);

@@ -4,14 +4,6 @@
 
 #include "render/faults.h"
 
-/* Not every platform's headers have these. */
-enum {
-  FORMAT_RGBA16F = 0x881A,
-  FORMAT_RGBA32F = 0x8814,
-  TYPE_HALF_FLOAT = 0x140B,
-  TYPE_HALF_FLOAT_OES = 0x8D61,
-};
-
 enum {
   IDLE_FRAMES = 60,
   /* A borrowed texture has at most this many times the texels that a new one would have. */
@@ -33,91 +25,18 @@ struct GlfxPool {
   GlfxLease latest;
 };
 
-static gboolean
-is_gles (GstGLContext *context)
-{
-  return gst_gl_context_get_gl_api (context) == GST_GL_API_GLES2;
-}
-
-gboolean
-glfx_context_is_gles2 (GstGLContext *context)
-{
-  return is_gles (context) && !gst_gl_context_check_gl_version (context, GST_GL_API_GLES2, 3, 0);
-}
-
-static gboolean
-has_sized_formats (GstGLContext *context)
-{
-  return !glfx_context_is_gles2 (context);
-}
-
-GlfxStorage
-glfx_storage_bytes (GstGLContext *context)
-{
-  return (GlfxStorage){ has_sized_formats (context) ? GST_GL_RGBA8 : GL_RGBA, GL_UNSIGNED_BYTE };
-}
-
-GlfxStorage
-glfx_storage_floats (GstGLContext *context)
-{
-  return (GlfxStorage){ has_sized_formats (context) ? FORMAT_RGBA32F : GL_RGBA, GL_FLOAT };
-}
-
-static GlfxStorage
-storage_halves (GstGLContext *context)
-{
-  return has_sized_formats (context) ? (GlfxStorage){ FORMAT_RGBA16F, TYPE_HALF_FLOAT }
-                                     : (GlfxStorage){ GL_RGBA, TYPE_HALF_FLOAT_OES };
-}
-
-GlfxStorage
-glfx_storage_for_pictures (GstGLContext *context, gboolean software)
-{
-#define HAS(extension) gst_gl_context_check_feature (context, "GL_" extension)
-  gboolean floats, halves;
-
-  if (!is_gles (context)) {
-    floats = halves =
-        gst_gl_context_check_gl_version (context, GST_GL_API_OPENGL | GST_GL_API_OPENGL3, 3, 0) ||
-        (HAS ("ARB_texture_float") && HAS ("ARB_half_float_pixel"));
-  } else if (has_sized_formats (context)) {
-    floats = HAS ("EXT_color_buffer_float") && HAS ("OES_texture_float_linear");
-    halves = HAS ("EXT_color_buffer_float") || HAS ("EXT_color_buffer_half_float");
-  } else {
-    floats = FALSE;
-    halves = HAS ("EXT_color_buffer_half_float") && HAS ("OES_texture_half_float_linear");
-  }
-#undef HAS
-
-  /* A CPU spends more on converting halves than it saves in memory traffic. */
-  if (floats && software)
-    return glfx_storage_floats (context);
-  return halves ? storage_halves (context) : glfx_storage_bytes (context);
-}
-
-gboolean
-glfx_storage_is_half (GlfxStorage storage)
-{
-  return storage.type == TYPE_HALF_FLOAT || storage.type == TYPE_HALF_FLOAT_OES;
-}
-
-static void
-read_size_limit (GstGLContext *context, gpointer limit)
-{
-  context->gl_vtable->GetIntegerv (GL_MAX_TEXTURE_SIZE, limit);
-}
-
 gboolean
 glfx_texture_check_size (GstGLContext *context, gint width, gint height, GError **error)
 {
-  GLint limit = 0;
+  const GlfxAbilities *abilities = glfx_abilities_of (context);
+  const gint limit = abilities->max_texture_size;
 
-  gst_gl_context_thread_add (context, read_size_limit, &limit);
   if (width <= limit && height <= limit)
     return TRUE;
 
   g_set_error (error, GST_RESOURCE_ERROR, GST_RESOURCE_ERROR_NO_SPACE_LEFT,
-      "%dx%d is beyond this GL context's texture size limit of %d", width, height, limit);
+      "%dx%d is beyond the texture size limit of %d of the GL renderer \"%s\"", width, height,
+      limit, abilities->renderer);
   return FALSE;
 }
 
@@ -213,7 +132,7 @@ find_smallest (
   for (guint i = 0; i < pool->entries->len; i++) {
     Entry *entry = get_entry (pool, i);
 
-    if (!entry->lease && entry->storage.type == storage.type && entry->storage.raw == storage.raw &&
+    if (!entry->lease && entry->storage.type == storage.type &&
         can_stand_in (entry->texture.width, width) &&
         can_stand_in (entry->texture.height, height) &&
         count_texels (&entry->texture) <= max_texels) {

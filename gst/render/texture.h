@@ -1,32 +1,15 @@
 /* Textures, and the pool that lends them out for a frame. All of it runs in the GL thread. */
 #pragma once
 
-#include <gst/gl/gl.h>
+#include "render/abilities.h"
 
 typedef struct {
   guint id;
   gint width;
   gint height;
+  /* Other contexts may be reading it, so its filter must stay as it is. */
+  gboolean shared;
 } GlfxTexture;
-
-/* GLES before version 3. */
-gboolean glfx_context_is_gles2 (GstGLContext *context);
-
-/* How four channels are stored, as the arguments of glTexImage2D. */
-typedef struct {
-  guint internal_format;
-  guint type;
-  /* The floats are only bits. A pool keeps them from pictures, whose edges a NaN would seep into.
-   */
-  gboolean raw;
-} GlfxStorage;
-
-GlfxStorage glfx_storage_bytes (GstGLContext *context);
-/* For tables. Some contexts can neither filter these nor draw into them. */
-GlfxStorage glfx_storage_floats (GstGLContext *context);
-/* The best for pictures that the context can both draw into and filter. */
-GlfxStorage glfx_storage_for_pictures (GstGLContext *context, gboolean software);
-gboolean glfx_storage_is_half (GlfxStorage storage);
 
 /* Works in any thread. */
 gboolean glfx_texture_check_size (GstGLContext *context, gint width, gint height, GError **error);

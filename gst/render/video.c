@@ -65,7 +65,7 @@ open_packed (GlfxVideo *video, guint index)
   const GstGLFuncs *gl = context->gl_vtable;
   const GlfxPlane *plane = &video->planes[index];
 
-  lay_stand_in (video, index, glfx_storage_bytes (context), GLFX_PACKED_CHANNELS);
+  lay_stand_in (video, index, glfx_abilities_of (context)->bytes, GLFX_PACKED_CHANNELS);
   if (plane->texels->lease && plane->map.flags & GST_MAP_READ) {
     const GlfxTexture *texture = &plane->texels->texture;
 
@@ -79,10 +79,7 @@ open_packed (GlfxVideo *video, guint index)
 void
 glfx_video_widen (GlfxVideo *video, guint index)
 {
-  GlfxStorage storage = glfx_storage_floats (video->canvas->context);
-
-  storage.raw = TRUE;
-  lay_stand_in (video, index, storage, GLFX_WIDE_CHANNELS);
+  lay_stand_in (video, index, video->canvas->abilities->floats, GLFX_WIDE_CHANNELS);
 }
 
 static void
@@ -111,12 +108,17 @@ open_texture (GlfxVideo *video, guint index, GstGLMemory *memory)
 {
   GlfxPlane *plane = &video->planes[index];
   const GlfxTexture texture = { memory->tex_id, memory->tex_width,
-    gst_gl_memory_get_texture_height (memory) };
+    gst_gl_memory_get_texture_height (memory), .shared = TRUE };
 
   plane->channels = get_first_component (video->info, index).stride;
   plane->luminance_alpha = memory->tex_format == GST_GL_LUMINANCE_ALPHA;
   plane->texels = glfx_picture_new_stored (
       video->canvas, &texture, get_grid (video->info, index, plane->channels));
+
+  /* A tiled GPU would otherwise load what the texture held. */
+  if (plane->map.flags & GST_MAP_WRITE && !video->canvas->software &&
+      glfx_canvas_aim (video->canvas, &texture, 1, 1))
+    glfx_canvas_wipe (video->canvas);
 }
 
 static gboolean

@@ -34,6 +34,8 @@ on_autoplug_continue (GstElement *decoder, GstPad *pad, GstCaps *caps, Input *in
     return FALSE;
   mend_demuxed (source);
   input->is_edited |= mend_is_quicktime (source);
+  if (mend_is_quicktime (source) && !is_kind (caps, "audio/"))
+    timing_watch_for_cut (source, &input->cut);
   return !is_kind (caps, "audio/") ||
       (input->copyable_audio && !gst_caps_can_intersect (caps, input->copyable_audio));
 }
@@ -74,6 +76,8 @@ hold_data (GstPad *pad, GstPadProbeInfo *info, gpointer data)
     const GstBuffer *first =
         GST_IS_BUFFER (info->data) ? info->data : gst_buffer_list_get (info->data, 0);
 
+    if (pad == input->video && input->cut > 0 && first->pts <= input->cut)
+      return GST_PAD_PROBE_DROP;
     start = timing_get_start (pad, first, input->is_edited || pad == input->video);
   }
   g_object_set_data_full (G_OBJECT (pad), START_KEY, g_memdup2 (&start, sizeof start), g_free);

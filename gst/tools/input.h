@@ -20,6 +20,8 @@ typedef struct Input {
 
   /*< private >*/
   gboolean is_edited;
+  /* Where an edit begins inside the first frame, or 0. */
+  GstClockTime cut;
   GList *held; /* The pads that wait for input_start(). */
 } Input;
 

@@ -1,5 +1,8 @@
 #include "timing.h"
 
+/* A longer frame, as of a screen that stands still, is not left out. */
+#define LONGEST_CUT_FRAME (GST_SECOND / 5)
+
 GstClockTimeDiff
 timing_get_start (GstPad *pad, const GstBuffer *buffer, gboolean is_edited)
 {
@@ -48,4 +51,27 @@ timing_set_origin (GstPad *pad, GstClockTimeDiff origin)
 {
   gst_pad_add_probe (pad, GST_PAD_PROBE_TYPE_EVENT_DOWNSTREAM, shift_segment,
       g_memdup2 (&origin, sizeof origin), g_free);
+}
+
+static GstPadProbeReturn
+note_cut (GstPad *pad, GstPadProbeInfo *info, gpointer cut)
+{
+  g_autoptr (GstEvent) event = gst_pad_get_sticky_event (pad, GST_EVENT_SEGMENT, 0);
+  const GstBuffer *frame = info->data;
+  const GstSegment *segment;
+
+  gst_event_parse_segment (event, &segment);
+  if (GST_BUFFER_DTS_OR_PTS (frame) >= segment->start)
+    return GST_PAD_PROBE_REMOVE;
+  if (frame->pts >= segment->start || frame->duration > LONGEST_CUT_FRAME ||
+      frame->pts + frame->duration <= segment->start + GST_USECOND)
+    return GST_PAD_PROBE_OK;
+  *(GstClockTime *) cut = segment->start;
+  return GST_PAD_PROBE_REMOVE;
+}
+
+void
+timing_watch_for_cut (GstPad *pad, GstClockTime *cut)
+{
+  gst_pad_add_probe (pad, GST_PAD_PROBE_TYPE_BUFFER, note_cut, cut, NULL);
 }

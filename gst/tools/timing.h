@@ -11,3 +11,7 @@ GstClockTimeDiff timing_get_start (GstPad *pad, const GstBuffer *buffer, gboolea
 
 /* From now on, running time and stream time after @pad are both 0 at that running time. */
 void timing_set_origin (GstPad *pad, GstClockTimeDiff origin);
+
+/* On a demuxer's video pad. If the stream begins inside a frame, sets @cut to that time. FFmpeg
+ * leaves such a frame out, and so do the masks that were made with it. */
+void timing_watch_for_cut (GstPad *pad, GstClockTime *cut);

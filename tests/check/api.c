@@ -90,7 +90,7 @@ static const struct {
   const gchar *words[2];
 } failing[] = {
   { { "typo", "A test", .shader = "vec4 effect (vec2 p, vec4 colour)\n{\n  return color;\n}\n" },
-      { "The shader of glfxtypo does not compile", ":3(" } },
+      { "The shader of glfxtypo does not compile", ":3" } },
   { { "headless", "A test", .shader = "void main () {}" }, { "glfxheadless", "\"effect\"" } },
   { { "cubed", "A test", .shader = "\nuniform samplerCube sky;" UNCHANGED },
       { "glfxcubed", "line 2: \"samplerCube\"" } },

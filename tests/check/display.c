@@ -70,9 +70,28 @@ GST_START_TEST (plays_with_no_variable_set)
 }
 GST_END_TEST
 
+GST_START_TEST (a_device_is_picked_by_number)
+{
+  g_autoptr (GstElement) pipeline = gst_parse_launch (
+      "videotestsrc num-buffers=1 ! glfxbin name=fx effects=vignette ! fakesink", NULL);
+  g_autoptr (GstElement) bin = gst_bin_get_by_name (GST_BIN (pipeline), "fx");
+  g_autofree gchar *renderer = NULL;
+
+  g_setenv ("GLFX_DEVICE", __i__ ? "99" : "0", TRUE);
+
+  g_autofree gchar *error = pipeline_error (pipeline);
+  g_object_get (bin, "renderer", &renderer, NULL);
+  if (__i__)
+    assert_mentions (error, "GLFX_DEVICE=99");
+  else
+    fail_unless (!error && renderer, "%s", error);
+}
+GST_END_TEST
+
 void
 add_tests (TCase *tests)
 {
   isolate_tests ();
   add_table_test (tests, plays_with_no_variable_set, filters);
+  tcase_add_loop_test (tests, a_device_is_picked_by_number, 0, 2);
 }

@@ -215,10 +215,11 @@ GST_END_TEST
 
 GST_START_TEST (a_failed_copy_is_an_error)
 {
-  if (gst_gl_context_get_gl_api (context_get ()) != GST_GL_API_GLES2)
-    fail_unless (fail_each_call ("glfxbin ! video/x-raw(memory:GLMemory),texture-target=rectangle "
-                                 "! glfxbin effects=vignette",
-        "format=RGBA", COPY));
+  skip_unless (
+      gst_gl_context_get_gl_api (context_get ()) != GST_GL_API_GLES2, "rectangle textures");
+  fail_unless (fail_each_call ("glfxbin ! video/x-raw(memory:GLMemory),texture-target=rectangle "
+                               "! glfxbin effects=vignette",
+      "format=RGBA", COPY));
 }
 GST_END_TEST
 

@@ -2,6 +2,7 @@
 #include "suite.h"
 
 #include <gio/gio.h>
+#include <gst/gl/gstglfuncs.h>
 #ifdef HAVE_GES
 #include <ges/ges.h>
 #endif
@@ -161,31 +162,77 @@ GST_START_TEST (ges_is_missing)
 GST_END_TEST
 #endif
 
-/* The textures that come out must be ones that the application can read. */
+typedef struct {
+  GLuint texture;
+  guint8 texel[4];
+} Reading;
+
+static void
+read_texel (GstGLContext *context, gpointer data)
+{
+  const GstGLFuncs *gl = context->gl_vtable;
+  Reading *reading = data;
+  GLuint framebuffer;
+
+  gl->GenFramebuffers (1, &framebuffer);
+  gl->BindFramebuffer (GL_FRAMEBUFFER, framebuffer);
+  gl->FramebufferTexture2D (
+      GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, reading->texture, 0);
+  gl->ReadPixels (160, 120, 1, 1, GL_RGBA, GL_UNSIGNED_BYTE, reading->texel);
+  gl->BindFramebuffer (GL_FRAMEBUFFER, 0);
+  gl->DeleteFramebuffers (1, &framebuffer);
+}
+
+/* The first sample of the first plane is all that they need to differ from an undrawn texture. */
+static const struct {
+  const gchar *filter, *format;
+  guint8 sample;
+} shared[] = {
+  { TINTED, "RGBA", 255 },
+  { "glfxbin effects=vignette", "I420", 235 },
+  { "glfxbin", "RGBA", 255 },
+  { "glupload ! glfxvignette", "RGBA", 255 },
+  { "glupload ! glfxvignette", "NV12", 235 },
+  { "glupload ! glfxvignette enabled=false", "RGBA", 255 },
+};
+
+/* The application reads each frame in a context of its own, after waiting for its fence. */
 GST_START_TEST (shares_the_application_s_context)
 {
   g_autoptr (GstGLDisplay) display = gst_gl_display_new ();
   g_autoptr (GstGLContext) own = gst_gl_context_new (display);
   g_autoptr (GstContext) offer = gst_context_new ("gst.gl.app_context", TRUE);
-  g_autoptr (GstElement) pipeline =
-      parse ("videotestsrc pattern=white ! " TINTED " ! appsink "
-             "name=sink caps=video/x-raw(memory:GLMemory),format=RGBA");
+  g_autofree gchar *launch =
+      g_strdup_printf ("videotestsrc pattern=white ! video/x-raw,format=%s ! %s ! appsink "
+                       "name=sink sync=false max-buffers=1 caps=video/x-raw(memory:GLMemory)",
+          shared[__i__].format, shared[__i__].filter);
+  g_autoptr (GstElement) pipeline = parse (launch);
   g_autoptr (GstElement) sink = gst_bin_get_by_name (GST_BIN (pipeline), "sink");
-  g_autoptr (GstSample) frame = NULL;
+  /* While they are kept, each frame has a new texture. */
+  g_autoptr (GPtrArray) frames = g_ptr_array_new_with_free_func ((GDestroyNotify) gst_sample_unref);
 
   fail_unless (gst_gl_context_create (own, NULL, NULL));
   gst_structure_set (
       gst_context_writable_structure (offer), "context", GST_TYPE_GL_CONTEXT, own, NULL);
   gst_element_set_context (pipeline, offer);
-  gst_element_set_state (pipeline, GST_STATE_PAUSED);
-  g_signal_emit_by_name (sink, "try-pull-preroll", PATIENCE, &frame);
-  fail_unless (frame, "no frame came");
+  gst_element_set_state (pipeline, GST_STATE_PLAYING);
+  while (frames->len < 10) {
+    GstSample *frame = NULL;
 
-  GstMemory *texture = gst_buffer_peek_memory (gst_sample_get_buffer (frame), 0);
+    g_signal_emit_by_name (sink, "try-pull-sample", PATIENCE, &frame);
+    fail_unless (frame, "no frame came");
+    g_ptr_array_add (frames, frame);
 
-  fail_unless (gst_is_gl_memory (texture));
-  fail_unless (gst_gl_context_can_share (own, GST_GL_BASE_MEMORY_CAST (texture)->context));
-  assert_plays_tinted_white (pipeline, sink, 1);
+    GstBuffer *buffer = gst_sample_get_buffer (frame);
+    GstGLSyncMeta *fence = gst_buffer_get_gl_sync_meta (buffer);
+    Reading reading = { GST_GL_MEMORY_CAST (gst_buffer_peek_memory (buffer, 0))->tex_id };
+
+    fail_unless (fence && fence->data, "%s sets no fence", launch);
+    gst_gl_sync_meta_wait (fence, own);
+    gst_gl_context_thread_add (own, read_texel, &reading);
+    fail_unless_equals_int (reading.texel[0], shared[__i__].sample);
+  }
+  gst_element_set_state (pipeline, GST_STATE_NULL);
 }
 GST_END_TEST
 
@@ -253,6 +300,6 @@ add_tests (TCase *tests)
 #else
   tcase_add_loop_test (tests, ges_is_missing, 0, 2);
 #endif
-  tcase_add_test (tests, shares_the_application_s_context);
+  add_table_test (tests, shares_the_application_s_context, shared);
   add_table_test (tests, shows_in_glimagesink, shown);
 }

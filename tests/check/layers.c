@@ -213,11 +213,35 @@ GST_START_TEST (follows_scrubbing)
 }
 GST_END_TEST
 
+/* Demuxers differ in the running time that they give a new lap. This one overlaps the last. */
+static GstPadProbeReturn
+begin_early (GstPad *pad, GstPadProbeInfo *info, gpointer unused)
+{
+  GstSegment segment;
+
+  if (GST_EVENT_TYPE (info->data) != GST_EVENT_SEGMENT)
+    return GST_PAD_PROBE_OK;
+
+  g_autoptr (GstEvent) event = info->data;
+  gst_event_copy_segment (event, &segment);
+  segment.base -= MIN (segment.base, 67 * GST_MSECOND);
+  info->data = gst_event_new_segment (&segment);
+  gst_event_set_seqnum (info->data, gst_event_get_seqnum (event));
+  return GST_PAD_PROBE_OK;
+}
+
 GST_START_TEST (loops_without_flushing)
 {
   g_autoptr (GstElement) pipeline = pipeline_new ("%s", seekable[0]);
   g_autoptr (GstElement) sink = start (pipeline, GST_STATE_PAUSED);
+  g_autoptr (GstElement) bin = gst_bin_get_by_name (GST_BIN (pipeline), "fx");
 
+  for (guint i = 0; i < 2; i++) {
+    g_autoptr (GstPad) pad = gst_element_get_static_pad (bin, i ? "sink_m" : "sink");
+
+    if (__i__ & 1 << i)
+      gst_pad_add_probe (pad, GST_PAD_PROBE_TYPE_EVENT_DOWNSTREAM, begin_early, NULL, NULL);
+  }
   gst_sample_unref (pull (sink, "try-pull-preroll"));
   for (guint lap = 0; lap < 3; lap++) {
     seek (pipeline, 1, GST_SEEK_FLAG_SEGMENT | (lap ? 0 : GST_SEEK_FLAG_FLUSH), 200 * GST_MSECOND,
@@ -440,7 +464,7 @@ add_tests (TCase *tests)
   tcase_add_loop_test (tests, takes_a_picture_from_decodebin, 0, 5);
   add_table_test (tests, follows_seeks, seekable);
   tcase_add_test (tests, follows_scrubbing);
-  tcase_add_test (tests, loops_without_flushing);
+  tcase_add_loop_test (tests, loops_without_flushing, 0, 4);
   tcase_add_test (tests, stops_while_waiting);
   add_table_test (tests, waits_for_a_live_layer, paces);
   add_table_test (tests, goes_on_without_a_stalled_live_layer, paces);

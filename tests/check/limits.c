@@ -92,9 +92,8 @@ static const struct {
 } images[] = {
   { "blur mask", 9000, 9000, "64 megapixels" },
   { "theatre background", 65000, 65000, "64 megapixels" },
-  { "blur mask", 60000, 1000, "texture size" },
   { "shader modifier='uniform sampler2D s; gl_FragColor = texture2D (s, v_texcoord);' uniforms=s",
-      1000, 60000, "texture size" },
+      1100, 65000, "64 megapixels" },
 };
 
 /* Only the header says so: decoding such a picture would take more than the allowance. */

@@ -107,9 +107,12 @@ GST_START_TEST (a_chain_of_looks_is_one_draw)
       rig_new_launch ("glupload ! glfxgrade exposure=0.2 ! glfxvignette ! glfxgrade saturation=0.5 "
                       "! glfxvignette amount=0.2 ! gldownload");
   g_autoptr (Picture) input = scene_flat (32, 24, 0xffc08040);
-  g_autoptr (Picture) actual = rig_render (rig, input);
   g_autoptr (Picture) expected = rig_render (apart, input);
 
+  /* On a GPU, each new program is tried first. */
+  picture_free (rig_render (rig, input));
+
+  g_autoptr (Picture) actual = rig_render (rig, input);
   fail_unless_equals_int (rig->calls.draws, 1);
   fail_unless (picture_difference (actual, input).worst > 50);
   assert_within (actual, expected, 2, "against four roundings");

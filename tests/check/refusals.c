@@ -195,8 +195,11 @@ GST_START_TEST (what_no_texture_can_hold_is_refused)
       pipeline_new ("videotestsrc num-buffers=1 ! video/x-raw,format=RGBA,width=%d,height=2 ! "
                     "glfxbin effects=blur ! fakesink",
           wide->width);
-  g_autofree gchar *error = __i__ ? pipeline_error (pipeline)
-                                  : effects_error ("blur mask='%s'", temp_png ("w.png", wide));
+  g_autofree gchar *error = __i__
+      ? pipeline_error (pipeline)
+      : effects_error ("shader modifier='uniform sampler2D s; gl_FragColor = texture2D (s, "
+                       "v_texcoord);' uniforms=s=%s",
+            temp_png ("w.png", wide));
 
   assert_mentions (error, limit);
 }

@@ -7,9 +7,10 @@
 
 #define MARKED "// header modifier here\nvoid main () {\n// body modifier here\n"
 
-/* The fault is on line 3. */
+/* The fault is on line 3. Some compilers see a missing semicolon only on the line that follows. */
 static const struct {
   const gchar *property, *text;
+  guint or_line;
 } typos[] = {
   { "modifier-location", "float f ()\n{\n  return typo;\n}\n#pragma body\nuniform float k;\n" },
   { "modifier-location", "float f () { return 1.0; }\n#pragma body\ngl_FragColor.r = typo;\n" },
@@ -18,9 +19,9 @@ static const struct {
   { "modifier-location", "/* one\r   two */\rfloat a = typo;\r" },
   { "modifier-location", "#define TWO \\\n 2.0\nfloat a = typo;" },
   { "modifier-location", "uniform float k;\n\ngl_FragColor.r = k\n\n" },
-  { "modifier-location", "float a = 1.0;\n\nuniform float k\n\ngl_FragColor.r = k;\n" },
-  { "modifier-location", "float a = 1.0;\n\na = sin (a)\ngl_FragColor.r = a;\n" },
-  { "modifier-location", "float f ()\n{\nreturn 1.0\n}\n#pragma body\n" },
+  { "modifier-location", "float a = 1.0;\n\nuniform float k\n\ngl_FragColor.r = k;\n", 5 },
+  { "modifier-location", "float a = 1.0;\n\na = sin (a)\ngl_FragColor.r = a;\n", 4 },
+  { "modifier-location", "float f ()\n{\nreturn 1.0\n}\n#pragma body\n", 4 },
   { "vertex-modifier-location", "uniform float k;\n\ngl_Position.x += typo;\n" },
   { "fragment-location", "#version 100\n#line 50\nvoid main () { typo (); }\n" },
   { "fragment-location", "void mainImage (out vec4 c, vec2 p)\n{\n  c = typo;\n}\n" },
@@ -31,6 +32,7 @@ GST_START_TEST (a_typo_is_reported_with_its_file_and_line)
 {
   const gchar *path = temp_text ("naïve typo.glsl", typos[__i__].text);
   g_autofree gchar *place = g_strconcat (path, ":3: ", NULL);
+  g_autofree gchar *next = g_strdup_printf ("%s:%u: ", path, MAX (typos[__i__].or_line, 3));
   g_autoptr (Rig) rig = rig_new ("glfxshader");
   g_autoptr (Picture) input = scene_ramps (8, 8);
 
@@ -38,7 +40,7 @@ GST_START_TEST (a_typo_is_reported_with_its_file_and_line)
   for (gint frame = 0; frame < 2; frame++) {
     g_autofree gchar *error = rig_error (rig, input);
 
-    fail_unless (g_str_has_prefix (error, place), "%s", error);
+    fail_unless (g_str_has_prefix (error, place) || g_str_has_prefix (error, next), "%s", error);
   }
 }
 GST_END_TEST

@@ -124,7 +124,7 @@ static const Shading modern[] = {
       .modifier = "uniform uint n;\nuniform mat2x3 m;\n"
                   "gl_FragColor.r = texture2D (tex, v_texcoord).r * float (n) * m[1][2];",
       .uniforms = "n=4,m=<0,0,0,0,0,0.25>" },
-  { .modifier = "#version 330\ngl_FragColor.g *= round (1.2) / 2;" },
+  { .modifier = "#version 330\ngl_FragColor.g *= round (1.2) / 2.0;" },
 };
 
 GST_START_TEST (modern_glsl_runs_where_the_context_can)

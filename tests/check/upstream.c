@@ -74,6 +74,7 @@ static const struct {
   { "videoconvert ! jpegenc ! jpegdec" },
   { "alpha" },
   { "videoconvert ! video/x-raw,format=I420 ! deinterlace mode=interlaced" },
+
   { "glupload ! " GL " ! input-selector" },
   { "glupload ! queue ! glcolorbalance hue=0.1 ! gldownload" },
   { "videoflip method=rotate-180", "videoflip" },
@@ -83,6 +84,7 @@ static const struct {
   { "videobox left=-20", "videobox" },
   { "compositor background=black sink_0::xpos=20", "compositor" },
   { "videoscale ! video/x-raw,width=192,height=48,pixel-aspect-ratio=1/1", "videoscale" },
+  { "rtpvrawpay ! rtpvrawdepay", "rtpvrawpay" },
   { "glupload ! glshader", "glshader" },
   { "glupload ! gleffects_mirror", "gleffects" },
   { "glupload ! glcolorscale ! " GL ",width=128,height=96", "glcolorscale" },
@@ -100,6 +102,19 @@ GST_START_TEST (the_face_is_covered_or_the_element_is_named)
   else
     fail_unless (!error && tally.with_fill > 0 && tally.with_fill < tally.frames, "after %s: %s",
         paths[__i__].between, error);
+}
+GST_END_TEST
+
+GST_START_TEST (a_deinterlacer_may_take_pixels_from_the_next_frames)
+{
+  Tally tally = { 0 };
+  g_autofree gchar *error =
+      run ("videoconvert ! video/x-raw,format=I420 ! deinterlace mode=interlaced method=yadif",
+          "face", &tally);
+
+  fail_if (error, "%s", error);
+  fail_unless (tally.frames > 0 && tally.with_face == 0);
+  fail_unless_equals_int (tally.with_fill, tally.frames);
 }
 GST_END_TEST
 
@@ -136,6 +151,7 @@ void
 add_tests (TCase *tests)
 {
   add_table_test (tests, the_face_is_covered_or_the_element_is_named, paths);
+  tcase_add_test (tests, a_deinterlacer_may_take_pixels_from_the_next_frames);
   tcase_add_test (tests, other_labels_may_be_lost);
   tcase_add_test (tests, a_frame_that_came_unwatched_is_in_doubt);
 }

@@ -10,6 +10,8 @@ enum {
   DEBUG_TYPE_UNDEFINED_BEHAVIOR = 0x824E,
 };
 
+#define MAX_POISON_BYTES (1 << 30)
+
 static GstGLContext *shared;
 static gchar *gl_error;
 static GSList *users;
@@ -29,7 +31,14 @@ tex_image_2d (GLenum target, GLint level, GLint internal_format, GLsizei width, 
     GLint border, GLenum format, GLenum type, const GLvoid *pixels)
 {
   g_atomic_int_inc (&total.textures);
-  real.TexImage2D (target, level, internal_format, width, height, border, format, type, pixels);
+
+  /* GL leaves a new texture undefined. llvmpipe zeroes it, but a GPU hands out old memory. */
+  const gsize size = 4 * sizeof (gfloat) * (width + 1) * height;
+  g_autofree guint8 *nans =
+      pixels || size > MAX_POISON_BYTES ? NULL : memset (g_malloc (size), 0xff, size);
+
+  real.TexImage2D (
+      target, level, internal_format, width, height, border, format, type, nans ? nans : pixels);
 }
 
 static void GSTGLAPI

@@ -66,7 +66,7 @@ supply_image (const gchar *name)
   g_auto (GStrv) parts = g_strsplit (error ? error : "", "\"", 3);
   g_autoptr (Picture) image = scene_ramps (9, 7);
 
-  if (!error)
+  if (!error || !strstr (error, "set \""))
     return g_strdup (name);
   fail_unless (g_strv_length (parts) == 3, "%s", error);
   return g_strdup_printf ("%s %s=\"%s\"", name, parts[1], temp_png ("supplied.png", image));

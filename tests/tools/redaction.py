@@ -52,6 +52,15 @@ class Masks(RenderCase):
         self.assert_hidden("clip.mp4", "rounded.mp4")
         self.assert_hidden("rounded.mp4", "clip.mp4")
 
+    def test_a_clip_cut_inside_a_frame_pairs_with_a_mask_made_by_ffmpeg(self):
+        ffmpeg(f"{bar(30, 37)} {H264} whole.mp4")
+        for start in 0.21, 0.22, 0.232:
+            with self.subTest(start):
+                ffmpeg(f"-ss {start} -i whole.mp4 -c copy cut.mp4")
+                ffmpeg(f"-i cut.mp4 -fps_mode passthrough {H264} mask.mp4")
+                self.assert_hidden("cut.mp4", "mask.mp4")
+                self.assert_hidden("mask.mp4", "cut.mp4")
+
     def test_a_mask_lines_up_with_video_that_starts_after_its_sound(self):
         ffmpeg(f"{bar(30)} {H264} silent.mp4")
         ffmpeg(f"-itsoffset 0.5 -i silent.mp4 {SOUND} -c:v copy -t 1.6 sound.mkv")

@@ -3,6 +3,7 @@
 #include "effects/shader/globals.h"
 #include "effects/shader/modifier.h"
 #include "effects/shader/shadertoy.h"
+#include "render/canary.h"
 #include "shaders.h"
 
 /* Replaces @code by @next, which was made from it. */
@@ -77,6 +78,24 @@ lacks_texcoord (const GlfxSource *vertex)
   return code && !glfx_code_mentions (code, "v_texcoord");
 }
 
+/* Later GPUs have room for any shader, and their shaders may have an output of any type. */
+static void
+add_canary (GlfxCode **vertex, GlfxCode **fragment, const GlfxCompiler *compiler)
+{
+  if (!compiler->skips_draws || !find_main (*vertex) || !find_main (*fragment) ||
+      glfx_code_mentions (*fragment, "gl_FragData"))
+    return;
+  advance (vertex,
+      add_lines_at (*vertex, find_main (*vertex),
+          "if (glfx_canary > 0.0) { gl_Position = glfx_corner; return; }\n"));
+  advance (vertex,
+      add_lines_at (*vertex, 0, "uniform float glfx_canary;\nattribute vec4 glfx_corner;\n"));
+  advance (fragment,
+      add_lines_at (*fragment, find_main (*fragment),
+          "if (glfx_canary > 0.0) { gl_FragColor = " GLFX_CANARY_GLSL "; return; }\n"));
+  advance (fragment, add_lines_at (*fragment, 0, "uniform float glfx_canary;\n"));
+}
+
 static void
 finish (GlfxAssembly *assembly, GlfxCode **code, GlfxVersion version, const GlfxCompiler *compiler)
 {
@@ -116,8 +135,10 @@ glfx_assemble (
       lacks_texcoord (sources[GLFX_SOURCE_VERTEX]))
     advance (vertex, add_lines_at (*vertex, find_main (*vertex), "v_texcoord = a_texcoord;\n"));
 
+  add_canary (vertex, fragment, compiler);
   finish (assembly, vertex, version, compiler);
   finish (assembly, fragment, version, compiler);
+  g_hash_table_remove (assembly->uniforms, "glfx_canary");
   return g_steal_pointer (&assembly);
 }
 

@@ -16,6 +16,8 @@ typedef struct {
   gboolean has_es3;
   /* GLES that can turn an int into a float unasked, as desktop GL does. */
   gboolean has_conversions;
+  /* It may be too small for a shader, and not say so. */
+  gboolean skips_draws;
 } GlfxCompiler;
 
 /* The version for shaders that name none. */

@@ -4,6 +4,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "render/abilities.h"
 #include "render/compile.h"
 
 typedef struct {
@@ -33,6 +34,7 @@ describe_compiler (GstGLContext *context)
 
   return (GlfxCompiler){
     .newest = { lround (version * 100), es },
+    .skips_draws = version < 1.25 && glfx_abilities_of (context)->reads_back,
     .has_es3 = version >= 3.3 && gst_gl_context_check_feature (context, "GL_ARB_ES3_compatibility"),
     .has_conversions = es && version >= 3.1 &&
         gst_gl_context_check_feature (context, "GL_EXT_shader_implicit_conversions"),
@@ -83,7 +85,8 @@ find_attributes (GlfxUserProgram *program, GError **error)
 
     gl->GetActiveAttrib (program->handle, i, sizeof name, NULL, &size, &type, name);
     Attribute attribute = { .location = gl->GetAttribLocation (program->handle, name) };
-    if (g_str_equal (name, "a_position") || g_str_equal (name, "position"))
+    if (g_str_equal (name, "a_position") || g_str_equal (name, "position") ||
+        g_str_equal (name, "glfx_corner"))
       attribute.offset = offsetof (Corner, position);
     else if (g_str_equal (name, "a_texcoord") || g_str_equal (name, "texCoord"))
       attribute.offset = offsetof (Corner, texcoord);
@@ -136,6 +139,7 @@ glfx_user_program_new (
       !link_stages (program, sources, error) || !find_attributes (program, error))
     return NULL;
 
+  program->canary = context->gl_vtable->GetUniformLocation (program->handle, "glfx_canary");
   upload_corners (program);
   program->slots = glfx_slots_read (context, program->handle, error);
   return program->slots ? g_steal_pointer (&program) : NULL;
@@ -158,8 +162,9 @@ glfx_user_program_free (GlfxUserProgram *program)
 }
 
 void
-glfx_user_program_draw (const GlfxUserProgram *program)
+glfx_user_program_draw (gconstpointer data)
 {
+  const GlfxUserProgram *program = data;
   const GstGLFuncs *gl = program->context->gl_vtable;
 
   if (program->vertex_array)

@@ -15,6 +15,8 @@ typedef struct {
   gboolean is_shadertoy;
   /* Its fragment shader is the user's own, not a modified built-in one. */
   gboolean is_whole;
+  /* The location of glfx_canary while the program has yet to pass that test, or -1. */
+  gint canary;
 
   /*< private >*/
   GArray *attributes;
@@ -27,6 +29,6 @@ GlfxUserProgram *glfx_user_program_new (
 void glfx_user_program_free (GlfxUserProgram *program);
 
 /* Draws the frame's rectangle. The program must be in use. */
-void glfx_user_program_draw (const GlfxUserProgram *program);
+void glfx_user_program_draw (gconstpointer data);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (GlfxUserProgram, glfx_user_program_free)

@@ -106,14 +106,14 @@ load_file (GlfxSamplerImage *image, const gchar *path, gboolean is_shadertoy, GE
 {
   GlfxImageFile file;
 
-  if (!glfx_image_file_read_straight (&file, path, image->context, error))
+  if (!glfx_image_file_read_straight (&file, path, error))
     return FALSE;
   if (is_shadertoy)
     flip_rows (&file);
 
   g_autofree guint8 *pixels = file.pixels;
-  if (!glfx_texture_init (&image->kept.texture, image->context, glfx_storage_bytes (image->context),
-          file.width, file.height, pixels, error)) {
+  if (!glfx_texture_init (&image->kept.texture, image->context,
+          glfx_abilities_of (image->context)->bytes, file.width, file.height, pixels, error)) {
     g_prefix_error (error, "Cannot use the image \"%s\": ", path);
     return FALSE;
   }
@@ -130,7 +130,7 @@ glfx_sampler_image_new (
 
   image->context = context;
   image->kept.flipped = is_shadertoy;
-  if (*location == '@' ? !(image->layer = glfx_image_new (location, context, error))
+  if (*location == '@' ? !(image->layer = glfx_image_new (location, error))
                        : !load_file (image, location, is_shadertoy, error))
     return NULL;
   return g_steal_pointer (&image);

@@ -186,7 +186,8 @@ send_tracks (const GlfxEffect *effect, const GlfxBindings *bindings)
 }
 
 static void
-draw (const GlfxEffect *effect, const GlfxBindings *bindings, const Samplers *samplers)
+draw (const GlfxEffect *effect, GlfxUserProgram *program, const GlfxBindings *bindings,
+    const Samplers *samplers)
 {
   const GstGLFuncs *gl = effect->context->gl_vtable;
   guint n_units = 0;
@@ -208,7 +209,10 @@ draw (const GlfxEffect *effect, const GlfxBindings *bindings, const Samplers *sa
   }
   send_tracks (effect, bindings);
 
-  glfx_user_program_draw (bindings->program);
+  if (program->canary >= 0 &&
+      glfx_canvas_verify (effect->canvas, program->canary, glfx_user_program_draw, program))
+    program->canary = -1;
+  glfx_user_program_draw (program);
 
   while (n_units-- > 0) {
     gl->ActiveTexture (GL_TEXTURE0 + n_units);
@@ -248,7 +252,7 @@ render (GlfxEffect *effect, GlfxPicture *input)
   GlfxPicture *drawn =
       glfx_picture_new_blank (canvas, canvas->storage, glfx_grid_cover (canvas->frame, 1, 1), TRUE);
   if (glfx_canvas_aim (canvas, &drawn->texture, drawn->texture.width, drawn->texture.height))
-    draw (effect, loader->bindings, &samplers);
+    draw (effect, loader->program, loader->bindings, &samplers);
   drawn->opaque = loader->program->is_shadertoy;
   g_free (samplers.textures);
   return finish (loader->program, drawn, samplers.video);

@@ -76,7 +76,7 @@ add_uniform (GArray *slots, const GstGLFuncs *gl, guint program, guint uniform, 
   GLenum gl_type = 0;
 
   gl->GetActiveUniform (program, uniform, sizeof name, NULL, &size, &gl_type, name);
-  if (g_str_has_prefix (name, "gl_"))
+  if (g_str_has_prefix (name, "gl_") || g_str_equal (name, "glfx_canary"))
     return TRUE;
 
   const GlfxSlotType *type = find_type (gl_type);

@@ -1,0 +1,233 @@
+#include "render/abilities.h"
+
+#include <gst/gl/gstglfuncs.h>
+
+#include "render/canary.h"
+#include "render/compile.h"
+#include "render/debug.h"
+#include "render/faults.h"
+#include "render/format.h"
+#include "render/quad.h"
+#include "shaders.h"
+
+#define KEY "glfx-abilities"
+#define HAS(extension) gst_gl_context_check_feature (context, "GL_" extension)
+
+/* Not every platform's headers have these. */
+enum {
+  FORMAT_RGBA16F = 0x881A,
+  FORMAT_RGBA32F = 0x8814,
+  TYPE_HALF_FLOAT = 0x140B,
+  TYPE_HALF_FLOAT_OES = 0x8D61,
+};
+
+/* It sings only if adding 2 ^ -20 to 1 makes a difference. */
+static const gchar precision_test[] =
+    "#ifdef GL_ES\nprecision highp float;\n#endif\n"
+    "uniform vec4 terms;\n"
+    "void main () {\n"
+    "  gl_FragColor = (terms.x + terms.y) * terms.z > terms.w ? " GLFX_CANARY_GLSL
+    " : vec4 (0.0);\n"
+    "}\n";
+
+static gboolean
+can_draw_into (GstGLContext *context, guint internal_format, guint format, guint type)
+{
+  const GstGLFuncs *gl = context->gl_vtable;
+  GLuint texture, framebuffer;
+
+  gl->GenTextures (1, &texture);
+  gl->BindTexture (GL_TEXTURE_2D, texture);
+  gl->TexImage2D (GL_TEXTURE_2D, 0, internal_format, 4, 4, 0, format, type, NULL);
+  gl->BindTexture (GL_TEXTURE_2D, 0);
+  gl->GenFramebuffers (1, &framebuffer);
+  gl->BindFramebuffer (GL_FRAMEBUFFER, framebuffer);
+  gl->FramebufferTexture2D (GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, texture, 0);
+
+  const gboolean complete = gl->CheckFramebufferStatus (GL_FRAMEBUFFER) == GL_FRAMEBUFFER_COMPLETE;
+
+  gl->BindFramebuffer (GL_FRAMEBUFFER, 0);
+  gl->DeleteFramebuffers (1, &framebuffer);
+  gl->DeleteTextures (1, &texture);
+  return glfx_faults_check (context, NULL) && complete;
+}
+
+/* Filtering cannot be tried without an error, so the extensions say what is worth trying. */
+static void
+probe_storage (GstGLContext *context, GlfxAbilities *self)
+{
+  gboolean floats = FALSE, halves;
+
+  if (self->is_gles2) {
+    self->bytes = (GlfxStorage){ GL_RGBA, GL_UNSIGNED_BYTE };
+    self->halves = (GlfxStorage){ GL_RGBA, TYPE_HALF_FLOAT_OES };
+    self->floats = (GlfxStorage){ GL_RGBA, GL_FLOAT };
+    self->reads_floats = HAS ("OES_texture_float");
+    halves = HAS ("EXT_color_buffer_half_float") && HAS ("OES_texture_half_float_linear");
+  } else {
+    const gboolean is_gles = gst_gl_context_get_gl_api (context) == GST_GL_API_GLES2;
+    const gboolean is_modern = gst_gl_context_check_gl_version (context, GST_GL_API_ANY, 3, 0);
+
+    self->bytes = (GlfxStorage){ GST_GL_RGBA8, GL_UNSIGNED_BYTE };
+    self->halves = (GlfxStorage){ FORMAT_RGBA16F, TYPE_HALF_FLOAT };
+    self->floats = (GlfxStorage){ FORMAT_RGBA32F, GL_FLOAT };
+    self->reads_floats = is_modern || HAS ("ARB_texture_float");
+    floats = self->reads_floats && (!is_gles || HAS ("OES_texture_float_linear"));
+    halves = is_modern || (self->reads_floats && HAS ("ARB_half_float_pixel"));
+  }
+  self->draws_halves =
+      halves && can_draw_into (context, self->halves.internal_format, GL_RGBA, self->halves.type);
+  self->draws_floats =
+      floats && can_draw_into (context, self->floats.internal_format, GL_RGBA, self->floats.type);
+}
+
+static gboolean
+can_carry (GstGLContext *context, const GlfxAbilities *self, GstVideoFormat format)
+{
+  GstVideoInfo info;
+
+  gst_video_info_set_format (&info, format, 4, 4);
+
+  /* On GLES, GStreamer cannot read 16-bit textures back, and 10-bit ones came with version 3. */
+  if (gst_gl_context_get_gl_api (context) == GST_GL_API_GLES2 &&
+      info.finfo->bits > (self->is_gles2 ? 8 : 10))
+    return FALSE;
+  for (guint plane = 0; plane < GST_VIDEO_INFO_N_PLANES (&info); plane++) {
+    GstGLFormat unsized;
+    guint type;
+
+    gst_gl_format_type_from_sized_gl_format (
+        gst_gl_format_from_video_info (context, &info, plane), &unsized, &type);
+    if (!can_draw_into (context,
+            gst_gl_sized_gl_format_from_gl_format_type (context, unsized, type), unsized, type))
+      return FALSE;
+  }
+  return TRUE;
+}
+
+static void
+probe_video_formats (GstGLContext *context, GlfxAbilities *self)
+{
+  g_auto (GStrv) names = g_strsplit_set (GLFX_FORMATS, "{, }", -1);
+
+  self->video_formats = g_hash_table_new (NULL, NULL);
+  for (gchar **name = names; *name; name++) {
+    const GstVideoFormat format = gst_video_format_from_string (*name);
+
+    if (**name && can_carry (context, self, format))
+      g_hash_table_add (self->video_formats, GINT_TO_POINTER (format));
+  }
+}
+
+static void
+draw_quad (gconstpointer data)
+{
+  GstGLContext *context = GST_GL_CONTEXT (data);
+  const GlfxQuad quad = glfx_quad_new (context);
+
+  glfx_quad_draw (quad, context);
+  glfx_quad_free (quad, context);
+}
+
+/* Desktop GL has no way to ask, and drivers of 16-bit GPUs offer it all the same. */
+static gboolean
+probe_precision (GstGLContext *context, gboolean reads_back)
+{
+  const GstGLFuncs *gl = context->gl_vtable;
+  const GLuint program = gl->CreateProgram ();
+  g_autofree gchar *log = glfx_build_program (context, program, glfx_quad_vert, precision_test);
+  gboolean is_precise = !log;
+
+  if (is_precise && reads_back) {
+    gl->UseProgram (program);
+    gl->Uniform4f (gl->GetUniformLocation (program, "terms"), 1, 1.F / (1 << 20), 1, 1);
+    is_precise = glfx_canary_sings (context, draw_quad, context);
+    gl->UseProgram (0);
+  }
+  gl->DeleteProgram (program);
+  return is_precise;
+}
+
+static void
+abilities_free (gpointer data)
+{
+  GlfxAbilities *self = data;
+
+  g_hash_table_unref (self->video_formats);
+  g_free (self->renderer);
+  g_free (self);
+}
+
+static void
+check_software (GstGLContext *context, gpointer is_software)
+{
+  const gchar *renderer = (const gchar *) context->gl_vtable->GetString (GL_RENDERER);
+
+  *(gboolean *) is_software =
+      renderer && g_regex_match_simple ("llvmpipe|softpipe|SwiftShader", renderer, G_REGEX_RAW, 0);
+}
+
+gboolean
+glfx_renderer_is_software (GstGLContext *context)
+{
+  gboolean is_software = FALSE;
+
+  gst_gl_context_thread_add (context, check_software, &is_software);
+  return is_software;
+}
+
+static void
+probe (GstGLContext *context, gpointer unused)
+{
+  const GstGLFuncs *gl = context->gl_vtable;
+
+  if (g_object_get_data (G_OBJECT (context), KEY))
+    return;
+
+  GlfxAbilities *self = g_new0 (GlfxAbilities, 1);
+  const gchar *renderer = (const gchar *) gl->GetString (GL_RENDERER);
+
+  glfx_faults_forget (context);
+  gl->Disable (GL_BLEND);
+  gl->Disable (GL_CULL_FACE);
+  self->renderer = g_utf8_make_valid (renderer ? renderer : "unknown", -1);
+  self->software = glfx_renderer_is_software (context);
+  self->is_gles2 = gst_gl_context_get_gl_api (context) == GST_GL_API_GLES2 &&
+      !gst_gl_context_check_gl_version (context, GST_GL_API_GLES2, 3, 0);
+  self->blends_maximum = !self->is_gles2 || HAS ("EXT_blend_minmax");
+  self->has_sampler_objects = HAS ("ARB_sampler_objects") ||
+      gst_gl_context_check_gl_version (context, GST_GL_API_GLES2, 3, 0);
+  gl->GetIntegerv (GL_MAX_TEXTURE_SIZE, &self->max_texture_size);
+  probe_storage (context, self);
+  probe_video_formats (context, self);
+  self->reads_back = glfx_canary_sings (context, NULL, NULL);
+  self->is_precise = probe_precision (context, self->reads_back);
+  g_object_set_data_full (G_OBJECT (context), KEY, self, abilities_free);
+}
+
+const GlfxAbilities *
+glfx_abilities_of (GstGLContext *context)
+{
+  if (!g_object_get_data (G_OBJECT (context), KEY))
+    gst_gl_context_thread_add (context, probe, NULL);
+  return g_object_get_data (G_OBJECT (context), KEY);
+}
+
+gboolean
+glfx_abilities_favour_cpu (const GlfxAbilities *abilities)
+{
+  return abilities->software && !glfx_debug_is_on (GLFX_DEBUG_AS_GPU);
+}
+
+gboolean
+glfx_abilities_can_carry (const GlfxAbilities *abilities, GstVideoFormat format)
+{
+  return g_hash_table_contains (abilities->video_formats, GINT_TO_POINTER (format));
+}
+
+GError *
+glfx_abilities_refuse (const GlfxAbilities *abilities, const gchar *lack)
+{
+  return g_error_new (GST_RESOURCE_ERROR, GST_RESOURCE_ERROR_FAILED, "The GL renderer \"%s\" %s",
+      abilities->renderer, lack);
+}

@@ -1,0 +1,51 @@
+/* What a GL context can do. Each context is probed once, by whichever thread asks first. */
+
+#pragma once
+
+#include <gst/gl/gl.h>
+
+/* How four channels are stored, as the arguments of glTexImage2D. */
+typedef struct {
+  guint internal_format;
+  guint type;
+} GlfxStorage;
+
+typedef struct {
+  gchar *renderer;
+  /* The renderer is a CPU. */
+  gboolean software;
+  /* GLES before version 3. */
+  gboolean is_gles2;
+  gint max_texture_size;
+
+  GlfxStorage bytes, halves, floats;
+  /* Textures of floats can be read, if not filtered. */
+  gboolean reads_floats;
+  /* They can be drawn into and filtered. */
+  gboolean draws_halves, draws_floats;
+  gboolean blends_maximum;
+  gboolean has_sampler_objects;
+
+  /* Fragment shaders compute in 32 bits. */
+  gboolean is_precise;
+  /* What is drawn can be read back, as on anything but a driver that runs without its GPU. */
+  gboolean reads_back;
+
+  /*< private >*/
+  GHashTable *video_formats;
+} GlfxAbilities;
+
+/* Much quicker than a probe. */
+gboolean glfx_renderer_is_software (GstGLContext *context);
+
+/* Lasts as long as the context. */
+const GlfxAbilities *glfx_abilities_of (GstGLContext *context);
+
+/* Whether to take the paths that are quickest on a software renderer. */
+gboolean glfx_abilities_favour_cpu (const GlfxAbilities *abilities);
+
+/* Whether GStreamer's textures for one of GLFX_FORMATS can be drawn into and downloaded. */
+gboolean glfx_abilities_can_carry (const GlfxAbilities *abilities, GstVideoFormat format);
+
+/* Returns an error that says that the renderer, which it names, lacks something. */
+GError *glfx_abilities_refuse (const GlfxAbilities *abilities, const gchar *lack);

@@ -1,0 +1,14 @@
+/* Some drivers link a program that their GPU cannot run, and then skip its draws or paint them
+ * black, with no error. Only a pixel that is read back tells. */
+
+#pragma once
+
+#include <gst/gl/gl.h>
+
+/* What a program writes while its uniform glfx_canary is above 0. */
+#define GLFX_CANARY_GLSL "vec4 (0.2, 0.6, 0.8, 1.0)"
+
+/* Calls @draw with a target of one pixel, and returns whether that then has the canary's colour.
+ * With no @draw, it clears the pixel to that colour. The caller's target is left as it was. */
+gboolean glfx_canary_sings (
+    GstGLContext *context, void (*draw) (gconstpointer), gconstpointer data);

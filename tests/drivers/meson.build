@@ -1,0 +1,1 @@
+executable('glfx-survey', 'survey.c', dependencies: support_dep)
