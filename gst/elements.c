@@ -2,7 +2,8 @@
 
 #include "bin/bin.h"
 #include "effects/effects.h"
-#include "effects/group/group.h"
+#include "element/group.h"
+#include "shader/shader.h"
 
 static const GlfxEffectInfo *const effects[] = {
   &glfx_bloom_info,

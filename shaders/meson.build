@@ -1,9 +1,6 @@
-shader_files = files(
-  'blend.glsl',
-  'bloom.glsl',
-  'bloom_bright.glsl',
-  'blur.glsl',
+engine_files = files(
   'core/alternate.glsl',
+  'core/blend.glsl',
   'core/block.glsl',
   'core/box.glsl',
   'core/curve.glsl',
@@ -20,6 +17,7 @@ shader_files = files(
   'core/multiply.glsl',
   'core/never_zero.glsl',
   'core/output_alpha.glsl',
+  'core/premultiply.glsl',
   'core/quad.vert',
   'core/quantise.glsl',
   'core/raise.glsl',
@@ -28,20 +26,30 @@ shader_files = files(
   'core/solid.glsl',
   'core/step.glsl',
   'core/stored.glsl',
-  'core/straighten.glsl',
   'core/streak.glsl',
   'core/transfer.glsl',
   'core/unpack.glsl',
+  'core/unpremultiply.glsl',
   'core/wave.glsl',
-  'core/weight.glsl',
+  'library.glsl',
+  'user/user_finish.glsl',
+  'user/user_flip.glsl',
+  'user/user_fragment.glsl',
+  'user/user_vertex.vert',
+)
+
+effect_files = files(
+  'bloom.glsl',
+  'bloom_bright.glsl',
+  'blur.glsl',
   'fireflies.glsl',
   'fireflies_swarm.glsl',
+  'fog.glsl',
   'fog_banks.glsl',
   'grade.glsl',
   'grade_exposure.glsl',
   'grade_lut.glsl',
   'key.glsl',
-  'library.glsl',
   'motionblur.glsl',
   'pixelate.glsl',
   'radialblur.glsl',
@@ -49,20 +57,15 @@ shader_files = files(
   'theatre_light.glsl',
   'theatre_penumbra.glsl',
   'theatre_shadow.glsl',
-  'user/user_finish.glsl',
-  'user/user_flip.glsl',
-  'user/user_fragment.glsl',
-  'user/user_vertex.vert',
   'vignette.glsl',
   'water.glsl',
   'water_waves.glsl',
 )
 
-shaders = custom_target(
-  input: shader_files,
-  output: ['shaders.h', 'shaders.c'],
-  command: [find_program('python3'), files('embed.py'), '@OUTPUT@', '@INPUT@'],
-)
+embed = [find_program('python3'), files('embed.py'), '@OUTPUT@', '@INPUT@']
+shaders = custom_target(input: engine_files, output: ['shaders.h', 'shaders.c'], command: embed)
+effect_shaders = custom_target(input: effect_files, output: ['effect_shaders.h', 'effect_shaders.c'],
+  command: embed)
 shaders_include = include_directories('.')
 
 install_subdir('examples', install_dir: get_option('datadir') / 'glfx')

@@ -1,8 +1,8 @@
 #include "bin/adapter.h"
 
-#include "bin/formats.h"
-#include "bin/transfer.h"
-#include "render/display.h"
+#include "bin/negotiation.h"
+#include "bin/textures.h"
+#include "element/display.h"
 
 typedef struct {
   GstVideoInfo info;
@@ -148,7 +148,7 @@ can_hand_on (GlfxAdapter *self, GstBuffer *textures)
   if (self->out.target)
     return GST_GL_MEMORY_CAST (gst_buffer_peek_memory (textures, 0))->tex_target ==
         self->out.target;
-  return self->takes_any_layout || glfx_transfer_has_layout (textures, &self->out.info);
+  return self->takes_any_layout || glfx_textures_has_layout (textures, &self->out.info);
 }
 
 /* Returns the output, which may be `pooled` filled in, or NULL. */
@@ -162,9 +162,9 @@ adapt (GlfxAdapter *self, GstBuffer *in, GstBuffer *pooled)
 
   if (self->out.target && keeps_format (self)) {
     if (from_gl)
-      return glfx_transfer_copy (self->parent.context, in, pooled) ? gst_buffer_ref (pooled) : NULL;
+      return glfx_textures_copy (self->parent.context, in, pooled) ? gst_buffer_ref (pooled) : NULL;
 
-    GstBuffer *wrapped = glfx_transfer_wrap (in, &self->in.info, pooled);
+    GstBuffer *wrapped = glfx_textures_wrap (in, &self->in.info, pooled);
 
     if (wrapped)
       return wrapped;
@@ -184,7 +184,7 @@ prepare_output_buffer (GstBaseTransform *base, GstBuffer *in, GstBuffer **out)
     if (sync)
       gst_gl_sync_meta_wait (sync, self->parent.context);
     if (!self->out.target && self->in.target != GST_GL_TEXTURE_TARGET_EXTERNAL_OES &&
-        !glfx_transfer_start_download (in))
+        !glfx_textures_start_download (in))
       return report_failure (self, in);
     if (can_hand_on (self, in)) {
       *out = in;

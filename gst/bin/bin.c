@@ -8,12 +8,13 @@
 
 #include "bin/adapter.h"
 #include "bin/children.h"
-#include "bin/formats.h"
+#include "bin/negotiation.h"
 #include "bin/importer.h"
 #include "bin/layers.h"
-#include "effect/fence.h"
-#include "effect/host.h"
-#include "effect/layermeta.h"
+#include "element/fence.h"
+#include "element/filter.h"
+#include "render/debug.h"
+#include "coverage/layermeta.h"
 
 #define ADAPTER_KEY "glfx-adapter"
 #define GIVEN_KEY "glfx-caps"
@@ -26,7 +27,7 @@ G_DECLARE_FINAL_TYPE (GlfxBin, glfx_bin, GLFX, BIN, GstBin)
 struct _GlfxBin {
   GstBin parent;
   GstPad *sink, *src;
-  GstElement *layers, *group, *outlet;
+  GstElement *layers, *group, *download;
 
   /* Under the object lock. */
   GstClockTime latency;
@@ -69,10 +70,10 @@ note_renderer (GlfxBin *self, const gchar *renderer)
 
 /* The formats that the group carries in its context at this size. NULL after posting an error. */
 static GstCaps *
-find_natives (GlfxBin *self, const GstCaps *video)
+find_supported (GlfxBin *self, const GstCaps *video)
 {
   GstBaseTransform *group = GST_BASE_TRANSFORM (self->group);
-  g_autoptr (GstGLContext) context = glfx_host_find_context (GLFX_HOST (group));
+  g_autoptr (GstGLContext) context = glfx_filter_find_context (GLFX_FILTER (group));
   GstVideoInfo info;
   g_autoptr (GError) error = NULL;
 
@@ -99,9 +100,9 @@ route (GlfxBin *self, GstPad *ghost, GstCaps *input)
 {
   /* These differ only behind an importer. */
   const GstCaps *given = g_object_get_data (G_OBJECT (ghost), GIVEN_KEY);
-  g_autoptr (GstCaps) natives = find_natives (self, input);
-  g_autoptr (GstCaps) read = natives ? glfx_caps_carrier (input, natives) : NULL;
-  GstElement *inlet = adapter_behind (ghost);
+  g_autoptr (GstCaps) supported = find_supported (self, input);
+  g_autoptr (GstCaps) read = supported ? glfx_caps_working (input, supported) : NULL;
+  GstElement *upload = adapter_behind (ghost);
 
   if (!read)
     return FALSE;
@@ -112,7 +113,7 @@ route (GlfxBin *self, GstPad *ghost, GstCaps *input)
     g_autoptr (GstCaps) allowed = gst_pad_peer_query_caps (self->src, NULL);
     g_autoptr (GstCaps) output =
         glfx_caps_nearest (glfx_caps_need_import (given) ? input : given, allowed);
-    g_autoptr (GstCaps) written = output ? glfx_caps_carrier (output, natives) : NULL;
+    g_autoptr (GstCaps) written = output ? glfx_caps_working (output, supported) : NULL;
 
     if (!written)
       return FALSE;
@@ -121,28 +122,29 @@ route (GlfxBin *self, GstPad *ghost, GstCaps *input)
         gst_video_format_get_info (gst_video_format_from_string (format));
 
     /* A DMABuf's caps may hide its format, and hardware most often gives 4:2:0. */
-    GLFX_HOST (self->group)->source_format = source && source->n_components > 0
+    GLFX_FILTER (self->group)->source_format = source && source->n_components > 0
         ? source
         : gst_video_format_get_info (GST_VIDEO_FORMAT_NV12);
-    glfx_adapter_set_route (GLFX_ADAPTER (self->outlet), written, output);
+    GLFX_LOG ("caps", self, "gives %" GST_PTR_FORMAT ", the nearest to its input of %" GST_PTR_FORMAT, output, allowed);
+ glfx_adapter_set_route (GLFX_ADAPTER (self->download), written, output);
     gst_base_transform_reconfigure_src (GST_BASE_TRANSFORM (self->group));
   }
-  glfx_adapter_set_route (GLFX_ADAPTER (inlet), input, read);
+  glfx_adapter_set_route (GLFX_ADAPTER (upload), input, read);
   return TRUE;
 }
 
 static GstCaps *
 possible_caps (GlfxBin *self, GstPad *pad)
 {
-  g_autoptr (GstCaps) natives =
+  g_autoptr (GstCaps) supported =
       gst_pad_get_pad_template_caps (GST_BASE_TRANSFORM_SINK_PAD (self->group));
 
   if (pad != self->sink && pad != self->src)
-    return glfx_caps_for_layer (natives);
+    return glfx_caps_for_layer (supported);
 
   g_autoptr (GstCaps) peer =
       gst_pad_peer_query_caps (pad == self->sink ? self->src : self->sink, NULL);
-  return glfx_caps_widen (peer, natives);
+  return glfx_caps_widen (peer, supported);
 }
 
 static gboolean
@@ -179,7 +181,7 @@ handle_query (GstPad *pad, GstObject *parent, GstQuery *query)
 
   g_autoptr (GstCaps) caps = possible_caps (self, pad);
   if (GST_PAD_IS_SINK (pad)) {
-    g_autoptr (GstGLContext) context = glfx_host_find_context (GLFX_HOST (self->group));
+    g_autoptr (GstGLContext) context = glfx_filter_find_context (GLFX_FILTER (self->group));
     g_autoptr (GstCaps) uploaded = glfx_caps_only_gl (caps);
 
     gst_caps_append (caps, glfx_caps_importable (uploaded, context));
@@ -216,17 +218,17 @@ on_import (GstPad *pad, GstPadProbeInfo *info, gpointer ghost)
 static gboolean
 start_importing (GstPad *ghost)
 {
-  GstElement *inlet = adapter_behind (ghost);
+  GstElement *upload = adapter_behind (ghost);
 
-  if (glfx_importer_find (ghost, inlet))
+  if (glfx_importer_find (ghost, upload))
     return TRUE;
 
-  if (!glfx_importer_insert (ghost, inlet)) {
+  if (!glfx_importer_insert (ghost, upload)) {
     GST_ELEMENT_ERROR (
-        inlet, CORE, MISSING_PLUGIN, ("This kind of memory needs the element glupload."), (NULL));
+        upload, CORE, MISSING_PLUGIN, ("This kind of memory needs the element glupload."), (NULL));
     return FALSE;
   }
-  gst_pad_add_probe (GST_BASE_TRANSFORM_SINK_PAD (inlet),
+  gst_pad_add_probe (GST_BASE_TRANSFORM_SINK_PAD (upload),
       GST_PAD_PROBE_TYPE_PUSH | GST_PAD_PROBE_TYPE_EVENT_DOWNSTREAM |
           GST_PAD_PROBE_TYPE_QUERY_DOWNSTREAM,
       on_import, ghost, NULL);
@@ -240,7 +242,7 @@ import_if_dmabuf (GstPad *ghost, GstPadProbeInfo *info, gpointer data)
   GlfxBin *self = data;
 
   if (glfx_buffer_is_dmabuf (info->data) && !glfx_importer_find (ghost, adapter_behind (ghost))) {
-    g_autoptr (GstGLContext) context = glfx_host_find_context (GLFX_HOST (self->group));
+    g_autoptr (GstGLContext) context = glfx_filter_find_context (GLFX_FILTER (self->group));
     g_autoptr (GstCaps) caps = gst_pad_get_current_caps (ghost);
     g_autoptr (GstCaps) uploadable = gst_gl_upload_get_input_template_caps ();
 
@@ -364,11 +366,11 @@ request_new_pad (
   if (!name || namesake || g_str_equal (name, template->name_template))
     return NULL;
 
-  GstElement *inlet = add_part (self, "glfxbin:adapter", name);
+  GstElement *upload = add_part (self, "glfxbin:adapter", name);
 
-  link_parts (inlet, self->layers, name);
-  gst_element_sync_state_with_parent (inlet);
-  return new_ghost (self, name, template->name_template, inlet);
+  link_parts (upload, self->layers, name);
+  gst_element_sync_state_with_parent (upload);
+  return new_ghost (self, name, template->name_template, upload);
 }
 
 static void
@@ -379,16 +381,16 @@ release_pad (GstElement *element, GstPad *ghost)
 
   /* When the bin is disposed of, its elements go before its pads. */
   if (target) {
-    GstElement *inlet = adapter_behind (ghost);
+    GstElement *upload = adapter_behind (ghost);
     g_autoptr (GstPad) layer = gst_element_get_static_pad (self->layers, GST_PAD_NAME (ghost));
 
     /* Flushing first frees a thread that waits in the layer, and stops it without an error. */
     gst_pad_set_active (layer, FALSE);
     gst_pad_set_active (ghost, FALSE);
-    glfx_importer_remove (ghost, inlet);
-    gst_element_set_locked_state (inlet, TRUE);
-    gst_element_set_state (inlet, GST_STATE_NULL);
-    gst_bin_remove (GST_BIN (self), inlet);
+    glfx_importer_remove (ghost, upload);
+    gst_element_set_locked_state (upload, TRUE);
+    gst_element_set_state (upload, GST_STATE_NULL);
+    gst_bin_remove (GST_BIN (self), upload);
     gst_element_release_request_pad (self->layers, layer);
   }
   gst_element_remove_pad (element, ghost);
@@ -512,20 +514,20 @@ glfx_bin_init (GlfxBin *self)
 
   g_once (&registered, register_parts, NULL);
 
-  GstElement *inlet = add_part (self, "glfxbin:adapter", "sink");
+  GstElement *upload = add_part (self, "glfxbin:adapter", "sink");
 
   self->layers = add_part (self, "glfxbin:layers", "layers");
   self->group = add_part (self, "glfxgroup", "effects");
-  self->outlet = add_part (self, "glfxbin:adapter", "src");
-  link_parts (inlet, self->layers, "sink");
+  self->download = add_part (self, "glfxbin:adapter", "src");
+  link_parts (upload, self->layers, "sink");
   link_parts (self->layers, self->group, "sink");
-  link_parts (self->group, self->outlet, "sink");
-  self->sink = new_ghost (self, "sink", "sink", inlet);
-  self->src = new_ghost (self, "src", "src", self->outlet);
+  link_parts (self->group, self->download, "sink");
+  self->sink = new_ghost (self, "sink", "sink", upload);
+  self->src = new_ghost (self, "src", "src", self->download);
 
   /* Between the inner elements there is one context, and no need of a fence. */
   gst_pad_remove_probe (
-      GST_BASE_TRANSFORM_SRC_PAD (self->group), GLFX_HOST (self->group)->fence_probe);
+      GST_BASE_TRANSFORM_SRC_PAD (self->group), GLFX_FILTER (self->group)->fence_probe);
   glfx_fence_output (self->src);
   glfx_children_adopt (GST_BIN (self), self->group);
   gst_pad_add_probe (self->sink, GST_PAD_PROBE_TYPE_BUFFER | GST_PAD_PROBE_TYPE_BUFFER_LIST,

@@ -1,6 +1,6 @@
 #include "bin/importer.h"
 
-#include "effect/boxmeta.h"
+#include "coverage/boxmeta.h"
 
 static gboolean
 is_foreign (const GstCapsFeatures *features)
@@ -48,11 +48,11 @@ glfx_caps_importable (GstCaps *uploaded, GstGLContext *context)
 }
 
 GstElement *
-glfx_importer_find (GstPad *ghost, GstElement *inlet)
+glfx_importer_find (GstPad *ghost, GstElement *upload)
 {
   g_autoptr (GstPad) target = gst_ghost_pad_get_target (GST_GHOST_PAD (ghost));
 
-  return GST_PAD_PARENT (target) == inlet ? NULL : GST_PAD_PARENT (target);
+  return GST_PAD_PARENT (target) == upload ? NULL : GST_PAD_PARENT (target);
 }
 
 static void
@@ -84,31 +84,31 @@ keep_boxes (GstPad *pad, GstPadProbeInfo *info, gpointer unused)
 }
 
 GstElement *
-glfx_importer_insert (GstPad *ghost, GstElement *inlet)
+glfx_importer_insert (GstPad *ghost, GstElement *upload)
 {
-  g_autofree gchar *name = g_strconcat (GST_OBJECT_NAME (inlet), ":import", NULL);
+  g_autofree gchar *name = g_strconcat (GST_OBJECT_NAME (upload), ":import", NULL);
   GstElement *importer = gst_element_factory_make ("glupload", name);
 
   if (!importer)
     return NULL;
   for (GList *pad = importer->pads; pad; pad = pad->next)
     gst_pad_add_probe (pad->data, GST_PAD_PROBE_TYPE_BUFFER, keep_boxes, NULL, NULL);
-  gst_bin_add (GST_BIN (GST_ELEMENT_PARENT (inlet)), importer);
+  gst_bin_add (GST_BIN (GST_ELEMENT_PARENT (upload)), importer);
   aim_at (ghost, importer);
-  gst_element_link_pads_full (importer, "src", inlet, "sink", GST_PAD_LINK_CHECK_NOTHING);
+  gst_element_link_pads_full (importer, "src", upload, "sink", GST_PAD_LINK_CHECK_NOTHING);
   gst_element_sync_state_with_parent (importer);
   return importer;
 }
 
 void
-glfx_importer_remove (GstPad *ghost, GstElement *inlet)
+glfx_importer_remove (GstPad *ghost, GstElement *upload)
 {
-  GstElement *importer = glfx_importer_find (ghost, inlet);
+  GstElement *importer = glfx_importer_find (ghost, upload);
 
   if (!importer)
     return;
   gst_element_set_locked_state (importer, TRUE);
   gst_element_set_state (importer, GST_STATE_NULL);
-  gst_bin_remove (GST_BIN (GST_ELEMENT_PARENT (inlet)), importer);
-  aim_at (ghost, inlet);
+  gst_bin_remove (GST_BIN (GST_ELEMENT_PARENT (upload)), importer);
+  aim_at (ghost, upload);
 }

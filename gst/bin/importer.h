@@ -1,5 +1,5 @@
 /* Memory that only GStreamer's glupload knows how to bring into GL, such as a DMABuf. A glupload is
- * put in front of an inlet for as long as such memory comes. */
+ * put in front of an upload for as long as such memory comes. */
 
 #pragma once
 
@@ -13,10 +13,10 @@ gboolean glfx_buffer_is_dmabuf (GstBuffer *buffer);
 /* The caps in such memory from which glupload can make @uploaded. @context may be NULL. */
 GstCaps *glfx_caps_importable (GstCaps *uploaded, GstGLContext *context);
 
-/* The glupload between @ghost and @inlet, or NULL. It is not a new reference. */
-GstElement *glfx_importer_find (GstPad *ghost, GstElement *inlet);
+/* The glupload between @ghost and @upload, or NULL. It is not a new reference. */
+GstElement *glfx_importer_find (GstPad *ghost, GstElement *upload);
 
 /* Puts one there, and returns it in the same way. NULL if GStreamer has none. */
-GstElement *glfx_importer_insert (GstPad *ghost, GstElement *inlet);
+GstElement *glfx_importer_insert (GstPad *ghost, GstElement *upload);
 
-void glfx_importer_remove (GstPad *ghost, GstElement *inlet);
+void glfx_importer_remove (GstPad *ghost, GstElement *upload);

@@ -1,6 +1,6 @@
 #include "bin/layerpad.h"
 
-#include "render/format.h"
+#include "render/video/format.h"
 
 /* A layer that is not live is held back at this many waiting frames. */
 #define LOOKAHEAD 2

@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "effect/layermeta.h"
+#include "coverage/layermeta.h"
 
 /* When a frame shows. */
 typedef struct {

@@ -1,6 +1,5 @@
-#include "effects/effects.h"
-#include "render/shrink.h"
-#include "shaders.h"
+#include "effects.h"
+#include "effect_shaders.h"
 
 /* From here on, the blur hides that its light was gathered in squares of four pixels. */
 #define MIN_RADIUS_TO_BIN 20
@@ -19,8 +18,8 @@ draw_glow (GlfxEffect *effect, GlfxPicture *light)
   const gdouble radius = glfx_effect_get_number (effect, "radius");
   GlfxPicture *bright = glfx_effect_shade (effect, glfx_bloom_bright_glsl, light);
 
-  if (radius >= MIN_RADIUS_TO_BIN * MAX (light->canvas->pixel_aspect, 1))
-    bright = glfx_picture_bin (bright, 2);
+  if (radius >= MIN_RADIUS_TO_BIN * MAX (glfx_picture_get_pixel_aspect (light), 1))
+    bright = glfx_picture_downsample (bright, 2);
   return glfx_picture_blur (bright, radius);
 }
 
@@ -31,8 +30,7 @@ render (GlfxEffect *effect, GlfxPicture *input)
   GlfxPicture *sum = glfx_effect_shade (effect, glfx_bloom_glsl, light);
 
   glfx_picture_set_input (sum, "glow", draw_glow (effect, light));
-  sum->opaque = input->opaque;
-  return glfx_picture_from_linear (sum);
+  return glfx_picture_from_linear (glfx_picture_mark_opaque (sum, glfx_picture_is_opaque (input)));
 }
 
 static gboolean

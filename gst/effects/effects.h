@@ -1,7 +1,7 @@
 /* The built-in effects. */
 #pragma once
 
-#include "glfx/glfx.h"
+#include <gst/glfx/glfx.h>
 
 extern const GlfxEffectInfo glfx_bloom_info;
 extern const GlfxEffectInfo glfx_blur_info;
@@ -14,7 +14,6 @@ extern const GlfxEffectInfo glfx_motionblur_info;
 extern const GlfxEffectInfo glfx_pixelate_info;
 extern const GlfxEffectInfo glfx_radialblur_info;
 extern const GlfxEffectInfo glfx_redact_info;
-extern const GlfxEffectInfo glfx_shader_info;
 extern const GlfxEffectInfo glfx_theatre_info;
 extern const GlfxEffectInfo glfx_vignette_info;
 extern const GlfxEffectInfo glfx_water_info;

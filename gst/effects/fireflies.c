@@ -1,9 +1,7 @@
 #include <math.h>
 
-#include "effect/effect.h"
-#include "effects/effects.h"
-#include "render/draw.h"
-#include "shaders.h"
+#include "effects.h"
+#include "effect_shaders.h"
 
 /* The length of `flies` in fireflies_swarm.glsl. Compilers unroll a loop this short. */
 #define BATCH 8
@@ -52,12 +50,12 @@ place_fly (gint fly, const GlfxRect *frame, gdouble size, gdouble time, gfloat u
 }
 
 static GlfxPicture *
-draw_swarm (GlfxEffect *effect)
+draw_swarm (GlfxEffect *effect, const GlfxPicture *input)
 {
-  const GlfxCanvas *canvas = effect->canvas;
+  const GlfxRect frame = glfx_picture_get_frame (input);
   const gint count = glfx_effect_get_number (effect, "count");
   const gdouble size = glfx_effect_get_number (effect, "size");
-  const gdouble time = canvas->time * glfx_effect_get_number (effect, "speed");
+  const gdouble time = glfx_effect_get_time (effect) * glfx_effect_get_number (effect, "speed");
   const gdouble cell = floor (size / CELLS_IN_SIZE);
   GlfxPicture *swarm = NULL;
 
@@ -65,12 +63,12 @@ draw_swarm (GlfxEffect *effect)
     gfloat flies[BATCH][4] = { 0 };
 
     for (gint i = 0; i < MIN (count - first, BATCH); i++)
-      place_fly (first + i, &canvas->frame, size, time, flies[i]);
+      place_fly (first + i, &frame, size, time, flies[i]);
     swarm = glfx_effect_shade (effect, glfx_fireflies_swarm_glsl, swarm);
     glfx_picture_set_uniform (swarm, "flies", flies[0], 4 * BATCH);
     if (first + BATCH >= count || (first + BATCH) % FLIES_IN_PASS == 0)
-      swarm = glfx_picture_coarsen (
-          swarm, effect->scope.area, cell / MAX (canvas->pixel_aspect, 1), cell);
+      swarm = glfx_picture_render_coarse (
+          swarm, glfx_effect_get_area (effect), cell / MAX (glfx_picture_get_pixel_aspect (input), 1), cell);
   }
   return swarm;
 }
@@ -79,12 +77,11 @@ static GlfxPicture *
 render (GlfxEffect *effect, GlfxPicture *input)
 {
   const gboolean backdrop = glfx_effect_get_number (effect, "backdrop");
-  GlfxPicture *swarm = draw_swarm (effect);
+  GlfxPicture *swarm = draw_swarm (effect, input);
   GlfxPicture *lit = glfx_effect_shade (effect, glfx_fireflies_glsl, backdrop ? input : NULL);
 
   glfx_picture_set_input (lit, "swarm", swarm);
-  lit->opaque = backdrop && input->opaque;
-  return lit;
+  return glfx_picture_mark_opaque (lit, backdrop && glfx_picture_is_opaque (input));
 }
 
 static gboolean

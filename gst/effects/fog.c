@@ -1,7 +1,7 @@
-#include "effect/effect.h"
-#include "effects/effects.h"
-#include "render/draw.h"
-#include "shaders.h"
+#include <math.h>
+
+#include "effects.h"
+#include "effect_shaders.h"
 
 /* Fog has no fine detail, so it is drawn with this many cells in the frame's height. */
 #define CELLS 120
@@ -19,19 +19,19 @@ static const GlfxParam params[] = {
 static GlfxPicture *
 render (GlfxEffect *effect, GlfxPicture *input)
 {
-  const gdouble cell = input->canvas->frame.max[GLFX_Y] / CELLS;
+  const gdouble cell = glfx_picture_get_frame (input).max[GLFX_Y] / CELLS;
   const gdouble speed = DRIFT_PER_SECOND * glfx_effect_get_number (effect, "speed");
   GlfxPicture *banks = glfx_effect_shade (effect, glfx_fog_banks_glsl, NULL);
 
   glfx_picture_set_uniform (
-      banks, "drift", GLFX_FLOATS (glfx_effect_get_drift (effect, speed, GLFX_NOISE_PERIOD)));
-  banks = glfx_picture_coarsen (banks, effect->scope.area, cell, cell);
+      banks, "drift", GLFX_FLOATS (fmod (glfx_effect_get_time (effect) * speed, GLFX_NOISE_PERIOD)));
+  banks = glfx_picture_render_coarse (banks, glfx_effect_get_area (effect), cell, cell);
   if (!glfx_effect_get_number (effect, "backdrop"))
     return banks;
 
-  GlfxPicture *foggy = glfx_picture_derive (input, glfx_blend_glsl);
-  glfx_picture_set_input (foggy, "above", banks);
-  return foggy;
+  GlfxPicture *foggy = glfx_effect_shade (effect, glfx_fog_glsl, input);
+  glfx_picture_set_input (foggy, "banks", banks);
+  return glfx_picture_mark_opaque (foggy, glfx_picture_is_opaque (input));
 }
 
 static gboolean

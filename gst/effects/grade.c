@@ -1,10 +1,8 @@
 #include <math.h>
 
-#include "effect/effect.h"
-#include "effects/cube.h"
-#include "effects/effects.h"
-#include "render/picture.h"
-#include "shaders.h"
+#include "cube.h"
+#include "effects.h"
+#include "effect_shaders.h"
 
 /* Video goes beyond black and white. A table that ends at either is carried on this much further.
  */
@@ -21,7 +19,6 @@ typedef struct {
 } Table;
 
 typedef struct {
-
   GlfxCube *cube;
   Table curves;
   Table lattice;
@@ -84,16 +81,13 @@ static const GlfxParam params[] = {
 };
 
 static GlfxPicture *
-look_up (GlfxPicture *straight, const Table *table)
+look_up (GlfxEffect *effect, GlfxPicture *straight, const Table *table)
 {
   if (table->side == 0)
     return straight;
 
-  const GlfxGrid texels = { .step = { 1, 1 }, .count = { table->side, table->side } };
-  const GlfxTexture texture =
-      glfx_canvas_get_data_texture (straight->canvas, table->texels, table->side, table->side);
   const gfloat *min = table->points->domain_min, *max = table->points->domain_max;
-  GlfxPicture *graded = glfx_picture_derive (straight, glfx_grade_lut_glsl);
+  GlfxPicture *graded = glfx_effect_shade (effect, glfx_grade_lut_glsl, straight);
   gfloat lowest[3], highest[3];
 
   for (gint c = 0; c < 3; c++) {
@@ -101,7 +95,7 @@ look_up (GlfxPicture *straight, const Table *table)
     highest[c] = max[c] == 1 ? 1 + HEADROOM : max[c];
   }
   glfx_picture_set_texels (
-      graded, "table", glfx_picture_new_stored (straight->canvas, &texture, texels));
+      graded, "table", glfx_effect_get_table (effect, table->texels, table->side, table->side));
   glfx_picture_set_constant (graded, "LATTICE_TABLE", table->is_lattice);
   glfx_picture_set_uniform (graded, "size", GLFX_FLOATS (table->points->size));
   glfx_picture_set_uniform (graded, "columns", GLFX_FLOATS (table->columns));
@@ -109,7 +103,7 @@ look_up (GlfxPicture *straight, const Table *table)
   glfx_picture_set_uniform (graded, "domain_max", max, 3);
   glfx_picture_set_uniform (graded, "lowest", lowest, 3);
   glfx_picture_set_uniform (graded, "highest", highest, 3);
-  return graded;
+  return glfx_picture_mark_opaque (graded, glfx_picture_is_opaque (straight));
 }
 
 static gboolean
@@ -125,22 +119,22 @@ render (GlfxEffect *effect, GlfxPicture *input)
 {
   const Lut *lut = glfx_effect_get_file (effect, "lut");
   const gdouble exposure = glfx_effect_get_number (effect, "exposure");
-  GlfxPicture *picture = input;
+  const gboolean opaque = glfx_picture_is_opaque (input);
+ GlfxPicture *picture = input;
 
   if (exposure != 0) {
-    picture = glfx_picture_straighten (glfx_picture_to_linear (picture));
-    picture = glfx_picture_derive (picture, glfx_grade_exposure_glsl);
+    picture = glfx_picture_unpremultiply (glfx_picture_to_linear (picture));
+    picture = glfx_picture_mark_opaque (glfx_effect_shade (effect, glfx_grade_exposure_glsl, picture), opaque);
     glfx_picture_set_uniform (picture, "gain", GLFX_FLOATS (exp2 (exposure)));
-    picture = glfx_picture_from_linear (glfx_picture_weight (picture));
+    picture = glfx_picture_from_linear (glfx_picture_premultiply (picture));
   }
   if (shifts_colours (effect))
-    picture = glfx_effect_shade (effect, glfx_grade_glsl, picture);
-  picture->opaque = input->opaque;
+    picture = glfx_picture_mark_opaque (glfx_effect_shade (effect, glfx_grade_glsl, picture), opaque);
 
   if (!lut)
     return picture;
-  return glfx_picture_weight (
-      look_up (look_up (glfx_picture_straighten (picture), &lut->curves), &lut->lattice));
+  return glfx_picture_premultiply (
+      look_up (effect, look_up (effect, glfx_picture_unpremultiply (picture), &lut->curves), &lut->lattice));
 }
 
 static gboolean
@@ -155,8 +149,8 @@ const GlfxEffectInfo glfx_grade_info = {
   .description = "Corrects exposure, contrast and colour, and applies a lookup table",
   .params = params,
   .flags = GLFX_EFFECT_IN_PLACE | GLFX_EFFECT_KEEPS_OPAQUE,
-
   .render = render,
+  
 
   .is_neutral = is_neutral,
 };

@@ -1,5 +1,5 @@
-#include "effects/effects.h"
-#include "shaders.h"
+#include "effects.h"
+#include "effect_shaders.h"
 
 static const GlfxParam params[] = {
   { "key-colour", GLFX_PARAM_COLOUR, "The colour of the screen (0xRRGGBB)", 0xff00ff00 },

@@ -1,4 +1,4 @@
-#include "effects/effects.h"
+#include "effects.h"
 
 static const GlfxParam params[] = {
   { "second", GLFX_PARAM_IMAGE, "The image file, or @LAYER, that shows where the mask is white" },

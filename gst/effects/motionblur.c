@@ -1,9 +1,7 @@
 #include <math.h>
 
-#include "effect/effect.h"
-#include "effects/effects.h"
-#include "render/streak.h"
-#include "shaders.h"
+#include "effects.h"
+#include "effect_shaders.h"
 
 /* In narrower pixels than these, the longest streak would not fit a texture. */
 #define MIN_PIXEL_ASPECT 0.125
@@ -22,17 +20,17 @@ static const GlfxParam params[] = {
 };
 
 static GlfxPath
-find_path (const GlfxEffect *effect)
+find_path (const GlfxEffect *effect, const GlfxPicture *input)
 {
-  const GlfxMoment *moment = effect->moment;
+  const gdouble *pointer = glfx_effect_get_pointer (effect);
   const gdouble length = glfx_effect_get_number (effect, "length");
   const gdouble angle = glfx_effect_get_number (effect, "angle") * G_PI / 180;
-  const gdouble aspect = MAX (effect->canvas->pixel_aspect, MIN_PIXEL_ASPECT);
+  const gdouble aspect = MAX (glfx_picture_get_pixel_aspect (input), MIN_PIXEL_ASPECT);
   GlfxPath path = { .zoom = 1, .travel = { length * cos (angle) / aspect, length * sin (angle) } };
 
   for (GlfxAxis axis = GLFX_X; axis < GLFX_N_AXES; axis++) {
-    if (glfx_effect_follows_pointer (effect))
-      path.travel[axis] = (0.5 - moment->pointer[axis]) * effect->canvas->frame.max[axis];
+    if (pointer)
+      path.travel[axis] = (0.5 - pointer[axis]) * glfx_picture_get_frame (input).max[axis];
     if (glfx_effect_get_number (effect, "centred"))
       path.start[axis] = -path.travel[axis] / 2;
   }
@@ -43,10 +41,10 @@ static GlfxPicture *
 render (GlfxEffect *effect, GlfxPicture *input)
 {
   const gint quality = glfx_effect_get_number (effect, "quality");
-  const GlfxPath path = find_path (effect);
+  const GlfxPath path = find_path (effect, input);
 
   if (quality == 0)
-    return glfx_streak (input, &path, effect->scope.area);
+    return glfx_picture_streak (input, &path, glfx_effect_get_area (effect));
 
   GlfxPicture *sampled = glfx_effect_shade (effect, glfx_motionblur_glsl, input);
   glfx_picture_set_uniform (
@@ -58,7 +56,7 @@ render (GlfxEffect *effect, GlfxPicture *input)
 static gboolean
 is_neutral (const GlfxEffect *effect)
 {
-  return glfx_effect_get_number (effect, "length") == 0 && !glfx_effect_follows_pointer (effect);
+  return glfx_effect_get_number (effect, "length") == 0 && !glfx_effect_get_pointer (effect);
 }
 
 const GlfxEffectInfo glfx_motionblur_info = {

@@ -1,7 +1,5 @@
-#include "effect/effect.h"
-#include "effects/effects.h"
-#include "render/mosaic.h"
-#include "shaders.h"
+#include "effects.h"
+#include "effect_shaders.h"
 
 enum {
   SAMPLE_AVERAGE,
@@ -22,7 +20,7 @@ render (GlfxEffect *effect, GlfxPicture *input)
 {
   if (glfx_effect_get_number (effect, "sample") == SAMPLE_POINT)
     return glfx_effect_shade (effect, glfx_pixelate_glsl, input);
-  return glfx_mosaic (input, glfx_effect_get_number (effect, "size"), effect->scope.area);
+  return glfx_picture_mosaic (input, glfx_effect_get_number (effect, "size"), glfx_effect_get_area (effect));
 }
 
 static gboolean

@@ -1,7 +1,5 @@
-#include "effect/effect.h"
-#include "effects/effects.h"
-#include "render/streak.h"
-#include "shaders.h"
+#include "effects.h"
+#include "effect_shaders.h"
 
 /* Steps of a zoom are ratios, so it cannot reach 0. */
 #define LEAST_ZOOM (1. / 256)
@@ -32,12 +30,13 @@ render (GlfxEffect *effect, GlfxPicture *input)
     return sampled;
   }
 
-  const GlfxPath path = {
-    .centre = { glfx_effect_get_number (effect, "centre-x") * effect->moment->info->width,
-        glfx_effect_get_number (effect, "centre-y") * effect->moment->info->height },
+  const GlfxRect frame = glfx_picture_get_frame (input);
+ const GlfxPath path = {
+    .centre = { glfx_effect_get_number (effect, "centre-x") * frame.max[GLFX_X],
+        glfx_effect_get_number (effect, "centre-y") * frame.max[GLFX_Y] },
     .zoom = MAX (1 - glfx_effect_get_number (effect, "strength"), LEAST_ZOOM),
   };
-  return glfx_streak (input, &path, effect->scope.area);
+  return glfx_picture_streak (input, &path, glfx_effect_get_area (effect));
 }
 
 static gboolean

@@ -1,10 +1,6 @@
 #include <math.h>
 
-#include "effect/coverage.h"
-#include "effects/effects.h"
-#include "render/draw.h"
-#include "render/gaussian.h"
-#include "render/mosaic.h"
+#include "effects.h"
 
 enum {
   STYLE_MOSAIC,
@@ -27,13 +23,12 @@ static const GlfxParam params[] = {
 
 /* Cells are 2 ^ level pixels, so that they hold still while a box wavers. */
 static gint
-get_level (const GlfxEffect *effect, GlfxRect box)
+get_level (const GlfxEffect *effect, const GlfxPicture *input, GlfxRect box)
 {
-  const GlfxCanvas *canvas = effect->canvas;
-  const gdouble side = MIN ((box.max[GLFX_X] - box.min[GLFX_X]) * canvas->pixel_aspect,
-      box.max[GLFX_Y] - box.min[GLFX_Y]);
-  const gdouble whole =
-      MAX (canvas->frame.max[GLFX_X] * canvas->pixel_aspect, canvas->frame.max[GLFX_Y]);
+  const GlfxRect frame = glfx_picture_get_frame (input);
+  const gdouble aspect = glfx_picture_get_pixel_aspect (input);
+  const gdouble side = MIN ((box.max[GLFX_X] - box.min[GLFX_X]) * aspect, box.max[GLFX_Y] - box.min[GLFX_Y]);
+  const gdouble whole = MAX (frame.max[GLFX_X] * aspect, frame.max[GLFX_Y]);
   const gdouble cell = MIN (side / glfx_effect_get_number (effect, "cells"), whole);
 
   return MAX (ceil (log2 (cell) - 1e-9), LEAST_LEVEL);
@@ -43,45 +38,34 @@ static GlfxPicture *
 hide (GlfxEffect *effect, GlfxPicture *input, gint level, GlfxRect area, GlfxPicture *zone)
 {
   if (glfx_effect_get_number (effect, "style") == STYLE_BLUR)
-    return glfx_gaussian (input, exp2 (level), area, zone);
-  return glfx_mosaic (input, exp2 (level), area);
+    return glfx_picture_blur_area (input, exp2 (level), area, zone);
+  return glfx_picture_mosaic (input, exp2 (level), area);
 }
 
-/* The boxes of one level, out to the end of their soft edge. */
+/* Coarser levels are laid over finer ones, each out to the end of its boxes' soft edge. */
 static GlfxPicture *
-find_zone (GlfxEffect *effect, gint level, GlfxRect *area)
+hide_boxes (GlfxEffect *effect, GlfxPicture *input, const GlfxRect *boxes, gsize n_boxes)
 {
-  const gdouble feather = effect->values[GLFX_REGION_FEATHER].number;
-  g_autoptr (GArray) boxes = g_array_new (FALSE, FALSE, sizeof (GlfxRect));
-
-  for (guint i = 0; i < effect->boxes->len; i++) {
-    const GlfxRect box = g_array_index (effect->boxes, GlfxRect, i);
-    const GlfxRect reach = glfx_rect_grow (box, feather / effect->canvas->pixel_aspect, feather);
-
-    if (get_level (effect, box) == level)
-      g_array_append_val (boxes, reach);
-  }
-  return glfx_coverage_of_boxes (effect->canvas, boxes, (GlfxBoxStyle){ 0 }, area);
-}
-
-/* Coarser levels are laid over finer ones. */
-static GlfxPicture *
-hide_boxes (GlfxEffect *effect, GlfxPicture *input)
-{
-  const GlfxLease mark = glfx_pool_get_latest (effect->canvas->pool);
+  const gdouble feather = glfx_effect_get_number (effect, "region-feather");
   const GlfxRect endless = { .max = { G_MAXINT, G_MAXINT } };
+  g_autofree GlfxRect *reaches = g_new (GlfxRect, n_boxes);
   GlfxPicture *result = NULL;
 
-  for (gint level = LEAST_LEVEL; level <= get_level (effect, endless); level++) {
+  for (gint level = LEAST_LEVEL; level <= get_level (effect, input, endless); level++) {
+    gsize n_reaches = 0;
     GlfxRect area;
-    GlfxPicture *zone = find_zone (effect, level, &area);
 
+    for (gsize i = 0; i < n_boxes; i++) {
+      if (get_level (effect, input, boxes[i]) == level)
+        reaches[n_reaches++] = glfx_rect_grow (boxes[i], feather / glfx_picture_get_pixel_aspect (input), feather);
+    }
+
+    GlfxPicture *zone = glfx_effect_cover_boxes (effect, reaches, n_reaches, &area);
     if (glfx_rect_is_empty (area))
       continue;
 
     GlfxPicture *hidden = hide (effect, input, level, area, zone);
     result = result && zone ? glfx_picture_mix (result, hidden, zone) : hidden;
-    glfx_pictures_keep (effect->canvas, mark, &result, 1);
   }
   return result;
 }
@@ -89,19 +73,16 @@ hide_boxes (GlfxEffect *effect, GlfxPicture *input)
 static GlfxPicture *
 render (GlfxEffect *effect, GlfxPicture *input)
 {
+  gsize n_boxes;
+  const GlfxRect *boxes = glfx_effect_get_boxes (effect, &n_boxes);
+
   if (glfx_effect_get_number (effect, "style") == STYLE_FILL) {
-    gfloat colour[4];
-
-    glfx_colour_unpack (glfx_effect_get_number (effect, "fill-colour"), colour);
-    effect->erases = TRUE;
-    return glfx_picture_new_solid (effect->canvas, colour);
+    glfx_effect_mark_erasing (effect);
+    return glfx_effect_get_colour (effect, "fill-colour");
   }
-
-  /* What is covered then has no box of its own, but the frame. */
-  if (effect->in_doubt || effect->values[GLFX_REGION_INVERT].number)
-    return hide (effect, input, get_level (effect, effect->canvas->frame), effect->scope.area,
-        effect->scope.coverage);
-  return hide_boxes (effect, input);
+  if (n_boxes > 0)
+    return hide_boxes (effect, input, boxes, n_boxes);
+  return hide (effect, input, get_level (effect, input, glfx_picture_get_frame (input)), glfx_effect_get_area (effect), glfx_effect_get_coverage (effect));
 }
 
 const GlfxEffectInfo glfx_redact_info = {

@@ -1,8 +1,5 @@
-#include "effect/effect.h"
-#include "effects/effects.h"
-#include "render/draw.h"
-#include "render/shrink.h"
-#include "shaders.h"
+#include "effects.h"
+#include "effect_shaders.h"
 
 /* On a frame whose shorter side is longer than this, the shadow is drawn at half size. */
 #define MAX_FULL_SIZE_SHADOW 480
@@ -44,11 +41,11 @@ static const GlfxParam params[] = {
 static GlfxPicture *
 cast_silhouette (GlfxEffect *effect, GlfxPicture *subject)
 {
-  const GlfxRect frame = effect->canvas->frame;
+  const GlfxRect frame = glfx_picture_get_frame (subject);
   const gint cell = MIN (frame.max[GLFX_X], frame.max[GLFX_Y]) > MAX_FULL_SIZE_SHADOW ? 2 : 1;
   const gint max_samples = glfx_loop_bound (glfx_effect_get_number (effect, "quality"));
   const gdouble spread = glfx_effect_get_number (effect, "shadow-spread");
-  GlfxPicture *silhouette = glfx_picture_bin (subject, cell);
+  GlfxPicture *silhouette = glfx_picture_downsample (subject, cell);
 
   for (GlfxAxis axis = GLFX_X; axis < GLFX_N_AXES; axis++) {
     GlfxPicture *pass = glfx_effect_shade (effect, glfx_theatre_penumbra_glsl, silhouette);
@@ -57,7 +54,7 @@ cast_silhouette (GlfxEffect *effect, GlfxPicture *subject)
     glfx_picture_set_uniform (pass, "axis", GLFX_FLOATS (axis == GLFX_X, axis == GLFX_Y));
     glfx_picture_set_uniform (pass, "magnification", GLFX_FLOATS (axis == GLFX_X ? 1 + spread : 1));
     glfx_picture_set_uniform (pass, "cell", GLFX_FLOATS (cell));
-    silhouette = glfx_picture_coarsen (pass, frame, cell, cell);
+    silhouette = glfx_picture_render_coarse (pass, frame, cell, cell);
   }
   return silhouette;
 }
@@ -65,11 +62,9 @@ cast_silhouette (GlfxEffect *effect, GlfxPicture *subject)
 static GlfxPicture *
 draw_shadow (GlfxEffect *effect, GlfxPicture *subject)
 {
-  GlfxPicture *shadow = glfx_effect_shade (
-      effect, glfx_theatre_shadow_glsl, subject ? cast_silhouette (effect, subject) : NULL);
+  GlfxPicture *silhouette = subject ? cast_silhouette (effect, subject) : NULL;
 
-  shadow->opaque = TRUE;
-  return shadow;
+ return glfx_picture_mark_opaque (glfx_effect_shade (effect, glfx_theatre_shadow_glsl, silhouette), TRUE);
 }
 
 static GlfxPicture *
@@ -78,8 +73,7 @@ draw_light (GlfxEffect *effect, GlfxPicture *subject)
   GlfxPicture *light = glfx_effect_shade (effect, glfx_theatre_light_glsl, subject);
 
   glfx_picture_set_constant (light, "HAS_SUBJECT", subject != NULL);
-  light->opaque = TRUE;
-  return light;
+  return glfx_picture_mark_opaque (light, TRUE);
 }
 
 /* The image, else @scenery, else the colour. */
@@ -87,12 +81,11 @@ static GlfxPicture *
 draw_background (GlfxEffect *effect, GlfxPicture *scenery)
 {
   GlfxPicture *image = glfx_effect_get_picture (effect, "background");
-  gfloat colour[4];
+  
 
   if (image || scenery)
     return image ? image : scenery;
-  glfx_colour_unpack (glfx_effect_get_number (effect, "background-colour"), colour);
-  return glfx_picture_new_solid (effect->canvas, colour);
+  return glfx_effect_get_colour (effect, "background-colour");
 }
 
 static GlfxPicture *
@@ -101,7 +94,7 @@ render (GlfxEffect *effect, GlfxPicture *input)
   const View view = glfx_effect_get_number (effect, "view");
   GlfxPicture *mask = glfx_effect_get_mask (effect, "subject");
   /* Ordinary video has no subject, and is its own background. */
-  GlfxPicture *subject = mask || !input->opaque ? glfx_picture_multiply (input, mask) : NULL;
+  GlfxPicture *subject = mask || !glfx_picture_is_opaque (input) ? glfx_picture_multiply (input, mask) : NULL;
 
   if (view == VIEW_LIGHT)
     return draw_light (effect, subject);
@@ -114,8 +107,7 @@ render (GlfxEffect *effect, GlfxPicture *input)
   glfx_picture_set_input (composite, "background", background);
   glfx_picture_set_input (composite, "shadow", shadow);
   glfx_picture_set_input (composite, "light", draw_light (effect, subject));
-  composite->opaque = background->opaque;
-  return composite;
+  return glfx_picture_mark_opaque (composite, glfx_picture_is_opaque (background));
 }
 
 const GlfxEffectInfo glfx_theatre_info = {

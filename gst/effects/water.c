@@ -1,9 +1,7 @@
 #include <math.h>
 
-#include "effect/effect.h"
-#include "effects/effects.h"
-#include "render/draw.h"
-#include "shaders.h"
+#include "effects.h"
+#include "effect_shaders.h"
 
 /* The waves are long and low, so their grid has this many cells in the frame's height. */
 #define CELLS_ACROSS 90
@@ -22,19 +20,19 @@ static const GlfxParam params[] = {
 static GlfxPicture *
 draw_waves (GlfxEffect *effect, GlfxRect pool)
 {
-  const gdouble height = effect->canvas->frame.max[GLFX_Y];
+  const gdouble height = pool.max[GLFX_Y];
   const gdouble speed = DRIFT_PER_SECOND * glfx_effect_get_number (effect, "speed");
   GlfxPicture *waves = glfx_effect_shade (effect, glfx_water_waves_glsl, NULL);
 
   glfx_picture_set_uniform (
-      waves, "drift", GLFX_FLOATS (glfx_effect_get_drift (effect, speed, GLFX_NOISE_PERIOD)));
-  return glfx_picture_coarsen (waves, pool, height / CELLS_ACROSS, height / CELLS_DOWN);
+      waves, "drift", GLFX_FLOATS (fmod (glfx_effect_get_time (effect) * speed, GLFX_NOISE_PERIOD)));
+  return glfx_picture_render_coarse (waves, pool, height / CELLS_ACROSS, height / CELLS_DOWN);
 }
 
 static GlfxPicture *
 render (GlfxEffect *effect, GlfxPicture *input)
 {
-  const GlfxRect frame = effect->canvas->frame;
+  const GlfxRect frame = glfx_picture_get_frame (input);
   const gdouble shore = glfx_effect_get_number (effect, "level") * frame.max[GLFX_Y];
   const gdouble reach =
       frame.max[GLFX_Y] - shore + MAX_BEND * glfx_effect_get_number (effect, "ripple");
@@ -43,9 +41,8 @@ render (GlfxEffect *effect, GlfxPicture *input)
   GlfxPicture *water = glfx_effect_shade (effect, glfx_water_glsl, input);
 
   glfx_picture_set_input (water, "waves", draw_waves (effect, pool));
-  glfx_picture_set_input (water, "source", glfx_picture_coarsen (input, land, 1, 1));
-  water->outside = input;
-  water->changed = pool;
+  glfx_picture_set_input (water, "source", glfx_picture_render_coarse (input, land, 1, 1));
+  glfx_picture_mark_changed (water, input, pool);
   return water;
 }
 

@@ -9,7 +9,7 @@
  *   vec4 effect (vec2 p)                reads them anywhere, through prototypes that it leaves
  *                                       without a body, such as "vec4 source (vec2 p);"
  *
- * or a mixture of the two. p is in pixels from the top left. Colours are weighted by alpha. */
+ * or a mixture of the two. p is in pixels from the top left. Colours are premultiplied by alpha. */
 #pragma once
 
 #include <gst/gst.h>
@@ -25,11 +25,24 @@ typedef struct GlfxEffect GlfxEffect;
  * given it, or made it, returns, and is never freed by the effect. */
 typedef struct GlfxPicture GlfxPicture;
 
+/* Arrays of two are indexed by these. Since: 0.2 */
+typedef enum {
+  GLFX_X,
+  GLFX_Y,
+  GLFX_N_AXES,
+} GlfxAxis;
+
+/* In pixels from the top left. Since: 0.2 */
+typedef struct {
+  gdouble min[GLFX_N_AXES];
+  gdouble max[GLFX_N_AXES];
+} GlfxRect;
+
 typedef enum {
   GLFX_PARAM_NUMBER,  /* gdouble; float in a shader */
   GLFX_PARAM_INTEGER, /* gint; int or float in a shader */
   GLFX_PARAM_SWITCH,  /* gboolean; bool in a shader */
-  GLFX_PARAM_COLOUR,  /* guint, 0xAARRGGBB; an alpha-weighted vec4, or a plain vec3 */
+  GLFX_PARAM_COLOUR,  /* guint, 0xAARRGGBB; an premultiplied vec4, or a plain vec3 */
   GLFX_PARAM_CHOICE,  /* an enum; int in a shader */
   GLFX_PARAM_TEXT,    /* a string, NULL when unset */
   GLFX_PARAM_IMAGE,   /* a file or @LAYER; see glfx_effect_get_picture() */
@@ -64,6 +77,8 @@ typedef enum {
   GLFX_EFFECT_KEEPS_OPAQUE = 1 << 1,
   /* It takes no colour further beyond black or white, which saves work for Y'CbCr. */
   GLFX_EFFECT_KEEPS_RANGE = 1 << 2,
+  /* It is a redaction: masks count in full, and it may not stand where it would leak. Since: 0.2 */
+  GLFX_EFFECT_HIDES = 1 << 3,
 } GlfxEffectFlags;
 
 /* Every callback is optional. They never run at the same time for one effect, and all but
@@ -107,8 +122,7 @@ GLFX_API const gchar *glfx_effect_get_text (const GlfxEffect *effect, const gcha
 /* An image parameter, filling the frame and cropped about its centre. NULL when it is unset. */
 GLFX_API GlfxPicture *glfx_effect_get_picture (GlfxEffect *effect, const gchar *name);
 
-/* What a file parameter's `read` returned, or NULL when it is unset. Since: 0.2 */
-GLFX_API gconstpointer glfx_effect_get_file (const GlfxEffect *effect, const gchar *name);
+
 
 GLFX_API gpointer glfx_effect_get_state (const GlfxEffect *effect);
 
@@ -135,5 +149,95 @@ GLFX_API GlfxPicture *glfx_picture_blur (GlfxPicture *picture, gdouble radius);
 /* To and from linear light, by the video's transfer function. 1 is reference white. */
 GLFX_API GlfxPicture *glfx_picture_to_linear (GlfxPicture *picture);
 GLFX_API GlfxPicture *glfx_picture_from_linear (GlfxPicture *picture);
+
+/* All that follows: Since: 0.2 */
+
+/* What a file parameter's `read` returned, or NULL when it is unset. */
+GLFX_API gconstpointer glfx_effect_get_file (const GlfxEffect *effect, const gchar *name);
+/* Stream time in seconds. */
+GLFX_API gdouble glfx_effect_get_time (const GlfxEffect *effect);
+/* If "follow-pointer" is on and the mouse has been seen: its place, as shares of the frame. */
+GLFX_API const gdouble *glfx_effect_get_pointer (const GlfxEffect *effect);
+
+/* The rest is for render callbacks. */
+
+/* A colour parameter, everywhere. */
+GLFX_API GlfxPicture *glfx_effect_get_colour (GlfxEffect *effect, const gchar *name);
+/* An image parameter as an amount in all channels, stretched to the frame and read as "mask-channel"
+ * says. NULL when it is unset, and 0 while a layer is stale. */
+GLFX_API GlfxPicture *glfx_effect_get_mask (GlfxEffect *effect, const gchar *name);
+/* RGBA floats, one texel to a pixel. They are uploaded once while each frame passes the same @texels. */
+GLFX_API GlfxPicture *glfx_effect_get_table (GlfxEffect *effect, GBytes *texels, gint width, gint height);
+
+/* The result is not read outside this, and shows by the amount in the coverage. NULL is 1. */
+GLFX_API GlfxRect glfx_effect_get_area (const GlfxEffect *effect);
+GLFX_API GlfxPicture *glfx_effect_get_coverage (const GlfxEffect *effect);
+/* The bounds of its shapes, unclipped and without feather. None if it applies outside them too. */
+GLFX_API const GlfxRect *glfx_effect_get_boxes (const GlfxEffect *effect, gsize *n_boxes);
+/* 1 in these boxes and 0 outside @bounds, which it sets. NULL is 1 everywhere. */
+GLFX_API GlfxPicture *glfx_effect_cover_boxes (GlfxEffect *effect, const GlfxRect *boxes, gsize n_boxes, GlfxRect *bounds);
+/* Nothing of what it covers may stay in this frame, not even in a neighbour's chroma. */
+GLFX_API void glfx_effect_mark_erasing (GlfxEffect *effect);
+
+/* Draws @picture now, for the next frame to recall. That gives NULL at the start, after a flush, and
+ * after a frame in which nothing was kept under @name. */
+GLFX_API void glfx_effect_keep (GlfxEffect *effect, const gchar *name, GlfxPicture *picture);
+GLFX_API GlfxPicture *glfx_effect_recall (GlfxEffect *effect, const gchar *name);
+
+/* A picture's size, and its pixels' width over their height. */
+GLFX_API GlfxRect glfx_picture_get_frame (const GlfxPicture *picture);
+GLFX_API gdouble glfx_picture_get_pixel_aspect (const GlfxPicture *picture);
+
+/* Facts that save work. A false one gives a wrong picture. Marking returns @picture. */
+GLFX_API gboolean glfx_picture_is_opaque (const GlfxPicture *picture);
+GLFX_API GlfxPicture *glfx_picture_mark_opaque (GlfxPicture *picture, gboolean opaque);
+/* It equals @original outside @changed. */
+GLFX_API void glfx_picture_mark_changed (GlfxPicture *picture, GlfxPicture *original, GlfxRect changed);
+
+/* Like glfx_picture_set_input(), for a shader that calls @name only at the centres of texels. The
+ * input is spliced in as it is, not stored to be filtered. */
+GLFX_API void glfx_picture_set_texels (GlfxPicture *picture, const gchar *name, GlfxPicture *input);
+
+/* Channel by channel. NULL stands for 1. */
+GLFX_API GlfxPicture *glfx_picture_multiply (GlfxPicture *a, GlfxPicture *b);
+/* @below where the alpha of @amount is 0, and @above where it is 1, both exactly. */
+GLFX_API GlfxPicture *glfx_picture_mix (GlfxPicture *below, GlfxPicture *above, GlfxPicture *amount);
+GLFX_API GlfxPicture *glfx_picture_premultiply (GlfxPicture *straight);
+GLFX_API GlfxPicture *glfx_picture_unpremultiply (GlfxPicture *picture);
+
+/* The results of these are right only inside @area. */
+
+/* Draws a smooth picture once for each cell of this size, and returns it interpolated. */
+GLFX_API GlfxPicture *glfx_picture_render_coarse (GlfxPicture *picture, GlfxRect area, gdouble step_x, gdouble step_y);
+/* glfx_picture_blur(), in which each pixel counts by the alpha of @weight, unless that is NULL. */
+GLFX_API GlfxPicture *glfx_picture_blur_area (GlfxPicture *picture, gdouble radius, GlfxRect area, GlfxPicture *weight);
+/* Blocks of @size, from the top left, that each show the mean of their pixels. */
+GLFX_API GlfxPicture *glfx_picture_mosaic (GlfxPicture *picture, gdouble size, GlfxRect area);
+
+/* At t, from 0 to 1, the path through p is at centre + (p - centre) x zoom ^ t + travel x t + start.
+ * Either the zoom is 1, or the travel 0. */
+typedef struct {
+  gdouble centre[GLFX_N_AXES];
+  gdouble zoom;
+  gdouble start[GLFX_N_AXES];
+  gdouble travel[GLFX_N_AXES];
+
+  gdouble reserved[GST_PADDING];
+} GlfxPath;
+
+/* The mean along the path through each pixel. */
+GLFX_API GlfxPicture *glfx_picture_streak (GlfxPicture *picture, const GlfxPath *path, GlfxRect area);
+
+/* The means of squares of @side pixels: the quick start for a picture that will be blurred. */
+GLFX_API GlfxPicture *glfx_picture_downsample (GlfxPicture *input, gint side);
+
+GLFX_API gboolean glfx_rect_is_empty (GlfxRect rect);
+GLFX_API GlfxRect glfx_rect_grow (GlfxRect rect, gdouble x, gdouble y);
+
+/* For a loop of @count turns that ends with a break: a constant bound that many counts share. */
+GLFX_API gint glfx_loop_bound (gint count);
+
+/* NOISE_PERIOD in shaders. Wrap a growing number to it before a float makes it coarse. */
+#define GLFX_NOISE_PERIOD 753
 
 G_END_DECLS

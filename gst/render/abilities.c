@@ -3,11 +3,11 @@
 #include <gst/gl/gstglfuncs.h>
 
 #include "render/canary.h"
-#include "render/compile.h"
+
 #include "render/debug.h"
 #include "render/faults.h"
-#include "render/format.h"
-#include "render/quad.h"
+#include "render/samples.h"
+
 #include "shaders.h"
 
 #define KEY "glfx-abilities"
@@ -21,7 +21,7 @@ enum {
   TYPE_HALF_FLOAT_OES = 0x8D61,
 };
 
-/* It sings only if adding 2 ^ -20 to 1 makes a difference. */
+/* It draws the canary only if adding 2 ^ -20 to 1 makes a difference. */
 static const gchar precision_test[] =
     "#ifdef GL_ES\nprecision highp float;\n#endif\n"
     "uniform vec4 terms;\n"
@@ -119,32 +119,20 @@ probe_video_formats (GstGLContext *context, GlfxAbilities *self)
   }
 }
 
-static void
-draw_quad (gconstpointer data)
-{
-  GstGLContext *context = GST_GL_CONTEXT (data);
-  const GlfxQuad quad = glfx_quad_new (context);
-
-  glfx_quad_draw (quad, context);
-  glfx_quad_free (quad, context);
-}
-
 /* Desktop GL has no way to ask, and drivers of 16-bit GPUs offer it all the same. */
 static gboolean
 probe_precision (GstGLContext *context, gboolean reads_back)
 {
   const GstGLFuncs *gl = context->gl_vtable;
-  const GLuint program = gl->CreateProgram ();
-  g_autofree gchar *log = glfx_build_program (context, program, glfx_quad_vert, precision_test);
-  gboolean is_precise = !log;
+  g_autoptr (GlfxProgram) program = glfx_program_new (context, glfx_quad_vert, precision_test, NULL, NULL);
 
-  if (is_precise && reads_back) {
-    gl->UseProgram (program);
-    gl->Uniform4f (gl->GetUniformLocation (program, "terms"), 1, 1.F / (1 << 20), 1, 1);
-    is_precise = glfx_canary_sings (context, draw_quad, context);
-    gl->UseProgram (0);
-  }
-  gl->DeleteProgram (program);
+  if (!program || !reads_back)
+    return program != NULL;
+  gl->UseProgram (program->handle);
+  gl->Uniform4f (glfx_program_locate (program, "terms"), 1, 1.F / (1 << 20), 1, 1);
+
+  const gboolean is_precise = glfx_canary_survives (context, program);
+  gl->UseProgram (0);
   return is_precise;
 }
 
@@ -200,8 +188,9 @@ probe (GstGLContext *context, gpointer unused)
   gl->GetIntegerv (GL_MAX_TEXTURE_SIZE, &self->max_texture_size);
   probe_storage (context, self);
   probe_video_formats (context, self);
-  self->reads_back = glfx_canary_sings (context, NULL, NULL);
+  self->reads_back = glfx_canary_survives (context, NULL);
   self->is_precise = probe_precision (context, self->reads_back);
+  GLFX_LOG ("display", context, "the renderer is %s: textures to %d, halves %d, floats %d, precise %d", self->renderer, self->max_texture_size, self->draws_halves, self->draws_floats, self->is_precise);
   g_object_set_data_full (G_OBJECT (context), KEY, self, abilities_free);
 }
 

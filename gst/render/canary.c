@@ -3,7 +3,7 @@
 #include <gst/gl/gstglfuncs.h>
 
 gboolean
-glfx_canary_sings (GstGLContext *context, void (*draw) (gconstpointer), gconstpointer data)
+glfx_canary_survives (GstGLContext *context, const GlfxProgram *program)
 {
   static const guint8 expected[] = { 51, 153, 204, 255 };
   const GstGLFuncs *gl = context->gl_vtable;
@@ -25,8 +25,8 @@ glfx_canary_sings (GstGLContext *context, void (*draw) (gconstpointer), gconstpo
   gl->Disable (GL_SCISSOR_TEST);
   gl->Viewport (0, 0, 1, 1);
 
-  if (draw) {
-    draw (data);
+  if (program) {
+ glfx_program_draw (program);
   } else {
     gl->ClearColor (expected[0] / 255.F, expected[1] / 255.F, expected[2] / 255.F, 1);
     gl->Clear (GL_COLOR_BUFFER_BIT);

@@ -3,12 +3,11 @@
 
 #pragma once
 
-#include <gst/gl/gl.h>
+#include "render/program.h"
 
 /* What a program writes while its uniform glfx_canary is above 0. */
 #define GLFX_CANARY_GLSL "vec4 (0.2, 0.6, 0.8, 1.0)"
 
-/* Calls @draw with a target of one pixel, and returns whether that then has the canary's colour.
- * With no @draw, it clears the pixel to that colour. The caller's target is left as it was. */
-gboolean glfx_canary_sings (
-    GstGLContext *context, void (*draw) (gconstpointer), gconstpointer data);
+/* Draws one pixel with @program, which is in use, and returns whether that has the canary's colour.
+ * With NULL it clears the pixel to that colour. The caller's target is left as it was. */
+gboolean glfx_canary_survives (GstGLContext *context, const GlfxProgram *program);

@@ -2,16 +2,11 @@
 
 #include <gst/gl/gstglfuncs.h>
 
+#include "compat/quirks.h"
+#include "glsl/snippet.h"
 #include "render/canary.h"
 #include "render/debug.h"
 #include "render/faults.h"
-#include "render/program.h"
-
-/* GLES2's headers lack these. */
-enum {
-  UNPACK_ROW_LENGTH = 0x0CF2,
-  PACK_ROW_LENGTH = 0x0D02,
-};
 
 typedef struct {
   GlfxTexture texture;
@@ -70,18 +65,16 @@ glfx_canvas_new (GstGLContext *context)
   canvas->storage = choose_storage (canvas);
   canvas->verifies = abilities->reads_back && !canvas->software;
 
-  /* GL does not promise that the bits of a NaN survive, but llvmpipe keeps them. */
-  canvas->widening = canvas->packing && canvas->storage.type == GL_FLOAT &&
-      g_str_has_prefix (abilities->renderer, "llvmpipe") && G_BYTE_ORDER == G_LITTLE_ENDIAN;
+  
   canvas->pool = glfx_pool_new (context);
-  canvas->pictures = g_ptr_array_new_with_free_func (g_free);
+  canvas->arena = g_ptr_array_new_with_free_func (g_free);
   canvas->snippets = g_hash_table_new_full (NULL, NULL, NULL, (GDestroyNotify) glfx_snippet_free);
-  canvas->programs = glfx_program_cache_new ();
+  
   canvas->data_textures =
       g_hash_table_new_full (NULL, NULL, (GDestroyNotify) g_bytes_unref, g_free);
 
   context->gl_vtable->GenFramebuffers (1, &canvas->framebuffer);
-  canvas->quad = glfx_quad_new (context);
+  
   if (abilities->has_sampler_objects)
     make_nearest_sampler (canvas);
   return canvas;
@@ -128,29 +121,15 @@ glfx_canvas_free (GlfxCanvas *canvas)
   g_hash_table_unref (canvas->data_textures);
   if (canvas->nearest)
     delete_sampler (canvas->context, canvas->nearest);
-  glfx_quad_free (canvas->quad, canvas->context);
+  
   gl->DeleteFramebuffers (1, &canvas->framebuffer);
 
-  g_hash_table_unref (canvas->programs);
+  g_clear_pointer (&canvas->passes, g_hash_table_unref);
   g_hash_table_unref (canvas->snippets);
-  g_ptr_array_unref (canvas->pictures);
+  g_ptr_array_unref (canvas->arena);
   glfx_pool_free (canvas->pool);
   gst_object_unref (canvas->context);
   g_free (canvas);
-}
-
-/* GStreamer 1.28 leaves the row length of its last download set. */
-static void
-reset_row_layout (GstGLContext *context)
-{
-  const GstGLFuncs *gl = context->gl_vtable;
-
-  gl->PixelStorei (GL_PACK_ALIGNMENT, 4);
-  gl->PixelStorei (GL_UNPACK_ALIGNMENT, 4);
-  if (!glfx_abilities_of (context)->is_gles2) {
-    gl->PixelStorei (PACK_ROW_LENGTH, 0);
-    gl->PixelStorei (UNPACK_ROW_LENGTH, 0);
-  }
 }
 
 void
@@ -158,8 +137,7 @@ glfx_canvas_begin (GlfxCanvas *canvas, const GstVideoInfo *info, gdouble time)
 {
   const GstGLFuncs *gl = canvas->context->gl_vtable;
 
-  canvas->frame = (GlfxRect){ .max = { info->width, info->height } };
-  canvas->pixel_aspect = info->par_n > 0 ? (gdouble) info->par_n / info->par_d : 1;
+  
   canvas->transfer = info->colorimetry.transfer;
   canvas->time = time;
   canvas->overshoots = FALSE;
@@ -173,7 +151,7 @@ glfx_canvas_begin (GlfxCanvas *canvas, const GstVideoInfo *info, gdouble time)
   gl->Disable (GL_CULL_FACE);
   gl->Disable (GL_SCISSOR_TEST);
   gl->ActiveTexture (GL_TEXTURE0);
-  reset_row_layout (canvas->context);
+  glfx_quirk_reset_row_layout (canvas->context, canvas->abilities->is_gles2);
   if (!canvas->abilities->is_precise)
     glfx_canvas_fail (canvas,
         glfx_abilities_refuse (canvas->abilities,
@@ -200,10 +178,10 @@ glfx_canvas_end (GlfxCanvas *canvas, GError **error)
     g_prefix_error (&canvas->error,
         "The GL renderer \"%s\" cannot draw the frame: ", canvas->abilities->renderer);
 
-  g_ptr_array_set_size (canvas->pictures, 0);
+  g_ptr_array_set_size (canvas->arena, 0);
   glfx_pool_end_frame (canvas->pool);
   g_hash_table_foreach_remove (canvas->data_textures, clear_if_unused, canvas);
-  glfx_program_cache_trim (canvas->programs, canvas->n_frames);
+  
 
   if (!canvas->error)
     return TRUE;
@@ -227,7 +205,7 @@ glfx_canvas_has_failed (const GlfxCanvas *canvas)
 }
 
 gboolean
-glfx_canvas_aim (GlfxCanvas *canvas, const GlfxTexture *texture, gint width, gint height)
+glfx_canvas_set_target (GlfxCanvas *canvas, const GlfxTexture *texture, gint width, gint height)
 {
   const GstGLFuncs *gl = canvas->context->gl_vtable;
 
@@ -245,7 +223,7 @@ glfx_canvas_aim (GlfxCanvas *canvas, const GlfxTexture *texture, gint width, gin
 }
 
 void
-glfx_canvas_wipe (GlfxCanvas *canvas)
+glfx_canvas_clear (GlfxCanvas *canvas)
 {
   const GstGLFuncs *gl = canvas->context->gl_vtable;
 
@@ -253,17 +231,48 @@ glfx_canvas_wipe (GlfxCanvas *canvas)
   gl->Clear (GL_COLOR_BUFFER_BIT);
 }
 
-gboolean
-glfx_canvas_verify (
-    GlfxCanvas *canvas, gint uniform, void (*draw) (gconstpointer), gconstpointer data)
+static void
+set_filter (const GstGLFuncs *gl, GLint filter)
+{
+  gl->TexParameteri (GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, filter);
+  gl->TexParameteri (GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, filter);
+}
+
+/* A texture is left to filter linearly, as GStreamer has it. See also SNAPS in stored.glsl. */
+static void
+bind_texture (const GlfxCanvas *canvas, const GlfxSampler *sampler, guint unit, gboolean in_use)
 {
   const GstGLFuncs *gl = canvas->context->gl_vtable;
 
-  gl->Uniform1f (uniform, 1);
-  if (!glfx_canary_sings (canvas->context, draw, data))
-    glfx_canvas_fail (canvas,
-        glfx_abilities_refuse (canvas->abilities,
+  gl->ActiveTexture (GL_TEXTURE0 + unit);
+  if (in_use) {
+    gl->BindTexture (GL_TEXTURE_2D, sampler->texture.id);
+    gl->Uniform1i (sampler->location, unit);
+  }
+  if (sampler->nearest && canvas->nearest)
+    canvas->bind_sampler (unit, in_use ? canvas->nearest : 0);
+  else if (sampler->nearest && !sampler->texture.shared)
+    set_filter (gl, in_use ? GL_NEAREST : GL_LINEAR);
+  if (!in_use)
+    gl->BindTexture (GL_TEXTURE_2D, 0);
+}
+
+void
+glfx_canvas_draw (GlfxCanvas *canvas, GlfxProgram *program, const GArray *samplers)
+{
+  const GstGLFuncs *gl = canvas->context->gl_vtable;
+
+  for (guint unit = 0; unit < samplers->len; unit++)
+    bind_texture (canvas, &g_array_index (samplers, GlfxSampler, unit), unit, TRUE);
+  if (program->canary >= 0) {
+    gl->Uniform1f (program->canary, 1);
+    if (!glfx_canary_survives (canvas->context, program))
+      glfx_canvas_fail (canvas, glfx_abilities_refuse (canvas->abilities,
             "does not run a shader of these effects, which is probably too large for it"));
-  gl->Uniform1f (uniform, 0);
-  return !canvas->error;
+    gl->Uniform1f (program->canary, 0);
+    program->canary = canvas->error ? program->canary : -1;
+  }
+  glfx_program_draw (program);
+  for (guint unit = samplers->len; unit-- > 0;)
+    bind_texture (canvas, &g_array_index (samplers, GlfxSampler, unit), unit, FALSE);
 }

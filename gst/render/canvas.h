@@ -7,14 +7,13 @@
 #include <gst/gl/gstglfuncs.h>
 
 #include "render/geometry.h"
-#include "render/quad.h"
-#include "render/snippet.h"
+#include "render/program.h"
 #include "render/texture.h"
 
 typedef struct {
   GstGLContext *context;
-  const GlfxAbilities
-      *abilities; /* The renderer is a CPU, where other things are cheap than on a GPU. */
+  const GlfxAbilities *abilities;
+  /* The renderer is a CPU, where other things are cheap than on a GPU. */
   gboolean software;
   /* The variable GLFX_DEBUG can switch these off. */
   gboolean fusion;
@@ -23,14 +22,11 @@ typedef struct {
   gboolean poisons;
   /* Each new program is tried on a canary. */
   gboolean verifies;
-  /* A packed plane can be written through floats; see glfx_video_widen(). */
-  gboolean widening;
+  
   GlfxStorage storage;
   GlfxPool *pool;
 
-  GlfxRect frame;
-  /* A pixel's width over its height. */
-  gdouble pixel_aspect;
+  
   gdouble time;
   GstVideoTransferFunction transfer;
   /* Set by whatever may take colours far beyond black or white in this frame. */
@@ -38,13 +34,14 @@ typedef struct {
 
   /*< private >*/
   GError *error;
-  GPtrArray *pictures;
+  /* What is freed with the frame. */
+ GPtrArray *arena;
   GHashTable *snippets;
-  GHashTable *programs;
+  GHashTable *passes;
   guint64 n_frames;
   guint64 n_walks;
   guint framebuffer;
-  GlfxQuad quad;
+  
   /* A sampler object that takes the nearest texel, or 0. */
   guint nearest;
   void (GSTGLAPI *bind_sampler) (guint unit, guint sampler);
@@ -65,13 +62,19 @@ void glfx_canvas_fail (GlfxCanvas *canvas, GError *error);
 gboolean glfx_canvas_has_failed (const GlfxCanvas *canvas);
 
 /* Makes the corner of @texture, @width by @height, the target. Returns FALSE after any failure. */
-gboolean glfx_canvas_aim (GlfxCanvas *canvas, const GlfxTexture *texture, gint width, gint height);
+gboolean glfx_canvas_set_target (GlfxCanvas *canvas, const GlfxTexture *texture, gint width, gint height);
 /* Makes all of the target's texture transparent. */
-void glfx_canvas_wipe (GlfxCanvas *canvas);
-/* Fails the frame unless the program in use, which @draw draws with, passes a canary's test.
- * @uniform is the location of its glfx_canary. */
-gboolean glfx_canvas_verify (
-    GlfxCanvas *canvas, gint uniform, void (*draw) (gconstpointer), gconstpointer data);
+void glfx_canvas_clear (GlfxCanvas *canvas);
+
+/* A texture for a program to read. */
+typedef struct {
+  gint location;
+  GlfxTexture texture;
+  gboolean nearest;
+} GlfxSampler;
+
+/* Draws over the target with @program, which is in use, and an array of GlfxSampler. */
+void glfx_canvas_draw (GlfxCanvas *canvas, GlfxProgram *program, const GArray *samplers);
 
 /* A texture of these RGBA floats. It is kept while later frames ask for the same @texels. */
 GlfxTexture glfx_canvas_get_data_texture (

@@ -1,8 +1,7 @@
-/* The switches in GLFX_DEBUG; see docs/architecture.md. */
-
+/* The switches in GLFX_DEBUG, and the categories of GST_DEBUG; see docs/architecture.md. */
 #pragma once
 
-#include <glib.h>
+#include <gst/gst.h>
 
 typedef enum {
   GLFX_DEBUG_NO_FUSION = 1 << 0,
@@ -12,3 +11,14 @@ typedef enum {
 } GlfxDebugSwitch;
 
 gboolean glfx_debug_is_on (GlfxDebugSwitch which);
+
+/* Logs at level 5, in the category "glfx" @area. */
+#define GLFX_LOG(area, object, ...)                                              \
+  G_STMT_START                                                                   \
+  {                                                                              \
+    static GstDebugCategory *category;                                           \
+    if (!g_atomic_pointer_get (&category))                                       \
+      GST_DEBUG_CATEGORY_INIT (category, "glfx" area, 0, "glfx's " area);        \
+    GST_CAT_DEBUG_OBJECT (category, object, __VA_ARGS__);                        \
+  }                                                                              \
+  G_STMT_END

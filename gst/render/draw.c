@@ -3,7 +3,7 @@
 #include <gst/gl/gstglfuncs.h>
 #include <math.h>
 
-#include "render/program.h"
+#include "render/pass.h"
 #include "shaders.h"
 
 /* Rough costs, in reads of one texel. */
@@ -38,19 +38,19 @@ find_cells (GlfxGrid grid, GlfxRect rect)
 static void
 draw_cells (GlfxPicture *picture, const GlfxTarget *target, Cells cells)
 {
-  GlfxCanvas *canvas = picture->canvas;
+  GlfxCanvas *canvas = picture->space->canvas;
   const GstGLFuncs *gl = canvas->context->gl_vtable;
   const gint width = cells.max[GLFX_X] - cells.min[GLFX_X];
   const gint height = cells.max[GLFX_Y] - cells.min[GLFX_Y];
   const GlfxGrid *grid = &target->grid;
 
   if (width == 0 || height == 0 ||
-      !glfx_canvas_aim (canvas, &target->texture, grid->count[GLFX_X], grid->count[GLFX_Y]))
+      !glfx_canvas_set_target (canvas, &target->texture, grid->count[GLFX_X], grid->count[GLFX_Y]))
     return;
 
   gl->Enable (GL_SCISSOR_TEST);
   gl->Scissor (cells.min[GLFX_X], cells.min[GLFX_Y], width, height);
-  glfx_program_run (picture, glfx_grid_get_rect (*grid));
+  glfx_pass_run (picture, glfx_grid_get_rect (*grid));
   gl->Disable (GL_SCISSOR_TEST);
 }
 
@@ -96,8 +96,9 @@ poison (GlfxCanvas *canvas, const GlfxTexture *texture, GlfxStorage storage)
 }
 
 GlfxPicture *
-glfx_picture_new_blank (GlfxCanvas *canvas, GlfxStorage storage, GlfxGrid grid, gboolean exact)
+glfx_picture_new_blank (const GlfxSpace *space, GlfxStorage storage, GlfxGrid grid, gboolean exact)
 {
+ GlfxCanvas *canvas = space->canvas;
   const gint width = grid.count[GLFX_X], height = grid.count[GLFX_Y];
   GlfxTexture texture = { .width = width, .height = height };
   GlfxLease lease = 0;
@@ -112,10 +113,10 @@ glfx_picture_new_blank (GlfxCanvas *canvas, GlfxStorage storage, GlfxGrid grid, 
 
   /* A filter touches the texels beyond the picture, and a NaN there survives a weight of 0. On a
    * tiled GPU, this also saves loading what the texture held. */
-  if ((!exact || !canvas->software) && glfx_canvas_aim (canvas, &texture, 1, 1))
-    glfx_canvas_wipe (canvas);
+  if ((!exact || !canvas->software) && glfx_canvas_set_target (canvas, &texture, 1, 1))
+    glfx_canvas_clear (canvas);
 
-  GlfxPicture *blank = glfx_picture_new_stored (canvas, &texture, grid);
+  GlfxPicture *blank = glfx_picture_new_stored (space, &texture, grid);
   /* Even if it happens to fill this texture: it need not fill the next frame's. */
   if (!exact)
     glfx_picture_set_constant (blank, "CROPPED", TRUE);
@@ -124,21 +125,21 @@ glfx_picture_new_blank (GlfxCanvas *canvas, GlfxStorage storage, GlfxGrid grid, 
 }
 
 static gboolean
-is_frame_sized (const GlfxCanvas *canvas, GlfxGrid grid)
+is_frame_sized (const GlfxSpace *space, GlfxGrid grid)
 {
-  return grid.count[GLFX_X] == canvas->frame.max[GLFX_X] &&
-      grid.count[GLFX_Y] == canvas->frame.max[GLFX_Y];
+  return grid.count[GLFX_X] == space->frame.max[GLFX_X] &&
+      grid.count[GLFX_Y] == space->frame.max[GLFX_Y];
 }
 
 /* Mesa cuts halves off instead of rounding them, so a flat colour would sink with each pass. */
 static GlfxPicture *
 offset_rounding (GlfxPicture *picture)
 {
-  if (picture->canvas->storage.type != picture->canvas->abilities->halves.type)
+  if (picture->space->canvas->storage.type != picture->space->canvas->abilities->halves.type)
     return picture;
 
   /* glfx_picture_derive() would try to store a picture that already fills a pass. */
-  GlfxPicture *raised = glfx_picture_new (picture->canvas, glfx_raise_glsl, NULL);
+  GlfxPicture *raised = glfx_picture_new (picture->space, glfx_raise_glsl, NULL);
   raised->inputs[0] = picture;
   return raised;
 }
@@ -146,9 +147,8 @@ offset_rounding (GlfxPicture *picture)
 GlfxPicture *
 glfx_picture_render (GlfxPicture *picture, GlfxGrid grid)
 {
-  GlfxCanvas *canvas = picture->canvas;
-  GlfxPicture *stored =
-      glfx_picture_new_blank (canvas, canvas->storage, grid, is_frame_sized (canvas, grid));
+  const GlfxSpace *space = picture->space;
+ GlfxPicture *stored = glfx_picture_new_blank (space, space->canvas->storage, grid, is_frame_sized (space, grid));
   const GlfxTarget target = { stored->texture, grid };
 
   if (picture->outside) {
@@ -162,7 +162,7 @@ glfx_picture_render (GlfxPicture *picture, GlfxGrid grid)
 }
 
 GlfxPicture *
-glfx_picture_coarsen (GlfxPicture *picture, GlfxRect area, gdouble step_x, gdouble step_y)
+glfx_picture_render_coarse (GlfxPicture *picture, GlfxRect area, gdouble step_x, gdouble step_y)
 {
   step_x = MAX (step_x, 1);
   step_y = MAX (step_y, 1);
@@ -196,52 +196,53 @@ glfx_picture_flatten (GlfxPicture *picture)
     return picture;
 
   if (!picture->flat) {
-    picture->flat = glfx_picture_render (picture, glfx_grid_cover (picture->canvas->frame, 1, 1));
-    picture->superseded = estimate_cost (picture) > STORE_COST;
+    picture->flat = glfx_picture_render (picture, glfx_grid_cover (picture->space->frame, 1, 1));
+    picture->baked = estimate_cost (picture) > STORE_COST;
   }
   return picture->flat;
 }
 
 void
-glfx_picture_supersede (GlfxPicture *picture)
+glfx_picture_bake (GlfxPicture *picture)
 {
   glfx_picture_flatten (picture);
-  picture->superseded = TRUE;
+  picture->baked = TRUE;
 }
 
 GlfxPicture *
-glfx_picture_settle (GlfxPicture *picture, GlfxRect area, gdouble reads)
+glfx_picture_cache (GlfxPicture *picture, GlfxRect area, gdouble reads)
 {
   const gdouble cost = estimate_cost (picture);
 
   if (reads * cost <= cost + STORE_COST + reads)
     return glfx_picture_resolve (picture);
-  if (picture->flat || glfx_rect_contains (area, picture->canvas->frame))
+  if (picture->flat || glfx_rect_contains (area, picture->space->frame))
     return glfx_picture_flatten (picture);
   return glfx_picture_render (picture, glfx_grid_cover (area, 1, 1));
 }
 
 GlfxPicture *
-glfx_picture_stamp (
+glfx_picture_draw_maximum (
     GlfxPicture *const *pictures, const GlfxRect *rects, guint n_pictures, GlfxRect area)
 {
-  GlfxCanvas *canvas = pictures[0]->canvas;
+  const GlfxSpace *space = pictures[0]->space;
+  GlfxCanvas *canvas = space->canvas;
   const GstGLFuncs *gl = canvas->context->gl_vtable;
   /* An empty rim makes the picture zero beyond the area too. */
-  const GlfxRect rimmed = glfx_rect_intersect (glfx_rect_grow (area, 1, 1), canvas->frame);
+  const GlfxRect rimmed = glfx_rect_intersect (glfx_rect_grow (area, 1, 1), space->frame);
   const GlfxGrid grid = glfx_grid_cover (rimmed, 1, 1);
   GlfxPicture *stored = glfx_picture_new_blank (
-      canvas, canvas->abilities->bytes, grid, is_frame_sized (canvas, grid));
+      space, canvas->abilities->bytes, grid, is_frame_sized (space, grid));
   const GlfxTarget target = { stored->texture, grid };
 
   if (!canvas->abilities->blends_maximum)
     glfx_canvas_fail (canvas,
         glfx_abilities_refuse (
             canvas->abilities, "cannot join several boxes: it lacks GL_EXT_blend_minmax"));
-  if (!glfx_canvas_aim (canvas, &stored->texture, 1, 1))
+  if (!glfx_canvas_set_target (canvas, &stored->texture, 1, 1))
     return stored;
 
-  glfx_canvas_wipe (canvas);
+  glfx_canvas_clear (canvas);
   gl->Enable (GL_BLEND);
   gl->BlendEquation (BLEND_MAX);
   for (guint i = 0; i < n_pictures; i++)
@@ -254,10 +255,11 @@ glfx_picture_stamp (
 gboolean
 glfx_picture_has_opaque_pixel (GlfxPicture *picture, GlfxRect area)
 {
-  GlfxCanvas *canvas = picture->canvas;
+  const GlfxSpace *space = picture->space;
+  GlfxCanvas *canvas = space->canvas;
   const GlfxGrid grid = glfx_grid_cover (area, 1, 1);
   const GlfxPicture *stored = glfx_picture_new_blank (
-      canvas, canvas->abilities->bytes, grid, is_frame_sized (canvas, grid));
+      space, canvas->abilities->bytes, grid, is_frame_sized (space, grid));
   const gsize size = (gsize) grid.count[GLFX_X] * grid.count[GLFX_Y] * 4;
 
   draw_cells (picture, &(GlfxTarget){ stored->texture, grid }, all_cells (grid));

@@ -1,7 +1,7 @@
 /* Puts pictures into textures. Each draw is a pass, the unit of cost. */
 #pragma once
 
-#include "render/picture.h"
+#include "render/graph.h"
 
 typedef struct {
   GlfxTexture texture;
@@ -16,24 +16,21 @@ void glfx_picture_draw_around (GlfxPicture *picture, const GlfxTarget *target, G
 /* A stored picture in a texture from the pool, with nothing drawn in it yet. An @exact one fills
  * its texture and is quicker to read, but its size must not change from frame to frame. */
 GlfxPicture *glfx_picture_new_blank (
-    GlfxCanvas *canvas, GlfxStorage storage, GlfxGrid grid, gboolean exact);
+    const GlfxSpace *space, GlfxStorage storage, GlfxGrid grid, gboolean exact);
 
 /* Draws the picture's values at the centres of @grid's cells, and returns them stored. */
 GlfxPicture *glfx_picture_render (GlfxPicture *picture, GlfxGrid grid);
-/* For a smooth picture: draws @area of it on cells of this size, or on pixels if they are larger,
- * and returns it interpolated. */
-GlfxPicture *glfx_picture_coarsen (
-    GlfxPicture *picture, GlfxRect area, gdouble step_x, gdouble step_y);
+
 /* The picture in a texture: itself if it is stored, else drawn pixel for pixel, once. */
 GlfxPicture *glfx_picture_flatten (GlfxPicture *picture);
-/* Flattens it, and lets go of what it was made of. */
-void glfx_picture_supersede (GlfxPicture *picture);
+/* Flattens it for good, and lets go of what it was made of. */
+void glfx_picture_bake (GlfxPicture *picture);
 /* For a picture whose pixels in @area will each be read @reads times: stores them if that is
  * quicker than working them out each time. */
-GlfxPicture *glfx_picture_settle (GlfxPicture *picture, GlfxRect area, gdouble reads);
+GlfxPicture *glfx_picture_cache (GlfxPicture *picture, GlfxRect area, gdouble reads);
 
 /* The greatest value of @n_pictures pictures, in 8 bits, each zero outside its own rectangle. */
-GlfxPicture *glfx_picture_stamp (
+GlfxPicture *glfx_picture_draw_maximum (
     GlfxPicture *const *pictures, const GlfxRect *rects, guint n_pictures, GlfxRect area);
 
 /* Whether any pixel in @area has an alpha of 1. It waits for GL to draw them. */

@@ -1,18 +1,7 @@
-/* Rectangles and grids, in the pixels of the frame. Arrays of two are indexed by GlfxAxis. */
+/* Rectangles and grids, in pixels. */
 #pragma once
 
-#include <glib.h>
-
-typedef enum {
-  GLFX_X,
-  GLFX_Y,
-  GLFX_N_AXES,
-} GlfxAxis;
-
-typedef struct {
-  gdouble min[GLFX_N_AXES];
-  gdouble max[GLFX_N_AXES];
-} GlfxRect;
+#include "glfx/glfx.h"
 
 /* Where the texels of a texture lie: the first one's corner, their size and their number. */
 typedef struct {
@@ -21,9 +10,9 @@ typedef struct {
   gint count[GLFX_N_AXES];
 } GlfxGrid;
 
-gboolean glfx_rect_is_empty (GlfxRect rect);
+
 gboolean glfx_rect_contains (GlfxRect outer, GlfxRect inner);
-GlfxRect glfx_rect_grow (GlfxRect rect, gdouble x, gdouble y);
+
 GlfxRect glfx_rect_intersect (GlfxRect a, GlfxRect b);
 GlfxRect glfx_rect_unite (GlfxRect a, GlfxRect b);
 

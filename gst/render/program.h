@@ -1,11 +1,35 @@
-/* Compiles spliced shaders, keeps them, and runs them. */
+/* GL programs that draw one rectangle: the spliced ones, and users' own. All in the GL thread.
+ *
+ * The corners come in the attributes a_position (or position), from -1 to 1, and a_texcoord (or
+ * texCoord), from 0 to 1. */
 #pragma once
 
-#include "render/picture.h"
+#include <gst/gl/gl.h>
 
-GHashTable *glfx_program_cache_new (void);
-/* Bounds the cache, by dropping the programs that were used longest ago. */
-void glfx_program_cache_trim (GHashTable *cache, guint64 this_frame);
+#include "glsl/types.h"
 
-/* Draws @rect of the picture over the canvas's target. */
-void glfx_program_run (GlfxPicture *picture, GlfxRect rect);
+typedef struct {
+  GstGLContext *context;
+  guint handle;
+  /* The location of glfx_canary while the program has yet to pass that test, or -1. */
+  gint canary;
+
+  /*< private >*/
+  GArray *attributes;
+  guint corners, vertex_array;
+} GlfxProgram;
+
+/* For GST_GLSL_ERROR_COMPILE and _LINK, the message is GL's log. With the former, @failed_source is
+ * set to the source at fault. */
+GlfxProgram *glfx_program_new (GstGLContext *context, const gchar *vertex, const gchar *fragment,
+    const gchar **failed_source, GError **error);
+void glfx_program_free (GlfxProgram *program);
+
+gint glfx_program_locate (const GlfxProgram *program, const gchar *uniform);
+
+/* Both need the program to be in use. */
+void glfx_program_set (const GlfxProgram *program, gint location, const GlfxType *type, guint length,
+    const gdouble *numbers);
+void glfx_program_draw (const GlfxProgram *program);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (GlfxProgram, glfx_program_free)

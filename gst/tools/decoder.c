@@ -3,9 +3,9 @@
 #include <gst/pbutils/pbutils.h>
 #include <stdio.h>
 
-#include "effect/exif.h"
+#include "coverage/exif.h"
 #include "interrupt.h"
-#include "mend.h"
+#include "compat/media.h"
 #include "pipeline.h"
 #include "timing.h"
 

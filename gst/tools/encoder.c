@@ -2,6 +2,7 @@
 
 #include <gst/pbutils/encoding-profile.h>
 
+#include "compat/media.h"
 #include "pipeline.h"
 
 #define MIN_SIDE 16
@@ -181,20 +182,6 @@ on_element_added (GstBin *encodebin, GstElement *element, gpointer data)
     g_object_set (element, "max-size-time", G_GUINT64_CONSTANT (0), NULL);
 }
 
-/* From 1.24 on, encodebin adds these after the encoder. They replace its decoding times with
- * guesses, which move frames that are unevenly spaced. */
-static void
-shun_timestampers (void)
-{
-  static const gchar *const names[] = { "h264timestamper", "h265timestamper" };
-
-  for (gsize i = 0; i < G_N_ELEMENTS (names); i++) {
-    g_autoptr (GstElementFactory) factory = gst_element_factory_find (names[i]);
-    if (factory)
-      gst_plugin_feature_set_rank (GST_PLUGIN_FEATURE (factory), GST_RANK_NONE);
-  }
-}
-
 static gboolean
 link_track (GstElement *encodebin, GstPad *pad, GError **error)
 {
@@ -224,7 +211,7 @@ encoder_add (
       return NULL;
   }
 
-  shun_timestampers ();
+  mend_timestampers ();
   GstPad *tail = NULL;
   GstElement *encodebin = pipeline_append (pipeline, &tail, "encodebin", error);
   if (!encodebin)

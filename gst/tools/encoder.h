@@ -1,7 +1,7 @@
 /* Video files, through encodebin. */
 #pragma once
 
-#include "formats.h"
+#include "containers.h"
 #include "input.h"
 
 /* The audio that the format's container holds without encoding it again. */

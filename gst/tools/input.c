@@ -5,7 +5,7 @@
 #include <unistd.h>
 
 #include "decoder.h"
-#include "picture.h"
+#include "still.h"
 #include "pipeline.h"
 #include "truncation.h"
 

@@ -3,11 +3,11 @@
 #include <stdio.h>
 
 #include "cutter.h"
-#include "effects.h"
+#include "inspect.h"
 #include "encoder.h"
 #include "interrupt.h"
 #include "output.h"
-#include "picture.h"
+#include "still.h"
 #include "pipeline.h"
 #include "progress.h"
 

@@ -1,7 +1,7 @@
 /* The parts of glfxshader that need no GL: drivers' logs, versions, and input of any shape. */
 
-#include "effects/shader/assembly.h"
-#include "effects/shader/settings.h"
+#include "shader/assembly.h"
+#include "shader/settings.h"
 #include "suite.h"
 
 static const GlfxCompiler es2 = { .newest = { 100, TRUE } };

@@ -3,9 +3,9 @@
 #include <math.h>
 
 #include "effects/cube.h"
-#include "effects/group/description.h"
-#include "effects/shader/assembly.h"
-#include "effects/shader/settings.h"
+#include "element/description.h"
+#include "shader/assembly.h"
+#include "shader/settings.h"
 #include "elements.h"
 
 static gboolean

@@ -1,0 +1,95 @@
+#include "coverage/boxmeta.h"
+
+#ifdef HAVE_ANALYTICS
+#include <gst/analytics/analytics.h>
+#endif
+
+/* Detectors store a box that starts off screen in the unsigned fields, hence the signed types. */
+static void
+add_box (GArray *boxes, GQuark label, gint x, gint y, gdouble width, gdouble height)
+{
+  const GlfxLabelledBox box = { label, { { x, y }, { x + width, y + height } } };
+
+  g_array_append_val (boxes, box);
+}
+
+GArray *
+glfx_boxes_read (GstBuffer *buffer)
+{
+  GArray *boxes = g_array_new (FALSE, FALSE, sizeof (GlfxLabelledBox));
+  gpointer state = NULL;
+
+  for (GstMeta *meta; (meta = gst_buffer_iterate_meta (buffer, &state));) {
+    if (meta->info->api == GST_VIDEO_REGION_OF_INTEREST_META_API_TYPE) {
+      const GstVideoRegionOfInterestMeta *roi = (GstVideoRegionOfInterestMeta *) meta;
+
+      add_box (boxes, roi->roi_type, roi->x, roi->y, roi->w, roi->h);
+    }
+#ifdef HAVE_ANALYTICS
+    if (meta->info->api == GST_ANALYTICS_RELATION_META_API_TYPE) {
+      gpointer inner_state = NULL;
+      GstAnalyticsODMtd object;
+      gint x, y, w, h;
+
+      while (gst_analytics_relation_meta_iterate ((GstAnalyticsRelationMeta *) meta, &inner_state,
+          gst_analytics_od_mtd_get_mtd_type (), &object)) {
+        if (gst_analytics_od_mtd_get_location (&object, &x, &y, &w, &h, NULL))
+          add_box (boxes, gst_analytics_od_mtd_get_obj_type (&object), x, y, w, h);
+      }
+    }
+#endif
+  }
+  return boxes;
+}
+
+static gboolean
+holds_boxes (const GstMeta *meta)
+{
+#ifdef HAVE_ANALYTICS
+  if (meta->info->api == GST_ANALYTICS_RELATION_META_API_TYPE)
+    return TRUE;
+#endif
+  return meta->info->api == GST_VIDEO_REGION_OF_INTEREST_META_API_TYPE;
+}
+
+void
+glfx_boxes_copy (GstBuffer *to, GstBuffer *from)
+{
+  GstMetaTransformCopy whole = { .region = FALSE, .size = -1 };
+  gpointer state = NULL;
+
+  for (GstMeta *meta; (meta = gst_buffer_iterate_meta (from, &state));) {
+    if (holds_boxes (meta))
+      meta->info->transform_func (to, meta, from, _gst_meta_transform_copy, &whole);
+  }
+}
+
+/* No detector has these in a label, and people use them to mean "or", "and", "not" and "any". */
+gboolean
+glfx_roi_check (const gchar *roi, GError **error)
+{
+  if (g_regex_match_simple (
+          "[;|&+!?^~]|[^,\\s]\\*|\\*[^,\\s]|(^|,)\\s*-|^[,\\s]*$", roi, G_REGEX_RAW, 0)) {
+    g_set_error (error, GST_LIBRARY_ERROR, GST_LIBRARY_ERROR_SETTINGS,
+        "roi=%.64s would match nothing: list each label to cover, with commas, as in "
+        "roi=face,plate, "
+        "or write roi=* for all",
+        roi);
+    return FALSE;
+  }
+  return TRUE;
+}
+
+/* Detectors differ in how they write "Face", and a missed match would leave it showing. */
+gboolean
+glfx_roi_matches (const gchar *roi, GQuark label)
+{
+  g_auto (GStrv) wanted = g_strsplit (roi, ",", -1);
+
+  for (gchar **name = wanted; *name; name++) {
+    if (g_str_equal (g_strstrip (*name), "*") ||
+        (label && g_ascii_strcasecmp (*name, g_quark_to_string (label)) == 0))
+      return TRUE;
+  }
+  return FALSE;
+}

@@ -1,0 +1,21 @@
+/* The boxes that detectors attach to a frame: regions of interest, and analytics detections. */
+
+#pragma once
+
+#include <gst/video/video.h>
+
+#include "render/geometry.h"
+
+typedef struct {
+  GQuark label;
+  GlfxRect rect;
+} GlfxLabelledBox;
+
+/* Returns an array of GlfxLabelledBox, in pixels. */
+GArray *glfx_boxes_read (GstBuffer *buffer);
+
+void glfx_boxes_copy (GstBuffer *to, GstBuffer *from);
+
+/* Fails unless @roi is a comma-separated list of labels, or "*". */
+gboolean glfx_roi_check (const gchar *roi, GError **error);
+gboolean glfx_roi_matches (const gchar *roi, GQuark label);

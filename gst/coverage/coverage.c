@@ -1,0 +1,184 @@
+#include "coverage/coverage.h"
+
+#include <math.h>
+
+#include "compat/quirks.h"
+#include "coverage/redaction.h"
+#include "render/debug.h"
+#include "shaders.h"
+
+/* Boxes on this many frames are enough to suspect a misspelt label. */
+#define UNMATCHED_FRAMES 10
+
+static void
+doubt (GlfxCoverage *self, const GlfxFrameContext *frame, const gchar *cause)
+{
+  GLFX_LOG ("coverage", frame->element, "glfx%s covers everything at %.3f s: %s", self->settings.name, frame->time, cause);
+  self->in_doubt = TRUE;
+}
+
+static void
+warn_if_unmatched (GlfxCoverage *self, const GlfxFrameContext *frame, guint n_frames)
+{
+  if (self->record.has_matched || self->record.n_unmatched < n_frames || !self->settings.roi)
+    return;
+
+  g_autofree gchar *labels = glfx_detections_list_labels (frame->detections);
+  g_autoptr (GError) warning = g_error_new (GST_STREAM_ERROR, GST_STREAM_ERROR_WRONG_TYPE,
+      "roi=%s of glfx%s has matched none of the boxes so far. Their labels are: %s",
+      self->settings.roi, self->settings.name, *labels ? labels : "none, which roi=* matches");
+
+  glfx_post (frame->element, GST_MESSAGE_WARNING, warning);
+  self->record.has_matched = TRUE;
+}
+
+static gboolean
+add_detections (GlfxCoverage *self, const GlfxFrameContext *frame, GError **error)
+{
+  const GlfxCoverageSettings *settings = &self->settings;
+
+  if (!glfx_quirk_check_analytics (frame->buffer, error) || !glfx_box_watch_check (frame->box_watch, settings->roi, error))
+    return FALSE;
+  if (!glfx_detections_find (frame->detections, settings->roi, settings->roi_hold, self->boxes))
+    doubt (self, frame, "there are too many boxes");
+  if (frame->unwatched)
+    doubt (self, frame, "boxes may have been lost before roi was set");
+  for (guint i = 0; i < self->boxes->len; i++) {
+    GlfxRect *box = &g_array_index (self->boxes, GlfxRect, i);
+
+    *box = glfx_rect_grow (*box, (box->max[GLFX_X] - box->min[GLFX_X]) * settings->roi_margin,
+        (box->max[GLFX_Y] - box->min[GLFX_Y]) * settings->roi_margin);
+  }
+
+  self->record.has_matched |= self->boxes->len > 0;
+  self->record.n_unmatched += !self->record.has_matched && glfx_detections_are_new (frame->detections);
+  warn_if_unmatched (self, frame, UNMATCHED_FRAMES);
+  return TRUE;
+}
+
+/* Editors write every default back, so setting a default must not differ from leaving it. */
+static gboolean
+has_region (const GlfxCoverageSettings *settings)
+{
+  const GlfxRect whole = { .max = { 1, 1 } };
+
+  return settings->region_varies || !glfx_rect_contains (whole, settings->region) || !glfx_rect_contains (settings->region, whole);
+}
+
+static gboolean
+add_region (GlfxCoverage *self, const GstVideoInfo *info, GError **error)
+{
+  const GlfxCoverageSettings *settings = &self->settings;
+  const GlfxRect *shares = &settings->region, whole = { .max = { info->width, info->height } };
+  const GlfxRect region = { { shares->min[GLFX_X] * info->width, shares->min[GLFX_Y] * info->height },
+    { shares->max[GLFX_X] * info->width, shares->max[GLFX_Y] * info->height } };
+
+  g_array_append_val (self->boxes, region);
+
+  /* An application may move a box off the frame, or keep it empty until it is needed. */
+  if (!settings->hides || settings->invert || settings->region_varies || glfx_rect_is_empty (region))
+    return TRUE;
+  self->record.region_has_shown |= !glfx_rect_is_empty (glfx_rect_intersect (region, whole));
+  return self->record.region_has_shown || glfx_redaction_refuse_region (settings->name, *shares, info, error);
+}
+
+static void
+judge_mask (GlfxCoverage *self, const GlfxFrameContext *frame)
+{
+  const GlfxCoverageSettings *settings = &self->settings;
+  const GlfxLayerTiming timing = glfx_image_get_timing (settings->mask);
+
+  if (timing == GLFX_LAYER_STALE)
+    doubt (self, frame, "its mask is missing or stale");
+
+  /* A video that has ended says nothing of where a secret has moved to since. */
+  if (timing != GLFX_LAYER_HELD || !settings->hides)
+    return;
+  doubt (self, frame, "its mask has not begun, or has ended");
+  if (!self->record.warned_of_mask)
+    GST_ELEMENT_WARNING (frame->element, STREAM, FAILED,
+        ("The mask %s has no frame for %.2f s. Where it has none, glfx%s covers everything.",
+            glfx_image_get_location (settings->mask), frame->time, settings->name), (NULL));
+  self->record.warned_of_mask = TRUE;
+}
+
+gboolean
+glfx_coverage_prepare (GlfxCoverage *self, const GlfxFrameContext *frame, GError **error)
+{
+  const GlfxCoverageSettings *settings = &self->settings;
+  GArray *boxes = g_array_set_size (self->boxes, 0);
+
+  self->in_doubt = FALSE;
+  if (settings->mask)
+    judge_mask (self, frame);
+  if (settings->roi && !add_detections (self, frame, error))
+    return FALSE;
+  /* The region's defaults make it the whole frame. */
+  if ((!settings->roi || has_region (settings)) && !add_region (self, frame->info, error))
+    return FALSE;
+
+  for (guint i = boxes->len; i-- > 0;) {
+    if (glfx_rect_is_empty (g_array_index (boxes, GlfxRect, i)))
+      g_array_remove_index_fast (boxes, i);
+  }
+  return TRUE;
+}
+
+gboolean
+glfx_coverage_is_nothing (const GlfxCoverage *self)
+{
+  return self->boxes->len == 0 && !self->in_doubt && !self->settings.invert;
+}
+
+static GlfxPicture *
+cover_mask (const GlfxCoverageSettings *settings, const GlfxSpace *space, gdouble time)
+{
+  GlfxPicture *mask = glfx_image_get_mask (settings->mask, space, settings->mask_channel);
+
+  if (settings->wave != 0) {
+    /* The image itself is what is sampled, as it is already in a texture. */
+    GlfxPicture *waved = glfx_picture_derive (mask->inputs[0], glfx_wave_glsl);
+
+    glfx_picture_set_uniform (waved, "wave", GLFX_FLOATS (settings->wave, settings->wave_scale, fmod (time * settings->wave_speed, GLFX_NOISE_PERIOD)));
+    glfx_picture_set_input (mask, "colour", waved);
+  }
+  return settings->hides ? glfx_redaction_harden (mask, settings->invert) : mask;
+}
+
+GlfxPicture *
+glfx_coverage_build (const GlfxCoverage *self, const GlfxFrameContext *frame, const GlfxSpace *space, GlfxRect *bounds)
+{
+  const GlfxCoverageSettings *settings = &self->settings;
+
+  *bounds = space->frame;
+  if (self->in_doubt)
+    return NULL;
+
+  GlfxPicture *coverage = glfx_cover_boxes (space, (gconstpointer) self->boxes->data, self->boxes->len, settings->style, bounds);
+  if (settings->mask)
+    coverage = glfx_picture_multiply (coverage, cover_mask (settings, space, frame->time));
+  if (settings->hides)
+    *bounds = glfx_redaction_widen (frame, *bounds);
+  if (!settings->invert)
+    return coverage;
+
+  *bounds = coverage ? space->frame : (GlfxRect){ 0 };
+  return glfx_picture_mix (glfx_picture_new_grey (space, 1), glfx_picture_new_grey (space, 0),
+      coverage ? coverage : glfx_picture_new_grey (space, 1));
+}
+
+void
+glfx_coverage_note_drawn (GlfxCoverage *self, GlfxPicture *amount, GlfxRect area)
+{
+  if (!self->record.has_covered)
+    self->record.has_covered = !amount || glfx_picture_has_opaque_pixel (amount, area);
+}
+
+void
+glfx_coverage_conclude (GlfxCoverage *self, const GlfxFrameContext *frame, gboolean redaction)
+{
+  warn_if_unmatched (self, frame, 1);
+  if (redaction && self->record.has_frames && !self->record.has_covered && !self->settings.roi)
+    GST_ELEMENT_WARNING (frame->element, LIBRARY, SETTINGS,
+        ("glfx%s covered no pixel of any frame: check its box, its mask and its times", self->settings.name), (NULL));
+}

@@ -1,0 +1,53 @@
+/* Where one effect applies: its boxes and its mask. */
+#pragma once
+
+#include "coverage/frame.h"
+#include "coverage/image.h"
+#include "coverage/shapes.h"
+
+/* What an effect's properties ask for in one frame. It owns nothing. */
+typedef struct {
+  /* The effect's, for messages. */
+  const gchar *name;
+  /* It is a redaction, or a group around one. */
+  gboolean hides;
+  gboolean invert;
+  GlfxShapeStyle style;
+
+  /* As shares of the frame. It varies if it is bound or animated. */
+  GlfxRect region;
+  gboolean region_varies;
+  const gchar *roi;
+  gdouble roi_margin, roi_hold;
+
+  GlfxImage *mask;
+  GlfxMaskChannel mask_channel;
+  gdouble wave, wave_scale, wave_speed;
+} GlfxCoverageSettings;
+
+typedef struct {
+  /* For one frame. */
+  GlfxCoverageSettings settings;
+  /* Of GlfxRect: in pixels, with their margins, and not clipped to the frame. */
+  GArray *boxes;
+  /* A mask or the boxes cannot be relied on, so everything is covered. */
+  gboolean in_doubt;
+
+  /* What has come of them since the element started. */
+  struct GlfxCoverageRecord {
+    gboolean has_frames, region_has_shown, has_covered, has_matched, warned_of_mask;
+    /* The frames with boxes that `roi` has not matched. */
+    guint n_unmatched;
+  } record;
+} GlfxCoverage;
+
+/* Finds the boxes for the frame, once the settings are those of that frame. */
+gboolean glfx_coverage_prepare (GlfxCoverage *self, const GlfxFrameContext *frame, GError **error);
+gboolean glfx_coverage_is_nothing (const GlfxCoverage *self);
+/* Sets @bounds to a rectangle outside which the effect changes nothing. NULL is 1 everywhere. */
+GlfxPicture *glfx_coverage_build (const GlfxCoverage *self, const GlfxFrameContext *frame, const GlfxSpace *space, GlfxRect *bounds);
+
+/* A redaction has been drawn by @amount, which may be NULL, in @area. */
+void glfx_coverage_note_drawn (GlfxCoverage *self, GlfxPicture *amount, GlfxRect area);
+/* At the end of a stream, warns of labels that never matched, and of an idle @redaction. */
+void glfx_coverage_conclude (GlfxCoverage *self, const GlfxFrameContext *frame, gboolean redaction);

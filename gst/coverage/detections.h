@@ -1,0 +1,32 @@
+/* The boxes that detectors have attached to recent frames, and how they move. */
+
+#pragma once
+
+#include "coverage/boxmeta.h"
+
+/* Past this many boxes, an effect covers the whole frame. */
+enum {
+  GLFX_MAX_BOXES = 4096
+};
+
+typedef struct GlfxDetections GlfxDetections;
+
+GlfxDetections *glfx_detections_new (void);
+void glfx_detections_free (GlfxDetections *detections);
+void glfx_detections_clear (GlfxDetections *detections);
+
+/* Notes the boxes of the next frame. */
+void glfx_detections_add_frame (
+    GlfxDetections *detections, GstBuffer *buffer, const GstVideoInfo *info, GstClockTime time);
+
+/* Whether that frame has any. */
+gboolean glfx_detections_are_new (const GlfxDetections *detections);
+
+/* The first few labels that have come, for a message. */
+gchar *glfx_detections_list_labels (const GlfxDetections *detections);
+
+/* Appends to @boxes, of GlfxRect in pixels, each different box that @roi matches in the last @hold
+ * seconds, or two frames if that is longer. One that has since been missed takes in all that it
+ * may have moved to. Stops and returns FALSE past the limit. */
+gboolean glfx_detections_find (
+    GlfxDetections *detections, const gchar *roi, gdouble hold, GArray *boxes);

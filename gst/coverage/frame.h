@@ -1,0 +1,42 @@
+/* All that the effects of one element know of a frame, apart from its pixels. */
+#pragma once
+
+#include "coverage/boxwatch.h"
+#include "coverage/detections.h"
+#include "render/video/video.h"
+
+typedef struct {
+  /* The element in the pipeline, which posts the messages of the effects inside it. */
+  GstElement *element;
+  GstBuffer *buffer;
+  const GstVideoInfo *info;
+  /* The pixels that shared a chroma sample when the frame came. */
+  gint chroma_block[GLFX_N_AXES];
+  /* The frame, while it is being drawn. */
+  const GlfxVideo *video;
+
+  /* Stream time. */
+  GstClockTime timestamp;
+  gdouble time;
+  /* Changes with each flush, so that history can be dropped. */
+  guint epoch;
+  
+  GlfxDetections *detections;
+  GlfxBoxWatch *box_watch;
+  /* The frame may have lost boxes before the watch began. */
+  gboolean unwatched;
+  /* The mouse, as shares of the frame. */
+  gboolean has_pointer;
+  gdouble pointer[GLFX_N_AXES];
+
+  /* These change as the effects are prepared in order, to find a redaction that would leak. */
+  const gchar *moved_by;
+  /* The boxes on the frame were found before `moved_by` ran. */
+  gboolean boxes_are_older;
+  guint n_forks;
+  /* An effect that moves pixels and was really drawn. */
+  const gchar *drawn_mover;
+} GlfxFrameContext;
+
+/* Posts @error's message as it is. */
+void glfx_post (GstElement *element, GstMessageType type, const GError *error);

@@ -1,0 +1,182 @@
+#include "coverage/image.h"
+
+#include <math.h>
+
+#include "coverage/imagefile.h"
+#include "render/video/video.h"
+#include "shaders.h"
+
+/* Shrunk by more than this, bilinear sampling would skip pixels, and fine detail would alias. */
+#define MAX_BILINEAR_RATIO 2
+
+struct GlfxImage {
+  gchar *location;
+  /* Of a file. */
+  GlfxImageFile file;
+  GlfxTexture texture;
+ GstGLContext *context;
+  /* Of a layer, for the current frame. */
+  const GlfxLayerMeta *layer;
+};
+
+static gboolean
+is_layer (const GlfxImage *image)
+{
+  return image->location[0] == '@';
+}
+
+GlfxImage *
+glfx_image_new (const gchar *location, GError **error)
+{
+  GlfxImage *image = g_new0 (GlfxImage, 1);
+
+  image->location = g_strdup (location);
+  if (!is_layer (image) && !glfx_image_file_read (&image->file, location, error))
+    g_clear_pointer (&image, glfx_image_free);
+  return image;
+}
+
+static void
+delete_texture (GstGLContext *context, gpointer texture)
+{
+  glfx_texture_clear (texture, context);
+}
+
+void
+glfx_image_free (GlfxImage *image)
+{
+  if (image->context)
+    gst_gl_context_thread_add (image->context, delete_texture, &image->texture);
+  gst_clear_object (&image->context);
+  g_free (image->file.pixels);
+  g_free (image->location);
+  g_free (image);
+}
+
+const gchar *
+glfx_image_get_location (const GlfxImage *image)
+{
+  return image->location;
+}
+
+gboolean
+glfx_image_prepare (GlfxImage *image, GstBuffer *buffer, GError **error)
+{
+  const gchar *name = image->location + 1;
+
+  if (!is_layer (image))
+    return TRUE;
+
+  image->layer = glfx_buffer_find_layer (buffer, name);
+  if (!image->layer)
+    g_set_error (error, GST_RESOURCE_ERROR, GST_RESOURCE_ERROR_NOT_FOUND,
+        "There is no layer @%s: link a video to the pad sink_%s of the glfxbin", name, name);
+  return image->layer != NULL;
+}
+
+GlfxLayerTiming
+glfx_image_get_timing (const GlfxImage *image)
+{
+  return image->layer ? image->layer->timing : GLFX_LAYER_ON_TIME;
+}
+
+GlfxPicture *
+glfx_image_get_layer (const GlfxImage *image, const GlfxSpace *space)
+{
+  const GlfxLayerMeta *layer = image->layer;
+  GstGLSyncMeta *sync = layer->frame ? gst_buffer_get_gl_sync_meta (layer->frame) : NULL;
+  g_auto (GlfxVideo) video = { 0 };
+  GlfxPicture *picture;
+
+  if (sync)
+    gst_gl_sync_meta_wait (sync, space->canvas->context);
+  if (layer->frame && glfx_video_open (&video, space->canvas, &layer->info, layer->frame, GST_MAP_READ))
+    picture = video.picture;
+  else
+    picture = glfx_picture_new_solid (glfx_space_new (space->canvas, &(GstVideoInfo){ .width = 1, .height = 1 }), (const gfloat[]){ 0, 0, 0, 1 });
+  return glfx_picture_render (picture, glfx_grid_cover (picture->space->frame, 1, 1));
+}
+
+static gint
+choose_size (gint own, gdouble shown, gint limit)
+{
+  return MIN (own > MAX_BILINEAR_RATIO * shown ? (gint) ceil (shown) : own, limit);
+}
+
+static GlfxPicture *
+store_file (GlfxImage *image, const GlfxSpace *space, GlfxRect rect)
+{
+ GlfxCanvas *canvas = space->canvas;
+  const GlfxImageFile *file = &image->file;
+  const gint limit = canvas->abilities->max_texture_size;
+  const gint width = choose_size (file->width, rect.max[GLFX_X] - rect.min[GLFX_X], limit);
+  const gint height = choose_size (file->height, rect.max[GLFX_Y] - rect.min[GLFX_Y], limit);
+  GError *error = NULL;
+
+  if (image->texture.width != width || image->texture.height != height) {
+    g_autofree guint8 *scaled = width != file->width || height != file->height
+        ? glfx_image_file_scale (file, width, height)
+        : NULL;
+
+    glfx_texture_clear (&image->texture, canvas->context);
+ g_set_object (&image->context, canvas->context);
+    if (!glfx_texture_init (&image->texture, canvas->context, canvas->abilities->bytes, width,
+            height, scaled ? scaled : file->pixels, &error)) {
+      g_prefix_error (&error, "Cannot use the image \"%s\": ", image->location);
+      glfx_canvas_fail (canvas, error);
+    }
+  }
+
+  GlfxPicture *stored = glfx_picture_new_stored (
+      space, &image->texture, (GlfxGrid){ .step = { 1, 1 }, .count = { width, height } });
+  stored->opaque = !file->has_alpha;
+  return stored;
+}
+
+static GlfxPicture *
+place (GlfxImage *image, const GlfxSpace *space, GlfxRect rect)
+{
+  return glfx_picture_stretch (image->layer ? glfx_image_get_layer (image, space) : store_file (image, space, rect), space, rect);
+}
+
+GlfxPicture *
+glfx_image_get_mask (GlfxImage *image, const GlfxSpace *space, GlfxMaskChannel channel)
+{
+  const GlfxLayerMeta *layer = image->layer;
+
+  /* A file shows whether its alpha is used. A layer's next frame may differ from this one. */
+  if (channel == GLFX_CHANNEL_AUTO && layer && layer->frame && glfx_format_has_alpha (&layer->info))
+    glfx_canvas_fail (space->canvas, g_error_new (GST_LIBRARY_ERROR, GST_LIBRARY_ERROR_SETTINGS,
+            "The layer %s has an alpha channel: set mask-channel to alpha or luma", image->location));
+
+  GlfxPicture *mask = glfx_picture_derive (place (image, space, space->frame), glfx_mask_glsl);
+  glfx_picture_set_constant (mask, "BY_ALPHA", channel == GLFX_CHANNEL_AUTO ? image->file.means_alpha : channel == GLFX_CHANNEL_ALPHA);
+  mask->opaque = FALSE;
+  return mask;
+}
+
+/* Its width over its height, on screen. */
+static gdouble
+get_shape (const GlfxImage *image)
+{
+  if (!image->layer)
+    return (gdouble) image->file.width / image->file.height;
+  if (!image->layer->frame)
+    return 1;
+
+  const GstVideoInfo *info = &image->layer->info;
+  return (gdouble) info->width / info->height * MAX (info->par_n, 1) / info->par_d;
+}
+
+GlfxPicture *
+glfx_image_fill (GlfxImage *image, const GlfxSpace *space)
+{
+  const gdouble width = space->frame.max[GLFX_X], height = space->frame.max[GLFX_Y];
+  const gdouble shape = get_shape (image) / space->pixel_aspect;
+  GlfxPicture *filled = place (image, space,
+      glfx_rect_grow (
+          space->frame, MAX (height * shape - width, 0) / 2, MAX (width / shape - height, 0) / 2));
+
+  /* Left stored, it would show what was cropped to an effect that samples beyond the frame. */
+  return glfx_picture_multiply (filled, glfx_picture_new_grey (space, 1));
+}

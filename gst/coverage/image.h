@@ -1,0 +1,34 @@
+/* What an image property names: a file, or a live layer of glfxbin as @NAME. */
+#pragma once
+
+#include "coverage/layermeta.h"
+#include "render/picture.h"
+
+typedef enum {
+  GLFX_CHANNEL_AUTO,
+  GLFX_CHANNEL_ALPHA,
+  GLFX_CHANNEL_LUMA,
+} GlfxMaskChannel;
+
+typedef struct GlfxImage GlfxImage;
+
+/* Reads a file at once, in any thread. */
+GlfxImage *glfx_image_new (const gchar *location, GError **error);
+void glfx_image_free (GlfxImage *image);
+
+const gchar *glfx_image_get_location (const GlfxImage *image);
+
+/* Finds a layer's frame on @buffer, which must outlive the calls below. Fails if no such layer was
+ * ever requested. */
+gboolean glfx_image_prepare (GlfxImage *image, GstBuffer *buffer, GError **error);
+
+
+/* A layer with no frame yet is stale, and draws as black. */
+GlfxLayerTiming glfx_image_get_timing (const GlfxImage *image);
+
+/* A layer's frame, in a space of its own. */
+GlfxPicture *glfx_image_get_layer (const GlfxImage *image, const GlfxSpace *space);
+/* The image stretched to the frame, as an amount in every channel. Its first input is stored. */
+GlfxPicture *glfx_image_get_mask (GlfxImage *image, const GlfxSpace *space, GlfxMaskChannel channel);
+/* The image in its own shape, filling the frame and cropped about its centre. */
+GlfxPicture *glfx_image_fill (GlfxImage *image, const GlfxSpace *space);

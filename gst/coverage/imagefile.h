@@ -1,0 +1,22 @@
+/* Reads a still picture. */
+#pragma once
+
+#include <gst/gst.h>
+
+typedef struct {
+  /* Upright, premultiplied RGBA in rows without padding. Free it with g_free(). */
+  guint8 *pixels;
+  gint width;
+  gint height;
+  /* Some pixel is not opaque. */
+  gboolean has_alpha;
+  /* And that is more than a few stray, translucent ones, such as an editor leaves at the rim. */
+  gboolean means_alpha;
+} GlfxImageFile;
+
+gboolean glfx_image_file_read (GlfxImageFile *file, const gchar *path, GError **error);
+/* The same, in straight alpha. */
+gboolean glfx_image_file_read_straight (GlfxImageFile *file, const gchar *path, GError **error);
+
+/* The pixels at another size, filtered. Free them with g_free(). */
+guint8 *glfx_image_file_scale (const GlfxImageFile *file, gint width, gint height);

@@ -1,0 +1,82 @@
+#include "coverage/redaction.h"
+
+#include "shaders.h"
+
+/* Above the noise that a lossy codec leaves in black, and below the luma of dark blue. */
+#define MASK_THRESHOLD (1. / 32)
+
+gboolean
+glfx_redaction_check_place (const gchar *name, gboolean has_roi, const GlfxFrameContext *frame, GError **error)
+{
+  if (frame->n_forks > 0) {
+    g_set_error (error, GST_LIBRARY_ERROR, GST_LIBRARY_ERROR_SETTINGS,
+        "glfx%s would leak in a group with several branches, as the other branches still show the "
+        "picture: put it before the group", name);
+    return FALSE;
+  }
+
+  /* A detector that runs after the move sees the moved picture, so its boxes are right. */
+  if (frame->moved_by && (frame->boxes_are_older || !has_roi)) {
+    g_set_error (error, GST_LIBRARY_ERROR, GST_LIBRARY_ERROR_SETTINGS,
+        "glfx%s would leak after glfx%s, which moves pixels out of their boxes: put it first", name, frame->moved_by);
+    return FALSE;
+  }
+  return TRUE;
+}
+
+gboolean
+glfx_redaction_refuse_region (const gchar *name, GlfxRect region, const GstVideoInfo *info, GError **error)
+{
+  const gdouble shares[] = { region.min[GLFX_X] / info->width, region.min[GLFX_Y] / info->height,
+    (region.max[GLFX_X] - region.min[GLFX_X]) / info->width, (region.max[GLFX_Y] - region.min[GLFX_Y]) / info->height };
+  gchar numbers[G_N_ELEMENTS (shares)][G_ASCII_DTOSTR_BUF_SIZE];
+
+  for (guint i = 0; i < G_N_ELEMENTS (shares); i++)
+    g_ascii_formatd (numbers[i], sizeof numbers[i], "%.4g", shares[i]);
+  g_set_error (error, GST_LIBRARY_ERROR, GST_LIBRARY_ERROR_SETTINGS,
+      "The box of glfx%s lies wholly off the frame, so it would hide nothing. Its numbers are shares of the frame, from 0 to 1; if yours are pixels, write region-x=%s region-y=%s region-width=%s region-height=%s",
+      name, numbers[0], numbers[1], numbers[2], numbers[3]);
+  return FALSE;
+}
+
+GlfxPicture *
+glfx_redaction_harden (GlfxPicture *mask, gboolean inverted)
+{
+  GlfxPicture *hard = glfx_picture_derive (mask, glfx_step_glsl);
+
+  glfx_picture_set_uniform (
+      hard, "edge", GLFX_FLOATS (inverted ? 1 - MASK_THRESHOLD : MASK_THRESHOLD));
+  hard->fixed = TRUE;
+  return hard;
+}
+
+GlfxRect
+glfx_redaction_widen (const GlfxFrameContext *frame, GlfxRect rect)
+{
+  const gint *block = frame->chroma_block;
+
+  if (glfx_rect_is_empty (rect))
+    return rect;
+  return glfx_rect_intersect (
+      glfx_grid_get_rect (glfx_grid_cover (rect, block[GLFX_X], block[GLFX_Y])),
+      (GlfxRect){ .max = { frame->info->width, frame->info->height } });
+}
+
+GlfxPicture *
+glfx_redaction_seal (
+    const GlfxFrameContext *frame, GlfxPicture *input, GlfxPicture *hidden, GlfxPicture *coverage)
+{
+  const GlfxVideo *video = frame->video;
+
+  if (frame->chroma_block[GLFX_X] * frame->chroma_block[GLFX_Y] == 1)
+    return input;
+
+  GlfxPicture *shared = glfx_picture_new (input->space, glfx_shared_chroma_glsl, NULL);
+  glfx_picture_set_texels (shared, "coverage", coverage);
+  glfx_picture_set_constant (shared, "COLUMNS", frame->chroma_block[GLFX_X]);
+  glfx_picture_set_constant (shared, "ROWS", frame->chroma_block[GLFX_Y]);
+  if (input == video->picture && GST_VIDEO_INFO_IS_YUV (video->info) &&
+      glfx_format_get_component (video->info, GST_VIDEO_COMP_Y).block_height == 1)
+    hidden = glfx_video_decode (video, glfx_format_get_luma_decoding (video->info));
+  return glfx_picture_mix (input, hidden, shared);
+}

@@ -1,0 +1,23 @@
+/* What keeps a redaction from failing open. It holds for redact, and for the groups around one. */
+
+#pragma once
+
+#include "coverage/frame.h"
+
+/* For a redaction, in its turn among the effects: fails where what it covers would show anyway. */
+gboolean glfx_redaction_check_place (const gchar *name, gboolean has_roi, const GlfxFrameContext *frame, GError **error);
+
+/* Sets the error for a @region, in shares, that is off the frame. Returns FALSE. */
+gboolean glfx_redaction_refuse_region (const gchar *name, GlfxRect region, const GstVideoInfo *info, GError **error);
+
+/* Makes all of a soft mask count in full. An @inverted one counts where it is not white. */
+GlfxPicture *glfx_redaction_harden (GlfxPicture *mask, gboolean inverted);
+
+/* The whole chroma samples that @rect touches. */
+GlfxRect glfx_redaction_widen (const GlfxFrameContext *frame, GlfxRect rect);
+
+/* A chroma sample on the edge of @coverage holds the colour of what is covered. Returns @input
+ * without such samples: the other pixels that share one keep only their brightness, or show @hidden
+ * if an earlier effect may have mixed colour into that. */
+GlfxPicture *glfx_redaction_seal (
+    const GlfxFrameContext *frame, GlfxPicture *input, GlfxPicture *hidden, GlfxPicture *coverage);

@@ -1,0 +1,12 @@
+/* Shapes as a coverage: a picture with an amount, from 0 to 1, in every channel. */
+#pragma once
+
+#include "render/picture.h"
+
+typedef struct {
+  gboolean ellipse;
+  gdouble feather;
+} GlfxShapeStyle;
+
+/* The union of @boxes. Sets @bounds to a rectangle outside which it is 0. NULL is 1 everywhere. */
+GlfxPicture *glfx_cover_boxes (const GlfxSpace *space, const GlfxRect *boxes, gsize n_boxes, GlfxShapeStyle style, GlfxRect *bounds);

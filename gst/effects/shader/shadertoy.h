@@ -1,6 +1,0 @@
-/* Makes an ordinary fragment shader of one that was written for Shadertoy. */
-#pragma once
-
-#include "effects/shader/code.h"
-
-GlfxCode *glfx_shadertoy_adapt (const GlfxCode *code);

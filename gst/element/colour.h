@@ -1,0 +1,13 @@
+/* Colours as people write them, and as shaders take them. */
+
+#pragma once
+
+#include <glib.h>
+
+#define GLFX_COLOUR_FORMS "#RRGGBB, 0xRRGGBB or 0xAARRGGBB"
+
+/* Reads one of those forms, or a plain number, into 0xAARRGGBB. Six digits are opaque. */
+gboolean glfx_colour_parse (const gchar *text, guint32 *colour);
+
+/* Premultiplied RGBA, from 0xAARRGGBB. */
+void glfx_colour_unpack (guint32 colour, gfloat rgba[4]);

@@ -1,0 +1,365 @@
+#include "element/description.h"
+
+enum {
+  MAX_KIB = 64,
+  MAX_EFFECTS = 256,
+  MAX_DEPTH = 16,
+  QUOTED_CHARACTERS = 40,
+};
+
+#define SPACES " \t\r\n"
+#define BYTE_ORDER_MARK "\xef\xbb\xbf"
+
+typedef struct {
+  const gchar *at;
+  guint depth;
+  guint n_effects;
+  GHashTable *names;
+  GError **error;
+} Parser;
+
+static GlfxLayout *parse_branches (Parser *parser);
+static GlfxLayout *parse_text (Parser *parser, const gchar *text);
+
+G_GNUC_PRINTF (3, 4)
+static gboolean
+refuse (Parser *parser, const gchar *place, const gchar *format, ...)
+{
+  va_list arguments;
+
+  va_start (arguments, format);
+  g_autofree gchar *fault = g_strdup_vprintf (format, arguments);
+  va_end (arguments);
+
+  g_autofree gchar *rest = g_utf8_make_valid (place, -1);
+  const glong length = g_utf8_strlen (rest, -1);
+  g_autofree gchar *quote = g_utf8_substring (rest, 0, MIN (length, QUOTED_CHARACTERS));
+  g_autofree gchar *where = length == 0
+      ? g_strdup ("the end")
+      : g_strdup_printf ("\"%s%s\"", quote, length > QUOTED_CHARACTERS ? "..." : "");
+
+  g_set_error (parser->error, GST_LIBRARY_ERROR, GST_LIBRARY_ERROR_SETTINGS,
+      "Bad effects at %s: %s", where, fault);
+  return FALSE;
+}
+
+static gchar
+peek (Parser *parser)
+{
+  parser->at += strspn (parser->at, SPACES);
+  return *parser->at;
+}
+
+static gboolean
+accept (Parser *parser, gchar symbol)
+{
+  if (peek (parser) != symbol)
+    return FALSE;
+  parser->at++;
+  return TRUE;
+}
+
+static gchar *
+read_word (Parser *parser)
+{
+  peek (parser);
+
+  const gchar *start = parser->at;
+  parser->at += strcspn (start, SPACES "!|[]=\"'");
+  return g_strndup (start, parser->at - start);
+}
+
+/* A backslash keeps a quote or a backslash as text, and is otherwise itself. */
+static gchar *
+read_quoted (Parser *parser)
+{
+  const gchar *start = parser->at;
+  g_autoptr (GString) value = g_string_new (NULL);
+
+  for (parser->at++; *parser->at != *start; parser->at++) {
+    if (!*parser->at) {
+      refuse (parser, start,
+          "the quote is not closed (in gst-launch, use single quotes inside double ones)");
+      return NULL;
+    }
+    if (parser->at[0] == '\\' && (parser->at[1] == *start || parser->at[1] == '\\'))
+      parser->at++;
+    g_string_append_c (value, *parser->at);
+  }
+  parser->at++;
+  return g_string_free (g_steal_pointer (&value), FALSE);
+}
+
+static gchar *
+read_value (Parser *parser)
+{
+  if (peek (parser) == '"' || peek (parser) == '\'')
+    return read_quoted (parser);
+
+  /* Brackets that pair up, as in mask=take[2].png, are part of the value. */
+  const gchar *start = parser->at;
+
+  /* So is the ! of roi=!car, to be refused as such. */
+  if (start[-1] == '=' && start[0] == '!' && g_ascii_isalpha (start[1]))
+    parser->at++;
+  for (gint open = 0; *parser->at && !strchr (SPACES "!|", *parser->at); parser->at++) {
+    open += (*parser->at == '[') - (*parser->at == ']');
+    if (open < 0)
+      break;
+  }
+  return g_strndup (start, parser->at - start);
+}
+
+static gchar *
+describe_values (const GParamSpec *spec)
+{
+  if (G_IS_PARAM_SPEC_DOUBLE (spec)) {
+    gchar min[G_ASCII_DTOSTR_BUF_SIZE], max[G_ASCII_DTOSTR_BUF_SIZE];
+
+    return g_strdup_printf ("a number in the range %s to %s",
+        g_ascii_formatd (min, sizeof min, "%g", G_PARAM_SPEC_DOUBLE (spec)->minimum),
+        g_ascii_formatd (max, sizeof max, "%g", G_PARAM_SPEC_DOUBLE (spec)->maximum));
+  }
+  if (G_IS_PARAM_SPEC_INT (spec))
+    return g_strdup_printf ("a whole number in the range %d to %d",
+        G_PARAM_SPEC_INT (spec)->minimum, G_PARAM_SPEC_INT (spec)->maximum);
+  if (G_IS_PARAM_SPEC_ENUM (spec)) {
+    const GEnumClass *choices = G_PARAM_SPEC_ENUM (spec)->enum_class;
+    GString *text = g_string_new ("one of");
+
+    for (guint i = 0; i < choices->n_values; i++)
+      g_string_append_printf (text, "%s %s", i > 0 ? "," : "", choices->values[i].value_nick);
+    return g_string_free (text, FALSE);
+  }
+  return g_strdup (
+      G_IS_PARAM_SPEC_BOOLEAN (spec) ? "true or false" : "a colour, as " GLFX_COLOUR_FORMS);
+}
+
+static gboolean
+convert (const gchar *text, GParamSpec *spec, GValue *value)
+{
+  if (G_VALUE_HOLDS_STRING (g_value_init (value, spec->value_type))) {
+    g_value_set_string (value, text);
+    return TRUE;
+  }
+  if (G_VALUE_HOLDS_UINT (value)) {
+    guint32 colour = 0;
+    const gboolean is_colour = glfx_colour_parse (text, &colour);
+
+    g_value_set_uint (value, colour);
+    return is_colour;
+  }
+  return *text && gst_value_deserialize (value, text) && !g_param_value_validate (spec, value);
+}
+
+static gchar *
+list_own_params (const GlfxEffectInfo *info)
+{
+  GString *names = g_string_new (NULL);
+
+  for (guint i = GLFX_N_COMMON_PARAMS; i < glfx_params_count (info); i++)
+    g_string_append_printf (names, "%s, ", glfx_params_get (info, i)->name);
+  return g_string_free (names, FALSE);
+}
+
+static gboolean
+set_members (GlfxElement *group, GlfxLayout *layout)
+{
+  if (layout)
+    GLFX_ELEMENT_GET_CLASS (group)->take_layout (group, layout);
+  return layout != NULL;
+}
+
+static gboolean
+apply_setting (
+    Parser *parser, GlfxElement *element, const gchar *place, const gchar *name, const gchar *text)
+{
+  const GlfxEffectInfo *info = GLFX_ELEMENT_GET_CLASS (element)->info;
+  g_auto (GValue) value = G_VALUE_INIT;
+  g_autoptr (GError) fault = NULL;
+
+  if (g_str_equal (name, "name")) {
+    if (!g_hash_table_add (parser->names, g_strdup (text)))
+      return refuse (parser, place, "two effects are called \"%s\"", text);
+    return gst_object_set_name (GST_OBJECT (element), text);
+  }
+  if (g_str_equal (name, "effects") && info->flags & GLFX_EFFECT_GROUP)
+    return set_members (element, parse_text (parser, text));
+
+  const gint index = glfx_params_find (info, name);
+  if (index < 0) {
+    g_autofree gchar *names = list_own_params (info);
+
+    return refuse (parser, place, "glfx%s has no property \"%s\"; it has %sand the common ones",
+        info->name, name, names);
+  }
+
+  GParamSpec *spec = g_object_class_find_property (
+      G_OBJECT_GET_CLASS (element), glfx_params_get (info, index)->name);
+  if (!convert (text, spec, &value)) {
+    g_autofree gchar *expected = describe_values (spec);
+
+    return refuse (parser, place, "%s of glfx%s must be %s", spec->name, info->name, expected);
+  }
+  g_object_set_property (G_OBJECT (element), spec->name, &value);
+  return glfx_element_check (element, &fault) || refuse (parser, place, "%s", fault->message);
+}
+
+static gboolean
+parse_settings (Parser *parser, GlfxElement *element)
+{
+  g_autoptr (GHashTable) given = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+
+  while (peek (parser)) {
+    const gchar *place = parser->at;
+    g_autofree gchar *name = read_word (parser);
+
+    if (!*name || !accept (parser, '=')) {
+      parser->at = place;
+      break;
+    }
+
+    if (!g_hash_table_add (given, g_strdelimit (g_strdup (name), "_", '-'))) {
+      g_autofree gchar *fault = glfx_param_explain_repeat (name);
+
+      return refuse (parser, place, "%s", fault);
+    }
+    g_autofree gchar *text = read_value (parser);
+    if (!text || !apply_setting (parser, element, place, name, text))
+      return FALSE;
+  }
+  return TRUE;
+}
+
+static GstElement *
+make_effect (Parser *parser, const gchar *place, const gchar *name)
+{
+  g_autofree gchar *prefixed = g_strconcat ("glfx", name, NULL);
+  g_autoptr (GstElementFactory) factory = gst_element_factory_find (prefixed);
+
+  if (!factory)
+    factory = gst_element_factory_find (name);
+  if (!factory) {
+    refuse (parser, place, "there is no effect called \"%s\" (see gst-inspect-1.0 glfx)", name);
+    return NULL;
+  }
+
+  g_autoptr (GstPluginFeature) loaded = gst_plugin_feature_load (GST_PLUGIN_FEATURE (factory));
+  if (!loaded ||
+      !g_type_is_a (
+          gst_element_factory_get_element_type (GST_ELEMENT_FACTORY (loaded)), GLFX_TYPE_ELEMENT)) {
+    refuse (parser, place, "%s is not a glfx effect; other elements go between two glfxbins", name);
+    return NULL;
+  }
+  return gst_object_ref_sink (gst_element_factory_create (factory, NULL));
+}
+
+static gboolean
+parse_item (Parser *parser, GlfxLayout *layout)
+{
+  const gboolean bracket = peek (parser) == '[';
+  const gchar *place = parser->at;
+  g_autofree gchar *name = accept (parser, '[') ? g_strdup ("group") : read_word (parser);
+
+  if (!*name)
+    return refuse (parser, place, "the name of an effect should come here");
+  if (!bracket && peek (parser) == '=')
+    return refuse (parser, place, "a property needs its effect before it, with no ! in between");
+  if (++parser->n_effects > MAX_EFFECTS)
+    return refuse (parser, place, "this is beyond the limit of %d effects", MAX_EFFECTS);
+
+  g_autoptr (GstElement) element = make_effect (parser, place, name);
+  if (!element || !parse_settings (parser, GLFX_ELEMENT (element)))
+    return FALSE;
+  if (bracket && !set_members (GLFX_ELEMENT (element), parse_branches (parser)))
+    return FALSE;
+  if (bracket && !accept (parser, ']'))
+    return *parser->at ? refuse (parser, parser->at, "!, | or ] should come here")
+                       : refuse (parser, place, "the [ has no ]");
+
+  glfx_layout_add_member (layout, GLFX_ELEMENT (element));
+  return TRUE;
+}
+
+static gboolean
+parse_branch (Parser *parser, GlfxLayout *layout)
+{
+  if (strchr ("|]", peek (parser)))
+    return TRUE;
+
+  while (parse_item (parser, layout)) {
+    const gchar *link = parser->at;
+
+    if (!accept (parser, '!'))
+      return TRUE;
+    if (strchr ("!|]", peek (parser)))
+      return refuse (parser, link, "an effect should follow the !");
+  }
+  return FALSE;
+}
+
+static GlfxLayout *
+parse_branches (Parser *parser)
+{
+  g_autoptr (GlfxLayout) layout = glfx_layout_new ();
+  const gchar *start = parser->at;
+
+  if (parser->depth++ > MAX_DEPTH) {
+    refuse (parser, start, "this is beyond the limit of groups %d deep", MAX_DEPTH);
+    return NULL;
+  }
+  while (parse_branch (parser, layout)) {
+    if (!accept (parser, '|')) {
+      parser->depth--;
+      layout->description = g_strstrip (g_strndup (start, parser->at - start));
+      return g_steal_pointer (&layout);
+    }
+    if (layout->branches->len == MAX_EFFECTS) {
+      refuse (parser, parser->at, "this is beyond the limit of %d branches", MAX_EFFECTS);
+      break;
+    }
+    glfx_layout_add_branch (layout);
+  }
+  return NULL;
+}
+
+/* Parses all of @text, and then goes on from where the parser was. */
+static GlfxLayout *
+parse_text (Parser *parser, const gchar *text)
+{
+  const gchar *outer = parser->at;
+  g_autofree gchar *unquoted = NULL;
+
+  parser->at = text;
+  /* playbin's video-filter passes a description on with its quotes. */
+  if (peek (parser) == '\'' || peek (parser) == '"') {
+    if (!(unquoted = read_quoted (parser)))
+      return NULL;
+    parser->at = peek (parser) ? text : unquoted;
+  }
+
+  g_autoptr (GlfxLayout) layout = parse_branches (parser);
+  if (layout && peek (parser)) {
+    refuse (parser, parser->at,
+        *parser->at == ']' ? "the ] has no [" : "a ! or PROPERTY=VALUE should come here");
+    return NULL;
+  }
+  parser->at = outer;
+  return g_steal_pointer (&layout);
+}
+
+GlfxLayout *
+glfx_description_parse (const gchar *description, GError **error)
+{
+  g_autoptr (GHashTable) names = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+  Parser parser = { .names = names, .error = error };
+
+  if (strlen (description) > MAX_KIB << 10) {
+    g_set_error (error, GST_LIBRARY_ERROR, GST_LIBRARY_ERROR_SETTINGS,
+        "The effects are beyond the limit of %d KiB for a description", MAX_KIB);
+    return NULL;
+  }
+  if (g_str_has_prefix (description, BYTE_ORDER_MARK))
+    description += strlen (BYTE_ORDER_MARK);
+  return parse_text (&parser, description);
+}

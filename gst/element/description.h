@@ -1,0 +1,12 @@
+/* Reads the language of `effects`:
+ *
+ *   branches = branch { "|" branch }
+ *   branch   = [ item { "!" item } ]
+ *   item     = NAME { setting } | "[" { setting } branches "]"
+ *   setting  = PROPERTY "=" VALUE */
+#pragma once
+
+#include "element/layout.h"
+
+/* Makes the elements that @description names. An error quotes the place. */
+GlfxLayout *glfx_description_parse (const gchar *description, GError **error);

@@ -1,0 +1,203 @@
+#include "element/element.h"
+
+G_DEFINE_ABSTRACT_TYPE (GlfxElement, glfx_element, GLFX_TYPE_FILTER)
+
+static const GlfxEffectInfo *
+get_info (GlfxElement *self)
+{
+  return GLFX_ELEMENT_GET_CLASS (self)->info;
+}
+
+static void
+set_animation (GlfxElement *self, const gchar *text)
+{
+  const gboolean open = get_info (self)->flags & GLFX_EFFECT_OPEN_TRACKS;
+  GError *error = NULL;
+  GlfxAnimation *animation =
+      text ? glfx_animation_parse (text, G_OBJECT_GET_CLASS (self), open, &error) : NULL;
+
+  GST_OBJECT_LOCK (self);
+  g_clear_pointer (&self->next_animation, glfx_animation_free);
+  g_clear_error (&self->animation_error);
+  self->next_animation = animation;
+  self->animation_error = error;
+  self->animation_changed = TRUE;
+  GST_OBJECT_UNLOCK (self);
+}
+
+/* A property's id is one more than its parameter's index. */
+static void
+glfx_element_set_property (GObject *object, guint id, const GValue *value, GParamSpec *spec)
+{
+  GlfxElement *self = GLFX_ELEMENT (object);
+
+  if (id - 1 == GLFX_ANIMATE)
+    set_animation (self, g_value_get_string (value));
+
+  GST_OBJECT_LOCK (self);
+  glfx_value_read (&self->values[id - 1], value);
+  if (self->made_with && !g_hash_table_add (self->made_with, spec))
+    self->repeated = spec->name;
+  if (id - 1 == GLFX_ROI) {
+    g_clear_error (&self->roi_error);
+    if (self->values[GLFX_ROI].text)
+      glfx_roi_check (self->values[GLFX_ROI].text, &self->roi_error);
+  }
+  GST_OBJECT_UNLOCK (self);
+}
+
+static void
+glfx_element_notify (GObject *object, GParamSpec *spec)
+{
+  GST_OBJECT_LOCK (object);
+  g_clear_pointer (&GLFX_ELEMENT (object)->made_with, g_hash_table_unref);
+  GST_OBJECT_UNLOCK (object);
+}
+
+static void
+glfx_element_get_property (GObject *object, guint id, GValue *value, GParamSpec *spec)
+{
+  GlfxElement *self = GLFX_ELEMENT (object);
+
+  GST_OBJECT_LOCK (self);
+  glfx_value_write (&self->values[id - 1], value);
+  GST_OBJECT_UNLOCK (self);
+}
+
+static gboolean
+check_locked (GlfxElement *self, GError **error)
+{
+  const GError *fault = self->animation_error ? self->animation_error : self->roi_error;
+
+  if (self->repeated) {
+    g_autofree gchar *message = glfx_param_explain_repeat (self->repeated);
+
+    g_set_error (error, GST_LIBRARY_ERROR, GST_LIBRARY_ERROR_SETTINGS, "glfx%s: %s",
+        get_info (self)->name, message);
+  } else if (fault) {
+    g_propagate_error (error, g_error_copy (fault));
+  }
+  return !fault && !self->repeated;
+}
+
+gboolean
+glfx_element_check (GlfxElement *self, GError **error)
+{
+  GST_OBJECT_LOCK (self);
+  const gboolean good = check_locked (self, error);
+  GST_OBJECT_UNLOCK (self);
+  return good;
+}
+
+static gboolean
+take_snapshot (GlfxElement *self, GlfxEffect *effect, GError **error)
+{
+  GST_OBJECT_LOCK (self);
+  for (guint i = 0, count = glfx_params_count (effect->info); i < count; i++)
+    glfx_value_copy (&effect->values[i], &self->values[i]);
+  if (self->animation_changed) {
+    g_clear_pointer (&self->animation, glfx_animation_free);
+    effect->animation = self->animation = g_steal_pointer (&self->next_animation);
+    self->animation_changed = FALSE;
+  }
+  const gboolean good = check_locked (self, error);
+  GST_OBJECT_UNLOCK (self);
+  return good;
+}
+
+static gboolean
+glfx_element_prepare (GlfxFilter *filter, GlfxFrameContext *frame, GError **error)
+{
+  GlfxEffect *effect = filter->effect;
+
+  gst_object_sync_values (GST_OBJECT (filter), frame->timestamp);
+  if (!take_snapshot (GLFX_ELEMENT (filter), effect, error))
+    return FALSE;
+
+  /* A binding makes the region a box even before its first control point. */
+  for (GlfxCommonParam param = GLFX_REGION_X; param <= GLFX_REGION_HEIGHT; param++) {
+    g_autoptr (GstControlBinding) binding = gst_object_get_control_binding (
+        GST_OBJECT (filter), glfx_params_get (effect->info, param)->name);
+
+    effect->values[param].varies = binding != NULL;
+  }
+  return glfx_effect_prepare (effect, frame, error);
+}
+
+static gboolean
+glfx_element_wants_boxes (GlfxFilter *filter)
+{
+  GST_OBJECT_LOCK (filter);
+  const gboolean has_roi = GLFX_ELEMENT (filter)->values[GLFX_ROI].text != NULL;
+  GST_OBJECT_UNLOCK (filter);
+  return has_roi;
+}
+
+static void
+glfx_element_conclude (GlfxFilter *filter, const GlfxFrameContext *frame)
+{
+  glfx_coverage_conclude (&filter->effect->coverage, frame, filter->effect->info->flags & GLFX_EFFECT_HIDES);
+}
+
+static void
+glfx_element_constructed (GObject *object)
+{
+  GlfxElement *self = GLFX_ELEMENT (object);
+
+  G_OBJECT_CLASS (glfx_element_parent_class)->constructed (object);
+  self->values = glfx_values_new (get_info (self));
+  GLFX_FILTER (self)->effect = glfx_effect_new (get_info (self), GST_ELEMENT (self));
+}
+
+static void
+glfx_element_finalize (GObject *object)
+{
+  GlfxElement *self = GLFX_ELEMENT (object);
+
+  glfx_values_free (self->values, get_info (self));
+  g_clear_pointer (&self->next_animation, glfx_animation_free);
+  g_clear_pointer (&self->animation, glfx_animation_free);
+  g_clear_error (&self->animation_error);
+  g_clear_error (&self->roi_error);
+  g_clear_pointer (&self->made_with, g_hash_table_unref);
+  G_OBJECT_CLASS (glfx_element_parent_class)->finalize (object);
+}
+
+static void
+glfx_element_init (GlfxElement *self)
+{
+  self->made_with = g_hash_table_new (NULL, NULL);
+}
+
+static void
+install_params (GObjectClass *klass, const GlfxEffectInfo *info, guint first, guint end)
+{
+  klass->set_property = glfx_element_set_property;
+  klass->get_property = glfx_element_get_property;
+  for (guint i = first; i < end; i++)
+    g_object_class_install_property (
+        klass, i + 1, glfx_param_new_spec (glfx_params_get (info, i), G_OBJECT_CLASS_NAME (klass)));
+}
+
+static void
+glfx_element_class_init (GlfxElementClass *klass)
+{
+  G_OBJECT_CLASS (klass)->constructed = glfx_element_constructed;
+  G_OBJECT_CLASS (klass)->finalize = glfx_element_finalize;
+  G_OBJECT_CLASS (klass)->notify = glfx_element_notify;
+  GLFX_FILTER_CLASS (klass)->prepare = glfx_element_prepare;
+  GLFX_FILTER_CLASS (klass)->wants_boxes = glfx_element_wants_boxes;
+  GLFX_FILTER_CLASS (klass)->conclude = glfx_element_conclude;
+  install_params (G_OBJECT_CLASS (klass), NULL, 0, GLFX_N_COMMON_PARAMS);
+}
+
+void
+glfx_element_class_describe (GlfxElementClass *klass, const GlfxEffectInfo *info)
+{
+  g_autofree gchar *long_name = g_strconcat ("glfx ", info->name, NULL);
+
+  klass->info = info;
+  install_params (G_OBJECT_CLASS (klass), info, GLFX_N_COMMON_PARAMS, glfx_params_count (info));
+  gst_element_class_set_metadata (GST_ELEMENT_CLASS (klass), long_name, "Filter/Effect/Video",
+      info->description, "The glfx project");
+}

@@ -1,0 +1,443 @@
+#include "element/filter.h"
+
+#include <math.h>
+
+#include "element/caps.h"
+#include "element/fence.h"
+#include "element/formatchoice.h"
+#include "coverage/layermeta.h"
+#include "coverage/movedmeta.h"
+#include "element/display.h"
+#include "render/debug.h"
+
+/* The pace of a stream that has neither timestamps nor a frame rate. */
+#define USUAL_FRAME_DURATION (GST_SECOND / 30)
+
+G_DEFINE_ABSTRACT_TYPE (GlfxFilter, glfx_filter, GST_TYPE_GL_FILTER)
+
+static void
+forget_history (GlfxFilter *self)
+{
+  glfx_detections_clear (self->frame.detections);
+  self->frame.epoch++;
+  self->frame.timestamp = self->running_time = GST_CLOCK_TIME_NONE;
+}
+
+/* A frame with no time of its own follows the one before. */
+static GstClockTime
+advance (GstClockTime last, GstClockTime now, const GstVideoInfo *info)
+{
+  if (GST_CLOCK_TIME_IS_VALID (now))
+    return now;
+  if (!GST_CLOCK_TIME_IS_VALID (last))
+    return 0;
+  return last +
+      (info->fps_n > 0 ? gst_util_uint64_scale_int (GST_SECOND, info->fps_d, info->fps_n)
+                       : USUAL_FRAME_DURATION);
+}
+
+static void
+watch_boxes (GlfxFilter *self)
+{
+  self->watches_boxes = self->watches_boxes || GLFX_FILTER_GET_CLASS (self)->wants_boxes (self);
+  if (self->watches_boxes)
+    glfx_box_watch_update (self->frame.box_watch, GST_BASE_TRANSFORM_SINK_PAD (self));
+}
+
+/* The rows of the two fields of interlaced video alternate, and each has its own chroma. */
+static void
+find_chroma_block (GlfxFilter *self)
+{
+  const GstVideoInfo *info = self->frame.info;
+  const GstVideoFormatInfo *format = self->source_format ? self->source_format : info->finfo;
+  const guint halvings = format->h_sub[GST_VIDEO_COMP_U];
+
+  self->frame.chroma_block[GLFX_X] = 1 << format->w_sub[GST_VIDEO_COMP_U];
+  self->frame.chroma_block[GLFX_Y] = 1
+      << (halvings +
+             ((halvings || GST_VIDEO_INFO_FIELD_HEIGHT (info) < info->height) &&
+                 GST_VIDEO_INFO_IS_INTERLACED (info)));
+}
+
+static void
+begin_frame (GlfxFilter *self, GstBuffer *buffer)
+{
+  const GstSegment *segment = &GST_BASE_TRANSFORM (self)->segment;
+  GlfxFrameContext *frame = &self->frame;
+  GstClockTime stream_time = GST_CLOCK_TIME_NONE, running_time = GST_CLOCK_TIME_NONE;
+
+  if (segment->format == GST_FORMAT_TIME && GST_BUFFER_PTS_IS_VALID (buffer)) {
+    /* After a seek, the first frame may start before the segment does. */
+    const GstClockTime pts = CLAMP (GST_BUFFER_PTS (buffer), segment->start, segment->stop);
+
+    stream_time = gst_segment_to_stream_time (segment, GST_FORMAT_TIME, pts);
+    running_time = gst_segment_to_running_time (segment, GST_FORMAT_TIME, pts);
+  }
+
+  frame->buffer = buffer;
+  frame->timestamp = advance (frame->timestamp, stream_time, frame->info);
+  frame->time = (gdouble) frame->timestamp / GST_SECOND;
+  self->running_time = advance (self->running_time, running_time, frame->info);
+  find_chroma_block (self);
+  glfx_detections_add_frame (frame->detections, buffer, frame->info, self->running_time);
+
+  GST_OBJECT_LOCK (self);
+  frame->has_pointer = self->has_pointer;
+  memcpy (frame->pointer, self->pointer, sizeof self->pointer);
+  GST_OBJECT_UNLOCK (self);
+}
+
+/* Returns whether the frame may be tried again, with the settings that worked before. */
+static gboolean
+recover (GlfxFilter *self)
+{
+  const GlfxFilterClass *klass = GLFX_FILTER_GET_CLASS (self);
+  g_autoptr (GError) error = g_steal_pointer (&self->error);
+  const gboolean rolled_back = klass->roll_back && klass->roll_back (self);
+
+  if (rolled_back)
+    g_prefix_error (&error, "The effects stay as they were. ");
+  glfx_post (GST_ELEMENT (self), rolled_back ? GST_MESSAGE_WARNING : GST_MESSAGE_ERROR, error);
+  return rolled_back;
+}
+
+static gboolean
+prepare (GlfxFilter *self)
+{
+  do {
+    glfx_moved_meta_read (&self->frame);
+    self->frame.n_forks = 0;
+    watch_boxes (self);
+    self->frame.unwatched = glfx_box_watch_has_missed (self->frame.box_watch, self->running_time);
+    if (GLFX_FILTER_GET_CLASS (self)->prepare (self, &self->frame, &self->error))
+      return TRUE;
+  } while (recover (self));
+  return FALSE;
+}
+
+/* Passing through is decided here, frame by frame. GstBaseTransform's own passthrough mode would
+ * need a renegotiation before the next frame could be drawn. */
+static GstFlowReturn
+glfx_filter_prepare_output_buffer (GstBaseTransform *transform, GstBuffer *input, GstBuffer **output)
+{
+  GlfxFilter *self = GLFX_FILTER (transform);
+  const GstGLFilter *filter = GST_GL_FILTER (transform);
+
+  begin_frame (self, input);
+  if (!prepare (self))
+    return GST_FLOW_ERROR;
+
+  if (glfx_effect_is_idle (self->effect) &&
+      glfx_format_is_same (&filter->in_info, &filter->out_info)) {
+    *output = input;
+    return GST_FLOW_OK;
+  }
+  return GST_BASE_TRANSFORM_CLASS (glfx_filter_parent_class)
+      ->prepare_output_buffer (transform, input, output);
+}
+
+static void
+draw (GlfxFilter *self, GstBuffer *input, GstBuffer *output)
+{
+  const GstGLFilter *filter = GST_GL_FILTER (self);
+  GlfxCanvas *canvas = self->canvas;
+  g_auto (GlfxVideo) source = { 0 };
+  g_auto (GlfxVideo) target = { 0 };
+
+  if (!glfx_video_open (&source, canvas, &filter->in_info, input, GST_MAP_READ) ||
+      !glfx_video_open (&target, canvas, &filter->out_info, output, GST_MAP_WRITE))
+    return;
+
+  const GlfxScope whole = { .area = source.space->frame };
+  self->frame.video = &source;
+  glfx_video_encode (
+      &target, glfx_effect_apply (self->effect, source.picture, whole, FALSE), &source);
+  self->frame.video = NULL;
+}
+
+static void
+make_canvas (GlfxFilter *self)
+{
+  GstGLContext *context = GST_GL_BASE_FILTER (self)->context;
+
+  self->canvas = glfx_canvas_new (context);
+  if (self->canvas->storage.type == glfx_abilities_of (context)->bytes.type)
+    GST_ELEMENT_WARNING (self, RESOURCE, SETTINGS,
+        ("The GL renderer \"%s\" has no floating-point textures, so effects round and clip to 8 "
+         "bits.",
+            self->canvas->abilities->renderer),
+        (NULL));
+}
+
+static gboolean
+glfx_filter_filter (GstGLFilter *filter, GstBuffer *input, GstBuffer *output)
+{
+  GlfxFilter *self = GLFX_FILTER (filter);
+
+  if (!self->canvas)
+    make_canvas (self);
+
+  self->frame.drawn_mover = NULL;
+  glfx_canvas_begin (self->canvas, &filter->in_info, self->frame.time);
+  draw (self, input, output);
+  return glfx_canvas_end (self->canvas, &self->error);
+}
+
+static GstFlowReturn
+glfx_filter_transform (GstBaseTransform *transform, GstBuffer *input, GstBuffer *output)
+{
+  GlfxFilter *self = GLFX_FILTER (transform);
+  GstFlowReturn flow;
+
+  if (output == input)
+    return GST_FLOW_OK;
+
+  do
+    flow = GST_BASE_TRANSFORM_CLASS (glfx_filter_parent_class)->transform (transform, input, output);
+  while (self->error && recover (self) && prepare (self));
+
+  if (flow == GST_FLOW_OK && self->frame.drawn_mover)
+    glfx_moved_meta_write (
+        output, self->frame.drawn_mover, glfx_detections_are_new (self->frame.detections));
+  return flow;
+}
+
+/* The frame keeps its geometry, so only what is tied to its memory or its encoding is dropped. */
+static gboolean
+glfx_filter_transform_meta (
+    GstBaseTransform *transform, GstBuffer *output, GstMeta *meta, GstBuffer *input)
+{
+  const GType api = meta->info->api;
+
+  return api != glfx_layer_meta_api_get_type () && api != GST_GL_SYNC_META_API_TYPE &&
+      api != GST_PARENT_BUFFER_META_API_TYPE &&
+      !gst_meta_api_type_has_tag (api, g_quark_from_static_string (GST_META_TAG_MEMORY_STR)) &&
+      !gst_meta_api_type_has_tag (
+          api, g_quark_from_static_string (GST_META_TAG_VIDEO_COLORSPACE_STR));
+}
+
+/* GstGLBaseFilter drops its own lock in mid-search, while it holds the context without a
+ * reference. A second search and a stop in that gap would free the context twice. */
+GstGLContext *
+glfx_filter_find_context (GlfxFilter *self)
+{
+  GstGLBaseFilter *base = GST_GL_BASE_FILTER (self);
+  G_GNUC_UNUSED g_autoptr (GRecMutexLocker) locker = g_rec_mutex_locker_new (&self->context_lock);
+
+  GST_OBJECT_LOCK (self);
+  const gboolean ready = GST_STATE (self) >= GST_STATE_READY;
+  GST_OBJECT_UNLOCK (self);
+  return ready && gst_gl_base_filter_find_gl_context (base)
+      ? gst_gl_base_filter_get_gl_context (base)
+      : NULL;
+}
+
+static GstCaps *
+glfx_filter_transform_caps (
+    GstBaseTransform *filter, GstPadDirection direction, GstCaps *caps, GstCaps *filter_caps)
+{
+  g_autoptr (GstGLContext) context = glfx_filter_find_context (GLFX_FILTER (filter));
+  g_autoptr (GstCaps) other = glfx_caps_transform (caps, context);
+
+  return filter_caps ? gst_caps_intersect_full (filter_caps, other, GST_CAPS_INTERSECT_FIRST)
+                     : g_steal_pointer (&other);
+}
+
+static GstCaps *
+glfx_filter_fixate_caps (
+    GstBaseTransform *transform, GstPadDirection direction, GstCaps *caps, GstCaps *choices)
+{
+  g_autoptr (GstCaps) candidates = choices;
+
+  /* Caps that name no colorimetry still imply one, so only the very same are sure to be right. */
+  if (gst_caps_is_subset (caps, candidates))
+    return gst_caps_ref (caps);
+
+  GstCaps *best = glfx_caps_choose (caps, candidates);
+  return best ? best : gst_caps_new_empty ();
+}
+
+static gboolean
+glfx_filter_set_caps (GstGLFilter *filter, GstCaps *input, GstCaps *output)
+{
+  glfx_format_read_caps (&filter->in_info, input);
+  glfx_format_read_caps (&filter->out_info, output);
+  watch_boxes (GLFX_FILTER (filter));
+  GLFX_LOG ("caps", filter, "reads %" GST_PTR_FORMAT ", and writes %" GST_PTR_FORMAT, input, output);
+  return TRUE;
+}
+
+/* This replaces GstGLFilter's, which makes a framebuffer with a depth buffer that nothing uses. */
+static gboolean
+glfx_filter_gl_set_caps (GstGLBaseFilter *base, GstCaps *input, GstCaps *output)
+{
+  const GstVideoInfo *info = &GST_GL_FILTER (base)->in_info;
+  g_autoptr (GError) error = NULL;
+
+  if (glfx_texture_check_size (base->context, info->width, info->height, &error))
+    return TRUE;
+  g_prefix_error (&error, "A frame of ");
+  glfx_post (GST_ELEMENT (base), GST_MESSAGE_ERROR, error);
+  return FALSE;
+}
+
+static void
+glfx_filter_gl_stop (GstGLBaseFilter *base)
+{
+  GlfxFilter *self = GLFX_FILTER (base);
+
+  glfx_effect_unload (self->effect);
+  g_clear_pointer (&self->canvas, glfx_canvas_free);
+  GST_GL_BASE_FILTER_CLASS (glfx_filter_parent_class)->gl_stop (base);
+}
+
+static gboolean
+glfx_filter_start (GstBaseTransform *transform)
+{
+  
+  forget_history (GLFX_FILTER (transform));
+  watch_boxes (GLFX_FILTER (transform));
+  return GST_BASE_TRANSFORM_CLASS (glfx_filter_parent_class)->start (transform);
+}
+
+static gboolean
+glfx_filter_stop (GstBaseTransform *transform)
+{
+  G_GNUC_UNUSED g_autoptr (GRecMutexLocker) locker =
+      g_rec_mutex_locker_new (&GLFX_FILTER (transform)->context_lock);
+
+  glfx_effect_unload (GLFX_FILTER (transform)->effect);
+ GLFX_FILTER (transform)->watches_boxes = FALSE;
+  glfx_box_watch_update (GLFX_FILTER (transform)->frame.box_watch, NULL);
+  return GST_BASE_TRANSFORM_CLASS (glfx_filter_parent_class)->stop (transform);
+}
+
+static gboolean
+glfx_filter_sink_event (GstBaseTransform *transform, GstEvent *event)
+{
+  GlfxFilter *self = GLFX_FILTER (transform);
+
+  if (GST_EVENT_TYPE (event) == GST_EVENT_FLUSH_STOP)
+    forget_history (self);
+  if (GST_EVENT_TYPE (event) == GST_EVENT_EOS)
+    GLFX_FILTER_GET_CLASS (self)->conclude (self, &self->frame);
+  return GST_BASE_TRANSFORM_CLASS (glfx_filter_parent_class)->sink_event (transform, event);
+}
+
+static void
+note_pointer (GlfxFilter *self, gdouble x, gdouble y)
+{
+  g_autoptr (GstCaps) caps = gst_pad_get_current_caps (GST_BASE_TRANSFORM_SRC_PAD (self));
+  GstVideoInfo info;
+
+  if (!caps || !gst_video_info_from_caps (&info, caps) || !isfinite (x) || !isfinite (y))
+    return;
+
+  GST_OBJECT_LOCK (self);
+  self->has_pointer = TRUE;
+  self->pointer[GLFX_X] = CLAMP (x / info.width, 0, 1);
+  self->pointer[GLFX_Y] = CLAMP (y / info.height, 0, 1);
+  GST_OBJECT_UNLOCK (self);
+}
+
+static gboolean
+glfx_filter_src_event (GstBaseTransform *transform, GstEvent *event)
+{
+  gdouble x, y;
+
+  if (GST_EVENT_TYPE (event) == GST_EVENT_NAVIGATION &&
+      gst_navigation_event_get_type (event) == GST_NAVIGATION_EVENT_MOUSE_MOVE &&
+      gst_navigation_event_parse_mouse_move_event (event, &x, &y))
+    note_pointer (GLFX_FILTER (transform), x, y);
+  return GST_BASE_TRANSFORM_CLASS (glfx_filter_parent_class)->src_event (transform, event);
+}
+
+static gboolean
+glfx_filter_query (GstBaseTransform *transform, GstPadDirection direction, GstQuery *query)
+{
+  /* A pad takes queries even after the element has stopped, and GstGLFilter would then make a pool
+   * with no context. */
+  if (GST_QUERY_TYPE (query) == GST_QUERY_ALLOCATION && !gst_pad_is_active (transform->sinkpad))
+    return FALSE;
+
+  glfx_display_prepare_query (GST_ELEMENT (transform), query,
+      &GST_GL_BASE_FILTER (transform)->display, &GLFX_FILTER (transform)->other_context);
+  return GST_BASE_TRANSFORM_CLASS (glfx_filter_parent_class)->query (transform, direction, query);
+}
+
+static GstStateChangeReturn
+glfx_filter_change_state (GstElement *element, GstStateChange transition)
+{
+  GlfxFilter *self = GLFX_FILTER (element);
+
+  if (transition == GST_STATE_CHANGE_NULL_TO_READY &&
+      !glfx_display_ensure (element, &GST_GL_BASE_FILTER (self)->display, &self->other_context))
+    return GST_STATE_CHANGE_FAILURE;
+
+  const GstStateChangeReturn result =
+      GST_ELEMENT_CLASS (glfx_filter_parent_class)->change_state (element, transition);
+
+  if (transition == GST_STATE_CHANGE_READY_TO_NULL)
+    gst_clear_object (&self->other_context);
+  return result;
+}
+
+static void
+glfx_filter_finalize (GObject *object)
+{
+  GlfxFilter *self = GLFX_FILTER (object);
+
+  g_clear_pointer (&self->effect, glfx_effect_free);
+  glfx_detections_free (self->frame.detections);
+  glfx_box_watch_free (self->frame.box_watch);
+  g_rec_mutex_clear (&self->context_lock);
+  /* A query in the NULL state fills these. */
+  gst_clear_object (&self->other_context);
+  gst_clear_object (&GST_GL_BASE_FILTER (self)->display);
+  G_OBJECT_CLASS (glfx_filter_parent_class)->finalize (object);
+}
+
+static void
+glfx_filter_init (GlfxFilter *self)
+{
+  g_rec_mutex_init (&self->context_lock);
+  self->fence_probe = glfx_fence_output (GST_BASE_TRANSFORM_SRC_PAD (self));
+  self->frame.element = GST_ELEMENT (self);
+  self->frame.info = &GST_GL_FILTER (self)->in_info;
+  self->frame.detections = glfx_detections_new ();
+  self->frame.box_watch = glfx_box_watch_new ();
+}
+
+static void
+glfx_filter_class_init (GlfxFilterClass *klass)
+{
+  GstElementClass *element_class = GST_ELEMENT_CLASS (klass);
+  GstBaseTransformClass *transform_class = GST_BASE_TRANSFORM_CLASS (klass);
+  GstGLBaseFilterClass *base_class = GST_GL_BASE_FILTER_CLASS (klass);
+  g_autoptr (GstCaps) caps = glfx_caps_new_template ();
+
+  GST_MINI_OBJECT_FLAG_SET (caps, GST_MINI_OBJECT_FLAG_MAY_BE_LEAKED);
+  gst_element_class_add_pad_template (
+      element_class, gst_pad_template_new ("sink", GST_PAD_SINK, GST_PAD_ALWAYS, caps));
+  gst_element_class_add_pad_template (
+      element_class, gst_pad_template_new ("src", GST_PAD_SRC, GST_PAD_ALWAYS, caps));
+
+  G_OBJECT_CLASS (klass)->finalize = glfx_filter_finalize;
+  element_class->change_state = glfx_filter_change_state;
+  transform_class->start = glfx_filter_start;
+  transform_class->stop = glfx_filter_stop;
+  transform_class->query = glfx_filter_query;
+  transform_class->sink_event = glfx_filter_sink_event;
+  transform_class->src_event = glfx_filter_src_event;
+  transform_class->transform_caps = glfx_filter_transform_caps;
+  transform_class->fixate_caps = glfx_filter_fixate_caps;
+  transform_class->prepare_output_buffer = glfx_filter_prepare_output_buffer;
+  transform_class->transform_meta = glfx_filter_transform_meta;
+  transform_class->transform = glfx_filter_transform;
+  base_class->supported_gl_api = GST_GL_API_OPENGL | GST_GL_API_OPENGL3 | GST_GL_API_GLES2;
+  base_class->gl_set_caps = glfx_filter_gl_set_caps;
+  base_class->gl_stop = glfx_filter_gl_stop;
+
+  GST_GL_FILTER_CLASS (klass)->set_caps = glfx_filter_set_caps;
+  GST_GL_FILTER_CLASS (klass)->filter = glfx_filter_filter;
+}

@@ -1,0 +1,58 @@
+/* The GstGLFilter that runs an effect on a stream: caps, time, the mouse, history and errors.
+ * GlfxElement, its subclass, has the effect and its properties. */
+#pragma once
+
+#include <gst/gl/gl.h>
+
+#include "element/effect.h"
+
+#define GLFX_TYPE_FILTER (glfx_filter_get_type ())
+
+typedef struct {
+  GstGLFilter parent;
+  /* The subclass makes it, and the filter frees it. */
+  GlfxEffect *effect;
+  /* On the source pad; see glfx_fence_output(). */
+  gulong fence_probe;
+  /* What the frames were before glfxbin repacked them, or NULL. For the streaming thread. */
+  const GstVideoFormatInfo *source_format;
+
+  /*< private >*/
+  GstGLContext *other_context;
+  /* Held to find the GL context, and to let it go. */
+  GRecMutex context_lock;
+  GlfxCanvas *canvas;
+  GlfxFrameContext frame;
+  GstClockTime running_time;
+  /* From when `roi` is first set until the element stops. */
+  gboolean watches_boxes;
+
+  GError *error;
+  /* Under the object lock. */
+  gboolean has_pointer;
+  gdouble pointer[GLFX_N_AXES];
+} GlfxFilter;
+
+typedef struct {
+  GstGLFilterClass parent_class;
+
+  /* Takes the effect's values for a frame, and prepares it. */
+  gboolean (*prepare) (GlfxFilter *self, GlfxFrameContext *frame, GError **error);
+  /* Whether it has `roi` set, itself or in a member. Any thread may ask. */
+  gboolean (*wants_boxes) (GlfxFilter *self);
+  /* The stream of @frame has ended. */
+  void (*conclude) (GlfxFilter *self, const GlfxFrameContext *frame);
+  /* Optional. Goes back to the settings of the last frame, if they have since been replaced. */
+  gboolean (*roll_back) (GlfxFilter *self);
+} GlfxFilterClass;
+
+GType glfx_filter_get_type (void);
+
+/* Returns a reference to the GL context, or NULL if there is none to be had. Any thread may call
+ * this, also while the element stops. */
+GstGLContext *glfx_filter_find_context (GlfxFilter *self);
+
+#define GLFX_FILTER(object) G_TYPE_CHECK_INSTANCE_CAST (object, GLFX_TYPE_FILTER, GlfxFilter)
+#define GLFX_FILTER_CLASS(klass) G_TYPE_CHECK_CLASS_CAST (klass, GLFX_TYPE_FILTER, GlfxFilterClass)
+#define GLFX_FILTER_GET_CLASS(object) \
+  G_TYPE_INSTANCE_GET_CLASS (object, GLFX_TYPE_FILTER, GlfxFilterClass)

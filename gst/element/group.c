@@ -1,0 +1,393 @@
+#include "element/group.h"
+
+#include "element/description.h"
+
+typedef struct {
+  GlfxElement parent;
+
+  /* Under the object lock: what `effects` is set to, or why that failed. */
+  GlfxLayout *wanted;
+  GError *error;
+  /* The element that runs the group, from its first frame until it stops. */
+  GWeakRef runner;
+
+  /* Of the streaming thread: the layout of this frame, and the one that it has just replaced. */
+  GlfxLayout *current;
+  GlfxLayout *replaced;
+} GlfxGroup;
+
+typedef GlfxElementClass GlfxGroupClass;
+
+GType glfx_group_get_type (void);
+static void glfx_group_child_proxy_init (GstChildProxyInterface *iface);
+
+#define GLFX_GROUP(object) G_TYPE_CHECK_INSTANCE_CAST (object, glfx_group_get_type (), GlfxGroup)
+#define GLFX_IS_GROUP(object) G_TYPE_CHECK_INSTANCE_TYPE (object, glfx_group_get_type ())
+
+G_DEFINE_TYPE_WITH_CODE (GlfxGroup, glfx_group, GLFX_TYPE_ELEMENT,
+    G_IMPLEMENT_INTERFACE (GST_TYPE_CHILD_PROXY, glfx_group_child_proxy_init))
+GST_ELEMENT_REGISTER_DEFINE (glfxgroup, "glfxgroup", GST_RANK_NONE, glfx_group_get_type ());
+
+static const GlfxParam params[] = {
+  { "blend", GLFX_PARAM_CHOICE, "How each later branch is laid on the first",
+      .choices = "over|add|multiply|screen" },
+  { "effects", GLFX_PARAM_TEXT,
+      "The members: A ! B runs them in turn, and A | B side by side on the same input" },
+  { NULL },
+};
+
+static GlfxLayout *
+get_wanted (GlfxGroup *self)
+{
+  GST_OBJECT_LOCK (self);
+  GlfxLayout *layout = glfx_layout_ref (self->wanted);
+  GST_OBJECT_UNLOCK (self);
+  return layout;
+}
+
+static gboolean
+list_descendants (GlfxFilter *member, gpointer list)
+{
+  g_ptr_array_add (list, gst_object_ref (member));
+  if (GLFX_IS_GROUP (member)) {
+    g_autoptr (GlfxLayout) layout = get_wanted (GLFX_GROUP (member));
+
+    glfx_layout_all (layout, list_descendants, list);
+  }
+  return TRUE;
+}
+
+static GPtrArray *
+get_descendants (const GlfxLayout *layout)
+{
+  GPtrArray *list = g_ptr_array_new_with_free_func (gst_object_unref);
+
+  glfx_layout_all (layout, list_descendants, list);
+  return list;
+}
+
+static void
+announce (GlfxGroup *self, const GlfxLayout *layout,
+    void (*signal) (GstChildProxy *, GObject *, const gchar *))
+{
+  g_autoptr (GPtrArray) children = get_descendants (layout);
+
+  for (guint i = 0; i < children->len; i++)
+    signal (GST_CHILD_PROXY (self), children->pdata[i], GST_OBJECT_NAME (children->pdata[i]));
+}
+
+static void
+take_layout (GlfxElement *group, GlfxLayout *layout)
+{
+  GlfxGroup *self = GLFX_GROUP (group);
+  g_autoptr (GlfxLayout) added = layout;
+
+  GST_OBJECT_LOCK (self);
+  g_autoptr (GlfxLayout) removed = self->wanted;
+  self->wanted = glfx_layout_ref (added);
+  g_clear_error (&self->error);
+  GST_OBJECT_UNLOCK (self);
+
+  announce (self, removed, gst_child_proxy_child_removed);
+  announce (self, added, gst_child_proxy_child_added);
+}
+
+static void
+set_effects (GlfxGroup *self, const gchar *description)
+{
+  g_autoptr (GError) error = NULL;
+  GlfxLayout *layout = glfx_description_parse (description ? description : "", &error);
+
+  if (layout) {
+    take_layout (GLFX_ELEMENT (self), layout);
+    return;
+  }
+
+  g_autoptr (GstElement) runner = g_weak_ref_get (&self->runner);
+
+  GST_OBJECT_LOCK (self);
+  if (!runner && GST_STATE (self) == GST_STATE_PLAYING && self->wanted->description && !self->error)
+    runner = gst_object_ref (self);
+  if (!runner) {
+    g_clear_error (&self->error);
+    self->error = g_steal_pointer (&error);
+  }
+  GST_OBJECT_UNLOCK (self);
+
+  if (runner) {
+    g_prefix_error (&error, "The effects stay as they were. ");
+    glfx_post (runner, GST_MESSAGE_WARNING, error);
+  }
+}
+
+static void
+glfx_group_set_property (GObject *object, guint id, const GValue *value, GParamSpec *spec)
+{
+  if (g_str_equal (spec->name, "effects"))
+    set_effects (GLFX_GROUP (object), g_value_get_string (value));
+  else
+    G_OBJECT_CLASS (glfx_group_parent_class)->set_property (object, id, value, spec);
+}
+
+static void
+glfx_group_get_property (GObject *object, guint id, GValue *value, GParamSpec *spec)
+{
+  g_autoptr (GlfxLayout) layout = get_wanted (GLFX_GROUP (object));
+
+  if (g_str_equal (spec->name, "effects"))
+    g_value_set_string (value, layout->description);
+  else
+    G_OBJECT_CLASS (glfx_group_parent_class)->get_property (object, id, value, spec);
+}
+
+static gboolean
+unload_member (GlfxFilter *member, gpointer unused)
+{
+  glfx_effect_unload (member->effect);
+  return TRUE;
+}
+
+/* The application may still hold a member, so its GL objects cannot wait until it is freed. */
+static void
+retire (GlfxLayout **layout)
+{
+  if (*layout)
+    glfx_layout_all (*layout, unload_member, NULL);
+  g_clear_pointer (layout, glfx_layout_unref);
+}
+
+static gboolean
+take_up_wanted (GlfxGroup *self, GError **error)
+{
+  retire (&self->replaced);
+
+  GST_OBJECT_LOCK (self);
+  const gboolean good = !self->error;
+  if (!good) {
+    g_propagate_error (error, g_error_copy (self->error));
+  } else if (self->current != self->wanted) {
+    self->replaced = self->current;
+    self->current = glfx_layout_ref (self->wanted);
+  }
+  GST_OBJECT_UNLOCK (self);
+  return good;
+}
+
+typedef struct {
+  GlfxFrameContext *frame;
+  GError **error;
+} Preparation;
+
+static gboolean
+prepare_member (GlfxFilter *member, gpointer data)
+{
+  const Preparation *preparation = data;
+
+  return GLFX_FILTER_GET_CLASS (member)->prepare (member, preparation->frame, preparation->error);
+}
+
+static gboolean
+hides_nothing (GlfxFilter *member, gpointer unused)
+{
+  g_autoptr (GlfxLayout) layout = GLFX_IS_GROUP (member) ? get_wanted (GLFX_GROUP (member)) : NULL;
+
+  return layout ? glfx_layout_all (layout, hides_nothing, NULL) : !member->effect->coverage.settings.hides;
+}
+
+static gboolean
+glfx_group_prepare (GlfxFilter *filter, GlfxFrameContext *frame, GError **error)
+{
+  GlfxGroup *self = GLFX_GROUP (filter);
+
+  if (!take_up_wanted (self, error))
+    return FALSE;
+  filter->effect->coverage.settings.hides = !glfx_layout_all (self->current, hides_nothing, NULL);
+  if (!GLFX_FILTER_CLASS (glfx_group_parent_class)->prepare (filter, frame, error))
+    return FALSE;
+
+  g_weak_ref_set (&self->runner, frame->element);
+
+  const gboolean forks = self->current->branches->len > 1;
+  frame->n_forks += forks;
+  const gboolean prepared =
+      glfx_layout_all (self->current, prepare_member, &(Preparation){ frame, error });
+  frame->n_forks -= forks;
+  return prepared;
+}
+
+static gboolean
+wants_no_boxes (GlfxFilter *member, gpointer unused)
+{
+  return !GLFX_FILTER_GET_CLASS (member)->wants_boxes (member);
+}
+
+static gboolean
+glfx_group_wants_boxes (GlfxFilter *filter)
+{
+  g_autoptr (GlfxLayout) layout = get_wanted (GLFX_GROUP (filter));
+
+  return GLFX_FILTER_CLASS (glfx_group_parent_class)->wants_boxes (filter) ||
+      !glfx_layout_all (layout, wants_no_boxes, NULL);
+}
+
+static gboolean
+conclude_member (GlfxFilter *member, gpointer frame)
+{
+  GLFX_FILTER_GET_CLASS (member)->conclude (member, frame);
+  return TRUE;
+}
+
+/* A detector that finds nothing leaves the members nothing to cover, and that is no fault. */
+static void
+glfx_group_conclude (GlfxFilter *filter, const GlfxFrameContext *frame)
+{
+  GlfxGroup *self = GLFX_GROUP (filter);
+
+  GLFX_FILTER_CLASS (glfx_group_parent_class)->conclude (filter, frame);
+  if (self->current && !filter->effect->values[GLFX_ROI].text)
+    glfx_layout_all (self->current, conclude_member, (gpointer) frame);
+}
+
+static gboolean
+stays (GlfxFilter *member, gpointer unused)
+{
+  const GlfxFilterClass *klass = GLFX_FILTER_GET_CLASS (member);
+
+  return !klass->roll_back || !klass->roll_back (member);
+}
+
+/* Some faults of a new description, such as a missing image, only show with its first frame. */
+static gboolean
+glfx_group_roll_back (GlfxFilter *filter)
+{
+  GlfxGroup *self = GLFX_GROUP (filter);
+
+  if (!self->replaced)
+    return self->current && !glfx_layout_all (self->current, stays, NULL);
+
+  g_autoptr (GlfxLayout) wanted = get_wanted (self);
+  if (wanted == self->current)
+    take_layout (GLFX_ELEMENT (self), glfx_layout_ref (self->replaced));
+  retire (&self->current);
+  self->current = g_steal_pointer (&self->replaced);
+  return TRUE;
+}
+
+static GlfxPicture *
+render (GlfxEffect *effect, GlfxPicture *input)
+{
+  return glfx_layout_render (GLFX_GROUP (effect->element)->current, effect, input);
+}
+
+static gboolean
+is_idle (GlfxFilter *member, gpointer unused)
+{
+  return glfx_effect_is_idle (member->effect);
+}
+
+static gboolean
+is_neutral (const GlfxEffect *effect)
+{
+  const GlfxLayout *layout = GLFX_GROUP (effect->element)->current;
+
+  return layout->branches->len == 1 && glfx_layout_all (layout, is_idle, NULL);
+}
+
+static void
+unload (GlfxEffect *effect)
+{
+  GlfxGroup *self = GLFX_GROUP (effect->element);
+
+  retire (&self->replaced);
+  if (self->current)
+    glfx_layout_all (self->current, unload_member, NULL);
+}
+
+static gboolean
+stop_member (GlfxFilter *member, gpointer unused)
+{
+  if (GLFX_IS_GROUP (member)) {
+    GlfxGroup *self = GLFX_GROUP (member);
+
+    if (self->current)
+      glfx_layout_all (self->current, stop_member, NULL);
+    retire (&self->replaced);
+    retire (&self->current);
+    g_weak_ref_set (&self->runner, NULL);
+  }
+  return TRUE;
+}
+
+static gboolean
+glfx_group_stop (GstBaseTransform *transform)
+{
+  stop_member (GLFX_FILTER (transform), NULL);
+  return GST_BASE_TRANSFORM_CLASS (glfx_group_parent_class)->stop (transform);
+}
+
+static void
+glfx_group_finalize (GObject *object)
+{
+  GlfxGroup *self = GLFX_GROUP (object);
+
+  stop_member (GLFX_FILTER (self), NULL);
+  glfx_layout_unref (self->wanted);
+  g_clear_error (&self->error);
+  G_OBJECT_CLASS (glfx_group_parent_class)->finalize (object);
+}
+
+static GObject *
+glfx_group_get_child_by_index (GstChildProxy *proxy, guint index)
+{
+  g_autoptr (GlfxLayout) layout = get_wanted (GLFX_GROUP (proxy));
+  g_autoptr (GPtrArray) children = get_descendants (layout);
+
+  return index < children->len ? gst_object_ref (children->pdata[index]) : NULL;
+}
+
+static guint
+glfx_group_get_children_count (GstChildProxy *proxy)
+{
+  g_autoptr (GlfxLayout) layout = get_wanted (GLFX_GROUP (proxy));
+  g_autoptr (GPtrArray) children = get_descendants (layout);
+
+  return children->len;
+}
+
+static void
+glfx_group_child_proxy_init (GstChildProxyInterface *iface)
+{
+  iface->get_child_by_index = glfx_group_get_child_by_index;
+  iface->get_children_count = glfx_group_get_children_count;
+}
+
+static void
+glfx_group_init (GlfxGroup *self)
+{
+  self->wanted = glfx_layout_new ();
+}
+
+static void
+glfx_group_class_init (GlfxGroupClass *klass)
+{
+  static const GlfxEffectInfo info = {
+    .name = "group",
+    .description = "Runs several effects as one, in turn or side by side",
+    .params = params,
+    .flags = GLFX_EFFECT_GROUP | GLFX_EFFECT_KEEPS_RANGE,
+    .render = render,
+    .unload = unload,
+    .is_neutral = is_neutral,
+  };
+
+  glfx_element_class_describe (klass, &info);
+  G_OBJECT_CLASS (klass)->set_property = glfx_group_set_property;
+  G_OBJECT_CLASS (klass)->get_property = glfx_group_get_property;
+  G_OBJECT_CLASS (klass)->finalize = glfx_group_finalize;
+  GST_BASE_TRANSFORM_CLASS (klass)->stop = glfx_group_stop;
+  klass->take_layout = take_layout;
+ GLFX_FILTER_CLASS (klass)->prepare = glfx_group_prepare;
+  GLFX_FILTER_CLASS (klass)->wants_boxes = glfx_group_wants_boxes;
+  GLFX_FILTER_CLASS (klass)->conclude = glfx_group_conclude;
+  GLFX_FILTER_CLASS (klass)->roll_back = glfx_group_roll_back;
+}

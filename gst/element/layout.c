@@ -1,0 +1,164 @@
+#include "element/layout.h"
+
+#include "shaders.h"
+
+/* The value of BLEND in blend.glsl. */
+#define BLEND_ADD 1
+
+#define MAX_HELD_TEXTURES 3
+
+GlfxLayout *
+glfx_layout_new (void)
+{
+  GlfxLayout *layout = g_atomic_rc_box_new0 (GlfxLayout);
+
+  layout->branches = g_ptr_array_new_with_free_func ((GDestroyNotify) g_ptr_array_unref);
+  glfx_layout_add_branch (layout);
+  return layout;
+}
+
+GlfxLayout *
+glfx_layout_ref (GlfxLayout *layout)
+{
+  return g_atomic_rc_box_acquire (layout);
+}
+
+static void
+clear_layout (gpointer data)
+{
+  GlfxLayout *layout = data;
+
+  g_ptr_array_unref (layout->branches);
+  g_free (layout->description);
+}
+
+void
+glfx_layout_unref (GlfxLayout *layout)
+{
+  g_atomic_rc_box_release_full (layout, clear_layout);
+}
+
+void
+glfx_layout_add_branch (GlfxLayout *layout)
+{
+  g_ptr_array_add (layout->branches, g_ptr_array_new_with_free_func (gst_object_unref));
+}
+
+void
+glfx_layout_add_member (GlfxLayout *layout, GlfxElement *member)
+{
+  g_ptr_array_add (layout->branches->pdata[layout->branches->len - 1], gst_object_ref (member));
+}
+
+gboolean
+glfx_layout_all (const GlfxLayout *layout, GlfxMemberFunc func, gpointer data)
+{
+  for (guint b = 0; b < layout->branches->len; b++) {
+    const GPtrArray *branch = layout->branches->pdata[b];
+
+    for (guint i = 0; i < branch->len; i++) {
+      if (!func (branch->pdata[i], data))
+        return FALSE;
+    }
+  }
+  return TRUE;
+}
+
+typedef struct {
+  GlfxPicture *picture;
+  /* NULL is 1 everywhere. */
+  GlfxPicture *coverage;
+  gboolean erases;
+} Result;
+
+static GlfxEffect *
+get_effect (const GPtrArray *branch, guint index)
+{
+  return GLFX_FILTER (branch->pdata[index])->effect;
+}
+
+static GlfxPicture *
+unite (GlfxPicture *a, GlfxPicture *b)
+{
+  return a && b ? glfx_picture_maximum (a, b) : NULL;
+}
+
+/* Frees the textures that only earlier steps needed, and returns how many are left. */
+static guint
+keep_only (GlfxLease mark, Result result)
+{
+  GlfxPicture *const kept[] = { result.picture, result.coverage };
+
+  return glfx_pictures_keep (result.picture->space->canvas, mark, kept, G_N_ELEMENTS (kept));
+}
+
+/* Between two steps. A picture that waits to be drawn holds on to the textures that it is made of,
+ * so this draws it before a long chain takes more of them than a short one. */
+static void
+tidy_up (GlfxLease mark, Result result)
+{
+  if (keep_only (mark, result) > MAX_HELD_TEXTURES) {
+    glfx_picture_bake (result.picture);
+    keep_only (mark, result);
+  }
+}
+
+static Result
+render_branch (const GPtrArray *branch, GlfxPicture *input, GlfxScope scope, gboolean need_coverage)
+{
+  
+  const GlfxLease mark = glfx_pool_get_latest (input->space->canvas->pool);
+  const GlfxScope unconfined = { input->space->frame, scope.coverage };
+  Result result = { input };
+
+  /* Before an effect that reads other pixels than its own, the whole frame may be needed. */
+  guint first_confined = branch->len > 0 ? branch->len - 1 : 0;
+  while (
+      first_confined > 0 && get_effect (branch, first_confined)->info->flags & GLFX_EFFECT_IN_PLACE)
+    first_confined--;
+
+  for (guint i = 0; i < branch->len; i++) {
+    GlfxEffect *effect = get_effect (branch, i);
+
+    result.picture = glfx_effect_apply (
+        effect, result.picture, i < first_confined ? unconfined : scope, need_coverage);
+    result.erases |= effect->drawing.erases;
+    if (need_coverage)
+      result.coverage = i == 0 ? effect->drawing.coverage : unite (result.coverage, effect->drawing.coverage);
+    if (i + 1 < branch->len)
+      tidy_up (mark, result);
+  }
+  return result;
+}
+
+static GlfxPicture *
+lay_over (GlfxEffect *group, GlfxPicture *below, Result above)
+{
+  GlfxPicture *blended = glfx_picture_derive (below, glfx_blend_glsl);
+
+  glfx_picture_set_input (blended, "above", above.picture);
+  glfx_picture_set_constant (blended, "BLEND", glfx_effect_get_number (group, "blend"));
+  group->drawing.space->canvas->overshoots |= glfx_effect_get_number (group, "blend") == BLEND_ADD;
+  return above.coverage ? glfx_picture_mix (below, blended, above.coverage) : blended;
+}
+
+GlfxPicture *
+glfx_layout_render (const GlfxLayout *layout, GlfxEffect *group, GlfxPicture *input)
+{
+  const GlfxLease mark = glfx_pool_get_latest (group->drawing.space->canvas->pool);
+  const gboolean need_coverage = group->drawing.need_coverage;
+  Result result = render_branch (layout->branches->pdata[0], input, group->drawing.scope, need_coverage);
+
+  for (guint i = 1; i < layout->branches->len; i++) {
+    const Result above = render_branch (layout->branches->pdata[i], input, group->drawing.scope, TRUE);
+
+    result.picture = lay_over (group, result.picture, above);
+    if (need_coverage)
+      result.coverage = unite (result.coverage, above.coverage);
+    if (i + 1 < layout->branches->len)
+      tidy_up (mark, result);
+  }
+  group->drawing.coverage = glfx_picture_multiply (group->drawing.coverage, result.coverage);
+  group->drawing.erases = result.erases;
+  return result.picture;
+}

@@ -1,0 +1,109 @@
+#include "glsl/splice.h"
+
+
+#include "shaders.h"
+
+static const gchar preamble[] = "#ifdef GL_ES\n"
+                                "precision highp float;\n"
+                                "precision highp int;\n"
+                                "precision highp sampler2D;\n"
+                                "#endif\n"
+                                /* Older GLSL numbers the #line itself, not the line after it. */
+                                "#if defined GL_ES || __VERSION__ >= 330\n"
+                                "#define GLFX_FIRST_LINE 1\n"
+                                "#else\n"
+                                "#define GLFX_FIRST_LINE 0\n"
+                                "#endif\n"
+                                "varying vec2 glfx_point;\n";
+
+GBytes *
+glfx_splice_get_key (const GArray *parts)
+{
+  GByteArray *bytes = g_byte_array_new ();
+
+  for (guint i = 0; i < parts->len; i++) {
+    const GlfxPart *part = &g_array_index (parts, GlfxPart, i);
+
+    /* There is no padding before `fixed`. */
+    g_byte_array_append (bytes, (const guint8 *) part, offsetof (GlfxPart, fixed));
+    g_byte_array_append (bytes, &(guint8){ part->fixed != NULL }, 1);
+    if (part->fixed)
+      g_byte_array_append (bytes, (const guint8 *) part->fixed, part->snippet->n_numbers * sizeof (gdouble));
+  }
+  return g_byte_array_free_to_bytes (bytes);
+}
+
+gchar *
+glfx_splice_name (guint part, const gchar *name)
+{
+  return g_strdup_printf ("n%u_%s", part, name);
+}
+
+static void
+write_value (GString *out, gint place)
+{
+  if (place < 0)
+    g_string_append (out, "vec4 (0.0)");
+  else
+    g_string_append_printf (out, "v%d", place);
+}
+
+/* Works out a part at p, after what it needs. A value that is used twice is worked out once. */
+static void
+write_evaluation (GString *out, const GArray *parts, gint place, gboolean *written)
+{
+  if (place < 0 || written[place])
+    return;
+  written[place] = TRUE;
+
+  const GlfxPart *part = &g_array_index (parts, GlfxPart, place);
+  guint n_arguments = 0;
+  while (n_arguments < part->snippet->n_inputs && !part->snippet->inputs[n_arguments].sampled)
+    write_evaluation (out, parts, part->inputs[n_arguments++], written);
+
+  g_string_append_printf (out, "  vec4 v%d = n%d_effect (p", place, place);
+  for (guint slot = 0; slot < n_arguments; slot++) {
+    g_string_append (out, ", ");
+    write_value (out, part->inputs[slot]);
+  }
+  g_string_append (out, ");\n");
+}
+
+static void
+write_function (GString *out, const gchar *name, const GArray *parts, gint place)
+{
+  g_autofree gboolean *written = g_new0 (gboolean, parts->len);
+
+  g_string_append_printf (out, "vec4 %s (vec2 p) {\n", name);
+  write_evaluation (out, parts, place, written);
+  g_string_append (out, "  return ");
+  write_value (out, place);
+  g_string_append (out, ";\n}\n");
+}
+
+gchar *
+glfx_splice (const GArray *parts, const gchar *canary)
+{
+  GString *out = g_string_new (preamble);
+
+  g_string_append (out, glfx_library_glsl);
+  for (guint i = 0; i < parts->len; i++) {
+    const GlfxPart *part = &g_array_index (parts, GlfxPart, i);
+    const GlfxSnippet *snippet = part->snippet;
+    g_autofree gchar *prefix = glfx_splice_name (i, "");
+
+    g_string_append (out, "#line GLFX_FIRST_LINE\n");
+    glfx_snippet_write (snippet, prefix, part->constants, part->fixed, out);
+    for (guint slot = 0; slot < snippet->n_inputs; slot++) {
+      g_autofree gchar *name = glfx_splice_name (i, snippet->inputs[slot].name);
+
+      if (snippet->inputs[slot].sampled)
+        write_function (out, name, parts, part->inputs[slot]);
+    }
+  }
+  write_function (out, "glfx_picture", parts, parts->len - 1);
+  g_string_append_printf (out,
+      "uniform float glfx_canary;\nvoid main () { gl_FragColor = %s ? %s : glfx_picture (glfx_point); }\n",
+      canary ? "glfx_canary > 0.0" : "false", canary ? canary : "vec4 (0.0)");
+  return g_string_free (out, FALSE);
+}

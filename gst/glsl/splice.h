@@ -1,0 +1,24 @@
+/* Joins snippets into the fragment shader of one pass. */
+#pragma once
+
+#include "glsl/snippet.h"
+
+/* One use of a snippet. In an array of these, each comes after its inputs, and the last is drawn. */
+typedef struct {
+  const GlfxSnippet *snippet;
+  /* Indices into the array, or -1 for transparency. */
+  gint inputs[GLFX_MAX_INPUTS];
+  gint constants[GLFX_MAX_CONSTANTS];
+  /* Values to compile in for its uniforms, or NULL. */
+  const gdouble *fixed;
+} GlfxPart;
+
+/* Equal for parts that give the same source, and much quicker to make. */
+GBytes *glfx_splice_get_key (const GArray *parts);
+
+/* In a compiler's log, each snippet has its own line numbers. @canary, unless NULL, is the colour
+ * to draw while the uniform glfx_canary is above 0. */
+gchar *glfx_splice (const GArray *parts, const gchar *canary);
+
+/* The name that a part's global has in the source. */
+gchar *glfx_splice_name (guint part, const gchar *name);

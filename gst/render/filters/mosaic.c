@@ -1,0 +1,42 @@
+#include <math.h>
+
+#include "render/picture.h"
+#include "shaders.h"
+
+static GlfxPicture *
+average_along (GlfxPicture *picture, GlfxAxis axis, GlfxGrid grid)
+{
+  const gdouble longest = MIN (ceil (grid.step[axis]), picture->space->frame.max[axis]);
+  GlfxPicture *means = glfx_picture_new (picture->space, glfx_mosaic_mean_glsl, NULL);
+
+  glfx_picture_set_texels (means, "source", picture);
+  glfx_picture_set_constant (means, "AXIS", axis);
+  glfx_picture_set_constant (means, "MAX_PIXELS", glfx_loop_bound (MAX (longest, 4)));
+  glfx_picture_set_uniform (means, "size", GLFX_FLOATS (grid.step[axis]));
+  return glfx_picture_render (means, grid);
+}
+
+GlfxPicture *
+glfx_picture_mosaic (GlfxPicture *picture, gdouble size, GlfxRect area)
+{
+  const GlfxSpace *space = picture->space;
+  const gdouble width = MAX (size / space->pixel_aspect, 1);
+  const GlfxGrid blocks =
+      glfx_grid_cover (glfx_grid_get_rect (glfx_grid_cover (area, 1, 1)), width, size);
+  const GlfxRect read = glfx_rect_intersect (glfx_grid_get_rect (blocks), space->frame);
+  GlfxGrid columns = glfx_grid_cover (read, 1, size);
+
+  /* The loop is unrolled, so a long shader in it would take long to compile. */
+  picture = glfx_picture_cache (picture, read, 2);
+
+  const GlfxLease mark = glfx_pool_get_latest (space->canvas->pool);
+  GlfxPicture *means = average_along (picture, GLFX_Y, columns);
+  means = average_along (means, GLFX_X, blocks);
+
+  GlfxPicture *mosaic = glfx_picture_new (space, glfx_mosaic_glsl, NULL);
+  glfx_picture_set_texels (mosaic, "means", means);
+  glfx_picture_set_uniform (mosaic, "size", GLFX_FLOATS (width, size));
+  mosaic->opaque = picture->opaque;
+  glfx_pictures_keep (space->canvas, mark, &mosaic, 1);
+  return mosaic;
+}

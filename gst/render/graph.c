@@ -1,0 +1,200 @@
+#include "render/graph.h"
+
+#include "shaders.h"
+
+const GlfxSpace *
+glfx_space_new (GlfxCanvas *canvas, const GstVideoInfo *info)
+{
+  GlfxSpace *space = g_new (GlfxSpace, 1);
+
+  *space = (GlfxSpace){ canvas, { .max = { info->width, info->height } }, info->par_n > 0 ? (gdouble) info->par_n / info->par_d : 1 };
+  g_ptr_array_add (canvas->arena, space);
+  return space;
+}
+
+static const GlfxSnippet *
+find_snippet (GlfxCanvas *canvas, const gchar *shader, const gchar *author)
+{
+  GlfxSnippet *snippet = g_hash_table_lookup (canvas->snippets, shader);
+  GError *error = NULL;
+
+  if (snippet)
+    return snippet;
+
+  snippet = glfx_snippet_parse (shader, &error);
+  if (!snippet) {
+    g_prefix_error (&error, "The shader of glfx%s does not compile: ", author);
+    glfx_canvas_fail (canvas, error);
+    return find_snippet (canvas, glfx_solid_glsl, NULL);
+  }
+  g_hash_table_insert (canvas->snippets, (gpointer) shader, snippet);
+  return snippet;
+}
+
+static gsize
+get_size (const GlfxSnippet *snippet)
+{
+  return sizeof (GlfxPicture) + snippet->n_numbers * sizeof (gdouble);
+}
+
+GlfxPicture *
+glfx_picture_new (const GlfxSpace *space, const gchar *shader, const gchar *author)
+{
+  const GlfxSnippet *snippet = find_snippet (space->canvas, shader, author);
+  GlfxPicture *picture = g_malloc0 (get_size (snippet));
+
+  picture->space = space;
+  picture->snippet = snippet;
+  picture->author = author;
+  for (guint i = 0; i < snippet->n_constants; i++)
+    picture->constants[i] = snippet->constants[i].initial;
+  g_ptr_array_add (space->canvas->arena, picture);
+  return picture;
+}
+
+GlfxPicture *
+glfx_picture_copy (const GlfxPicture *picture)
+{
+  GlfxPicture *copy = g_memdup2 (picture, get_size (picture->snippet));
+
+  copy->flat = copy->outside = NULL;
+  copy->baked = FALSE;
+  g_ptr_array_add (picture->space->canvas->arena, copy);
+  return copy;
+}
+
+static void
+lay_on_grid (GlfxPicture *stored, GlfxGrid grid)
+{
+  const gdouble size[] = { stored->texture.width, stored->texture.height };
+  gfloat scale[GLFX_N_AXES], shift[GLFX_N_AXES], last[GLFX_N_AXES];
+  gboolean shifted = FALSE;
+
+  for (GlfxAxis axis = GLFX_X; axis < GLFX_N_AXES; axis++) {
+    scale[axis] = 1 / (grid.step[axis] * size[axis]);
+    shift[axis] = -grid.origin[axis] / (grid.step[axis] * size[axis]);
+    last[axis] = (grid.count[axis] - 0.5) / size[axis];
+    shifted |= grid.origin[axis] != 0;
+  }
+  stored->grid = grid;
+  glfx_picture_set_constant (stored, "SHIFTED", shifted);
+
+  glfx_picture_set_uniform (stored, "scale", scale, GLFX_N_AXES);
+  glfx_picture_set_uniform (stored, "shift", shift, GLFX_N_AXES);
+  glfx_picture_set_uniform (stored, "last", last, GLFX_N_AXES);
+  glfx_picture_set_uniform (stored, "size", GLFX_FLOATS (size[GLFX_X], size[GLFX_Y]));
+}
+
+GlfxPicture *
+glfx_picture_new_stored (const GlfxSpace *space, const GlfxTexture *texture, GlfxGrid grid)
+{
+  GlfxPicture *stored = glfx_picture_new (space, glfx_stored_glsl, NULL);
+
+  stored->texture = *texture;
+  lay_on_grid (stored, grid);
+  glfx_picture_set_constant (stored, "CROPPED",
+      grid.count[GLFX_X] < texture->width || grid.count[GLFX_Y] < texture->height);
+  return stored;
+}
+
+gboolean
+glfx_picture_is_stored (const GlfxPicture *picture)
+{
+  return picture->snippet->source == glfx_stored_glsl;
+}
+
+
+
+GlfxPicture *
+glfx_picture_stretch (const GlfxPicture *stored, const GlfxSpace *space, GlfxRect rect)
+{
+  GlfxPicture *stretched = glfx_picture_copy (stored);
+  GlfxGrid grid = stored->grid;
+
+  for (GlfxAxis axis = GLFX_X; axis < GLFX_N_AXES; axis++) {
+    grid.origin[axis] = rect.min[axis];
+    grid.step[axis] = (rect.max[axis] - rect.min[axis]) / grid.count[axis];
+  }
+  lay_on_grid (stretched, grid);
+  stretched->space = space;
+ stretched->bilinear = TRUE;
+  stretched->softness = 0;
+  return stretched;
+}
+
+void
+glfx_picture_fail_on_name (const GlfxPicture *picture, const gchar *kind, const gchar *name)
+{
+  glfx_canvas_fail (picture->space->canvas,
+      g_error_new (GST_GLSL_ERROR, GST_GLSL_ERROR_PROGRAM, "The shader of glfx%s has no %s \"%s\"",
+          picture->author ? picture->author : "", kind, name));
+}
+
+void
+glfx_picture_set_uniform (
+    GlfxPicture *picture, const gchar *name, const gfloat *values, gsize n_values)
+{
+  const GArray *uniforms = picture->snippet->uniforms;
+
+  for (guint i = 0; i < uniforms->len; i++) {
+    const GlfxUniform *uniform = &g_array_index (uniforms, GlfxUniform, i);
+ const guint width = GLFX_TYPE_WIDTH (uniform->type);
+
+    if (g_str_equal (uniform->name, name) && n_values % width == 0 && n_values <= width * uniform->length) {
+      for (gsize n = 0; n < n_values; n++)
+        picture->numbers[uniform->offset + n] = values[n];
+      return;
+    }
+  }
+  g_autofree gchar *kind = g_strdup_printf ("%" G_GSIZE_FORMAT "-number uniform", n_values);
+  glfx_picture_fail_on_name (picture, kind, name);
+}
+
+void
+glfx_picture_set_constant (GlfxPicture *picture, const gchar *name, gint value)
+{
+  for (guint i = 0; i < picture->snippet->n_constants; i++) {
+    if (g_str_equal (picture->snippet->constants[i].name, name)) {
+      picture->constants[i] = value;
+      return;
+    }
+  }
+  glfx_picture_fail_on_name (picture, "constant", name);
+}
+
+GlfxPicture *
+glfx_picture_resolve (GlfxPicture *picture)
+{
+  const GlfxLease lease = picture->flat ? picture->flat->lease : 0;
+
+  /* After a failure a copy has no lease, and stays so that the frame can be finished blindly. */
+  if (lease && !glfx_pool_is_lent (picture->space->canvas->pool, lease))
+    picture->flat = NULL;
+  return picture->flat && picture->baked ? picture->flat : picture;
+}
+
+static void
+visit (GlfxPicture *picture, GPtrArray *parts)
+{
+  picture = glfx_picture_resolve (picture);
+  if (picture->walk == picture->space->canvas->n_walks)
+    return;
+
+  picture->walk = picture->space->canvas->n_walks;
+  for (guint i = 0; i < picture->snippet->n_inputs; i++) {
+    if (picture->inputs[i])
+      visit (picture->inputs[i], parts);
+  }
+  picture->place = parts->len;
+  g_ptr_array_add (parts, picture);
+}
+
+GPtrArray *
+glfx_picture_list (GlfxPicture *picture)
+{
+  GPtrArray *parts = g_ptr_array_new ();
+
+  picture->space->canvas->n_walks++;
+  visit (picture, parts);
+  return parts;
+}

@@ -1,0 +1,17 @@
+/* One plane of a video frame, while it is mapped. */
+#pragma once
+
+#include "render/picture.h"
+#include "render/samples.h"
+
+typedef struct {
+  /* Its texels, laid over the video's pixels. */
+  GlfxPicture *texels;
+  /* Samples in a texel. */
+  guint channels;
+  /* In a texture of two channels, the second is in alpha, not in green. */
+  gboolean luminance_alpha;
+  /* The texture is a stand-in with several samples in a texel, copied from or to system memory. */
+  gboolean packed;
+  GstMapInfo map;
+} GlfxPlane;

@@ -1,0 +1,22 @@
+/* Where the samples of a format lie, and what they mean. */
+#pragma once
+
+#include "render/samples.h"
+
+/* Completes @info. The field opaque=true in @caps says that the format's alpha is only padding. */
+void glfx_format_read_caps (GstVideoInfo *info, const GstCaps *caps);
+gboolean glfx_format_has_alpha (const GstVideoInfo *info);
+guint glfx_format_count_components (const GstVideoInfo *info);
+
+GlfxComponent glfx_format_get_component (const GstVideoInfo *info, guint component);
+
+/* Whether the same bytes mean the same in both. */
+gboolean glfx_format_is_same (const GstVideoInfo *a, const GstVideoInfo *b);
+
+GlfxColourMap glfx_format_get_decoding (const GstVideoInfo *info);
+/* For Y'CbCr: to grey, with no regard to chroma. */
+GlfxColourMap glfx_format_get_luma_decoding (const GstVideoInfo *info);
+GlfxColourMap glfx_format_get_encoding (const GstVideoInfo *info);
+
+/* The texture value of one code. */
+gdouble glfx_format_get_code_size (const GstVideoInfo *info, guint component);

@@ -1,0 +1,152 @@
+#include "shader/assembly.h"
+
+#include "shader/globals.h"
+#include "shader/modifier.h"
+#include "shader/shadertoy.h"
+#include "render/canary.h"
+#include "shaders.h"
+
+/* Replaces @code by @next, which was made from it. */
+static void
+advance (GlfxCode **code, GlfxCode *next)
+{
+  glfx_code_free (*code);
+  *code = next;
+}
+
+/* The token after the brace that opens main(), or 0. */
+static guint
+find_main (const GlfxCode *code)
+{
+  for (guint i = 0; i < code->statements->len; i++) {
+    const GlfxStatement *statement = glfx_code_statement (code, i);
+    const GlfxToken *first = glfx_code_token (code, statement->start);
+
+    if (glfx_token_is (first, "void") && glfx_token_is (first + 1, "main") &&
+        glfx_token_is (glfx_code_token (code, statement->end - 1), "{"))
+      return statement->end;
+  }
+  return 0;
+}
+
+static GlfxCode *
+add_lines_at (const GlfxCode *code, guint token, const gchar *lines)
+{
+  GlfxCode *result = glfx_code_new ();
+
+  glfx_code_copy (result, code, 0, token);
+  glfx_code_add (result, "%s", lines);
+  glfx_code_copy (result, code, token, code->tokens->len);
+  return glfx_code_seal (result);
+}
+
+static gboolean
+is_shadertoy (const GlfxCode *shader)
+{
+  return glfx_code_mentions (shader, "mainImage") && !find_main (shader);
+}
+
+/* Returns a main shader with its modifier in it, and raises @version to what they ask for. */
+static GlfxCode *
+combine (const GlfxSource *shader, const gchar *built_in, const GlfxSource *modifier,
+    const GlfxCompiler *compiler, GlfxVersion *version, GError **error)
+{
+  g_autoptr (GlfxCode) code = shader ? glfx_code_from_text (shader->name, shader->text)
+                                     : glfx_code_from_text (NULL, built_in);
+
+  if (shader && !glfx_code_mentions (code, "main") && !is_shadertoy (code)) {
+    (void) glfx_shader_fail (error,
+        "%s: there is no main() or mainImage() in this; give a snippet as a modifier instead",
+        shader->name);
+    return NULL;
+  }
+  if (modifier) {
+    g_autoptr (GlfxCode) snippet = glfx_code_from_text (modifier->name, modifier->text);
+    advance (&code, glfx_modifier_insert (snippet, code, error));
+  }
+  if (!code || !glfx_version_raise (version, code, compiler, error))
+    return NULL;
+  return g_steal_pointer (&code);
+}
+
+/* A vertex shader that knows nothing of v_texcoord still gives it to the fragment shader. */
+static gboolean
+lacks_texcoord (const GlfxSource *vertex)
+{
+  g_autoptr (GlfxCode) code = vertex ? glfx_code_from_text (NULL, vertex->text) : NULL;
+
+  return code && !glfx_code_mentions (code, "v_texcoord");
+}
+
+/* Later GPUs have room for any shader, and their shaders may have an output of any type. */
+static void
+add_canary (GlfxCode **vertex, GlfxCode **fragment, const GlfxCompiler *compiler)
+{
+  if (!compiler->skips_draws || !find_main (*vertex) || !find_main (*fragment) ||
+      glfx_code_mentions (*fragment, "gl_FragData"))
+    return;
+  advance (vertex,
+      add_lines_at (*vertex, find_main (*vertex),
+          "if (glfx_canary > 0.0) { gl_Position = glfx_corner; return; }\n"));
+  advance (vertex,
+      add_lines_at (*vertex, 0, "uniform float glfx_canary;\nattribute vec4 glfx_corner;\n"));
+  advance (fragment,
+      add_lines_at (*fragment, find_main (*fragment),
+          "if (glfx_canary > 0.0) { gl_FragColor = " GLFX_CANARY_GLSL "; return; }\n"));
+  advance (fragment, add_lines_at (*fragment, 0, "uniform float glfx_canary;\n"));
+}
+
+static void
+finish (GlfxAssembly *assembly, GlfxCode **code, GlfxVersion version, const GlfxCompiler *compiler)
+{
+  gboolean is_vertex = code == &assembly->vertex;
+
+  advance (code, glfx_declare_inputs (*code, is_vertex));
+  glfx_list_uniforms (*code, assembly->uniforms);
+  advance (code, glfx_merge_declarations (*code));
+  advance (code, glfx_translate (*code, is_vertex, version, compiler));
+}
+
+GlfxAssembly *
+glfx_assemble (
+    GlfxSource *const sources[GLFX_N_SOURCES], const GlfxCompiler *compiler, GError **error)
+{
+  g_autoptr (GlfxAssembly) assembly = g_new0 (GlfxAssembly, 1);
+  GlfxCode **vertex = &assembly->vertex, **fragment = &assembly->fragment;
+  GlfxVersion version = glfx_version_plain (compiler);
+
+  assembly->uniforms = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+  *vertex = combine (sources[GLFX_SOURCE_VERTEX], glfx_user_vertex_vert,
+      sources[GLFX_SOURCE_VERTEX_MODIFIER], compiler, &version, error);
+  if (!*vertex)
+    return NULL;
+  *fragment = combine (sources[GLFX_SOURCE_FRAGMENT], glfx_user_fragment_glsl,
+      sources[GLFX_SOURCE_MODIFIER], compiler, &version, error);
+  if (!*fragment)
+    return NULL;
+
+  assembly->is_shadertoy = is_shadertoy (*fragment);
+  if (assembly->is_shadertoy) {
+    if (version.number == glfx_version_plain (compiler).number)
+      version = glfx_version_shadertoy (compiler);
+    advance (fragment, glfx_shadertoy_adapt (*fragment));
+  }
+  if (glfx_code_mentions (*fragment, "v_texcoord") && find_main (*vertex) &&
+      lacks_texcoord (sources[GLFX_SOURCE_VERTEX]))
+    advance (vertex, add_lines_at (*vertex, find_main (*vertex), "v_texcoord = a_texcoord;\n"));
+
+  add_canary (vertex, fragment, compiler);
+  finish (assembly, vertex, version, compiler);
+  finish (assembly, fragment, version, compiler);
+  g_hash_table_remove (assembly->uniforms, "glfx_canary");
+  return g_steal_pointer (&assembly);
+}
+
+void
+glfx_assembly_free (GlfxAssembly *assembly)
+{
+  g_clear_pointer (&assembly->vertex, glfx_code_free);
+  g_clear_pointer (&assembly->fragment, glfx_code_free);
+  g_hash_table_unref (assembly->uniforms);
+  g_free (assembly);
+}

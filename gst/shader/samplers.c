@@ -1,0 +1,150 @@
+#include "shader/samplers.h"
+
+#include "coverage/imagefile.h"
+#include "shaders.h"
+
+#include <gst/gl/gstglfuncs.h>
+
+struct GlfxSamplerImage {
+  GstGLContext *context;
+  /* NULL for a file. */
+  GlfxImage *layer;
+  GlfxTexture texture;
+ gboolean flipped;
+};
+
+GlfxPicture *
+glfx_picture_flip (GlfxPicture *input, gboolean flipped)
+{
+  if (!flipped)
+    return input;
+
+  GlfxPicture *flip = glfx_picture_new (input->space, glfx_user_flip_glsl, NULL);
+  glfx_picture_set_texels (flip, "source", input);
+  glfx_picture_set_uniform (flip, "rows", GLFX_FLOATS (input->space->frame.max[GLFX_Y]));
+  flip->opaque = input->opaque;
+  return flip;
+}
+
+GlfxPicture *
+glfx_store_for_sampler (GlfxPicture *picture, gboolean flipped)
+{
+  const GlfxGrid frame = glfx_grid_cover (picture->space->frame, 1, 1);
+
+  picture = glfx_picture_unpremultiply (picture);
+  /* In straight alpha, a transparent pixel keeps its colour anyway. */
+  if (picture->snippet->source == glfx_least_alpha_glsl)
+    picture = picture->inputs[0];
+  picture = glfx_picture_resolve (glfx_picture_flip (picture, flipped));
+
+  gboolean fills_texture = glfx_picture_is_stored (picture) &&
+      picture->texture.width == frame.count[GLFX_X] &&
+      picture->texture.height == frame.count[GLFX_Y];
+  for (GlfxAxis axis = GLFX_X; axis < GLFX_N_AXES; axis++)
+    fills_texture &= picture->grid.origin[axis] == 0 && picture->grid.step[axis] == 1 &&
+        picture->grid.count[axis] == frame.count[axis];
+  return fills_texture ? picture : glfx_picture_render (picture, frame);
+}
+
+static void
+flip_rows (GlfxImageFile *file)
+{
+  const gsize stride = (gsize) file->width * 4;
+  g_autofree guint8 *spare = g_malloc (stride);
+
+  for (gint y = 0; y < file->height / 2; y++) {
+    guint8 *top = file->pixels + y * stride,
+           *bottom = file->pixels + (file->height - 1 - y) * stride;
+
+    memcpy (spare, top, stride);
+    memcpy (top, bottom, stride);
+    memcpy (bottom, spare, stride);
+  }
+}
+
+/* Shadertoy's pictures repeat, which its shaders count on for noise and patterns. */
+static void
+make_repeat (GstGLContext *context, const GlfxTexture *texture)
+{
+  const GstGLFuncs *gl = context->gl_vtable;
+  const gboolean is_power_of_two =
+      !(texture->width & (texture->width - 1)) && !(texture->height & (texture->height - 1));
+
+  /* There, such a texture would read as black. */
+  if (!is_power_of_two && glfx_abilities_of (context)->is_gles2 &&
+      !gst_gl_context_check_feature (context, "GL_OES_texture_npot"))
+    return;
+
+  gl->BindTexture (GL_TEXTURE_2D, texture->id);
+  gl->TexParameteri (GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, GL_REPEAT);
+  gl->TexParameteri (GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, GL_REPEAT);
+  gl->BindTexture (GL_TEXTURE_2D, 0);
+}
+
+static gboolean
+load_file (GlfxSamplerImage *image, const gchar *path, gboolean is_shadertoy, GError **error)
+{
+  GlfxImageFile file;
+
+  if (!glfx_image_file_read_straight (&file, path, error))
+    return FALSE;
+  if (is_shadertoy)
+    flip_rows (&file);
+
+  g_autofree guint8 *pixels = file.pixels;
+  if (!glfx_texture_init (&image->texture, image->context,
+          glfx_abilities_of (image->context)->bytes, file.width, file.height, pixels, error)) {
+    g_prefix_error (error, "Cannot use the image \"%s\": ", path);
+    return FALSE;
+  }
+  if (is_shadertoy)
+    make_repeat (image->context, &image->texture);
+  return TRUE;
+}
+
+GlfxSamplerImage *
+glfx_sampler_image_new (
+    GstGLContext *context, const gchar *location, gboolean is_shadertoy, GError **error)
+{
+  g_autoptr (GlfxSamplerImage) image = g_rc_box_new0 (GlfxSamplerImage);
+
+  image->context = context;
+  image->flipped = is_shadertoy;
+  if (*location == '@' ? !(image->layer = glfx_image_new (location, error))
+                       : !load_file (image, location, is_shadertoy, error))
+    return NULL;
+  return g_steal_pointer (&image);
+}
+
+GlfxSamplerImage *
+glfx_sampler_image_ref (GlfxSamplerImage *image)
+{
+  return g_rc_box_acquire (image);
+}
+
+static void
+clear_image (gpointer data)
+{
+  GlfxSamplerImage *image = data;
+
+  g_clear_pointer (&image->layer, glfx_image_free);
+  glfx_texture_clear (&image->texture, image->context);
+}
+
+void
+glfx_sampler_image_unref (GlfxSamplerImage *image)
+{
+  g_rc_box_release_full (image, clear_image);
+}
+
+gboolean
+glfx_sampler_image_prepare (GlfxSamplerImage *image, GstBuffer *buffer, GError **error)
+{
+  return !image->layer || glfx_image_prepare (image->layer, buffer, error);
+}
+
+GlfxTexture
+glfx_sampler_image_get_texture (GlfxSamplerImage *image, const GlfxSpace *space)
+{
+  return image->layer ? glfx_store_for_sampler (glfx_image_get_layer (image->layer, space), image->flipped)->texture : image->texture;
+}

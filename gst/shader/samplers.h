@@ -1,0 +1,25 @@
+/* The textures that a user's shader reads: in straight alpha, and each filled by its picture.
+ * Where they are `flipped`, their bottom row comes first. All of this runs in the GL thread. */
+#pragma once
+
+#include "coverage/image.h"
+
+/* Upside down if @flipped, and else @input itself. */
+GlfxPicture *glfx_picture_flip (GlfxPicture *input, gboolean flipped);
+
+/* The frame as a stored picture, for this frame only. */
+GlfxPicture *glfx_store_for_sampler (GlfxPicture *picture, gboolean flipped);
+
+/* A file or a @LAYER that is given to a sampler. */
+typedef struct GlfxSamplerImage GlfxSamplerImage;
+
+GlfxSamplerImage *glfx_sampler_image_new (
+    GstGLContext *context, const gchar *location, gboolean is_shadertoy, GError **error);
+GlfxSamplerImage *glfx_sampler_image_ref (GlfxSamplerImage *image);
+void glfx_sampler_image_unref (GlfxSamplerImage *image);
+
+/* Call for each frame. Fails if there is no such layer. */
+gboolean glfx_sampler_image_prepare (GlfxSamplerImage *image, GstBuffer *buffer, GError **error);
+GlfxTexture glfx_sampler_image_get_texture (GlfxSamplerImage *image, const GlfxSpace *space);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (GlfxSamplerImage, glfx_sampler_image_unref)
