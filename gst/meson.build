@@ -18,7 +18,6 @@ sources = files(
   'coverage/image.c',
   'coverage/imagefile.c',
   'coverage/layermeta.c',
-  'coverage/movedmeta.c',
   'coverage/redaction.c',
   'coverage/shapes.c',
   'element/access.c',

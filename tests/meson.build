@@ -127,6 +127,13 @@ foreach name : checks + core_checks + stress_checks
       env += {'GST_PLUGIN_PATH': plugin_dir + ':' + sway_dir}
     endif
     test(name, program, suite: flavour, env: env, depends: [plugin, sway], timeout: 180)
+    if name == 'outside'
+      env += {
+        'GST_PLUGIN_PATH': plugin_dir + ':' + released_sway_dir,
+        'GST_REGISTRY': released_sway_dir / 'registry.bin',
+      }
+      test('released', program, suite: flavour, env: env, depends: [plugin, released_sway])
+    endif
     # Planes are packed or not, so the formats run again the other way.
     if name == 'formats'
       env += {'GLFX_DEBUG': env['GLFX_DEBUG'] == 'poison' ? 'poison,no-packing' : 'poison'}

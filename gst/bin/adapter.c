@@ -12,7 +12,6 @@ typedef struct {
 
 struct _GlfxAdapter {
   GstGLBaseFilter parent;
-  GstGLContext *other_context;
 
   /* What the bin asked for, under the object lock. */
   GstCaps *from, *to;
@@ -325,10 +324,7 @@ decide_allocation (GstBaseTransform *base, GstQuery *query)
 static gboolean
 query (GstBaseTransform *base, GstPadDirection direction, GstQuery *query)
 {
-  GlfxAdapter *self = GLFX_ADAPTER (base);
-
-  glfx_display_prepare_query (
-      GST_ELEMENT (self), query, &self->parent.display, &self->other_context);
+  glfx_display_prepare_query (GST_GL_BASE_FILTER (base), query);
   return GST_BASE_TRANSFORM_CLASS (glfx_adapter_parent_class)->query (base, direction, query);
 }
 
@@ -342,13 +338,8 @@ stop (GstBaseTransform *base)
 static GstStateChangeReturn
 change_state (GstElement *element, GstStateChange transition)
 {
-  GlfxAdapter *self = GLFX_ADAPTER (element);
-
-  if (transition == GST_STATE_CHANGE_NULL_TO_READY &&
-      !glfx_display_ensure (element, &self->parent.display, &self->other_context))
+  if (!glfx_display_ensure (GST_GL_BASE_FILTER (element), transition))
     return GST_STATE_CHANGE_FAILURE;
-  if (transition == GST_STATE_CHANGE_READY_TO_NULL)
-    gst_clear_object (&self->other_context);
   return GST_ELEMENT_CLASS (glfx_adapter_parent_class)->change_state (element, transition);
 }
 
@@ -359,7 +350,7 @@ finalize (GObject *object)
 
   gst_clear_caps (&self->from);
   gst_clear_caps (&self->to);
-  gst_clear_object (&self->other_context);
+
   gst_clear_object (&self->parent.display);
   G_OBJECT_CLASS (glfx_adapter_parent_class)->finalize (object);
 }

@@ -8,20 +8,19 @@
 
 #include "bin/adapter.h"
 #include "bin/children.h"
-#include "bin/negotiation.h"
 #include "bin/importer.h"
 #include "bin/layers.h"
+#include "bin/negotiation.h"
+#include "coverage/layermeta.h"
 #include "element/fence.h"
 #include "element/filter.h"
 #include "render/debug.h"
-#include "coverage/layermeta.h"
 
 #define ADAPTER_KEY "glfx-adapter"
 #define GIVEN_KEY "glfx-caps"
 #define DEFAULT_LATENCY (40 * GST_MSECOND)
 #define DEFAULT_LAYER_TIMEOUT 0.25
 
-#define GLFX_TYPE_BIN (glfx_bin_get_type ())
 G_DECLARE_FINAL_TYPE (GlfxBin, glfx_bin, GLFX, BIN, GstBin)
 
 struct _GlfxBin {
@@ -47,7 +46,7 @@ static void child_proxy_init (GstChildProxyInterface *iface);
 
 G_DEFINE_TYPE_WITH_CODE (
     GlfxBin, glfx_bin, GST_TYPE_BIN, G_IMPLEMENT_INTERFACE (GST_TYPE_CHILD_PROXY, child_proxy_init))
-GST_ELEMENT_REGISTER_DEFINE (glfxbin, "glfxbin", GST_RANK_NONE, GLFX_TYPE_BIN)
+GST_ELEMENT_REGISTER_DEFINE (glfxbin, "glfxbin", GST_RANK_NONE, glfx_bin_get_type ())
 
 /* Not a new reference. */
 static GstElement *
@@ -125,8 +124,9 @@ route (GlfxBin *self, GstPad *ghost, GstCaps *input)
     GLFX_FILTER (self->group)->source_format = source && source->n_components > 0
         ? source
         : gst_video_format_get_info (GST_VIDEO_FORMAT_NV12);
-    GLFX_LOG ("caps", self, "gives %" GST_PTR_FORMAT ", the nearest to its input of %" GST_PTR_FORMAT, output, allowed);
- glfx_adapter_set_route (GLFX_ADAPTER (self->download), written, output);
+    GLFX_LOG ("caps", self,
+        "gives %" GST_PTR_FORMAT ", the nearest to its input of %" GST_PTR_FORMAT, output, allowed);
+    glfx_adapter_set_route (GLFX_ADAPTER (self->download), written, output);
     gst_base_transform_reconfigure_src (GST_BASE_TRANSFORM (self->group));
   }
   glfx_adapter_set_route (GLFX_ADAPTER (upload), input, read);

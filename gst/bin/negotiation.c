@@ -109,8 +109,11 @@ glfx_caps_working (const GstCaps *video, const GstCaps *supported)
   GstCaps *working = glfx_caps_choose_lossless (video, supported);
 
   if (working)
-    gst_caps_set_features_simple (working, gst_caps_features_new (GST_CAPS_FEATURE_MEMORY_GL_MEMORY, NULL));
-  return working ? add_traits (working, get_traits (gst_caps_get_features (video, 0)) & TRAIT_FIELDS) : NULL;
+    gst_caps_set_features_simple (
+        working, gst_caps_features_new (GST_CAPS_FEATURE_MEMORY_GL_MEMORY, NULL));
+  return working
+      ? add_traits (working, get_traits (gst_caps_get_features (video, 0)) & TRAIT_FIELDS)
+      : NULL;
 }
 
 static GstCaps *
@@ -122,8 +125,8 @@ nearest_in_memory (const GstCaps *input, const GstCaps *allowed, gboolean gl)
   g_autoptr (GstCaps) possible = gst_caps_intersect (stored, template);
   g_autoptr (GstCaps) caps =
       gst_caps_intersect_full ((GstCaps *) allowed, possible, GST_CAPS_INTERSECT_FIRST);
-  
-return glfx_caps_choose (input, caps);
+
+  return glfx_caps_choose (input, caps);
 }
 
 GstCaps *

@@ -1,4 +1,5 @@
-/* Which formats a frame takes on its way through glfxbin. The effects read and write a few, the `supported` ones. Any other travels in a working format: the one of those that loses least. */
+/* Which formats a frame takes on its way through glfxbin. The effects read and write a few, the
+ * `supported` ones. Any other travels in a working format: the one of those that loses least. */
 #pragma once
 
 #include <gst/gl/gl.h>

@@ -1,4 +1,5 @@
-/* For glfx-render: puts right what GStreamer gets wrong in media files. All but the last are needed by 1.22, and harmless later. Sound data passes unchanged. */
+/* For glfx-render: puts right what GStreamer gets wrong in media files. All but the last are needed
+ * by 1.22, and harmless later. Sound data passes unchanged. */
 #pragma once
 
 #include <gst/video/video.h>

@@ -50,6 +50,7 @@ glfx_quirk_check_analytics (GstBuffer *buffer, GError **error)
     return TRUE;
   g_set_error (error, GST_LIBRARY_ERROR, GST_LIBRARY_ERROR_FAILED,
       "GStreamer 1.28.%u loses analytics detections whenever a frame is copied, so \"roi\" would "
-      "miss them: update to 1.28.3 or later", version % 100);
+      "miss them: update to 1.28.3 or later",
+      version % 100);
   return FALSE;
 }

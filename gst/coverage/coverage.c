@@ -13,7 +13,8 @@
 static void
 doubt (GlfxCoverage *self, const GlfxFrameContext *frame, const gchar *cause)
 {
-  GLFX_LOG ("coverage", frame->element, "glfx%s covers everything at %.3f s: %s", self->settings.name, frame->time, cause);
+  GLFX_LOG ("coverage", frame->element, "glfx%s covers everything at %.3f s: %s",
+      self->settings.name, frame->time, cause);
   self->in_doubt = TRUE;
 }
 
@@ -37,7 +38,8 @@ add_detections (GlfxCoverage *self, const GlfxFrameContext *frame, GError **erro
 {
   const GlfxCoverageSettings *settings = &self->settings;
 
-  if (!glfx_quirk_check_analytics (frame->buffer, error) || !glfx_box_watch_check (frame->box_watch, settings->roi, error))
+  if (!glfx_quirk_check_analytics (frame->buffer, error) ||
+      !glfx_box_watch_check (frame->box_watch, settings->roi, error))
     return FALSE;
   if (!glfx_detections_find (frame->detections, settings->roi, settings->roi_hold, self->boxes))
     doubt (self, frame, "there are too many boxes");
@@ -51,7 +53,8 @@ add_detections (GlfxCoverage *self, const GlfxFrameContext *frame, GError **erro
   }
 
   self->record.has_matched |= self->boxes->len > 0;
-  self->record.n_unmatched += !self->record.has_matched && glfx_detections_are_new (frame->detections);
+  self->record.n_unmatched +=
+      !self->record.has_matched && glfx_detections_are_new (frame->detections);
   warn_if_unmatched (self, frame, UNMATCHED_FRAMES);
   return TRUE;
 }
@@ -62,7 +65,8 @@ has_region (const GlfxCoverageSettings *settings)
 {
   const GlfxRect whole = { .max = { 1, 1 } };
 
-  return settings->region_varies || !glfx_rect_contains (whole, settings->region) || !glfx_rect_contains (settings->region, whole);
+  return settings->region_varies || !glfx_rect_contains (whole, settings->region) ||
+      !glfx_rect_contains (settings->region, whole);
 }
 
 static gboolean
@@ -70,16 +74,19 @@ add_region (GlfxCoverage *self, const GstVideoInfo *info, GError **error)
 {
   const GlfxCoverageSettings *settings = &self->settings;
   const GlfxRect *shares = &settings->region, whole = { .max = { info->width, info->height } };
-  const GlfxRect region = { { shares->min[GLFX_X] * info->width, shares->min[GLFX_Y] * info->height },
+  const GlfxRect region = { { shares->min[GLFX_X] * info->width,
+                                shares->min[GLFX_Y] * info->height },
     { shares->max[GLFX_X] * info->width, shares->max[GLFX_Y] * info->height } };
 
   g_array_append_val (self->boxes, region);
 
   /* An application may move a box off the frame, or keep it empty until it is needed. */
-  if (!settings->hides || settings->invert || settings->region_varies || glfx_rect_is_empty (region))
+  if (!settings->hides || settings->invert || settings->region_varies ||
+      glfx_rect_is_empty (region))
     return TRUE;
   self->record.region_has_shown |= !glfx_rect_is_empty (glfx_rect_intersect (region, whole));
-  return self->record.region_has_shown || glfx_redaction_refuse_region (settings->name, *shares, info, error);
+  return self->record.region_has_shown ||
+      glfx_redaction_refuse_region (settings->name, *shares, info, error);
 }
 
 static void
@@ -98,7 +105,8 @@ judge_mask (GlfxCoverage *self, const GlfxFrameContext *frame)
   if (!self->record.warned_of_mask)
     GST_ELEMENT_WARNING (frame->element, STREAM, FAILED,
         ("The mask %s has no frame for %.2f s. Where it has none, glfx%s covers everything.",
-            glfx_image_get_location (settings->mask), frame->time, settings->name), (NULL));
+            glfx_image_get_location (settings->mask), frame->time, settings->name),
+        (NULL));
   self->record.warned_of_mask = TRUE;
 }
 
@@ -139,14 +147,17 @@ cover_mask (const GlfxCoverageSettings *settings, const GlfxSpace *space, gdoubl
     /* The image itself is what is sampled, as it is already in a texture. */
     GlfxPicture *waved = glfx_picture_derive (mask->inputs[0], glfx_wave_glsl);
 
-    glfx_picture_set_uniform (waved, "wave", GLFX_FLOATS (settings->wave, settings->wave_scale, fmod (time * settings->wave_speed, GLFX_NOISE_PERIOD)));
+    glfx_picture_set_uniform (waved, "wave",
+        GLFX_FLOATS (settings->wave, settings->wave_scale,
+            fmod (time * settings->wave_speed, GLFX_NOISE_PERIOD)));
     glfx_picture_set_input (mask, "colour", waved);
   }
   return settings->hides ? glfx_redaction_harden (mask, settings->invert) : mask;
 }
 
 GlfxPicture *
-glfx_coverage_build (const GlfxCoverage *self, const GlfxFrameContext *frame, const GlfxSpace *space, GlfxRect *bounds)
+glfx_coverage_build (const GlfxCoverage *self, const GlfxFrameContext *frame,
+    const GlfxSpace *space, GlfxRect *bounds)
 {
   const GlfxCoverageSettings *settings = &self->settings;
 
@@ -154,7 +165,8 @@ glfx_coverage_build (const GlfxCoverage *self, const GlfxFrameContext *frame, co
   if (self->in_doubt)
     return NULL;
 
-  GlfxPicture *coverage = glfx_cover_boxes (space, (gconstpointer) self->boxes->data, self->boxes->len, settings->style, bounds);
+  GlfxPicture *coverage = glfx_cover_boxes (
+      space, (gconstpointer) self->boxes->data, self->boxes->len, settings->style, bounds);
   if (settings->mask)
     coverage = glfx_picture_multiply (coverage, cover_mask (settings, space, frame->time));
   if (settings->hides)
@@ -180,5 +192,7 @@ glfx_coverage_conclude (GlfxCoverage *self, const GlfxFrameContext *frame, gbool
   warn_if_unmatched (self, frame, 1);
   if (redaction && self->record.has_frames && !self->record.has_covered && !self->settings.roi)
     GST_ELEMENT_WARNING (frame->element, LIBRARY, SETTINGS,
-        ("glfx%s covered no pixel of any frame: check its box, its mask and its times", self->settings.name), (NULL));
+        ("glfx%s covered no pixel of any frame: check its box, its mask and its times",
+            self->settings.name),
+        (NULL));
 }

@@ -45,7 +45,8 @@ typedef struct {
 gboolean glfx_coverage_prepare (GlfxCoverage *self, const GlfxFrameContext *frame, GError **error);
 gboolean glfx_coverage_is_nothing (const GlfxCoverage *self);
 /* Sets @bounds to a rectangle outside which the effect changes nothing. NULL is 1 everywhere. */
-GlfxPicture *glfx_coverage_build (const GlfxCoverage *self, const GlfxFrameContext *frame, const GlfxSpace *space, GlfxRect *bounds);
+GlfxPicture *glfx_coverage_build (const GlfxCoverage *self, const GlfxFrameContext *frame,
+    const GlfxSpace *space, GlfxRect *bounds);
 
 /* A redaction has been drawn by @amount, which may be NULL, in @area. */
 void glfx_coverage_note_drawn (GlfxCoverage *self, GlfxPicture *amount, GlfxRect area);

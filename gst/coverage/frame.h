@@ -20,7 +20,7 @@ typedef struct {
   gdouble time;
   /* Changes with each flush, so that history can be dropped. */
   guint epoch;
-  
+
   GlfxDetections *detections;
   GlfxBoxWatch *box_watch;
   /* The frame may have lost boxes before the watch began. */

@@ -14,7 +14,7 @@ struct GlfxImage {
   /* Of a file. */
   GlfxImageFile file;
   GlfxTexture texture;
- GstGLContext *context;
+  GstGLContext *context;
   /* Of a layer, for the current frame. */
   const GlfxLayerMeta *layer;
 };
@@ -90,10 +90,13 @@ glfx_image_get_layer (const GlfxImage *image, const GlfxSpace *space)
 
   if (sync)
     gst_gl_sync_meta_wait (sync, space->canvas->context);
-  if (layer->frame && glfx_video_open (&video, space->canvas, &layer->info, layer->frame, GST_MAP_READ))
+  if (layer->frame &&
+      glfx_video_open (&video, space->canvas, &layer->info, layer->frame, GST_MAP_READ))
     picture = video.picture;
   else
-    picture = glfx_picture_new_solid (glfx_space_new (space->canvas, &(GstVideoInfo){ .width = 1, .height = 1 }), (const gfloat[]){ 0, 0, 0, 1 });
+    picture = glfx_picture_new_solid (
+        glfx_space_new (space->canvas, &(GstVideoInfo){ .width = 1, .height = 1 }),
+        (const gfloat[]){ 0, 0, 0, 1 });
   return glfx_picture_render (picture, glfx_grid_cover (picture->space->frame, 1, 1));
 }
 
@@ -106,7 +109,7 @@ choose_size (gint own, gdouble shown, gint limit)
 static GlfxPicture *
 store_file (GlfxImage *image, const GlfxSpace *space, GlfxRect rect)
 {
- GlfxCanvas *canvas = space->canvas;
+  GlfxCanvas *canvas = space->canvas;
   const GlfxImageFile *file = &image->file;
   const gint limit = canvas->abilities->max_texture_size;
   const gint width = choose_size (file->width, rect.max[GLFX_X] - rect.min[GLFX_X], limit);
@@ -119,7 +122,7 @@ store_file (GlfxImage *image, const GlfxSpace *space, GlfxRect rect)
         : NULL;
 
     glfx_texture_clear (&image->texture, canvas->context);
- g_set_object (&image->context, canvas->context);
+    g_set_object (&image->context, canvas->context);
     if (!glfx_texture_init (&image->texture, canvas->context, canvas->abilities->bytes, width,
             height, scaled ? scaled : file->pixels, &error)) {
       g_prefix_error (&error, "Cannot use the image \"%s\": ", image->location);
@@ -136,7 +139,9 @@ store_file (GlfxImage *image, const GlfxSpace *space, GlfxRect rect)
 static GlfxPicture *
 place (GlfxImage *image, const GlfxSpace *space, GlfxRect rect)
 {
-  return glfx_picture_stretch (image->layer ? glfx_image_get_layer (image, space) : store_file (image, space, rect), space, rect);
+  return glfx_picture_stretch (
+      image->layer ? glfx_image_get_layer (image, space) : store_file (image, space, rect), space,
+      rect);
 }
 
 GlfxPicture *
@@ -146,11 +151,14 @@ glfx_image_get_mask (GlfxImage *image, const GlfxSpace *space, GlfxMaskChannel c
 
   /* A file shows whether its alpha is used. A layer's next frame may differ from this one. */
   if (channel == GLFX_CHANNEL_AUTO && layer && layer->frame && glfx_format_has_alpha (&layer->info))
-    glfx_canvas_fail (space->canvas, g_error_new (GST_LIBRARY_ERROR, GST_LIBRARY_ERROR_SETTINGS,
-            "The layer %s has an alpha channel: set mask-channel to alpha or luma", image->location));
+    glfx_canvas_fail (space->canvas,
+        g_error_new (GST_LIBRARY_ERROR, GST_LIBRARY_ERROR_SETTINGS,
+            "The layer %s has an alpha channel: set mask-channel to alpha or luma",
+            image->location));
 
   GlfxPicture *mask = glfx_picture_derive (place (image, space, space->frame), glfx_mask_glsl);
-  glfx_picture_set_constant (mask, "BY_ALPHA", channel == GLFX_CHANNEL_AUTO ? image->file.means_alpha : channel == GLFX_CHANNEL_ALPHA);
+  glfx_picture_set_constant (mask, "BY_ALPHA",
+      channel == GLFX_CHANNEL_AUTO ? image->file.means_alpha : channel == GLFX_CHANNEL_ALPHA);
   mask->opaque = FALSE;
   return mask;
 }

@@ -22,13 +22,13 @@ const gchar *glfx_image_get_location (const GlfxImage *image);
  * ever requested. */
 gboolean glfx_image_prepare (GlfxImage *image, GstBuffer *buffer, GError **error);
 
-
 /* A layer with no frame yet is stale, and draws as black. */
 GlfxLayerTiming glfx_image_get_timing (const GlfxImage *image);
 
 /* A layer's frame, in a space of its own. */
 GlfxPicture *glfx_image_get_layer (const GlfxImage *image, const GlfxSpace *space);
 /* The image stretched to the frame, as an amount in every channel. Its first input is stored. */
-GlfxPicture *glfx_image_get_mask (GlfxImage *image, const GlfxSpace *space, GlfxMaskChannel channel);
+GlfxPicture *glfx_image_get_mask (
+    GlfxImage *image, const GlfxSpace *space, GlfxMaskChannel channel);
 /* The image in its own shape, filling the frame and cropped about its centre. */
 GlfxPicture *glfx_image_fill (GlfxImage *image, const GlfxSpace *space);

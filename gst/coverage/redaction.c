@@ -5,36 +5,45 @@
 /* Above the noise that a lossy codec leaves in black, and below the luma of dark blue. */
 #define MASK_THRESHOLD (1. / 32)
 
+#define META_NAME "GlfxMovedMeta"
+
 gboolean
-glfx_redaction_check_place (const gchar *name, gboolean has_roi, const GlfxFrameContext *frame, GError **error)
+glfx_redaction_check_place (
+    const gchar *name, gboolean has_roi, const GlfxFrameContext *frame, GError **error)
 {
   if (frame->n_forks > 0) {
     g_set_error (error, GST_LIBRARY_ERROR, GST_LIBRARY_ERROR_SETTINGS,
         "glfx%s would leak in a group with several branches, as the other branches still show the "
-        "picture: put it before the group", name);
+        "picture: put it before the group",
+        name);
     return FALSE;
   }
 
   /* A detector that runs after the move sees the moved picture, so its boxes are right. */
   if (frame->moved_by && (frame->boxes_are_older || !has_roi)) {
     g_set_error (error, GST_LIBRARY_ERROR, GST_LIBRARY_ERROR_SETTINGS,
-        "glfx%s would leak after glfx%s, which moves pixels out of their boxes: put it first", name, frame->moved_by);
+        "glfx%s would leak after glfx%s, which moves pixels out of their boxes: put it first", name,
+        frame->moved_by);
     return FALSE;
   }
   return TRUE;
 }
 
 gboolean
-glfx_redaction_refuse_region (const gchar *name, GlfxRect region, const GstVideoInfo *info, GError **error)
+glfx_redaction_refuse_region (
+    const gchar *name, GlfxRect region, const GstVideoInfo *info, GError **error)
 {
   const gdouble shares[] = { region.min[GLFX_X] / info->width, region.min[GLFX_Y] / info->height,
-    (region.max[GLFX_X] - region.min[GLFX_X]) / info->width, (region.max[GLFX_Y] - region.min[GLFX_Y]) / info->height };
+    (region.max[GLFX_X] - region.min[GLFX_X]) / info->width,
+    (region.max[GLFX_Y] - region.min[GLFX_Y]) / info->height };
   gchar numbers[G_N_ELEMENTS (shares)][G_ASCII_DTOSTR_BUF_SIZE];
 
   for (guint i = 0; i < G_N_ELEMENTS (shares); i++)
     g_ascii_formatd (numbers[i], sizeof numbers[i], "%.4g", shares[i]);
   g_set_error (error, GST_LIBRARY_ERROR, GST_LIBRARY_ERROR_SETTINGS,
-      "The box of glfx%s lies wholly off the frame, so it would hide nothing. Its numbers are shares of the frame, from 0 to 1; if yours are pixels, write region-x=%s region-y=%s region-width=%s region-height=%s",
+      "The box of glfx%s lies wholly off the frame, so it would hide nothing. Its numbers are "
+      "shares of the frame, from 0 to 1; if yours are pixels, write region-x=%s region-y=%s "
+      "region-width=%s region-height=%s",
       name, numbers[0], numbers[1], numbers[2], numbers[3]);
   return FALSE;
 }
@@ -79,4 +88,49 @@ glfx_redaction_seal (
       glfx_format_get_component (video->info, GST_VIDEO_COMP_Y).block_height == 1)
     hidden = glfx_video_decode (video, glfx_format_get_luma_decoding (video->info));
   return glfx_picture_mix (input, hidden, shared);
+}
+
+/* Without tags, a custom meta is copied by every filter on the way. */
+static gpointer
+register_meta (gpointer unused)
+{
+  static const gchar *no_tags[] = { NULL };
+
+  gst_meta_register_custom (META_NAME, no_tags, NULL, NULL, NULL);
+  return NULL;
+}
+
+static GstCustomMeta *
+find_meta (GstBuffer *buffer)
+{
+  static GOnce once = G_ONCE_INIT;
+
+  g_once (&once, register_meta, NULL);
+  return gst_buffer_get_custom_meta (buffer, META_NAME);
+}
+
+void
+glfx_moved_meta_read (GlfxFrameContext *frame)
+{
+  GstCustomMeta *meta = find_meta (frame->buffer);
+
+  frame->moved_by = NULL;
+  frame->boxes_are_older = FALSE;
+  if (meta) {
+    const GstStructure *mark = gst_custom_meta_get_structure (meta);
+
+    frame->moved_by = gst_structure_get_string (mark, "effect");
+    gst_structure_get_boolean (mark, "had-boxes", &frame->boxes_are_older);
+  }
+}
+
+void
+glfx_moved_meta_write (GstBuffer *buffer, const gchar *moved_by, gboolean has_boxes)
+{
+  GstCustomMeta *meta = find_meta (buffer);
+
+  if (!meta)
+    meta = gst_buffer_add_custom_meta (buffer, META_NAME);
+  gst_structure_set (gst_custom_meta_get_structure (meta), "effect", G_TYPE_STRING, moved_by,
+      "had-boxes", G_TYPE_BOOLEAN, has_boxes, NULL);
 }

@@ -5,10 +5,12 @@
 #include "coverage/frame.h"
 
 /* For a redaction, in its turn among the effects: fails where what it covers would show anyway. */
-gboolean glfx_redaction_check_place (const gchar *name, gboolean has_roi, const GlfxFrameContext *frame, GError **error);
+gboolean glfx_redaction_check_place (
+    const gchar *name, gboolean has_roi, const GlfxFrameContext *frame, GError **error);
 
 /* Sets the error for a @region, in shares, that is off the frame. Returns FALSE. */
-gboolean glfx_redaction_refuse_region (const gchar *name, GlfxRect region, const GstVideoInfo *info, GError **error);
+gboolean glfx_redaction_refuse_region (
+    const gchar *name, GlfxRect region, const GstVideoInfo *info, GError **error);
 
 /* Makes all of a soft mask count in full. An @inverted one counts where it is not white. */
 GlfxPicture *glfx_redaction_harden (GlfxPicture *mask, gboolean inverted);
@@ -21,3 +23,7 @@ GlfxRect glfx_redaction_widen (const GlfxFrameContext *frame, GlfxRect rect);
  * if an earlier effect may have mixed colour into that. */
 GlfxPicture *glfx_redaction_seal (
     const GlfxFrameContext *frame, GlfxPicture *input, GlfxPicture *hidden, GlfxPicture *coverage);
+
+/* A mark on a buffer tells later elements that an effect has moved its pixels. */
+void glfx_moved_meta_read (GlfxFrameContext *frame);
+void glfx_moved_meta_write (GstBuffer *buffer, const gchar *moved_by, gboolean has_boxes);

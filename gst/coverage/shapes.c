@@ -15,8 +15,8 @@ cover_box (const GlfxSpace *space, GlfxRect box, GlfxShapeStyle style)
 }
 
 GlfxPicture *
-glfx_cover_boxes (
-    const GlfxSpace *space, const GlfxRect *boxes, gsize n_boxes, GlfxShapeStyle style, GlfxRect *bounds)
+glfx_cover_boxes (const GlfxSpace *space, const GlfxRect *boxes, gsize n_boxes,
+    GlfxShapeStyle style, GlfxRect *bounds)
 {
   g_autofree GlfxPicture **pictures = g_new (GlfxPicture *, n_boxes);
   g_autofree GlfxRect *reaches = g_new (GlfxRect, n_boxes);
@@ -41,5 +41,6 @@ glfx_cover_boxes (
 
   if (n_visible == 0)
     return glfx_picture_new_grey (space, 0);
-  return n_visible == 1 ? pictures[0] : glfx_picture_draw_maximum (pictures, reaches, n_visible, *bounds);
+  return n_visible == 1 ? pictures[0]
+                        : glfx_picture_draw_maximum (pictures, reaches, n_visible, *bounds);
 }

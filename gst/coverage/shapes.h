@@ -9,4 +9,5 @@ typedef struct {
 } GlfxShapeStyle;
 
 /* The union of @boxes. Sets @bounds to a rectangle outside which it is 0. NULL is 1 everywhere. */
-GlfxPicture *glfx_cover_boxes (const GlfxSpace *space, const GlfxRect *boxes, gsize n_boxes, GlfxShapeStyle style, GlfxRect *bounds);
+GlfxPicture *glfx_cover_boxes (const GlfxSpace *space, const GlfxRect *boxes, gsize n_boxes,
+    GlfxShapeStyle style, GlfxRect *bounds);

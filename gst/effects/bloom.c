@@ -1,5 +1,5 @@
-#include "effects.h"
 #include "effect_shaders.h"
+#include "effects.h"
 
 /* From here on, the blur hides that its light was gathered in squares of four pixels. */
 #define MIN_RADIUS_TO_BIN 20

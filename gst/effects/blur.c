@@ -1,5 +1,5 @@
-#include "effects.h"
 #include "effect_shaders.h"
+#include "effects.h"
 
 enum {
   USUAL_QUALITY = 8,
@@ -24,8 +24,8 @@ render (GlfxEffect *effect, GlfxPicture *input)
   gint directions = glfx_effect_get_number (effect, "directions");
 
   if (quality == 0 && directions == 0)
-    return glfx_picture_blur_area (input, glfx_effect_get_number (effect, "radius"), glfx_effect_get_area (effect),
-        glfx_effect_get_coverage (effect));
+    return glfx_picture_blur_area (input, glfx_effect_get_number (effect, "radius"),
+        glfx_effect_get_area (effect), glfx_effect_get_coverage (effect));
 
   quality = quality > 0 ? quality : USUAL_QUALITY;
   directions = directions > 0 ? directions : USUAL_DIRECTIONS;

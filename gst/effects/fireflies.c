@@ -1,7 +1,7 @@
 #include <math.h>
 
-#include "effects.h"
 #include "effect_shaders.h"
+#include "effects.h"
 
 /* The length of `flies` in fireflies_swarm.glsl. Compilers unroll a loop this short. */
 #define BATCH 8
@@ -67,8 +67,8 @@ draw_swarm (GlfxEffect *effect, const GlfxPicture *input)
     swarm = glfx_effect_shade (effect, glfx_fireflies_swarm_glsl, swarm);
     glfx_picture_set_uniform (swarm, "flies", flies[0], 4 * BATCH);
     if (first + BATCH >= count || (first + BATCH) % FLIES_IN_PASS == 0)
-      swarm = glfx_picture_render_coarse (
-          swarm, glfx_effect_get_area (effect), cell / MAX (glfx_picture_get_pixel_aspect (input), 1), cell);
+      swarm = glfx_picture_render_coarse (swarm, glfx_effect_get_area (effect),
+          cell / MAX (glfx_picture_get_pixel_aspect (input), 1), cell);
   }
   return swarm;
 }

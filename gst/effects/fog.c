@@ -1,7 +1,7 @@
 #include <math.h>
 
-#include "effects.h"
 #include "effect_shaders.h"
+#include "effects.h"
 
 /* Fog has no fine detail, so it is drawn with this many cells in the frame's height. */
 #define CELLS 120
@@ -23,8 +23,8 @@ render (GlfxEffect *effect, GlfxPicture *input)
   const gdouble speed = DRIFT_PER_SECOND * glfx_effect_get_number (effect, "speed");
   GlfxPicture *banks = glfx_effect_shade (effect, glfx_fog_banks_glsl, NULL);
 
-  glfx_picture_set_uniform (
-      banks, "drift", GLFX_FLOATS (fmod (glfx_effect_get_time (effect) * speed, GLFX_NOISE_PERIOD)));
+  glfx_picture_set_uniform (banks, "drift",
+      GLFX_FLOATS (fmod (glfx_effect_get_time (effect) * speed, GLFX_NOISE_PERIOD)));
   banks = glfx_picture_render_coarse (banks, glfx_effect_get_area (effect), cell, cell);
   if (!glfx_effect_get_number (effect, "backdrop"))
     return banks;

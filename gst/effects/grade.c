@@ -1,8 +1,8 @@
 #include <math.h>
 
 #include "cube.h"
-#include "effects.h"
 #include "effect_shaders.h"
+#include "effects.h"
 
 /* Video goes beyond black and white. A table that ends at either is carried on this much further.
  */
@@ -120,21 +120,23 @@ render (GlfxEffect *effect, GlfxPicture *input)
   const Lut *lut = glfx_effect_get_file (effect, "lut");
   const gdouble exposure = glfx_effect_get_number (effect, "exposure");
   const gboolean opaque = glfx_picture_is_opaque (input);
- GlfxPicture *picture = input;
+  GlfxPicture *picture = input;
 
   if (exposure != 0) {
     picture = glfx_picture_unpremultiply (glfx_picture_to_linear (picture));
-    picture = glfx_picture_mark_opaque (glfx_effect_shade (effect, glfx_grade_exposure_glsl, picture), opaque);
+    picture = glfx_picture_mark_opaque (
+        glfx_effect_shade (effect, glfx_grade_exposure_glsl, picture), opaque);
     glfx_picture_set_uniform (picture, "gain", GLFX_FLOATS (exp2 (exposure)));
     picture = glfx_picture_from_linear (glfx_picture_premultiply (picture));
   }
   if (shifts_colours (effect))
-    picture = glfx_picture_mark_opaque (glfx_effect_shade (effect, glfx_grade_glsl, picture), opaque);
+    picture =
+        glfx_picture_mark_opaque (glfx_effect_shade (effect, glfx_grade_glsl, picture), opaque);
 
   if (!lut)
     return picture;
-  return glfx_picture_premultiply (
-      look_up (effect, look_up (effect, glfx_picture_unpremultiply (picture), &lut->curves), &lut->lattice));
+  return glfx_picture_premultiply (look_up (
+      effect, look_up (effect, glfx_picture_unpremultiply (picture), &lut->curves), &lut->lattice));
 }
 
 static gboolean
@@ -150,7 +152,6 @@ const GlfxEffectInfo glfx_grade_info = {
   .params = params,
   .flags = GLFX_EFFECT_IN_PLACE | GLFX_EFFECT_KEEPS_OPAQUE,
   .render = render,
-  
 
   .is_neutral = is_neutral,
 };

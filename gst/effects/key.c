@@ -1,5 +1,5 @@
-#include "effects.h"
 #include "effect_shaders.h"
+#include "effects.h"
 
 static const GlfxParam params[] = {
   { "key-colour", GLFX_PARAM_COLOUR, "The colour of the screen (0xRRGGBB)", 0xff00ff00 },

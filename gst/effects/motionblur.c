@@ -1,7 +1,7 @@
 #include <math.h>
 
-#include "effects.h"
 #include "effect_shaders.h"
+#include "effects.h"
 
 /* In narrower pixels than these, the longest streak would not fit a texture. */
 #define MIN_PIXEL_ASPECT 0.125

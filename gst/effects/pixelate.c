@@ -1,5 +1,5 @@
-#include "effects.h"
 #include "effect_shaders.h"
+#include "effects.h"
 
 enum {
   SAMPLE_AVERAGE,
@@ -20,7 +20,8 @@ render (GlfxEffect *effect, GlfxPicture *input)
 {
   if (glfx_effect_get_number (effect, "sample") == SAMPLE_POINT)
     return glfx_effect_shade (effect, glfx_pixelate_glsl, input);
-  return glfx_picture_mosaic (input, glfx_effect_get_number (effect, "size"), glfx_effect_get_area (effect));
+  return glfx_picture_mosaic (
+      input, glfx_effect_get_number (effect, "size"), glfx_effect_get_area (effect));
 }
 
 static gboolean

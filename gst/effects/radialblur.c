@@ -1,5 +1,5 @@
-#include "effects.h"
 #include "effect_shaders.h"
+#include "effects.h"
 
 /* Steps of a zoom are ratios, so it cannot reach 0. */
 #define LEAST_ZOOM (1. / 256)
@@ -31,7 +31,7 @@ render (GlfxEffect *effect, GlfxPicture *input)
   }
 
   const GlfxRect frame = glfx_picture_get_frame (input);
- const GlfxPath path = {
+  const GlfxPath path = {
     .centre = { glfx_effect_get_number (effect, "centre-x") * frame.max[GLFX_X],
         glfx_effect_get_number (effect, "centre-y") * frame.max[GLFX_Y] },
     .zoom = MAX (1 - glfx_effect_get_number (effect, "strength"), LEAST_ZOOM),

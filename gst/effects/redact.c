@@ -27,7 +27,8 @@ get_level (const GlfxEffect *effect, const GlfxPicture *input, GlfxRect box)
 {
   const GlfxRect frame = glfx_picture_get_frame (input);
   const gdouble aspect = glfx_picture_get_pixel_aspect (input);
-  const gdouble side = MIN ((box.max[GLFX_X] - box.min[GLFX_X]) * aspect, box.max[GLFX_Y] - box.min[GLFX_Y]);
+  const gdouble side =
+      MIN ((box.max[GLFX_X] - box.min[GLFX_X]) * aspect, box.max[GLFX_Y] - box.min[GLFX_Y]);
   const gdouble whole = MAX (frame.max[GLFX_X] * aspect, frame.max[GLFX_Y]);
   const gdouble cell = MIN (side / glfx_effect_get_number (effect, "cells"), whole);
 
@@ -57,7 +58,8 @@ hide_boxes (GlfxEffect *effect, GlfxPicture *input, const GlfxRect *boxes, gsize
 
     for (gsize i = 0; i < n_boxes; i++) {
       if (get_level (effect, input, boxes[i]) == level)
-        reaches[n_reaches++] = glfx_rect_grow (boxes[i], feather / glfx_picture_get_pixel_aspect (input), feather);
+        reaches[n_reaches++] =
+            glfx_rect_grow (boxes[i], feather / glfx_picture_get_pixel_aspect (input), feather);
     }
 
     GlfxPicture *zone = glfx_effect_cover_boxes (effect, reaches, n_reaches, &area);
@@ -82,7 +84,8 @@ render (GlfxEffect *effect, GlfxPicture *input)
   }
   if (n_boxes > 0)
     return hide_boxes (effect, input, boxes, n_boxes);
-  return hide (effect, input, get_level (effect, input, glfx_picture_get_frame (input)), glfx_effect_get_area (effect), glfx_effect_get_coverage (effect));
+  return hide (effect, input, get_level (effect, input, glfx_picture_get_frame (input)),
+      glfx_effect_get_area (effect), glfx_effect_get_coverage (effect));
 }
 
 const GlfxEffectInfo glfx_redact_info = {

@@ -1,5 +1,5 @@
-#include "effects.h"
 #include "effect_shaders.h"
+#include "effects.h"
 
 /* On a frame whose shorter side is longer than this, the shadow is drawn at half size. */
 #define MAX_FULL_SIZE_SHADOW 480
@@ -64,7 +64,8 @@ draw_shadow (GlfxEffect *effect, GlfxPicture *subject)
 {
   GlfxPicture *silhouette = subject ? cast_silhouette (effect, subject) : NULL;
 
- return glfx_picture_mark_opaque (glfx_effect_shade (effect, glfx_theatre_shadow_glsl, silhouette), TRUE);
+  return glfx_picture_mark_opaque (
+      glfx_effect_shade (effect, glfx_theatre_shadow_glsl, silhouette), TRUE);
 }
 
 static GlfxPicture *
@@ -81,7 +82,6 @@ static GlfxPicture *
 draw_background (GlfxEffect *effect, GlfxPicture *scenery)
 {
   GlfxPicture *image = glfx_effect_get_picture (effect, "background");
-  
 
   if (image || scenery)
     return image ? image : scenery;
@@ -94,7 +94,8 @@ render (GlfxEffect *effect, GlfxPicture *input)
   const View view = glfx_effect_get_number (effect, "view");
   GlfxPicture *mask = glfx_effect_get_mask (effect, "subject");
   /* Ordinary video has no subject, and is its own background. */
-  GlfxPicture *subject = mask || !glfx_picture_is_opaque (input) ? glfx_picture_multiply (input, mask) : NULL;
+  GlfxPicture *subject =
+      mask || !glfx_picture_is_opaque (input) ? glfx_picture_multiply (input, mask) : NULL;
 
   if (view == VIEW_LIGHT)
     return draw_light (effect, subject);

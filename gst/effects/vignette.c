@@ -1,5 +1,5 @@
-#include "effects.h"
 #include "effect_shaders.h"
+#include "effects.h"
 
 static const GlfxParam params[] = {
   { "amount", GLFX_PARAM_NUMBER, "How much darker the corners get", 0.5, 0, 1 },

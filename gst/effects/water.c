@@ -1,7 +1,7 @@
 #include <math.h>
 
-#include "effects.h"
 #include "effect_shaders.h"
+#include "effects.h"
 
 /* The waves are long and low, so their grid has this many cells in the frame's height. */
 #define CELLS_ACROSS 90
@@ -24,8 +24,8 @@ draw_waves (GlfxEffect *effect, GlfxRect pool)
   const gdouble speed = DRIFT_PER_SECOND * glfx_effect_get_number (effect, "speed");
   GlfxPicture *waves = glfx_effect_shade (effect, glfx_water_waves_glsl, NULL);
 
-  glfx_picture_set_uniform (
-      waves, "drift", GLFX_FLOATS (fmod (glfx_effect_get_time (effect) * speed, GLFX_NOISE_PERIOD)));
+  glfx_picture_set_uniform (waves, "drift",
+      GLFX_FLOATS (fmod (glfx_effect_get_time (effect) * speed, GLFX_NOISE_PERIOD)));
   return glfx_picture_render_coarse (waves, pool, height / CELLS_ACROSS, height / CELLS_DOWN);
 }
 

@@ -46,7 +46,10 @@ glfx_effect_get_time (const GlfxEffect *effect)
 const gdouble *
 glfx_effect_get_pointer (const GlfxEffect *effect)
 {
-  return effect->frame->has_pointer && glfx_values_has_on (effect->values, effect->info, "follow-pointer") ? effect->frame->pointer : NULL;
+  return effect->frame->has_pointer &&
+          glfx_values_has_on (effect->values, effect->info, "follow-pointer")
+      ? effect->frame->pointer
+      : NULL;
 }
 
 GlfxPicture *
@@ -64,7 +67,9 @@ glfx_effect_get_mask (GlfxEffect *effect, const gchar *name)
 
   if (image && glfx_image_get_timing (image) == GLFX_LAYER_STALE)
     return glfx_picture_new_grey (effect->drawing.space, 0);
-  return image ? glfx_image_get_mask (image, effect->drawing.space, effect->coverage.settings.mask_channel) : NULL;
+  return image
+      ? glfx_image_get_mask (image, effect->drawing.space, effect->coverage.settings.mask_channel)
+      : NULL;
 }
 
 GlfxPicture *
@@ -82,7 +87,8 @@ glfx_effect_get_table (GlfxEffect *effect, GBytes *texels, gint width, gint heig
   const GlfxSpace *space = effect->drawing.space;
   const GlfxTexture texture = glfx_canvas_get_data_texture (space->canvas, texels, width, height);
 
-  return glfx_picture_new_stored (space, &texture, (GlfxGrid){ .step = { 1, 1 }, .count = { width, height } });
+  return glfx_picture_new_stored (
+      space, &texture, (GlfxGrid){ .step = { 1, 1 }, .count = { width, height } });
 }
 
 GlfxRect
@@ -127,7 +133,8 @@ glfx_effect_keep (GlfxEffect *effect, const gchar *name, GlfxPicture *picture)
 GlfxPicture *
 glfx_effect_recall (GlfxEffect *effect, const gchar *name)
 {
-  return glfx_history_recall (effect->session.history, name, effect->n_frames, effect->drawing.space);
+  return glfx_history_recall (
+      effect->session.history, name, effect->n_frames, effect->drawing.space);
 }
 
 /* A vec2 called "centre" gets the parameters centre-x and centre-y. */

@@ -75,4 +75,3 @@ glfx_caps_transform (const GstCaps *caps, GstGLContext *context)
   }
   return result;
 }
-

@@ -31,7 +31,7 @@ try_display (GstGLDisplay *display, GError **error)
   GST_OBJECT_LOCK (display);
   const gboolean works = gst_gl_display_create_context (display, NULL, &context, error);
   GST_OBJECT_UNLOCK (display);
- GLFX_LOG ("display", display, "%s", works ? "works" : "does not work");
+  GLFX_LOG ("display", display, "%s", works ? "works" : "does not work");
   return works ? (Candidate){ g_steal_pointer (&taken), glfx_renderer_is_software (context) }
                : (Candidate){ NULL };
 }
@@ -223,35 +223,38 @@ ask_around (GstElement *element, GstGLDisplay **display, GstGLContext **other_co
 }
 
 static gboolean
-find_display (
-    GstElement *element, GstGLDisplay **display, GstGLContext **other_context, GError **error)
+find_display (GstGLBaseFilter *filter, GError **error)
 {
+  GstElement *element = GST_ELEMENT (filter);
+  GstGLDisplay **display = &filter->display;
+  g_autoptr (GstGLContext) other_context = NULL;
+
   if (*display)
     return TRUE;
-  ask_around (element, display, other_context);
+  ask_around (element, display, &other_context);
   if (*display) {
- GLFX_LOG ("display", element, "is given %" GST_PTR_FORMAT, *display);
- return TRUE;
-}
+    GLFX_LOG ("display", element, "is given %" GST_PTR_FORMAT, *display);
+    return TRUE;
+  }
 
- g_autoptr (GstGLDisplay) found = *other_context ? gst_gl_context_get_display (*other_context)
-                                                  : choose_display (element, error);
+  g_autoptr (GstGLDisplay) found =
+      other_context ? gst_gl_context_get_display (other_context) : choose_display (element, error);
   if (!found)
     return FALSE;
 
   GLFX_LOG ("display", element, "chooses %" GST_PTR_FORMAT, found);
- /* Probing takes a while, in which another thread may have given the element a display. */
+  /* Probing takes a while, in which another thread may have given the element a display. */
   if (!*display)
     gst_gl_element_propagate_display_context (element, found);
   return TRUE;
 }
 
 gboolean
-glfx_display_ensure (GstElement *element, GstGLDisplay **display, GstGLContext **other_context)
+glfx_display_ensure (GstGLBaseFilter *element, GstStateChange transition)
 {
   g_autoptr (GError) error = NULL;
 
-  if (find_display (element, display, other_context, &error))
+  if (transition != GST_STATE_CHANGE_NULL_TO_READY || find_display (element, &error))
     return TRUE;
 
   GST_ELEMENT_ERROR (element, RESOURCE, NOT_FOUND, ("%s", error->message), (NULL));
@@ -259,8 +262,7 @@ glfx_display_ensure (GstElement *element, GstGLDisplay **display, GstGLContext *
 }
 
 void
-glfx_display_prepare_query (
-    GstElement *element, GstQuery *query, GstGLDisplay **display, GstGLContext **other_context)
+glfx_display_prepare_query (GstGLBaseFilter *element, GstQuery *query)
 {
   const gchar *type = NULL;
 
@@ -270,5 +272,5 @@ glfx_display_prepare_query (
   /* A failure is reported once, when the element itself starts. */
   gst_query_parse_context_type (query, &type);
   if (g_str_equal (type, GST_GL_DISPLAY_CONTEXT_TYPE))
-    find_display (element, display, other_context, NULL);
+    find_display (element, NULL);
 }

@@ -3,14 +3,11 @@
 
 #include <gst/gl/gl.h>
 
-/* Makes sure that `element` has a display: a neighbour's, the application's, or else the best
- * that works. `display` is the field that the element's set_context fills.
- * `other_context` receives the application's GL context, if there is one; the caller owns both.
- * Returns FALSE after posting an error. */
-gboolean glfx_display_ensure (
-    GstElement *element, GstGLDisplay **display, GstGLContext **other_context);
+/* Call before each change of state. On the way to READY it makes sure that @element has a display:
+ * a neighbour's, the application's, or else the best that works. Returns FALSE after posting an
+ * error. */
+gboolean glfx_display_ensure (GstGLBaseFilter *element, GstStateChange transition);
 
 /* Call before answering any query. If it asks for a GL display, this finds one first, in any
  * state, so that stock GL neighbours do not take a default display that cannot work. */
-void glfx_display_prepare_query (
-    GstElement *element, GstQuery *query, GstGLDisplay **display, GstGLContext **other_context);
+void glfx_display_prepare_query (GstGLBaseFilter *element, GstQuery *query);

@@ -7,8 +7,7 @@ GlfxEffect *
 glfx_effect_new (const GlfxEffectInfo *info, GstElement *element)
 {
   const GlfxEffect effect = { info, element, g_malloc0 (info->state_size),
-    .values = glfx_values_new (info),
-    .resources = g_new0 (GlfxResource, glfx_params_count (info)),
+    .values = glfx_values_new (info), .resources = g_new0 (GlfxResource, glfx_params_count (info)),
     .coverage.settings.hides = info->flags & GLFX_EFFECT_HIDES,
     .coverage.boxes = g_array_new (FALSE, FALSE, sizeof (GlfxRect)) };
 
@@ -50,10 +49,12 @@ prepare_resource (GlfxEffect *effect, guint index, GError **error)
   if (!location || (!is_image && param->type != GLFX_PARAM_FILE))
     return TRUE;
   if (!resource->contents) {
-    resource->contents = is_image ? glfx_image_new (location, error) : param->read (location, error);
+    resource->contents =
+        is_image ? glfx_image_new (location, error) : param->read (location, error);
     resource->location = resource->contents ? g_strdup (location) : NULL;
   }
-  return resource->contents && (!is_image || glfx_image_prepare (resource->contents, effect->frame->buffer, error));
+  return resource->contents &&
+      (!is_image || glfx_image_prepare (resource->contents, effect->frame->buffer, error));
 }
 
 static void
@@ -114,7 +115,8 @@ follow_pointer (GlfxEffect *effect)
 static GlfxCoverageSettings
 describe_coverage (const GlfxEffect *effect)
 {
-  const GlfxValue *values = effect->values, *x = &values[GLFX_REGION_X], *y = &values[GLFX_REGION_Y];
+  const GlfxValue *values = effect->values, *x = &values[GLFX_REGION_X],
+                  *y = &values[GLFX_REGION_Y];
   const GlfxValue *width = &values[GLFX_REGION_WIDTH], *height = &values[GLFX_REGION_HEIGHT];
 
   return (GlfxCoverageSettings){
@@ -122,7 +124,8 @@ describe_coverage (const GlfxEffect *effect)
     .hides = effect->coverage.settings.hides,
     .invert = values[GLFX_REGION_INVERT].number,
     .style = { values[GLFX_REGION_SHAPE].number, values[GLFX_REGION_FEATHER].number },
-    .region = { { x->number, y->number }, { x->number + width->number, y->number + height->number } },
+    .region = { { x->number, y->number },
+        { x->number + width->number, y->number + height->number } },
     .region_varies = x->varies || y->varies || width->varies || height->varies,
     .roi = values[GLFX_ROI].text,
     .roi_margin = values[GLFX_ROI_MARGIN].number,
@@ -155,7 +158,8 @@ glfx_effect_prepare (GlfxEffect *effect, GlfxFrameContext *frame, GError **error
 
   /* Effects that are off count too, so that switching one on cannot stop a running stream. */
   if (info->flags & GLFX_EFFECT_HIDES)
-    good = glfx_redaction_check_place (info->name, effect->values[GLFX_ROI].text != NULL, frame, error);
+    good = glfx_redaction_check_place (
+        info->name, effect->values[GLFX_ROI].text != NULL, frame, error);
   if (moves_pixels (info)) {
     frame->moved_by = info->name;
     frame->boxes_are_older = TRUE;
@@ -204,7 +208,8 @@ update (GlfxEffect *effect, GError **error)
   }
   /* To the history, a flush is a frame that was missed. */
   effect->n_frames += flushed;
-  *session = (GlfxEffectSession){ session->context, TRUE, session->history, frame->epoch, frame->time };
+  *session =
+      (GlfxEffectSession){ session->context, TRUE, session->history, frame->epoch, frame->time };
   return !info->update || info->update (effect, frame->time, delta, error);
 }
 
@@ -217,7 +222,8 @@ shade (GlfxEffect *effect, GlfxPicture *input)
   if (linear)
     input = glfx_picture_to_linear (input);
 
-  GlfxPicture *result = info->render ? info->render (effect, input) : glfx_effect_shade (effect, info->shader, input);
+  GlfxPicture *result =
+      info->render ? info->render (effect, input) : glfx_effect_shade (effect, info->shader, input);
   if (!result)
     return NULL;
   glfx_picture_mark_opaque (result, info->flags & GLFX_EFFECT_KEEPS_OPAQUE && input->opaque);
@@ -232,14 +238,17 @@ render (GlfxEffect *effect, GlfxPicture *input)
   GlfxCanvas *canvas = input->space->canvas;
   GError *error = NULL;
 
-  if (glfx_canvas_has_failed (canvas))
+  if (canvas->error)
     return input;
   if (!effect->session.context)
-    effect->session = (GlfxEffectSession){ gst_object_ref (canvas->context), .history = glfx_history_new () };
+    effect->session =
+        (GlfxEffectSession){ gst_object_ref (canvas->context), .history = glfx_history_new () };
 
   GlfxPicture *result = update (effect, &error) ? shade (effect, input) : NULL;
   if (!result) {
-    glfx_canvas_fail (canvas, error ? error : g_error_new (GST_LIBRARY_ERROR, GST_LIBRARY_ERROR_FAILED,
+    glfx_canvas_fail (canvas,
+        error ? error
+              : g_error_new (GST_LIBRARY_ERROR, GST_LIBRARY_ERROR_FAILED,
                     "glfx%s failed, and gave no reason", info->name));
     return input;
   }
@@ -275,8 +284,10 @@ glfx_effect_apply (GlfxEffect *effect, GlfxPicture *input, GlfxScope outer, gboo
   if (!effect->values[GLFX_ENABLED].number || (idle && !need_coverage))
     return input;
 
-  GlfxPicture *own = drawing->coverage = glfx_coverage_build (&effect->coverage, effect->frame, space, &bounds);
-  drawing->scope = (GlfxScope){ glfx_rect_intersect (outer.area, bounds), glfx_picture_multiply (outer.coverage, own) };
+  GlfxPicture *own = drawing->coverage =
+      glfx_coverage_build (&effect->coverage, effect->frame, space, &bounds);
+  drawing->scope = (GlfxScope){ glfx_rect_intersect (outer.area, bounds),
+    glfx_picture_multiply (outer.coverage, own) };
   drawing->need_coverage = need_coverage || (effect->coverage.settings.hides && own);
   if (glfx_rect_is_empty (drawing->scope.area))
     return input;

@@ -75,8 +75,11 @@ void glfx_effect_free (GlfxEffect *effect);
 gboolean glfx_effect_prepare (GlfxEffect *effect, GlfxFrameContext *frame, GError **error);
 /* Whether the frame would come out as it went in. */
 gboolean glfx_effect_is_idle (const GlfxEffect *effect);
-/* Returns @input with the effect applied. Afterwards `drawing.coverage` is valid, if @need_coverage. */
-GlfxPicture *glfx_effect_apply (GlfxEffect *effect, GlfxPicture *input, GlfxScope outer, gboolean need_coverage);
+/* Returns @input with the effect applied. Afterwards `drawing.coverage` is valid, if
+ * @need_coverage. */
+GlfxPicture *glfx_effect_apply (
+    GlfxEffect *effect, GlfxPicture *input, GlfxScope outer, gboolean need_coverage);
 
-/* Frees what it has read, and what it has in GL. Any thread may call this while no frame is in hand. */
+/* Frees what it has read, and what it has in GL. Any thread may call this while no frame is in
+ * hand. */
 void glfx_effect_unload (GlfxEffect *effect);

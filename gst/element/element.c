@@ -136,7 +136,8 @@ glfx_element_wants_boxes (GlfxFilter *filter)
 static void
 glfx_element_conclude (GlfxFilter *filter, const GlfxFrameContext *frame)
 {
-  glfx_coverage_conclude (&filter->effect->coverage, frame, filter->effect->info->flags & GLFX_EFFECT_HIDES);
+  glfx_coverage_conclude (
+      &filter->effect->coverage, frame, filter->effect->info->flags & GLFX_EFFECT_HIDES);
 }
 
 static void

@@ -30,8 +30,8 @@ typedef struct GlfxLayout GlfxLayout;
 typedef struct {
   GlfxFilterClass parent_class;
   const GlfxEffectInfo *info;
- /* Of a group: replaces the members from the next frame on. */
- void (*take_layout) (GlfxElement *group, GlfxLayout *layout);
+  /* Of a group: replaces the members from the next frame on. */
+  void (*take_layout) (GlfxElement *group, GlfxLayout *layout);
 } GlfxElementClass;
 
 GType glfx_element_get_type (void);

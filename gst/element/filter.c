@@ -2,12 +2,12 @@
 
 #include <math.h>
 
+#include "coverage/layermeta.h"
+#include "coverage/redaction.h"
 #include "element/caps.h"
+#include "element/display.h"
 #include "element/fence.h"
 #include "element/formatchoice.h"
-#include "coverage/layermeta.h"
-#include "coverage/movedmeta.h"
-#include "element/display.h"
 #include "render/debug.h"
 
 /* The pace of a stream that has neither timestamps nor a frame rate. */
@@ -118,7 +118,8 @@ prepare (GlfxFilter *self)
 /* Passing through is decided here, frame by frame. GstBaseTransform's own passthrough mode would
  * need a renegotiation before the next frame could be drawn. */
 static GstFlowReturn
-glfx_filter_prepare_output_buffer (GstBaseTransform *transform, GstBuffer *input, GstBuffer **output)
+glfx_filter_prepare_output_buffer (
+    GstBaseTransform *transform, GstBuffer *input, GstBuffer **output)
 {
   GlfxFilter *self = GLFX_FILTER (transform);
   const GstGLFilter *filter = GST_GL_FILTER (transform);
@@ -193,7 +194,8 @@ glfx_filter_transform (GstBaseTransform *transform, GstBuffer *input, GstBuffer 
     return GST_FLOW_OK;
 
   do
-    flow = GST_BASE_TRANSFORM_CLASS (glfx_filter_parent_class)->transform (transform, input, output);
+    flow =
+        GST_BASE_TRANSFORM_CLASS (glfx_filter_parent_class)->transform (transform, input, output);
   while (self->error && recover (self) && prepare (self));
 
   if (flow == GST_FLOW_OK && self->frame.drawn_mover)
@@ -263,7 +265,8 @@ glfx_filter_set_caps (GstGLFilter *filter, GstCaps *input, GstCaps *output)
   glfx_format_read_caps (&filter->in_info, input);
   glfx_format_read_caps (&filter->out_info, output);
   watch_boxes (GLFX_FILTER (filter));
-  GLFX_LOG ("caps", filter, "reads %" GST_PTR_FORMAT ", and writes %" GST_PTR_FORMAT, input, output);
+  GLFX_LOG (
+      "caps", filter, "reads %" GST_PTR_FORMAT ", and writes %" GST_PTR_FORMAT, input, output);
   return TRUE;
 }
 
@@ -294,7 +297,7 @@ glfx_filter_gl_stop (GstGLBaseFilter *base)
 static gboolean
 glfx_filter_start (GstBaseTransform *transform)
 {
-  
+
   forget_history (GLFX_FILTER (transform));
   watch_boxes (GLFX_FILTER (transform));
   return GST_BASE_TRANSFORM_CLASS (glfx_filter_parent_class)->start (transform);
@@ -307,7 +310,7 @@ glfx_filter_stop (GstBaseTransform *transform)
       g_rec_mutex_locker_new (&GLFX_FILTER (transform)->context_lock);
 
   glfx_effect_unload (GLFX_FILTER (transform)->effect);
- GLFX_FILTER (transform)->watches_boxes = FALSE;
+  GLFX_FILTER (transform)->watches_boxes = FALSE;
   glfx_box_watch_update (GLFX_FILTER (transform)->frame.box_watch, NULL);
   return GST_BASE_TRANSFORM_CLASS (glfx_filter_parent_class)->stop (transform);
 }
@@ -360,26 +363,16 @@ glfx_filter_query (GstBaseTransform *transform, GstPadDirection direction, GstQu
   if (GST_QUERY_TYPE (query) == GST_QUERY_ALLOCATION && !gst_pad_is_active (transform->sinkpad))
     return FALSE;
 
-  glfx_display_prepare_query (GST_ELEMENT (transform), query,
-      &GST_GL_BASE_FILTER (transform)->display, &GLFX_FILTER (transform)->other_context);
+  glfx_display_prepare_query (GST_GL_BASE_FILTER (transform), query);
   return GST_BASE_TRANSFORM_CLASS (glfx_filter_parent_class)->query (transform, direction, query);
 }
 
 static GstStateChangeReturn
 glfx_filter_change_state (GstElement *element, GstStateChange transition)
 {
-  GlfxFilter *self = GLFX_FILTER (element);
-
-  if (transition == GST_STATE_CHANGE_NULL_TO_READY &&
-      !glfx_display_ensure (element, &GST_GL_BASE_FILTER (self)->display, &self->other_context))
+  if (!glfx_display_ensure (GST_GL_BASE_FILTER (element), transition))
     return GST_STATE_CHANGE_FAILURE;
-
-  const GstStateChangeReturn result =
-      GST_ELEMENT_CLASS (glfx_filter_parent_class)->change_state (element, transition);
-
-  if (transition == GST_STATE_CHANGE_READY_TO_NULL)
-    gst_clear_object (&self->other_context);
-  return result;
+  return GST_ELEMENT_CLASS (glfx_filter_parent_class)->change_state (element, transition);
 }
 
 static void
@@ -391,8 +384,7 @@ glfx_filter_finalize (GObject *object)
   glfx_detections_free (self->frame.detections);
   glfx_box_watch_free (self->frame.box_watch);
   g_rec_mutex_clear (&self->context_lock);
-  /* A query in the NULL state fills these. */
-  gst_clear_object (&self->other_context);
+  /* A query in the NULL state fills this. */
   gst_clear_object (&GST_GL_BASE_FILTER (self)->display);
   G_OBJECT_CLASS (glfx_filter_parent_class)->finalize (object);
 }

@@ -18,7 +18,7 @@ typedef struct {
   const GstVideoFormatInfo *source_format;
 
   /*< private >*/
-  GstGLContext *other_context;
+
   /* Held to find the GL context, and to let it go. */
   GRecMutex context_lock;
   GlfxCanvas *canvas;

@@ -95,7 +95,8 @@ nearest_format (const GstVideoFormatInfo *from, const GstCaps *candidates)
     if (!best || conversion_cost (from, formats->pdata[i]) < conversion_cost (from, best))
       best = formats->pdata[i];
   }
-  GLFX_LOG ("caps", NULL, "of %u formats, %s loses least of %s", formats->len, best ? best->name : "none", from->name);
+  GLFX_LOG ("caps", NULL, "of %u formats, %s loses least of %s", formats->len,
+      best ? best->name : "none", from->name);
   return best;
 }
 

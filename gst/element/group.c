@@ -45,24 +45,19 @@ get_wanted (GlfxGroup *self)
   return layout;
 }
 
-static gboolean
-list_descendants (GlfxFilter *member, gpointer list)
-{
-  g_ptr_array_add (list, gst_object_ref (member));
-  if (GLFX_IS_GROUP (member)) {
-    g_autoptr (GlfxLayout) layout = get_wanted (GLFX_GROUP (member));
-
-    glfx_layout_all (layout, list_descendants, list);
-  }
-  return TRUE;
-}
-
+/* Appends to @list, or to a new one. */
 static GPtrArray *
-get_descendants (const GlfxLayout *layout)
+list_descendants (const GlfxLayout *layout, GPtrArray *list)
 {
-  GPtrArray *list = g_ptr_array_new_with_free_func (gst_object_unref);
+  GlfxFilter *member;
 
-  glfx_layout_all (layout, list_descendants, list);
+  list = list ? list : g_ptr_array_new_with_free_func (gst_object_unref);
+  GLFX_FOR_EACH_MEMBER (member, layout) {
+    g_autoptr (GlfxLayout) inner = GLFX_IS_GROUP (member) ? get_wanted (GLFX_GROUP (member)) : NULL;
+
+    g_ptr_array_add (list, gst_object_ref (member));
+    list_descendants (inner, list);
+  }
   return list;
 }
 
@@ -70,7 +65,7 @@ static void
 announce (GlfxGroup *self, const GlfxLayout *layout,
     void (*signal) (GstChildProxy *, GObject *, const gchar *))
 {
-  g_autoptr (GPtrArray) children = get_descendants (layout);
+  g_autoptr (GPtrArray) children = list_descendants (layout, NULL);
 
   for (guint i = 0; i < children->len; i++)
     signal (GST_CHILD_PROXY (self), children->pdata[i], GST_OBJECT_NAME (children->pdata[i]));
@@ -140,19 +135,20 @@ glfx_group_get_property (GObject *object, guint id, GValue *value, GParamSpec *s
     G_OBJECT_CLASS (glfx_group_parent_class)->get_property (object, id, value, spec);
 }
 
-static gboolean
-unload_member (GlfxFilter *member, gpointer unused)
+static void
+unload_members (const GlfxLayout *layout)
 {
-  glfx_effect_unload (member->effect);
-  return TRUE;
+  GlfxFilter *member;
+
+  GLFX_FOR_EACH_MEMBER (member, layout)
+    glfx_effect_unload (member->effect);
 }
 
 /* The application may still hold a member, so its GL objects cannot wait until it is freed. */
 static void
 retire (GlfxLayout **layout)
 {
-  if (*layout)
-    glfx_layout_all (*layout, unload_member, NULL);
+  unload_members (*layout);
   g_clear_pointer (layout, glfx_layout_unref);
 }
 
@@ -173,87 +169,63 @@ take_up_wanted (GlfxGroup *self, GError **error)
   return good;
 }
 
-typedef struct {
-  GlfxFrameContext *frame;
-  GError **error;
-} Preparation;
-
 static gboolean
-prepare_member (GlfxFilter *member, gpointer data)
+holds_redaction (const GlfxLayout *layout)
 {
-  const Preparation *preparation = data;
+  g_autoptr (GPtrArray) all = list_descendants (layout, NULL);
 
-  return GLFX_FILTER_GET_CLASS (member)->prepare (member, preparation->frame, preparation->error);
-}
-
-static gboolean
-hides_nothing (GlfxFilter *member, gpointer unused)
-{
-  g_autoptr (GlfxLayout) layout = GLFX_IS_GROUP (member) ? get_wanted (GLFX_GROUP (member)) : NULL;
-
-  return layout ? glfx_layout_all (layout, hides_nothing, NULL) : !member->effect->coverage.settings.hides;
+  for (guint i = 0; i < all->len; i++) {
+    if (GLFX_FILTER (all->pdata[i])->effect->info->flags & GLFX_EFFECT_HIDES)
+      return TRUE;
+  }
+  return FALSE;
 }
 
 static gboolean
 glfx_group_prepare (GlfxFilter *filter, GlfxFrameContext *frame, GError **error)
 {
   GlfxGroup *self = GLFX_GROUP (filter);
+  gboolean prepared = TRUE;
+  GlfxFilter *member;
 
   if (!take_up_wanted (self, error))
     return FALSE;
-  filter->effect->coverage.settings.hides = !glfx_layout_all (self->current, hides_nothing, NULL);
+  filter->effect->coverage.settings.hides = holds_redaction (self->current);
   if (!GLFX_FILTER_CLASS (glfx_group_parent_class)->prepare (filter, frame, error))
     return FALSE;
-
   g_weak_ref_set (&self->runner, frame->element);
 
   const gboolean forks = self->current->branches->len > 1;
   frame->n_forks += forks;
-  const gboolean prepared =
-      glfx_layout_all (self->current, prepare_member, &(Preparation){ frame, error });
+  GLFX_FOR_EACH_MEMBER (member, self->current)
+    prepared = prepared && GLFX_FILTER_GET_CLASS (member)->prepare (member, frame, error);
   frame->n_forks -= forks;
   return prepared;
-}
-
-static gboolean
-wants_no_boxes (GlfxFilter *member, gpointer unused)
-{
-  return !GLFX_FILTER_GET_CLASS (member)->wants_boxes (member);
 }
 
 static gboolean
 glfx_group_wants_boxes (GlfxFilter *filter)
 {
   g_autoptr (GlfxLayout) layout = get_wanted (GLFX_GROUP (filter));
+  gboolean wants = GLFX_FILTER_CLASS (glfx_group_parent_class)->wants_boxes (filter);
+  GlfxFilter *member;
 
-  return GLFX_FILTER_CLASS (glfx_group_parent_class)->wants_boxes (filter) ||
-      !glfx_layout_all (layout, wants_no_boxes, NULL);
-}
-
-static gboolean
-conclude_member (GlfxFilter *member, gpointer frame)
-{
-  GLFX_FILTER_GET_CLASS (member)->conclude (member, frame);
-  return TRUE;
+  GLFX_FOR_EACH_MEMBER (member, layout)
+    wants = wants || GLFX_FILTER_GET_CLASS (member)->wants_boxes (member);
+  return wants;
 }
 
 /* A detector that finds nothing leaves the members nothing to cover, and that is no fault. */
 static void
 glfx_group_conclude (GlfxFilter *filter, const GlfxFrameContext *frame)
 {
-  GlfxGroup *self = GLFX_GROUP (filter);
+  const GlfxLayout *layout =
+      filter->effect->values[GLFX_ROI].text ? NULL : GLFX_GROUP (filter)->current;
+  GlfxFilter *member;
 
   GLFX_FILTER_CLASS (glfx_group_parent_class)->conclude (filter, frame);
-  if (self->current && !filter->effect->values[GLFX_ROI].text)
-    glfx_layout_all (self->current, conclude_member, (gpointer) frame);
-}
-
-static gboolean
-stays (GlfxFilter *member, gpointer unused)
-{
-  const GlfxFilterClass *klass = GLFX_FILTER_GET_CLASS (member);
-
-  return !klass->roll_back || !klass->roll_back (member);
+  GLFX_FOR_EACH_MEMBER (member, layout)
+    GLFX_FILTER_GET_CLASS (member)->conclude (member, frame);
 }
 
 /* Some faults of a new description, such as a missing image, only show with its first frame. */
@@ -261,9 +233,15 @@ static gboolean
 glfx_group_roll_back (GlfxFilter *filter)
 {
   GlfxGroup *self = GLFX_GROUP (filter);
+  GlfxFilter *member;
 
-  if (!self->replaced)
-    return self->current && !glfx_layout_all (self->current, stays, NULL);
+  if (!self->replaced) {
+    GLFX_FOR_EACH_MEMBER (member, self->current) {
+      if (GLFX_IS_GROUP (member) && glfx_group_roll_back (member))
+        return TRUE;
+    }
+    return FALSE;
+  }
 
   g_autoptr (GlfxLayout) wanted = get_wanted (self);
   if (wanted == self->current)
@@ -280,17 +258,15 @@ render (GlfxEffect *effect, GlfxPicture *input)
 }
 
 static gboolean
-is_idle (GlfxFilter *member, gpointer unused)
-{
-  return glfx_effect_is_idle (member->effect);
-}
-
-static gboolean
 is_neutral (const GlfxEffect *effect)
 {
   const GlfxLayout *layout = GLFX_GROUP (effect->element)->current;
+  gboolean neutral = layout->branches->len == 1;
+  GlfxFilter *member;
 
-  return layout->branches->len == 1 && glfx_layout_all (layout, is_idle, NULL);
+  GLFX_FOR_EACH_MEMBER (member, layout)
+    neutral = neutral && glfx_effect_is_idle (member->effect);
+  return neutral;
 }
 
 static void
@@ -299,29 +275,27 @@ unload (GlfxEffect *effect)
   GlfxGroup *self = GLFX_GROUP (effect->element);
 
   retire (&self->replaced);
-  if (self->current)
-    glfx_layout_all (self->current, unload_member, NULL);
+  unload_members (self->current);
 }
 
-static gboolean
-stop_member (GlfxFilter *member, gpointer unused)
+static void
+stop (GlfxGroup *self)
 {
-  if (GLFX_IS_GROUP (member)) {
-    GlfxGroup *self = GLFX_GROUP (member);
+  GlfxFilter *member;
 
-    if (self->current)
-      glfx_layout_all (self->current, stop_member, NULL);
-    retire (&self->replaced);
-    retire (&self->current);
-    g_weak_ref_set (&self->runner, NULL);
+  GLFX_FOR_EACH_MEMBER (member, self->current) {
+    if (GLFX_IS_GROUP (member))
+      stop (GLFX_GROUP (member));
   }
-  return TRUE;
+  retire (&self->replaced);
+  retire (&self->current);
+  g_weak_ref_set (&self->runner, NULL);
 }
 
 static gboolean
 glfx_group_stop (GstBaseTransform *transform)
 {
-  stop_member (GLFX_FILTER (transform), NULL);
+  stop (GLFX_GROUP (transform));
   return GST_BASE_TRANSFORM_CLASS (glfx_group_parent_class)->stop (transform);
 }
 
@@ -330,7 +304,7 @@ glfx_group_finalize (GObject *object)
 {
   GlfxGroup *self = GLFX_GROUP (object);
 
-  stop_member (GLFX_FILTER (self), NULL);
+  stop (self);
   glfx_layout_unref (self->wanted);
   g_clear_error (&self->error);
   G_OBJECT_CLASS (glfx_group_parent_class)->finalize (object);
@@ -340,7 +314,7 @@ static GObject *
 glfx_group_get_child_by_index (GstChildProxy *proxy, guint index)
 {
   g_autoptr (GlfxLayout) layout = get_wanted (GLFX_GROUP (proxy));
-  g_autoptr (GPtrArray) children = get_descendants (layout);
+  g_autoptr (GPtrArray) children = list_descendants (layout, NULL);
 
   return index < children->len ? gst_object_ref (children->pdata[index]) : NULL;
 }
@@ -349,7 +323,7 @@ static guint
 glfx_group_get_children_count (GstChildProxy *proxy)
 {
   g_autoptr (GlfxLayout) layout = get_wanted (GLFX_GROUP (proxy));
-  g_autoptr (GPtrArray) children = get_descendants (layout);
+  g_autoptr (GPtrArray) children = list_descendants (layout, NULL);
 
   return children->len;
 }
@@ -386,7 +360,7 @@ glfx_group_class_init (GlfxGroupClass *klass)
   G_OBJECT_CLASS (klass)->finalize = glfx_group_finalize;
   GST_BASE_TRANSFORM_CLASS (klass)->stop = glfx_group_stop;
   klass->take_layout = take_layout;
- GLFX_FILTER_CLASS (klass)->prepare = glfx_group_prepare;
+  GLFX_FILTER_CLASS (klass)->prepare = glfx_group_prepare;
   GLFX_FILTER_CLASS (klass)->wants_boxes = glfx_group_wants_boxes;
   GLFX_FILTER_CLASS (klass)->conclude = glfx_group_conclude;
   GLFX_FILTER_CLASS (klass)->roll_back = glfx_group_roll_back;

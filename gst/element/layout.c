@@ -29,6 +29,7 @@ clear_layout (gpointer data)
   GlfxLayout *layout = data;
 
   g_ptr_array_unref (layout->branches);
+  g_queue_clear (&layout->members);
   g_free (layout->description);
 }
 
@@ -48,20 +49,7 @@ void
 glfx_layout_add_member (GlfxLayout *layout, GlfxElement *member)
 {
   g_ptr_array_add (layout->branches->pdata[layout->branches->len - 1], gst_object_ref (member));
-}
-
-gboolean
-glfx_layout_all (const GlfxLayout *layout, GlfxMemberFunc func, gpointer data)
-{
-  for (guint b = 0; b < layout->branches->len; b++) {
-    const GPtrArray *branch = layout->branches->pdata[b];
-
-    for (guint i = 0; i < branch->len; i++) {
-      if (!func (branch->pdata[i], data))
-        return FALSE;
-    }
-  }
-  return TRUE;
+  g_queue_push_tail (&layout->members, member);
 }
 
 typedef struct {
@@ -106,7 +94,7 @@ tidy_up (GlfxLease mark, Result result)
 static Result
 render_branch (const GPtrArray *branch, GlfxPicture *input, GlfxScope scope, gboolean need_coverage)
 {
-  
+
   const GlfxLease mark = glfx_pool_get_latest (input->space->canvas->pool);
   const GlfxScope unconfined = { input->space->frame, scope.coverage };
   Result result = { input };
@@ -124,7 +112,8 @@ render_branch (const GPtrArray *branch, GlfxPicture *input, GlfxScope scope, gbo
         effect, result.picture, i < first_confined ? unconfined : scope, need_coverage);
     result.erases |= effect->drawing.erases;
     if (need_coverage)
-      result.coverage = i == 0 ? effect->drawing.coverage : unite (result.coverage, effect->drawing.coverage);
+      result.coverage =
+          i == 0 ? effect->drawing.coverage : unite (result.coverage, effect->drawing.coverage);
     if (i + 1 < branch->len)
       tidy_up (mark, result);
   }
@@ -147,10 +136,12 @@ glfx_layout_render (const GlfxLayout *layout, GlfxEffect *group, GlfxPicture *in
 {
   const GlfxLease mark = glfx_pool_get_latest (group->drawing.space->canvas->pool);
   const gboolean need_coverage = group->drawing.need_coverage;
-  Result result = render_branch (layout->branches->pdata[0], input, group->drawing.scope, need_coverage);
+  Result result =
+      render_branch (layout->branches->pdata[0], input, group->drawing.scope, need_coverage);
 
   for (guint i = 1; i < layout->branches->len; i++) {
-    const Result above = render_branch (layout->branches->pdata[i], input, group->drawing.scope, TRUE);
+    const Result above =
+        render_branch (layout->branches->pdata[i], input, group->drawing.scope, TRUE);
 
     result.picture = lay_over (group, result.picture, above);
     if (need_coverage)

@@ -8,6 +8,8 @@ struct GlfxLayout {
   gchar *description;
   /* Each a GPtrArray of GlfxElement. There is at least one. */
   GPtrArray *branches;
+  /* Those of all branches, in order. */
+  GQueue members;
 };
 
 GlfxLayout *glfx_layout_new (void);
@@ -18,10 +20,10 @@ void glfx_layout_add_branch (GlfxLayout *layout);
 /* Adds @member to the last branch. */
 void glfx_layout_add_member (GlfxLayout *layout, GlfxElement *member);
 
-typedef gboolean (*GlfxMemberFunc) (GlfxFilter *member, gpointer data);
-
-/* Visits the members in order while @func returns TRUE, and returns whether it always did. */
-gboolean glfx_layout_all (const GlfxLayout *layout, GlfxMemberFunc func, gpointer data);
+/* Sets @member to each GlfxFilter of @layout, which may be NULL. */
+#define GLFX_FOR_EACH_MEMBER(member, layout)                                                    \
+  for (GList *link = (layout) ? (layout)->members.head : NULL; link && ((member) = link->data); \
+       link = link->next)
 
 /* The members' effects applied to @input, as the render callback of @group. */
 GlfxPicture *glfx_layout_render (const GlfxLayout *layout, GlfxEffect *group, GlfxPicture *input);

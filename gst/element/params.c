@@ -79,13 +79,6 @@ glfx_params_find (const GlfxEffectInfo *info, const gchar *name)
   return -1;
 }
 
-gboolean
-glfx_param_is_text (const GlfxParam *param)
-{
-  return param->type == GLFX_PARAM_TEXT || param->type == GLFX_PARAM_IMAGE ||
-      param->type == GLFX_PARAM_FILE;
-}
-
 gchar *
 glfx_param_explain_repeat (const gchar *name)
 {
@@ -120,7 +113,7 @@ glfx_param_new_spec (const GlfxParam *param, const gchar *owner)
 {
   const gchar *name = param->name, *blurb = param->description;
   const GParamFlags flags = G_PARAM_READWRITE | G_PARAM_STATIC_STRINGS | GST_PARAM_MUTABLE_PLAYING |
-      (glfx_param_is_text (param) ? 0 : GST_PARAM_CONTROLLABLE);
+      (param->type >= GLFX_PARAM_TEXT ? 0 : GST_PARAM_CONTROLLABLE);
 
   switch (param->type) {
     case GLFX_PARAM_NUMBER:

@@ -43,7 +43,6 @@ const GlfxParam *glfx_params_get (const GlfxEffectInfo *info, guint index);
 /* Takes _ for -. Returns -1 if there is none. */
 gint glfx_params_find (const GlfxEffectInfo *info, const gchar *name);
 
-gboolean glfx_param_is_text (const GlfxParam *param);
 /* What to tell someone who gives a property twice, where the second would replace the first. */
 gchar *glfx_param_explain_repeat (const gchar *name);
 
@@ -56,4 +55,5 @@ void glfx_value_copy (GlfxValue *to, const GlfxValue *from);
 void glfx_value_read (GlfxValue *value, const GValue *from);
 void glfx_value_write (const GlfxValue *value, GValue *to);
 /* Whether there is such a switch, and it is on. */
-gboolean glfx_values_has_on (const GlfxValue *values, const GlfxEffectInfo *info, const gchar *name);
+gboolean glfx_values_has_on (
+    const GlfxValue *values, const GlfxEffectInfo *info, const gchar *name);

@@ -122,8 +122,6 @@ GLFX_API const gchar *glfx_effect_get_text (const GlfxEffect *effect, const gcha
 /* An image parameter, filling the frame and cropped about its centre. NULL when it is unset. */
 GLFX_API GlfxPicture *glfx_effect_get_picture (GlfxEffect *effect, const gchar *name);
 
-
-
 GLFX_API gpointer glfx_effect_get_state (const GlfxEffect *effect);
 
 /* Returns what @shader, a static string, makes of @input. That is the shader's first input, and
@@ -163,11 +161,13 @@ GLFX_API const gdouble *glfx_effect_get_pointer (const GlfxEffect *effect);
 
 /* A colour parameter, everywhere. */
 GLFX_API GlfxPicture *glfx_effect_get_colour (GlfxEffect *effect, const gchar *name);
-/* An image parameter as an amount in all channels, stretched to the frame and read as "mask-channel"
- * says. NULL when it is unset, and 0 while a layer is stale. */
+/* An image parameter as an amount in all channels, stretched to the frame and read as
+ * "mask-channel" says. NULL when it is unset, and 0 while a layer is stale. */
 GLFX_API GlfxPicture *glfx_effect_get_mask (GlfxEffect *effect, const gchar *name);
-/* RGBA floats, one texel to a pixel. They are uploaded once while each frame passes the same @texels. */
-GLFX_API GlfxPicture *glfx_effect_get_table (GlfxEffect *effect, GBytes *texels, gint width, gint height);
+/* RGBA floats, one texel to a pixel. They are uploaded once while each frame passes the same
+ * @texels. */
+GLFX_API GlfxPicture *glfx_effect_get_table (
+    GlfxEffect *effect, GBytes *texels, gint width, gint height);
 
 /* The result is not read outside this, and shows by the amount in the coverage. NULL is 1. */
 GLFX_API GlfxRect glfx_effect_get_area (const GlfxEffect *effect);
@@ -175,12 +175,13 @@ GLFX_API GlfxPicture *glfx_effect_get_coverage (const GlfxEffect *effect);
 /* The bounds of its shapes, unclipped and without feather. None if it applies outside them too. */
 GLFX_API const GlfxRect *glfx_effect_get_boxes (const GlfxEffect *effect, gsize *n_boxes);
 /* 1 in these boxes and 0 outside @bounds, which it sets. NULL is 1 everywhere. */
-GLFX_API GlfxPicture *glfx_effect_cover_boxes (GlfxEffect *effect, const GlfxRect *boxes, gsize n_boxes, GlfxRect *bounds);
+GLFX_API GlfxPicture *glfx_effect_cover_boxes (
+    GlfxEffect *effect, const GlfxRect *boxes, gsize n_boxes, GlfxRect *bounds);
 /* Nothing of what it covers may stay in this frame, not even in a neighbour's chroma. */
 GLFX_API void glfx_effect_mark_erasing (GlfxEffect *effect);
 
-/* Draws @picture now, for the next frame to recall. That gives NULL at the start, after a flush, and
- * after a frame in which nothing was kept under @name. */
+/* Draws @picture now, for the next frame to recall. That gives NULL at the start, after a flush,
+ * and after a frame in which nothing was kept under @name. */
 GLFX_API void glfx_effect_keep (GlfxEffect *effect, const gchar *name, GlfxPicture *picture);
 GLFX_API GlfxPicture *glfx_effect_recall (GlfxEffect *effect, const gchar *name);
 
@@ -192,7 +193,8 @@ GLFX_API gdouble glfx_picture_get_pixel_aspect (const GlfxPicture *picture);
 GLFX_API gboolean glfx_picture_is_opaque (const GlfxPicture *picture);
 GLFX_API GlfxPicture *glfx_picture_mark_opaque (GlfxPicture *picture, gboolean opaque);
 /* It equals @original outside @changed. */
-GLFX_API void glfx_picture_mark_changed (GlfxPicture *picture, GlfxPicture *original, GlfxRect changed);
+GLFX_API void glfx_picture_mark_changed (
+    GlfxPicture *picture, GlfxPicture *original, GlfxRect changed);
 
 /* Like glfx_picture_set_input(), for a shader that calls @name only at the centres of texels. The
  * input is spliced in as it is, not stored to be filtered. */
@@ -201,21 +203,24 @@ GLFX_API void glfx_picture_set_texels (GlfxPicture *picture, const gchar *name, 
 /* Channel by channel. NULL stands for 1. */
 GLFX_API GlfxPicture *glfx_picture_multiply (GlfxPicture *a, GlfxPicture *b);
 /* @below where the alpha of @amount is 0, and @above where it is 1, both exactly. */
-GLFX_API GlfxPicture *glfx_picture_mix (GlfxPicture *below, GlfxPicture *above, GlfxPicture *amount);
+GLFX_API GlfxPicture *glfx_picture_mix (
+    GlfxPicture *below, GlfxPicture *above, GlfxPicture *amount);
 GLFX_API GlfxPicture *glfx_picture_premultiply (GlfxPicture *straight);
 GLFX_API GlfxPicture *glfx_picture_unpremultiply (GlfxPicture *picture);
 
 /* The results of these are right only inside @area. */
 
 /* Draws a smooth picture once for each cell of this size, and returns it interpolated. */
-GLFX_API GlfxPicture *glfx_picture_render_coarse (GlfxPicture *picture, GlfxRect area, gdouble step_x, gdouble step_y);
+GLFX_API GlfxPicture *glfx_picture_render_coarse (
+    GlfxPicture *picture, GlfxRect area, gdouble step_x, gdouble step_y);
 /* glfx_picture_blur(), in which each pixel counts by the alpha of @weight, unless that is NULL. */
-GLFX_API GlfxPicture *glfx_picture_blur_area (GlfxPicture *picture, gdouble radius, GlfxRect area, GlfxPicture *weight);
+GLFX_API GlfxPicture *glfx_picture_blur_area (
+    GlfxPicture *picture, gdouble radius, GlfxRect area, GlfxPicture *weight);
 /* Blocks of @size, from the top left, that each show the mean of their pixels. */
 GLFX_API GlfxPicture *glfx_picture_mosaic (GlfxPicture *picture, gdouble size, GlfxRect area);
 
-/* At t, from 0 to 1, the path through p is at centre + (p - centre) x zoom ^ t + travel x t + start.
- * Either the zoom is 1, or the travel 0. */
+/* At t, from 0 to 1, the path through p is at centre + (p - centre) x zoom ^ t + travel x t +
+ * start. Either the zoom is 1, or the travel 0. */
 typedef struct {
   gdouble centre[GLFX_N_AXES];
   gdouble zoom;
@@ -226,7 +231,8 @@ typedef struct {
 } GlfxPath;
 
 /* The mean along the path through each pixel. */
-GLFX_API GlfxPicture *glfx_picture_streak (GlfxPicture *picture, const GlfxPath *path, GlfxRect area);
+GLFX_API GlfxPicture *glfx_picture_streak (
+    GlfxPicture *picture, const GlfxPath *path, GlfxRect area);
 
 /* The means of squares of @side pixels: the quick start for a picture that will be blurred. */
 GLFX_API GlfxPicture *glfx_picture_downsample (GlfxPicture *input, gint side);

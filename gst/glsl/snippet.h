@@ -9,8 +9,6 @@ enum {
   GLFX_MAX_CONSTANTS = 6,
 };
 
-
-
 typedef struct {
   gchar *name;
   const GlfxType *type;

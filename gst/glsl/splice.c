@@ -1,6 +1,5 @@
 #include "glsl/splice.h"
 
-
 #include "shaders.h"
 
 static const gchar preamble[] = "#ifdef GL_ES\n"
@@ -28,7 +27,8 @@ glfx_splice_get_key (const GArray *parts)
     g_byte_array_append (bytes, (const guint8 *) part, offsetof (GlfxPart, fixed));
     g_byte_array_append (bytes, &(guint8){ part->fixed != NULL }, 1);
     if (part->fixed)
-      g_byte_array_append (bytes, (const guint8 *) part->fixed, part->snippet->n_numbers * sizeof (gdouble));
+      g_byte_array_append (
+          bytes, (const guint8 *) part->fixed, part->snippet->n_numbers * sizeof (gdouble));
   }
   return g_byte_array_free_to_bytes (bytes);
 }
@@ -103,7 +103,8 @@ glfx_splice (const GArray *parts, const gchar *canary)
   }
   write_function (out, "glfx_picture", parts, parts->len - 1);
   g_string_append_printf (out,
-      "uniform float glfx_canary;\nvoid main () { gl_FragColor = %s ? %s : glfx_picture (glfx_point); }\n",
+      "uniform float glfx_canary;\nvoid main () { gl_FragColor = %s ? %s : glfx_picture "
+      "(glfx_point); }\n",
       canary ? "glfx_canary > 0.0" : "false", canary ? canary : "vec4 (0.0)");
   return g_string_free (out, FALSE);
 }

@@ -3,7 +3,8 @@
 
 #include "glsl/snippet.h"
 
-/* One use of a snippet. In an array of these, each comes after its inputs, and the last is drawn. */
+/* One use of a snippet. In an array of these, each comes after its inputs, and the last is drawn.
+ */
 typedef struct {
   const GlfxSnippet *snippet;
   /* Indices into the array, or -1 for transparency. */

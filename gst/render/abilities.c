@@ -124,7 +124,8 @@ static gboolean
 probe_precision (GstGLContext *context, gboolean reads_back)
 {
   const GstGLFuncs *gl = context->gl_vtable;
-  g_autoptr (GlfxProgram) program = glfx_program_new (context, glfx_quad_vert, precision_test, NULL, NULL);
+  g_autoptr (GlfxProgram) program =
+      glfx_program_new (context, glfx_quad_vert, precision_test, NULL, NULL);
 
   if (!program || !reads_back)
     return program != NULL;
@@ -190,7 +191,9 @@ probe (GstGLContext *context, gpointer unused)
   probe_video_formats (context, self);
   self->reads_back = glfx_canary_survives (context, NULL);
   self->is_precise = probe_precision (context, self->reads_back);
-  GLFX_LOG ("display", context, "the renderer is %s: textures to %d, halves %d, floats %d, precise %d", self->renderer, self->max_texture_size, self->draws_halves, self->draws_floats, self->is_precise);
+  GLFX_LOG ("display", context,
+      "the renderer is %s: textures to %d, halves %d, floats %d, precise %d", self->renderer,
+      self->max_texture_size, self->draws_halves, self->draws_floats, self->is_precise);
   g_object_set_data_full (G_OBJECT (context), KEY, self, abilities_free);
 }
 

@@ -42,15 +42,6 @@ make_nearest_sampler (GlfxCanvas *canvas)
   set (canvas->nearest, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
 }
 
-static void
-delete_sampler (GstGLContext *context, GLuint sampler)
-{
-  void (GSTGLAPI * delete) (GLsizei, const GLuint *) =
-      gst_gl_context_get_proc_address (context, "glDeleteSamplers");
-
-  delete (1, &sampler);
-}
-
 GlfxCanvas *
 glfx_canvas_new (GstGLContext *context)
 {
@@ -65,16 +56,15 @@ glfx_canvas_new (GstGLContext *context)
   canvas->storage = choose_storage (canvas);
   canvas->verifies = abilities->reads_back && !canvas->software;
 
-  
   canvas->pool = glfx_pool_new (context);
   canvas->arena = g_ptr_array_new_with_free_func (g_free);
   canvas->snippets = g_hash_table_new_full (NULL, NULL, NULL, (GDestroyNotify) glfx_snippet_free);
-  
+
   canvas->data_textures =
       g_hash_table_new_full (NULL, NULL, (GDestroyNotify) g_bytes_unref, g_free);
 
   context->gl_vtable->GenFramebuffers (1, &canvas->framebuffer);
-  
+
   if (abilities->has_sampler_objects)
     make_nearest_sampler (canvas);
   return canvas;
@@ -115,13 +105,15 @@ void
 glfx_canvas_free (GlfxCanvas *canvas)
 {
   const GstGLFuncs *gl = canvas->context->gl_vtable;
+  void (GSTGLAPI * delete_samplers) (GLsizei, const GLuint *) =
+      gst_gl_context_get_proc_address (canvas->context, "glDeleteSamplers");
 
   canvas->n_frames++;
   g_hash_table_foreach_remove (canvas->data_textures, clear_if_unused, canvas);
   g_hash_table_unref (canvas->data_textures);
   if (canvas->nearest)
-    delete_sampler (canvas->context, canvas->nearest);
-  
+    delete_samplers (1, &canvas->nearest);
+
   gl->DeleteFramebuffers (1, &canvas->framebuffer);
 
   g_clear_pointer (&canvas->passes, g_hash_table_unref);
@@ -137,7 +129,6 @@ glfx_canvas_begin (GlfxCanvas *canvas, const GstVideoInfo *info, gdouble time)
 {
   const GstGLFuncs *gl = canvas->context->gl_vtable;
 
-  
   canvas->transfer = info->colorimetry.transfer;
   canvas->time = time;
   canvas->overshoots = FALSE;
@@ -181,7 +172,6 @@ glfx_canvas_end (GlfxCanvas *canvas, GError **error)
   g_ptr_array_set_size (canvas->arena, 0);
   glfx_pool_end_frame (canvas->pool);
   g_hash_table_foreach_remove (canvas->data_textures, clear_if_unused, canvas);
-  
 
   if (!canvas->error)
     return TRUE;
@@ -196,12 +186,6 @@ glfx_canvas_fail (GlfxCanvas *canvas, GError *error)
     g_error_free (error);
   else
     canvas->error = error;
-}
-
-gboolean
-glfx_canvas_has_failed (const GlfxCanvas *canvas)
-{
-  return canvas->error != NULL;
 }
 
 gboolean
@@ -267,8 +251,9 @@ glfx_canvas_draw (GlfxCanvas *canvas, GlfxProgram *program, const GArray *sample
   if (program->canary >= 0) {
     gl->Uniform1f (program->canary, 1);
     if (!glfx_canary_survives (canvas->context, program))
-      glfx_canvas_fail (canvas, glfx_abilities_refuse (canvas->abilities,
-            "does not run a shader of these effects, which is probably too large for it"));
+      glfx_canvas_fail (canvas,
+          glfx_abilities_refuse (canvas->abilities,
+              "does not run a shader of these effects, which is probably too large for it"));
     gl->Uniform1f (program->canary, 0);
     program->canary = canvas->error ? program->canary : -1;
   }

@@ -22,26 +22,26 @@ typedef struct {
   gboolean poisons;
   /* Each new program is tried on a canary. */
   gboolean verifies;
-  
+
   GlfxStorage storage;
   GlfxPool *pool;
 
-  
   gdouble time;
   GstVideoTransferFunction transfer;
   /* Set by whatever may take colours far beyond black or white in this frame. */
   gboolean overshoots;
 
-  /*< private >*/
   GError *error;
+
+  /*< private >*/
   /* What is freed with the frame. */
- GPtrArray *arena;
+  GPtrArray *arena;
   GHashTable *snippets;
   GHashTable *passes;
   guint64 n_frames;
   guint64 n_walks;
   guint framebuffer;
-  
+
   /* A sampler object that takes the nearest texel, or 0. */
   guint nearest;
   void (GSTGLAPI *bind_sampler) (guint unit, guint sampler);
@@ -59,10 +59,10 @@ gboolean glfx_canvas_end (GlfxCanvas *canvas, GError **error);
 
 /* Takes @error. */
 void glfx_canvas_fail (GlfxCanvas *canvas, GError *error);
-gboolean glfx_canvas_has_failed (const GlfxCanvas *canvas);
 
 /* Makes the corner of @texture, @width by @height, the target. Returns FALSE after any failure. */
-gboolean glfx_canvas_set_target (GlfxCanvas *canvas, const GlfxTexture *texture, gint width, gint height);
+gboolean glfx_canvas_set_target (
+    GlfxCanvas *canvas, const GlfxTexture *texture, gint width, gint height);
 /* Makes all of the target's texture transparent. */
 void glfx_canvas_clear (GlfxCanvas *canvas);
 

@@ -13,12 +13,12 @@ typedef enum {
 gboolean glfx_debug_is_on (GlfxDebugSwitch which);
 
 /* Logs at level 5, in the category "glfx" @area. */
-#define GLFX_LOG(area, object, ...)                                              \
-  G_STMT_START                                                                   \
-  {                                                                              \
-    static GstDebugCategory *category;                                           \
-    if (!g_atomic_pointer_get (&category))                                       \
-      GST_DEBUG_CATEGORY_INIT (category, "glfx" area, 0, "glfx's " area);        \
-    GST_CAT_DEBUG_OBJECT (category, object, __VA_ARGS__);                        \
-  }                                                                              \
+#define GLFX_LOG(area, object, ...)                                       \
+  G_STMT_START                                                            \
+  {                                                                       \
+    static GstDebugCategory *category;                                    \
+    if (!g_atomic_pointer_get (&category))                                \
+      GST_DEBUG_CATEGORY_INIT (category, "glfx" area, 0, "glfx's " area); \
+    GST_CAT_DEBUG_OBJECT (category, object, __VA_ARGS__);                 \
+  }                                                                       \
   G_STMT_END

@@ -98,13 +98,13 @@ poison (GlfxCanvas *canvas, const GlfxTexture *texture, GlfxStorage storage)
 GlfxPicture *
 glfx_picture_new_blank (const GlfxSpace *space, GlfxStorage storage, GlfxGrid grid, gboolean exact)
 {
- GlfxCanvas *canvas = space->canvas;
+  GlfxCanvas *canvas = space->canvas;
   const gint width = grid.count[GLFX_X], height = grid.count[GLFX_Y];
   GlfxTexture texture = { .width = width, .height = height };
   GlfxLease lease = 0;
   GError *error = NULL;
 
-  if (!glfx_canvas_has_failed (canvas))
+  if (!canvas->error)
     lease = glfx_pool_borrow (canvas->pool, storage, width, height, exact, &texture, &error);
   if (error)
     glfx_canvas_fail (canvas, error);
@@ -148,7 +148,8 @@ GlfxPicture *
 glfx_picture_render (GlfxPicture *picture, GlfxGrid grid)
 {
   const GlfxSpace *space = picture->space;
- GlfxPicture *stored = glfx_picture_new_blank (space, space->canvas->storage, grid, is_frame_sized (space, grid));
+  GlfxPicture *stored =
+      glfx_picture_new_blank (space, space->canvas->storage, grid, is_frame_sized (space, grid));
   const GlfxTarget target = { stored->texture, grid };
 
   if (picture->outside) {
@@ -231,8 +232,8 @@ glfx_picture_draw_maximum (
   /* An empty rim makes the picture zero beyond the area too. */
   const GlfxRect rimmed = glfx_rect_intersect (glfx_rect_grow (area, 1, 1), space->frame);
   const GlfxGrid grid = glfx_grid_cover (rimmed, 1, 1);
-  GlfxPicture *stored = glfx_picture_new_blank (
-      space, canvas->abilities->bytes, grid, is_frame_sized (space, grid));
+  GlfxPicture *stored =
+      glfx_picture_new_blank (space, canvas->abilities->bytes, grid, is_frame_sized (space, grid));
   const GlfxTarget target = { stored->texture, grid };
 
   if (!canvas->abilities->blends_maximum)
@@ -258,12 +259,12 @@ glfx_picture_has_opaque_pixel (GlfxPicture *picture, GlfxRect area)
   const GlfxSpace *space = picture->space;
   GlfxCanvas *canvas = space->canvas;
   const GlfxGrid grid = glfx_grid_cover (area, 1, 1);
-  const GlfxPicture *stored = glfx_picture_new_blank (
-      space, canvas->abilities->bytes, grid, is_frame_sized (space, grid));
+  const GlfxPicture *stored =
+      glfx_picture_new_blank (space, canvas->abilities->bytes, grid, is_frame_sized (space, grid));
   const gsize size = (gsize) grid.count[GLFX_X] * grid.count[GLFX_Y] * 4;
 
   draw_cells (picture, &(GlfxTarget){ stored->texture, grid }, all_cells (grid));
-  if (glfx_canvas_has_failed (canvas))
+  if (canvas->error)
     return FALSE;
 
   g_autofree guint8 *pixels = g_malloc0 (size);

@@ -10,7 +10,6 @@ typedef struct {
   gint count[GLFX_N_AXES];
 } GlfxGrid;
 
-
 gboolean glfx_rect_contains (GlfxRect outer, GlfxRect inner);
 
 GlfxRect glfx_rect_intersect (GlfxRect a, GlfxRect b);

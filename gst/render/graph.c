@@ -7,7 +7,8 @@ glfx_space_new (GlfxCanvas *canvas, const GstVideoInfo *info)
 {
   GlfxSpace *space = g_new (GlfxSpace, 1);
 
-  *space = (GlfxSpace){ canvas, { .max = { info->width, info->height } }, info->par_n > 0 ? (gdouble) info->par_n / info->par_d : 1 };
+  *space = (GlfxSpace){ canvas, { .max = { info->width, info->height } },
+    info->par_n > 0 ? (gdouble) info->par_n / info->par_d : 1 };
   g_ptr_array_add (canvas->arena, space);
   return space;
 }
@@ -103,8 +104,6 @@ glfx_picture_is_stored (const GlfxPicture *picture)
   return picture->snippet->source == glfx_stored_glsl;
 }
 
-
-
 GlfxPicture *
 glfx_picture_stretch (const GlfxPicture *stored, const GlfxSpace *space, GlfxRect rect)
 {
@@ -117,7 +116,7 @@ glfx_picture_stretch (const GlfxPicture *stored, const GlfxSpace *space, GlfxRec
   }
   lay_on_grid (stretched, grid);
   stretched->space = space;
- stretched->bilinear = TRUE;
+  stretched->bilinear = TRUE;
   stretched->softness = 0;
   return stretched;
 }
@@ -138,9 +137,10 @@ glfx_picture_set_uniform (
 
   for (guint i = 0; i < uniforms->len; i++) {
     const GlfxUniform *uniform = &g_array_index (uniforms, GlfxUniform, i);
- const guint width = GLFX_TYPE_WIDTH (uniform->type);
+    const guint width = GLFX_TYPE_WIDTH (uniform->type);
 
-    if (g_str_equal (uniform->name, name) && n_values % width == 0 && n_values <= width * uniform->length) {
+    if (g_str_equal (uniform->name, name) && n_values % width == 0 &&
+        n_values <= width * uniform->length) {
       for (gsize n = 0; n < n_values; n++)
         picture->numbers[uniform->offset + n] = values[n];
       return;

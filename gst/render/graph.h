@@ -61,10 +61,12 @@ GlfxPicture *glfx_picture_new (const GlfxSpace *space, const gchar *shader, cons
 GlfxPicture *glfx_picture_copy (const GlfxPicture *picture);
 
 /* Lays the corner of a texture on @grid. It shows the nearest texel until made `bilinear`. */
-GlfxPicture *glfx_picture_new_stored (const GlfxSpace *space, const GlfxTexture *texture, GlfxGrid grid);
+GlfxPicture *glfx_picture_new_stored (
+    const GlfxSpace *space, const GlfxTexture *texture, GlfxGrid grid);
 gboolean glfx_picture_is_stored (const GlfxPicture *picture);
 /* The same texels, stretched over @rect of @space and bilinear. */
-GlfxPicture *glfx_picture_stretch (const GlfxPicture *stored, const GlfxSpace *space, GlfxRect rect);
+GlfxPicture *glfx_picture_stretch (
+    const GlfxPicture *stored, const GlfxSpace *space, GlfxRect rect);
 
 /* Fails the frame, as the picture's shader has no such thing. */
 void glfx_picture_fail_on_name (const GlfxPicture *picture, const gchar *kind, const gchar *name);

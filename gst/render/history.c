@@ -39,7 +39,8 @@ glfx_history_keep (GHashTable *history, const gchar *name, guint64 frame, GlfxPi
   GlfxTexture *texture = &entry->textures[frame % 2];
   if (texture->width != grid.count[GLFX_X] || texture->height != grid.count[GLFX_Y]) {
     glfx_texture_clear (texture, canvas->context);
-    if (!glfx_texture_init (texture, canvas->context, canvas->storage, grid.count[GLFX_X], grid.count[GLFX_Y], NULL, &error))
+    if (!glfx_texture_init (texture, canvas->context, canvas->storage, grid.count[GLFX_X],
+            grid.count[GLFX_Y], NULL, &error))
       glfx_canvas_fail (canvas, error);
   }
   glfx_picture_draw (picture, &(GlfxTarget){ *texture, grid }, picture->space->frame);

@@ -35,7 +35,8 @@ evict_oldest (GlfxCanvas *canvas)
   gpointer key, value, oldest = NULL;
   GHashTableIter iter;
 
-  for (g_hash_table_iter_init (&iter, canvas->passes); g_hash_table_iter_next (&iter, &key, &value);) {
+  for (g_hash_table_iter_init (&iter, canvas->passes);
+       g_hash_table_iter_next (&iter, &key, &value);) {
     const Pass *pass = value;
 
     if (pass->last_frame < oldest_frame) {
@@ -60,7 +61,8 @@ describe (const GPtrArray *pictures)
       glfx_picture_set_constant (picture, "SNAPS", !picture->bilinear);
     memcpy (part.constants, picture->constants, sizeof part.constants);
     for (guint slot = 0; slot < GLFX_MAX_INPUTS; slot++)
-      part.inputs[slot] = picture->inputs[slot] ? (gint) glfx_picture_resolve (picture->inputs[slot])->place : -1;
+      part.inputs[slot] =
+          picture->inputs[slot] ? (gint) glfx_picture_resolve (picture->inputs[slot])->place : -1;
     g_array_append_val (parts, part);
   }
   return parts;
@@ -114,19 +116,20 @@ blame (const GlfxCanvas *canvas, const GPtrArray *pictures, GError **error)
     g_autoptr (GlfxProgram) program = link_parts (canvas, parts, &own_error);
     if (!program) {
       g_clear_error (error);
-      g_propagate_prefixed_error (error, own_error, "The shader of glfx%s does not compile: ", alone->author);
+      g_propagate_prefixed_error (
+          error, own_error, "The shader of glfx%s does not compile: ", alone->author);
       return;
     }
   }
-  g_prefix_error (error, "The GL renderer \"%s\" cannot run one of glfx's shaders: ", canvas->abilities->renderer);
+  g_prefix_error (error,
+      "The GL renderer \"%s\" cannot run one of glfx's shaders: ", canvas->abilities->renderer);
 }
 
 /* Takes @program. */
 static Pass *
 pass_new (GlfxProgram *program, const GArray *parts)
 {
-  const Pass pass = { program,
-    .rect = glfx_program_locate (program, "glfx_rect"),
+  const Pass pass = { program, .rect = glfx_program_locate (program, "glfx_rect"),
     .frame_size = glfx_program_locate (program, "frame_size"),
     .pixel_shape = glfx_program_locate (program, "pixel_shape"),
     .time = glfx_program_locate (program, "time"),
@@ -153,7 +156,8 @@ find_pass (GlfxCanvas *canvas, const GPtrArray *pictures)
   GError *error = NULL;
 
   if (!canvas->passes)
-    canvas->passes = g_hash_table_new_full (g_bytes_hash, g_bytes_equal, (GDestroyNotify) g_bytes_unref, pass_free);
+    canvas->passes = g_hash_table_new_full (
+        g_bytes_hash, g_bytes_equal, (GDestroyNotify) g_bytes_unref, pass_free);
   if (g_hash_table_contains (canvas->passes, key))
     return g_hash_table_lookup (canvas->passes, key);
 
@@ -186,9 +190,11 @@ set_uniforms (const Pass *pass, const GPtrArray *pictures)
       const GLint location = g_array_index (pass->locations, GLint, n_set++);
 
       if (uniform->type->kind != GLFX_KIND_SAMPLER)
-        glfx_program_set (pass->program, location, uniform->type, uniform->length, picture->numbers + uniform->offset);
+        glfx_program_set (pass->program, location, uniform->type, uniform->length,
+            picture->numbers + uniform->offset);
       else if (glfx_picture_is_stored (picture))
-        g_array_append_vals (samplers, &(GlfxSampler){ location, picture->texture, !picture->bilinear }, 1);
+        g_array_append_vals (
+            samplers, &(GlfxSampler){ location, picture->texture, !picture->bilinear }, 1);
     }
   }
   return samplers;
@@ -207,12 +213,15 @@ glfx_pass_run (GlfxPicture *picture, GlfxRect rect)
     return;
   pass->last_frame = canvas->n_frames;
   gl->UseProgram (pass->program->handle);
-  gl->Uniform4f (pass->rect, rect.min[GLFX_X], rect.min[GLFX_Y], rect.max[GLFX_X], rect.max[GLFX_Y]);
+  gl->Uniform4f (
+      pass->rect, rect.min[GLFX_X], rect.min[GLFX_Y], rect.max[GLFX_X], rect.max[GLFX_Y]);
   gl->Uniform2f (pass->frame_size, space->frame.max[GLFX_X], space->frame.max[GLFX_Y]);
   gl->Uniform2f (pass->pixel_shape, space->pixel_aspect, 1);
   gl->Uniform1f (pass->time, canvas->time);
 
   g_autoptr (GArray) samplers = set_uniforms (pass, pictures);
-  GLFX_LOG ("pass", canvas->context, "frame %" G_GUINT64_FORMAT ": program %u, of %u snippets and %u textures", canvas->n_frames, pass->program->handle, pictures->len, samplers->len);
+  GLFX_LOG ("pass", canvas->context,
+      "frame %" G_GUINT64_FORMAT ": program %u, of %u snippets and %u textures", canvas->n_frames,
+      pass->program->handle, pictures->len, samplers->len);
   glfx_canvas_draw (canvas, pass->program, samplers);
 }

@@ -1,6 +1,5 @@
 #include "render/picture.h"
 
-
 #include "shaders.h"
 
 /* What one pass may hold. GLES2 promises eight textures, and long programs compile slowly. */

@@ -1,4 +1,5 @@
-/* Makes pictures of other pictures. An input is drawn only if it is sampled, or overfills a pass. */
+/* Makes pictures of other pictures. An input is drawn only if it is sampled, or overfills a pass.
+ */
 #pragma once
 
 #include "render/draw.h"

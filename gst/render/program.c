@@ -36,23 +36,27 @@ check_status (GLuint object, GLenum status, void (GSTGLAPI *get) (GLuint, GLenum
 
   g_autofree gchar *log = g_malloc0 (MAX (length, 0) + 1);
   get_log (object, length, NULL, log);
-  g_set_error_literal (error, GST_GLSL_ERROR, status == GL_LINK_STATUS ? GST_GLSL_ERROR_LINK : GST_GLSL_ERROR_COMPILE, *log ? g_strchomp (log) : "GL gives no reason");
+  g_set_error_literal (error, GST_GLSL_ERROR,
+      status == GL_LINK_STATUS ? GST_GLSL_ERROR_LINK : GST_GLSL_ERROR_COMPILE,
+      *log ? g_strchomp (log) : "GL gives no reason");
   return FALSE;
 }
 
-/* GstGLSLStage will not do: it deletes a stage that fails twice, and with it any other that has been
- * given the same name by then. */
+/* GstGLSLStage will not do: it deletes a stage that fails twice, and with it any other that has
+ * been given the same name by then. */
 static gboolean
-attach_stage (const GlfxProgram *program, GLenum type, const gchar *source, const gchar **failed_source, GError **error)
+attach_stage (const GlfxProgram *program, GLenum type, const gchar *source,
+    const gchar **failed_source, GError **error)
 {
   const GstGLFuncs *gl = program->context->gl_vtable;
   const GLuint stage = gl->CreateShader (type);
 
-  GLFX_LOG ("source", program->context, "%s", source);
+  GST_TRACE_OBJECT (program->context, "glfx compiles\n%s", source);
   gl->ShaderSource (stage, 1, &source, NULL);
   gl->CompileShader (stage);
 
-  const gboolean compiled = check_status (stage, GL_COMPILE_STATUS, gl->GetShaderiv, gl->GetShaderInfoLog, error);
+  const gboolean compiled =
+      check_status (stage, GL_COMPILE_STATUS, gl->GetShaderiv, gl->GetShaderInfoLog, error);
   if (!compiled && failed_source)
     *failed_source = source;
   gl->AttachShader (program->handle, stage);
@@ -84,7 +88,8 @@ find_attributes (GlfxProgram *program, GError **error)
     else {
       g_set_error (error, GST_GLSL_ERROR, GST_GLSL_ERROR_PROGRAM,
           "The vertex shader reads %s, but the attributes are a_position (or position) and "
-          "a_texcoord (or texCoord)", name);
+          "a_texcoord (or texCoord)",
+          name);
       return FALSE;
     }
     g_array_append_val (program->attributes, attribute);
@@ -119,12 +124,15 @@ glfx_program_new (GstGLContext *context, const gchar *vertex, const gchar *fragm
       !attach_stage (program, GL_FRAGMENT_SHADER, fragment, failed_source, error))
     return NULL;
   gl->LinkProgram (program->handle);
-  if (!check_status (program->handle, GL_LINK_STATUS, gl->GetProgramiv, gl->GetProgramInfoLog, error) || !find_attributes (program, error))
+  if (!check_status (
+          program->handle, GL_LINK_STATUS, gl->GetProgramiv, gl->GetProgramInfoLog, error) ||
+      !find_attributes (program, error))
     return NULL;
 
   program->canary = glfx_program_locate (program, "glfx_canary");
   upload_corners (program);
-  GLFX_LOG ("program", context, "compiled program %u in %.1f ms", program->handle, (g_get_monotonic_time () - start) / 1e3);
+  GLFX_LOG ("program", context, "compiled program %u in %.1f ms", program->handle,
+      (g_get_monotonic_time () - start) / 1e3);
   return g_steal_pointer (&program);
 }
 
@@ -175,7 +183,8 @@ glfx_program_set (const GlfxProgram *program, gint location, const GlfxType *typ
   for (guint i = 0; i < count; i++) {
     floats[i] = numbers[i];
     if (type->kind > GLFX_KIND_MATRIX)
-      integers[i] = (guint32) (gint64) CLAMP (numbers[i], G_MININT32, type->kind == GLFX_KIND_UINT ? G_MAXUINT32 : G_MAXINT32);
+      integers[i] = (guint32) (gint64) CLAMP (
+          numbers[i], G_MININT32, type->kind == GLFX_KIND_UINT ? G_MAXUINT32 : G_MAXINT32);
   }
 
   if (type->kind == GLFX_KIND_FLOAT) {
@@ -183,13 +192,19 @@ glfx_program_set (const GlfxProgram *program, gint location, const GlfxType *typ
 
     set[rows - 1](location, length, floats);
   } else if (type->kind == GLFX_KIND_MATRIX) {
-    const SetMatrices square[] = { gl->UniformMatrix2fv, gl->UniformMatrix3fv, gl->UniformMatrix4fv };
-    const SetMatrices set = rows == type->columns ? square[rows - 2] : (SetMatrices) look_up_setter (program->context, type);
+    const SetMatrices square[] = { gl->UniformMatrix2fv, gl->UniformMatrix3fv,
+      gl->UniformMatrix4fv };
+    const SetMatrices set = rows == type->columns
+        ? square[rows - 2]
+        : (SetMatrices) look_up_setter (program->context, type);
 
     set (location, length, GL_FALSE, floats);
   } else {
-    const SetIntegers with_sign[] = { gl->Uniform1iv, gl->Uniform2iv, gl->Uniform3iv, gl->Uniform4iv };
-    const SetIntegers set = type->kind == GLFX_KIND_UINT ? (SetIntegers) look_up_setter (program->context, type) : with_sign[rows - 1];
+    const SetIntegers with_sign[] = { gl->Uniform1iv, gl->Uniform2iv, gl->Uniform3iv,
+      gl->Uniform4iv };
+    const SetIntegers set = type->kind == GLFX_KIND_UINT
+        ? (SetIntegers) look_up_setter (program->context, type)
+        : with_sign[rows - 1];
 
     set (location, length, integers);
   }

@@ -28,8 +28,8 @@ void glfx_program_free (GlfxProgram *program);
 gint glfx_program_locate (const GlfxProgram *program, const gchar *uniform);
 
 /* Both need the program to be in use. */
-void glfx_program_set (const GlfxProgram *program, gint location, const GlfxType *type, guint length,
-    const gdouble *numbers);
+void glfx_program_set (const GlfxProgram *program, gint location, const GlfxType *type,
+    guint length, const gdouble *numbers);
 void glfx_program_draw (const GlfxProgram *program);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (GlfxProgram, glfx_program_free)

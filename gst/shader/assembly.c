@@ -1,9 +1,9 @@
 #include "shader/assembly.h"
 
+#include "render/canary.h"
 #include "shader/globals.h"
 #include "shader/modifier.h"
 #include "shader/shadertoy.h"
-#include "render/canary.h"
 #include "shaders.h"
 
 /* Replaces @code by @next, which was made from it. */

@@ -51,8 +51,6 @@ take_texts (GlfxLoader *loader, const GlfxEffect *effect, guint first, guint end
   for (guint i = first; i < end; i++) {
     gchar *text = effect->values[glfx_params_find (effect->info, properties[i])].text;
 
-    if (text && !*text)
-      text = NULL;
     if (text == loader->texts[i])
       continue;
     changed |= g_strcmp0 (text, loader->texts[i]) != 0;
@@ -133,7 +131,7 @@ load_images (GlfxLoader *loader, const GlfxEffect *effect, const GlfxBindings *b
     GlfxSamplerImage *image = reusable ? g_hash_table_lookup (reusable, location) : NULL;
     if (!image && *location != '@')
       glfx_watch_add (loader->image_files, location);
-    image = image ? glfx_sampler_image_ref (image)
+    image = image ? g_rc_box_acquire (image)
                   : glfx_sampler_image_new (
                         effect->session.context, location, bindings->program->is_shadertoy, error);
     if (image)

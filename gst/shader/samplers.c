@@ -10,7 +10,7 @@ struct GlfxSamplerImage {
   /* NULL for a file. */
   GlfxImage *layer;
   GlfxTexture texture;
- gboolean flipped;
+  gboolean flipped;
 };
 
 GlfxPicture *
@@ -116,12 +116,6 @@ glfx_sampler_image_new (
   return g_steal_pointer (&image);
 }
 
-GlfxSamplerImage *
-glfx_sampler_image_ref (GlfxSamplerImage *image)
-{
-  return g_rc_box_acquire (image);
-}
-
 static void
 clear_image (gpointer data)
 {
@@ -146,5 +140,7 @@ glfx_sampler_image_prepare (GlfxSamplerImage *image, GstBuffer *buffer, GError *
 GlfxTexture
 glfx_sampler_image_get_texture (GlfxSamplerImage *image, const GlfxSpace *space)
 {
-  return image->layer ? glfx_store_for_sampler (glfx_image_get_layer (image->layer, space), image->flipped)->texture : image->texture;
+  return image->layer
+      ? glfx_store_for_sampler (glfx_image_get_layer (image->layer, space), image->flipped)->texture
+      : image->texture;
 }

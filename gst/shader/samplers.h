@@ -10,12 +10,11 @@ GlfxPicture *glfx_picture_flip (GlfxPicture *input, gboolean flipped);
 /* The frame as a stored picture, for this frame only. */
 GlfxPicture *glfx_store_for_sampler (GlfxPicture *picture, gboolean flipped);
 
-/* A file or a @LAYER that is given to a sampler. */
+/* A file or a @LAYER that is given to a sampler. It is a GRcBox. */
 typedef struct GlfxSamplerImage GlfxSamplerImage;
 
 GlfxSamplerImage *glfx_sampler_image_new (
     GstGLContext *context, const gchar *location, gboolean is_shadertoy, GError **error);
-GlfxSamplerImage *glfx_sampler_image_ref (GlfxSamplerImage *image);
 void glfx_sampler_image_unref (GlfxSamplerImage *image);
 
 /* Call for each frame. Fails if there is no such layer. */

@@ -18,7 +18,7 @@ enum {
 typedef struct {
   GlfxLoader loader;
   gdouble delta;
-  
+
 } State;
 
 /* What one frame's draw reads. */
@@ -44,7 +44,6 @@ unload (GlfxEffect *effect)
   State *state = glfx_effect_get_state (effect);
 
   glfx_loader_clear (&state->loader);
-  
 }
 
 static gboolean
@@ -68,16 +67,20 @@ keep_output (GlfxEffect *effect, GlfxPicture *output)
 {
   const State *state = glfx_effect_get_state (effect);
 
-  glfx_effect_keep (effect, get_history_name (state), glfx_picture_flip (glfx_picture_unpremultiply (output), state->loader.program->is_shadertoy));
+  glfx_effect_keep (effect, get_history_name (state),
+      glfx_picture_flip (glfx_picture_unpremultiply (output), state->loader.program->is_shadertoy));
 }
 
 static GlfxTexture
 get_previous (GlfxEffect *effect)
 {
-  const GlfxPicture *previous = glfx_effect_recall (effect, get_history_name (glfx_effect_get_state (effect)));
+  const GlfxPicture *previous =
+      glfx_effect_recall (effect, get_history_name (glfx_effect_get_state (effect)));
 
   effect->drawing.on_output = keep_output;
-  return (previous ? previous : glfx_picture_flatten (glfx_picture_new_grey (effect->drawing.space, 0)))->texture;
+  return (
+      previous ? previous : glfx_picture_flatten (glfx_picture_new_grey (effect->drawing.space, 0)))
+      ->texture;
 }
 
 static GlfxTexture
@@ -87,7 +90,7 @@ get_image (GlfxEffect *effect, GlfxSamplerImage *image)
 
   if (glfx_sampler_image_prepare (image, effect->frame->buffer, &error))
     return glfx_sampler_image_get_texture (image, effect->drawing.space);
- glfx_canvas_fail (effect->drawing.space->canvas, error);
+  glfx_canvas_fail (effect->drawing.space->canvas, error);
   return (GlfxTexture){ 0 };
 }
 
@@ -226,7 +229,7 @@ render (GlfxEffect *effect, GlfxPicture *input)
   const State *state = glfx_effect_get_state (effect);
   const GlfxLoader *loader = &state->loader;
   const GlfxSpace *space = input->space;
- GlfxCanvas *canvas = space->canvas;
+  GlfxCanvas *canvas = space->canvas;
 
   if (!loader->program)
     return input;

@@ -82,7 +82,7 @@ clear_slot (gpointer slot)
 GArray *
 glfx_slots_read (const GlfxProgram *program, GError **error)
 {
- const GstGLFuncs *gl = program->context->gl_vtable;
+  const GstGLFuncs *gl = program->context->gl_vtable;
   g_autoptr (GArray) slots = g_array_new (FALSE, FALSE, sizeof (GlfxSlot));
   GLint n_uniforms = 0;
 
@@ -94,4 +94,3 @@ glfx_slots_read (const GlfxProgram *program, GError **error)
   }
   return g_steal_pointer (&slots);
 }
-

@@ -6,7 +6,6 @@
 
 #include "render/abilities.h"
 
-
 static GlfxCompiler
 describe_compiler (GstGLContext *context)
 {
@@ -25,7 +24,8 @@ describe_compiler (GstGLContext *context)
 
 /* Puts a compiler's complaint in terms of what the user gave. */
 static void
-explain (const GError *fault, const GlfxCode *code, GlfxSource *const sources[GLFX_N_SOURCES], GError **error)
+explain (const GError *fault, const GlfxCode *code, GlfxSource *const sources[GLFX_N_SOURCES],
+    GError **error)
 {
   g_autoptr (GString) text = g_string_new (NULL);
 
@@ -37,12 +37,15 @@ explain (const GError *fault, const GlfxCode *code, GlfxSource *const sources[GL
     g_string_append (text, ": the shaders do not link: ");
   }
 
-  g_autofree gchar *log = fault->code == GST_GLSL_ERROR_COMPILE ? glfx_code_explain_log (code, fault->message) : g_strdup (fault->message);
+  g_autofree gchar *log = fault->code == GST_GLSL_ERROR_COMPILE
+      ? glfx_code_explain_log (code, fault->message)
+      : g_strdup (fault->message);
   (void) glfx_shader_fail (error, "%s%s", text->str, log);
 }
 
 GlfxUserProgram *
-glfx_user_program_new (GstGLContext *context, GlfxSource *const sources[GLFX_N_SOURCES], GError **error)
+glfx_user_program_new (
+    GstGLContext *context, GlfxSource *const sources[GLFX_N_SOURCES], GError **error)
 {
   const GlfxCompiler compiler = describe_compiler (context);
   g_autoptr (GlfxAssembly) assembly = glfx_assemble (sources, &compiler, error);
@@ -53,7 +56,8 @@ glfx_user_program_new (GstGLContext *context, GlfxSource *const sources[GLFX_N_S
     return NULL;
 
   const gchar *vertex = assembly->vertex->text->str;
-  g_autoptr (GlfxProgram) linked = glfx_program_new (context, vertex, assembly->fragment->text->str, &failed, &fault);
+  g_autoptr (GlfxProgram) linked =
+      glfx_program_new (context, vertex, assembly->fragment->text->str, &failed, &fault);
   if (!linked) {
     explain (fault, failed == vertex ? assembly->vertex : assembly->fragment, sources, error);
     return NULL;
@@ -63,8 +67,9 @@ glfx_user_program_new (GstGLContext *context, GlfxSource *const sources[GLFX_N_S
   if (!slots)
     return NULL;
 
-  const GlfxUserProgram program = { g_steal_pointer (&linked), slots, g_hash_table_ref (assembly->uniforms),
-    assembly->is_shadertoy, .is_whole = sources[GLFX_SOURCE_FRAGMENT] != NULL };
+  const GlfxUserProgram program = { g_steal_pointer (&linked), slots,
+    g_hash_table_ref (assembly->uniforms), assembly->is_shadertoy,
+    .is_whole = sources[GLFX_SOURCE_FRAGMENT] != NULL };
   return g_memdup2 (&program, sizeof program);
 }
 
@@ -76,4 +81,3 @@ glfx_user_program_free (GlfxUserProgram *program)
   g_hash_table_unref (program->declared);
   g_free (program);
 }
-

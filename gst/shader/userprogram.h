@@ -14,13 +14,11 @@ typedef struct {
   gboolean is_shadertoy;
   /* Its fragment shader is the user's own, not a modified built-in one. */
   gboolean is_whole;
-  
+
 } GlfxUserProgram;
 
 GlfxUserProgram *glfx_user_program_new (
     GstGLContext *context, GlfxSource *const sources[GLFX_N_SOURCES], GError **error);
 void glfx_user_program_free (GlfxUserProgram *program);
-
-
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (GlfxUserProgram, glfx_user_program_free)

@@ -3,9 +3,9 @@
 #include <gst/pbutils/pbutils.h>
 #include <stdio.h>
 
+#include "compat/media.h"
 #include "coverage/exif.h"
 #include "interrupt.h"
-#include "compat/media.h"
 #include "pipeline.h"
 #include "timing.h"
 
@@ -275,7 +275,8 @@ release_pad (GstElement *decoder, GstPad *pad, gpointer data)
 }
 
 void
-decoder_start (GstElement *decoder)
+decoder_start (const Input *input)
 {
-  gst_element_foreach_src_pad (decoder, release_pad, NULL);
+  if (input->decoder)
+    gst_element_foreach_src_pad (input->decoder, release_pad, NULL);
 }

@@ -5,4 +5,4 @@
 
 /* Decodes as far as the first frame: only then are the size and the rotation known. */
 gboolean decoder_open (Input *input, GstBin *pipeline, GError **error);
-void decoder_start (GstElement *decoder);
+void decoder_start (const Input *input);

@@ -22,12 +22,5 @@ typedef struct Input {
   gboolean is_edited;
   /* Where an edit begins inside the first frame, or 0. */
   GstClockTime cut;
-  GList *held; /* The pads that wait for input_start(). */
+  GList *held; /* The pads that wait for decoder_start(). */
 } Input;
-
-/* The data waits for input_start(), which comes once the pads are linked and the pipeline runs. */
-gboolean input_open (Input *input, GstBin *pipeline, GError **error);
-void input_start (Input *input);
-
-/* Only after the pipeline has stopped. */
-void input_clear (Input *input);

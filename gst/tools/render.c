@@ -3,13 +3,14 @@
 #include <stdio.h>
 
 #include "cutter.h"
-#include "inspect.h"
+#include "decoder.h"
 #include "encoder.h"
+#include "inspect.h"
 #include "interrupt.h"
-#include "output.h"
-#include "still.h"
+#include "open.h"
 #include "pipeline.h"
 #include "progress.h"
+#include "still.h"
 
 /* Of a video that is made from a picture. */
 #define STILL_CAPS "video/x-raw,framerate=30/1"
@@ -109,7 +110,7 @@ run (Render *self, GError **error)
   if (!pipeline_set_state (self->pipeline, GST_ELEMENT (self->pipeline), GST_STATE_PLAYING, error))
     return FALSE;
   for (guint i = 0; i < self->job->inputs->len; i++)
-    input_start (&self->inputs[i]);
+    decoder_start (&self->inputs[i]);
 
   while (!pipeline_poll (self->pipeline, GST_MESSAGE_EOS, error) && !*error) {
     if (interrupt_count () > 1) {

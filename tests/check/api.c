@@ -198,6 +198,72 @@ GST_START_TEST (parameters_reach_the_shader)
 }
 GST_END_TEST
 
+static GlfxPicture *
+render_echo (GlfxEffect *effect, GlfxPicture *input)
+{
+  GlfxPicture *last = glfx_effect_recall (effect, "input");
+
+  glfx_effect_keep (effect, "input", input);
+  return last ? last : glfx_effect_get_colour (effect, "first");
+}
+
+GST_START_TEST (history_holds_the_last_frame_until_a_flush_or_a_gap)
+{
+  static const GlfxParam params[] = { { "first", GLFX_PARAM_COLOUR, "", 0xff0080ff }, { NULL } };
+  static const GlfxEffectInfo info = { "echo", "A test", params, .render = render_echo };
+  g_autoptr (Picture) first = scene_flat (24, 16, 0xff0080ff);
+
+  add_effect (&info);
+  g_autoptr (Rig) rig = rig_new ("glfxecho");
+  for (guint frame = 0; frame < 9; frame++) {
+    g_autoptr (Picture) input = scene_noise (24, 16, frame);
+    g_autoptr (Picture) last = scene_noise (24, 16, frame - 1);
+
+    if (frame == 3)
+      rig_seek (rig, GST_SECOND);
+    rig_set (rig, "enabled=%d", frame != 6);
+
+    g_autoptr (Picture) actual = rig_render (rig, input);
+    assert_within (actual,
+        frame == 6                                   ? input
+            : frame == 0 || frame == 3 || frame == 7 ? first
+                                                     : last,
+        0, "frame %u", frame);
+  }
+}
+GST_END_TEST
+
+/* Draws what it has been told, as codes. */
+static GlfxPicture *
+render_facts (GlfxEffect *effect, GlfxPicture *input)
+{
+  GlfxPicture *facts = glfx_effect_shade (effect,
+      "uniform vec3 codes; vec4 effect (vec2 p) { return vec4 (codes / 255.0, 1.0); }", NULL);
+  gsize n_boxes;
+  const GlfxRect *boxes = glfx_effect_get_boxes (effect, &n_boxes);
+
+  glfx_picture_set_uniform (facts, "codes",
+      GLFX_FLOATS (
+          glfx_picture_get_frame (input).max[GLFX_X] * glfx_picture_get_pixel_aspect (input),
+          glfx_effect_get_area (effect).max[GLFX_Y], n_boxes * boxes[0].max[GLFX_X]));
+  return facts;
+}
+
+GST_START_TEST (an_effect_learns_the_frame_and_its_boxes)
+{
+  static const GlfxEffectInfo info = { "facts", "A test", .render = render_facts };
+  g_autoptr (Picture) black = scene_flat (40, 16, 0xff000000);
+  g_autoptr (Picture) expected = scene_edge (40, 16, 30, 0xff50101e, 0xff000000);
+  g_autoptr (GstSample) input = frame_encode (black, "format=RGBA,pixel-aspect-ratio=2/1");
+
+  add_effect (&info);
+  g_autoptr (Rig) rig = rig_new ("glfxfacts region-width=0.75");
+  g_autoptr (GstSample) output = rig_process (rig, input);
+  g_autoptr (Picture) actual = frame_decode (output);
+  assert_within (actual, expected, 0, "80, 16 and 30");
+}
+GST_END_TEST
+
 void
 add_tests (TCase *tests)
 {
@@ -205,5 +271,7 @@ add_tests (TCase *tests)
   tcase_add_test (tests, a_name_is_registered_once);
   add_table_test (tests, a_fault_in_use_stops_the_stream, failing);
   tcase_add_test (tests, callbacks_come_in_order);
+  tcase_add_test (tests, history_holds_the_last_frame_until_a_flush_or_a_gap);
+  tcase_add_test (tests, an_effect_learns_the_frame_and_its_boxes);
   tcase_add_test (tests, parameters_reach_the_shader);
 }

@@ -4,9 +4,9 @@
 
 #include "effects/cube.h"
 #include "element/description.h"
+#include "elements.h"
 #include "shader/assembly.h"
 #include "shader/settings.h"
-#include "elements.h"
 
 static gboolean
 check_outcome (gconstpointer result, const GError *error)

@@ -15,7 +15,7 @@ detector = shared_module('gststandin', 'detector.c', dependencies: [gst_dep, gst
 tools_env.append('GST_PLUGIN_PATH', meson.current_build_dir())
 tools_env.set('GST_REGISTRY', meson.current_build_dir() / 'registry.bin')
 
-foreach name : ['cookbook', 'redaction', 'reference', 'render']
+foreach name : ['cookbook', 'logs',  'redaction', 'reference', 'render']
   test(name, python, args: files(name + '.py'), suite: 'tools', env: tools_env,
     depends: [plugin, glfx_render, hide_boxes, detector], timeout: 300)
 endforeach

@@ -147,5 +147,6 @@ glfx_picture_blur_area (GlfxPicture *picture, gdouble radius, GlfxRect area, Glf
 GlfxPicture *
 glfx_picture_blur (GlfxPicture *picture, gdouble radius)
 {
-  return radius > 0 ? glfx_picture_blur_area (picture, radius, picture->space->frame, NULL) : picture;
+  return radius > 0 ? glfx_picture_blur_area (picture, radius, picture->space->frame, NULL)
+                    : picture;
 }

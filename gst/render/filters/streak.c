@@ -102,8 +102,8 @@ streak_in_halves (GlfxPicture *stored, const GlfxPath *path, GlfxRect area, Glfx
 
   halves[0].max[axis] = halves[1].min[axis] = floor ((area.min[axis] + area.max[axis]) / 2);
   for (gsize i = 0; i < G_N_ELEMENTS (halves); i++) {
-    glfx_picture_draw (
-        glfx_picture_streak (stored, path, halves[i]), &(GlfxTarget){ whole->texture, grid }, halves[i]);
+    glfx_picture_draw (glfx_picture_streak (stored, path, halves[i]),
+        &(GlfxTarget){ whole->texture, grid }, halves[i]);
     glfx_pictures_keep (canvas, mark, NULL, 0);
   }
   whole->opaque = stored->opaque;

@@ -18,7 +18,8 @@ enum {
 static const gdouble spans[] = { [MIN_POINTS] = 0.4, 1, 1.9, 2.6, 3.4, 4 };
 
 static void
-set_layout (GlfxPicture *curve, guint plane, const GlfxComponent components[4], const GlfxColourMap *map)
+set_layout (
+    GlfxPicture *curve, guint plane, const GlfxComponent components[4], const GlfxColourMap *map)
 {
   gfloat places[GLFX_PACKED_CHANNELS] = { 0 }, encoding[GLFX_PACKED_CHANNELS][4] = { 0 };
 
@@ -42,11 +43,13 @@ set_layout (GlfxPicture *curve, guint plane, const GlfxComponent components[4], 
 static gboolean
 can_widen (const GlfxCanvas *canvas)
 {
-  return canvas->storage.type == GL_FLOAT && g_str_has_prefix (canvas->abilities->renderer, "llvmpipe") && G_BYTE_ORDER == G_LITTLE_ENDIAN;
+  return canvas->storage.type == GL_FLOAT &&
+      g_str_has_prefix (canvas->abilities->renderer, "llvmpipe") && G_BYTE_ORDER == G_LITTLE_ENDIAN;
 }
 
 GlfxPicture *
-glfx_curve_encode (GlfxPlane *plane, guint index, const GlfxComponent components[4], const GlfxColourMap *map, GlfxPicture *picture)
+glfx_curve_encode (GlfxPlane *plane, guint index, const GlfxComponent components[4],
+    const GlfxColourMap *map, GlfxPicture *picture)
 {
   const GlfxSpace *space = picture->space;
   const gdouble word = plane->texels->grid.step[GLFX_X];
@@ -67,6 +70,9 @@ glfx_curve_encode (GlfxPlane *plane, guint index, const GlfxComponent components
   glfx_picture_set_uniform (curve, "word", GLFX_FLOATS (word));
   set_layout (curve, index, components, map);
   curve->fixed = TRUE;
-  glfx_plane_pack (plane, space, glfx_grid_cover (space->frame, word * GLFX_WIDE_CHANNELS / GLFX_PACKED_CHANNELS, plane->texels->grid.step[GLFX_Y]), GLFX_WIDE_CHANNELS);
+  glfx_plane_pack (plane, space,
+      glfx_grid_cover (space->frame, word * GLFX_WIDE_CHANNELS / GLFX_PACKED_CHANNELS,
+          plane->texels->grid.step[GLFX_Y]),
+      GLFX_WIDE_CHANNELS);
   return curve;
 }

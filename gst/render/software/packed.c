@@ -9,7 +9,8 @@ get_stride (const GstGLMemory *memory)
 gboolean
 glfx_plane_should_pack (const GlfxCanvas *canvas, GstGLMemory *memory, GstMapFlags access)
 {
-  const gboolean in_system_memory = GST_MEMORY_FLAG_IS_SET (memory, GST_GL_BASE_MEMORY_TRANSFER_NEED_UPLOAD);
+  const gboolean in_system_memory =
+      GST_MEMORY_FLAG_IS_SET (memory, GST_GL_BASE_MEMORY_TRANSFER_NEED_UPLOAD);
 
   return canvas->packing && !GST_VIDEO_INFO_IS_RGB (&memory->info) &&
       GST_VIDEO_INFO_COMP_DEPTH (&memory->info, 0) == 8 &&
@@ -24,16 +25,19 @@ glfx_plane_pack (GlfxPlane *plane, const GlfxSpace *space, GlfxGrid grid, guint 
   const GstGLFuncs *gl = space->canvas->context->gl_vtable;
   GlfxGrid with_padding = grid;
 
-  with_padding.count[GLFX_X] = GST_ROUND_UP_N (get_stride (GST_GL_MEMORY_CAST (plane->map.memory)), channels) / channels;
+  with_padding.count[GLFX_X] =
+      GST_ROUND_UP_N (get_stride (GST_GL_MEMORY_CAST (plane->map.memory)), channels) / channels;
 
-  const GlfxPicture *blank = glfx_picture_new_blank (space, channels == GLFX_WIDE_CHANNELS ? abilities->floats : abilities->bytes, with_padding, TRUE);
+  const GlfxPicture *blank = glfx_picture_new_blank (space,
+      channels == GLFX_WIDE_CHANNELS ? abilities->floats : abilities->bytes, with_padding, TRUE);
   const GlfxTexture *texture = &blank->texture;
   plane->channels = channels;
   plane->texels = glfx_picture_new_stored (space, texture, grid);
   plane->texels->lease = blank->lease;
   if (blank->lease && plane->map.flags & GST_MAP_READ) {
     gl->BindTexture (GL_TEXTURE_2D, texture->id);
-    gl->TexSubImage2D (GL_TEXTURE_2D, 0, 0, 0, texture->width, texture->height, GL_RGBA, GL_UNSIGNED_BYTE, plane->map.data);
+    gl->TexSubImage2D (GL_TEXTURE_2D, 0, 0, 0, texture->width, texture->height, GL_RGBA,
+        GL_UNSIGNED_BYTE, plane->map.data);
     gl->BindTexture (GL_TEXTURE_2D, 0);
   }
 }

@@ -1,5 +1,6 @@
-/* A software renderer takes as long over a texel of one sample as over one of four, and its textures
- * are system memory anyway. So it does best with a stand-in that has several bytes in each texel. */
+/* A software renderer takes as long over a texel of one sample as over one of four, and its
+ * textures are system memory anyway. So it does best with a stand-in that has several bytes in each
+ * texel. */
 #pragma once
 
 #include "render/plane.h"
@@ -12,7 +13,8 @@ enum {
 
 gboolean glfx_plane_should_pack (const GlfxCanvas *canvas, GstGLMemory *memory, GstMapFlags access);
 
-/* Gives a mapped plane a stand-in of so many @channels on @grid, and fills it if it is being read. */
+/* Gives a mapped plane a stand-in of so many @channels on @grid, and fills it if it is being read.
+ */
 void glfx_plane_pack (GlfxPlane *plane, const GlfxSpace *space, GlfxGrid grid, guint channels);
 /* Copies what was drawn into the plane's memory. */
 void glfx_plane_read_back (const GlfxPlane *plane);

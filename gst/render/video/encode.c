@@ -173,8 +173,8 @@ fit_to_codes (const GlfxVideo *video, GlfxPicture *picture)
 
   const GlfxColourMap map = glfx_format_get_encoding (video->info);
   const gboolean has_alpha = glfx_format_has_alpha (video->info);
-  GlfxPicture *fitted =
-      glfx_picture_derive (has_alpha ? glfx_picture_unpremultiply (picture) : picture, glfx_fit_glsl);
+  GlfxPicture *fitted = glfx_picture_derive (
+      has_alpha ? glfx_picture_unpremultiply (picture) : picture, glfx_fit_glsl);
   gfloat encoding[4 * 4];
 
   for (guint c = 0; c < 4; c++) {
@@ -207,7 +207,9 @@ encode_part (
       if (!cached)
         cached = glfx_picture_cache (fit_to_codes (video, picture),
             around ? frame : glfx_rect_intersect (read, frame), count_reads (video));
-      texels = around || picture->outside ? NULL : glfx_curve_encode (&video->planes[i], i, components, &map, cached);
+      texels = around || picture->outside
+          ? NULL
+          : glfx_curve_encode (&video->planes[i], i, components, &map, cached);
       if (!texels)
         texels = encode_plane (video, i, cached);
     }

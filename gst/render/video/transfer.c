@@ -57,7 +57,8 @@ static GlfxPicture *
 apply_transfer (GlfxPicture *picture, gboolean to_linear)
 {
   const Transfer transfer = describe (picture->space->canvas->transfer);
-  GlfxPicture *result = glfx_picture_derive (glfx_picture_unpremultiply (picture), glfx_transfer_glsl);
+  GlfxPicture *result =
+      glfx_picture_derive (glfx_picture_unpremultiply (picture), glfx_transfer_glsl);
 
   glfx_picture_set_constant (result, "CURVE", transfer.curve);
   glfx_picture_set_constant (result, "TO_LINEAR", to_linear);

@@ -55,7 +55,8 @@ open_plane (GlfxVideo *video, guint index, GstBuffer *buffer, GstMapFlags access
     return FALSE;
 
   if (plane->packed)
-    glfx_plane_pack (plane, video->space, get_grid (video->info, index, GLFX_PACKED_CHANNELS), GLFX_PACKED_CHANNELS);
+    glfx_plane_pack (plane, video->space, get_grid (video->info, index, GLFX_PACKED_CHANNELS),
+        GLFX_PACKED_CHANNELS);
   else
     open_texture (video, index, gl_memory);
   return TRUE;

@@ -1,8 +1,8 @@
 /* A video frame in GL memory, as the textures that hold its planes. */
 #pragma once
 
-#include "render/video/format.h"
 #include "render/plane.h"
+#include "render/video/format.h"
 
 typedef struct {
   const GlfxSpace *space;
@@ -17,7 +17,6 @@ typedef struct {
 gboolean glfx_video_open (GlfxVideo *video, GlfxCanvas *canvas, const GstVideoInfo *info,
     GstBuffer *buffer, GstMapFlags access);
 void glfx_video_close (GlfxVideo *video);
-
 
 /* In decode.c. */
 GlfxPicture *glfx_video_decode (const GlfxVideo *video, GlfxColourMap map);

@@ -1,12 +1,12 @@
-#include "input.h"
+#include "open.h"
 
 #include <errno.h>
 #include <glib/gstdio.h>
 #include <unistd.h>
 
 #include "decoder.h"
-#include "still.h"
 #include "pipeline.h"
+#include "still.h"
 #include "truncation.h"
 
 static gboolean
@@ -40,13 +40,6 @@ input_open (Input *input, GstBin *pipeline, GError **error)
   }
   g_prefix_error (error, "cannot read '%s': ", input->path);
   return FALSE;
-}
-
-void
-input_start (Input *input)
-{
-  if (input->decoder)
-    decoder_start (input->decoder);
 }
 
 void
