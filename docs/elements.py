@@ -10,6 +10,7 @@ INTRODUCTION = """\
 # Element reference
 
 - Positions are fractions of the frame, from (0, 0) at the top left to (1, 1) at the bottom right.
+  `box`, `polygon` and `box-file` are in pixels.
 - Lengths are pixels, and angles are degrees: 0 points right and 90 down.
 - Colours are `0xAARRGGBB`. An image is a PNG or JPEG file, or `@NAME` for a layer of `glfxbin`.
 - Inside `glfxbin`'s `effects`, the `glfx` of a name may be left out.
@@ -27,11 +28,11 @@ def own_properties(element: Gst.Element) -> dict[str, GObject.ParamSpec]:
 
 
 def is_colour(spec: GObject.ParamSpec) -> bool:
-    return spec.value_type == GObject.TYPE_UINT and spec.maximum == 0xFFFFFFFF
+    return bool(spec.value_type == GObject.TYPE_UINT and spec.maximum == 0xFFFFFFFF)
 
 
 def default_of(spec: GObject.ParamSpec, value: object) -> str:
-    if value is None or value == "":
+    if value is None or value == "" or (isinstance(value, float) and value >= UNBOUNDED):
         return "unset"
     if isinstance(value, bool):
         return str(value).lower()

@@ -26,6 +26,7 @@ checks = [
   'shader_sources',
   'shader_uniforms',
   'shader_whole',
+  'shapes',
   'streaks',
   'support',
   'theatre',
@@ -34,6 +35,7 @@ checks = [
 # For these, one flavour is enough.
 core_checks = [
   'animate',
+  'boxfile',
   'display',
   'hosts',
   'layers',
@@ -112,7 +114,7 @@ foreach name : checks + core_checks + stress_checks
     dependencies: [support_dep, extra_deps.get(name, [])],
   )
   sweeps = name in stress_checks and get_option('thorough')
-  if sweeps or (name == 'secrets' and get_option('thorough'))
+  if sweeps or (name in ['secrets', 'shapes'] and get_option('thorough'))
     env = test_env + gl_flavours['gl-core'] + {'GLFX_TEST_THOROUGH': '1'}
     test(name, program, suite: 'thorough', env: env, depends: plugin, timeout: 1200, priority: 1)
   endif

@@ -65,8 +65,8 @@ glfx_boxes_copy (GstBuffer *to, GstBuffer *from)
 }
 
 /* No detector has these in a label, and people use them to mean "or", "and", "not" and "any". */
-gboolean
-glfx_roi_check (const gchar *roi, GError **error)
+gpointer
+glfx_roi_read (const gchar *roi, GError **error)
 {
   if (g_regex_match_simple (
           "[;|&+!?^~]|[^,\\s]\\*|\\*[^,\\s]|(^|,)\\s*-|^[,\\s]*$", roi, G_REGEX_RAW, 0)) {
@@ -75,9 +75,9 @@ glfx_roi_check (const gchar *roi, GError **error)
         "roi=face,plate, "
         "or write roi=* for all",
         roi);
-    return FALSE;
+    return NULL;
   }
-  return TRUE;
+  return g_strdup (roi);
 }
 
 /* Detectors differ in how they write "Face", and a missed match would leave it showing. */

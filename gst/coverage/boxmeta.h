@@ -16,6 +16,6 @@ GArray *glfx_boxes_read (GstBuffer *buffer);
 
 void glfx_boxes_copy (GstBuffer *to, GstBuffer *from);
 
-/* Fails unless @roi is a comma-separated list of labels, or "*". */
-gboolean glfx_roi_check (const gchar *roi, GError **error);
+/* Returns a copy of @roi, or fails unless it is a comma-separated list of labels, or "*". */
+gpointer glfx_roi_read (const gchar *roi, GError **error);
 gboolean glfx_roi_matches (const gchar *roi, GQuark label);

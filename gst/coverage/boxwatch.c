@@ -124,7 +124,7 @@ has_misplaced (GstElement *element, const GstVideoInfo *in, const GstVideoInfo *
 
   /* A box that lies where it lay, though the frame's size has changed by enough to move it. */
   return in->width > 0 && out->width > 0 && !GST_IS_AGGREGATOR (element) &&
-      memcmp (before, after, sizeof (GlfxRect)) == 0 &&
+      glfx_rect_equal (*before, *after) &&
       (ABS (out->width - in->width) * before->max[GLFX_X] > 2. * in->width ||
           ABS (out->height - in->height) * before->max[GLFX_Y] > 2. * in->height);
 }

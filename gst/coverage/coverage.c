@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "compat/quirks.h"
+#include "coverage/maskedge.h"
 #include "coverage/redaction.h"
 #include "render/debug.h"
 #include "shaders.h"
@@ -63,10 +64,14 @@ add_detections (GlfxCoverage *self, const GlfxFrameContext *frame, GError **erro
 static gboolean
 has_region (const GlfxCoverageSettings *settings)
 {
-  const GlfxRect whole = { .max = { 1, 1 } };
+  return settings->region_varies ||
+      !glfx_rect_equal (settings->region, (GlfxRect){ .max = { 1, 1 } });
+}
 
-  return settings->region_varies || !glfx_rect_contains (whole, settings->region) ||
-      !glfx_rect_contains (settings->region, whole);
+static gboolean
+refuses_stray_shapes (const GlfxCoverage *self)
+{
+  return self->settings.hides && !self->settings.invert;
 }
 
 static gboolean
@@ -81,12 +86,59 @@ add_region (GlfxCoverage *self, const GstVideoInfo *info, GError **error)
   g_array_append_val (self->boxes, region);
 
   /* An application may move a box off the frame, or keep it empty until it is needed. */
-  if (!settings->hides || settings->invert || settings->region_varies ||
-      glfx_rect_is_empty (region))
+  if (!refuses_stray_shapes (self) || settings->region_varies || glfx_rect_is_empty (region))
     return TRUE;
   self->record.region_has_shown |= !glfx_rect_is_empty (glfx_rect_intersect (region, whole));
   return self->record.region_has_shown ||
-      glfx_redaction_refuse_region (settings->name, *shares, info, error);
+      glfx_redaction_refuse_region (settings->name, *shares, error);
+}
+
+static gboolean
+add_boxes (GlfxCoverage *self, GlfxRect frame, GError **error)
+{
+  const GPtrArray *shapes = self->settings.box_shapes;
+
+  for (guint i = 0; i < shapes->len; i++) {
+    const GArray *lengths = shapes->pdata[i];
+    const GlfxRect box = glfx_lengths_to_rect (&g_array_index (lengths, GlfxLength, 0), frame);
+
+    g_array_append_val (self->boxes, box);
+    if (refuses_stray_shapes (self) && glfx_rect_is_empty (glfx_rect_intersect (box, frame)))
+      return glfx_redaction_refuse_shape (self->settings.name, "Box", i + 1, frame, error);
+  }
+  return TRUE;
+}
+
+static gboolean
+add_timed_boxes (GlfxCoverage *self, const GlfxFrameContext *frame, GlfxRect whole, GError **error)
+{
+  const guint n_others = self->boxes->len;
+  const GlfxTimedBox *stray =
+      glfx_timed_boxes_find (self->settings.timed_boxes, frame->interval, whole, self->boxes);
+
+  if (self->boxes->len - n_others > GLFX_MAX_BOXES)
+    doubt (self, frame, "its box file has too many boxes");
+  return !stray || !refuses_stray_shapes (self) ||
+      glfx_redaction_refuse_shape (
+          self->settings.name, "The box in line", stray->line, whole, error);
+}
+
+static gboolean
+add_polygons (GlfxCoverage *self, GlfxRect frame, GError **error)
+{
+  GPtrArray *shapes = self->settings.polygon_shapes;
+
+  if (self->polygons &&
+      (self->polygons->shapes != shapes || !glfx_rect_equal (self->polygons->frame, frame)))
+    g_clear_pointer (&self->polygons, glfx_polygons_free);
+  if (!shapes)
+    return TRUE;
+  if (!self->polygons)
+    self->polygons = glfx_polygons_new (shapes, frame);
+  g_array_append_vals (self->boxes, self->polygons->bounds->data, shapes->len);
+  return self->polygons->empty < 0 || !refuses_stray_shapes (self) ||
+      glfx_redaction_refuse_shape (
+          self->settings.name, "Polygon", self->polygons->empty + 1, frame, error);
 }
 
 static void
@@ -114,6 +166,9 @@ gboolean
 glfx_coverage_prepare (GlfxCoverage *self, const GlfxFrameContext *frame, GError **error)
 {
   const GlfxCoverageSettings *settings = &self->settings;
+  const GlfxRect whole = { .max = { frame->info->width, frame->info->height } };
+  const gboolean has_shapes =
+      settings->roi || settings->box_shapes || settings->polygon_shapes || settings->timed_boxes;
   GArray *boxes = g_array_set_size (self->boxes, 0);
 
   self->in_doubt = FALSE;
@@ -122,14 +177,18 @@ glfx_coverage_prepare (GlfxCoverage *self, const GlfxFrameContext *frame, GError
   if (settings->roi && !add_detections (self, frame, error))
     return FALSE;
   /* The region's defaults make it the whole frame. */
-  if ((!settings->roi || has_region (settings)) && !add_region (self, frame->info, error))
+  if ((!has_shapes || has_region (settings)) && !add_region (self, frame->info, error))
+    return FALSE;
+  if (settings->box_shapes && !add_boxes (self, whole, error))
+    return FALSE;
+  if (settings->timed_boxes && !add_timed_boxes (self, frame, whole, error))
     return FALSE;
 
   for (guint i = boxes->len; i-- > 0;) {
     if (glfx_rect_is_empty (g_array_index (boxes, GlfxRect, i)))
       g_array_remove_index_fast (boxes, i);
   }
-  return TRUE;
+  return add_polygons (self, whole, error);
 }
 
 gboolean
@@ -138,10 +197,20 @@ glfx_coverage_is_nothing (const GlfxCoverage *self)
   return self->boxes->len == 0 && !self->in_doubt && !self->settings.invert;
 }
 
+GlfxPicture *
+glfx_coverage_read_mask (const GlfxCoverage *self, GlfxImage *image, const GlfxSpace *space)
+{
+  GlfxPicture *mask = glfx_image_get_mask (image, space, self->settings.mask_channel);
+
+  return glfx_mask_shape_edge (mask, mask->inputs[0]->grid.step,
+      (GlfxMaskEdge){ self->settings.mask_grow, self->settings.mask_feather });
+}
+
 static GlfxPicture *
 cover_mask (const GlfxCoverageSettings *settings, const GlfxSpace *space, gdouble time)
 {
   GlfxPicture *mask = glfx_image_get_mask (settings->mask, space, settings->mask_channel);
+  const gdouble *cell = mask->inputs[0]->grid.step;
 
   if (settings->wave != 0) {
     /* The image itself is what is sampled, as it is already in a texture. */
@@ -152,7 +221,27 @@ cover_mask (const GlfxCoverageSettings *settings, const GlfxSpace *space, gdoubl
             fmod (time * settings->wave_speed, GLFX_NOISE_PERIOD)));
     glfx_picture_set_input (mask, "colour", waved);
   }
-  return settings->hides ? glfx_redaction_harden (mask, settings->invert) : mask;
+  return glfx_mask_shape_edge (
+      settings->hides ? glfx_redaction_harden (mask, settings->invert) : mask, cell,
+      (GlfxMaskEdge){
+          settings->mask_grow, settings->mask_feather, settings->hides, settings->invert });
+}
+
+static GlfxPicture *
+cover_shapes (const GlfxCoverage *self, const GlfxSpace *space, GlfxRect *bounds)
+{
+  const guint n_boxes = self->boxes->len - (self->polygons ? self->polygons->bounds->len : 0);
+  GlfxPicture *boxes = glfx_cover_boxes (
+      space, (gconstpointer) self->boxes->data, n_boxes, self->settings.style, bounds);
+  GlfxRect reach;
+
+  if (!boxes || !self->polygons)
+    return boxes;
+
+  GlfxPicture *polygons =
+      glfx_cover_polygons (space, self->polygons, self->settings.style.feather, &reach);
+  *bounds = glfx_rect_unite (*bounds, reach);
+  return glfx_picture_maximum (n_boxes > 0 ? boxes : NULL, polygons);
 }
 
 GlfxPicture *
@@ -165,8 +254,7 @@ glfx_coverage_build (const GlfxCoverage *self, const GlfxFrameContext *frame,
   if (self->in_doubt)
     return NULL;
 
-  GlfxPicture *coverage = glfx_cover_boxes (
-      space, (gconstpointer) self->boxes->data, self->boxes->len, settings->style, bounds);
+  GlfxPicture *coverage = cover_shapes (self, space, bounds);
   if (settings->mask)
     coverage = glfx_picture_multiply (coverage, cover_mask (settings, space, frame->time));
   if (settings->hides)

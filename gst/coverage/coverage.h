@@ -4,6 +4,7 @@
 #include "coverage/frame.h"
 #include "coverage/image.h"
 #include "coverage/shapes.h"
+#include "coverage/timedboxes.h"
 
 /* What an effect's properties ask for in one frame. It owns nothing. */
 typedef struct {
@@ -17,11 +18,15 @@ typedef struct {
   /* As shares of the frame. It varies if it is bound or animated. */
   GlfxRect region;
   gboolean region_varies;
+  /* From glfx_boxes_parse(), glfx_polygons_parse() and glfx_box_file_read(), or NULL. */
+  GPtrArray *box_shapes, *polygon_shapes;
+  const GArray *timed_boxes;
   const gchar *roi;
   gdouble roi_margin, roi_hold;
 
   GlfxImage *mask;
   GlfxMaskChannel mask_channel;
+  gdouble mask_grow, mask_feather;
   gdouble wave, wave_scale, wave_speed;
 } GlfxCoverageSettings;
 
@@ -30,6 +35,8 @@ typedef struct {
   GlfxCoverageSettings settings;
   /* Of GlfxRect: in pixels, with their margins, and not clipped to the frame. */
   GArray *boxes;
+  /* The last boxes are only the bounds of these. */
+  GlfxPolygons *polygons;
   /* A mask or the boxes cannot be relied on, so everything is covered. */
   gboolean in_doubt;
 
@@ -47,6 +54,10 @@ gboolean glfx_coverage_is_nothing (const GlfxCoverage *self);
 /* Sets @bounds to a rectangle outside which the effect changes nothing. NULL is 1 everywhere. */
 GlfxPicture *glfx_coverage_build (const GlfxCoverage *self, const GlfxFrameContext *frame,
     const GlfxSpace *space, GlfxRect *bounds);
+
+/* Another of the effect's masks, read as its own is. */
+GlfxPicture *glfx_coverage_read_mask (
+    const GlfxCoverage *self, GlfxImage *image, const GlfxSpace *space);
 
 /* A redaction has been drawn by @amount, which may be NULL, in @area. */
 void glfx_coverage_note_drawn (GlfxCoverage *self, GlfxPicture *amount, GlfxRect area);

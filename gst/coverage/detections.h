@@ -3,11 +3,7 @@
 #pragma once
 
 #include "coverage/boxmeta.h"
-
-/* Past this many boxes, an effect covers the whole frame. */
-enum {
-  GLFX_MAX_BOXES = 4096
-};
+#include "coverage/shapetext.h"
 
 typedef struct GlfxDetections GlfxDetections;
 

@@ -18,6 +18,7 @@ typedef struct {
   /* Stream time. */
   GstClockTime timestamp;
   gdouble time;
+  GlfxInterval interval;
   /* Changes with each flush, so that history can be dropped. */
   guint epoch;
 
@@ -29,11 +30,14 @@ typedef struct {
   gboolean has_pointer;
   gdouble pointer[GLFX_N_AXES];
 
-  /* These change as the effects are prepared in order, to find a redaction that would leak. */
+  /* These change as the effects are prepared in order. Most are there to find a redaction that
+   * would leak. */
   const gchar *moved_by;
   /* The boxes on the frame were found before `moved_by` ran. */
   gboolean boxes_are_older;
   guint n_forks;
+  /* That of the group being prepared, or 0. */
+  gdouble reference_size;
   /* An effect that moves pixels and was really drawn. */
   const gchar *drawn_mover;
 } GlfxFrameContext;

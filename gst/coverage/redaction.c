@@ -30,21 +30,24 @@ glfx_redaction_check_place (
 }
 
 gboolean
-glfx_redaction_refuse_region (
-    const gchar *name, GlfxRect region, const GstVideoInfo *info, GError **error)
+glfx_redaction_refuse_region (const gchar *name, GlfxRect region, GError **error)
 {
-  const gdouble shares[] = { region.min[GLFX_X] / info->width, region.min[GLFX_Y] / info->height,
-    (region.max[GLFX_X] - region.min[GLFX_X]) / info->width,
-    (region.max[GLFX_Y] - region.min[GLFX_Y]) / info->height };
-  gchar numbers[G_N_ELEMENTS (shares)][G_ASCII_DTOSTR_BUF_SIZE];
-
-  for (guint i = 0; i < G_N_ELEMENTS (shares); i++)
-    g_ascii_formatd (numbers[i], sizeof numbers[i], "%.4g", shares[i]);
   g_set_error (error, GST_LIBRARY_ERROR, GST_LIBRARY_ERROR_SETTINGS,
       "The box of glfx%s lies wholly off the frame, so it would hide nothing. Its numbers are "
-      "shares of the frame, from 0 to 1; if yours are pixels, write region-x=%s region-y=%s "
-      "region-width=%s region-height=%s",
-      name, numbers[0], numbers[1], numbers[2], numbers[3]);
+      "shares of the frame, from 0 to 1; if yours are pixels, write box=%.0f,%.0f,%.0f,%.0f",
+      name, region.min[GLFX_X], region.min[GLFX_Y], region.max[GLFX_X] - region.min[GLFX_X],
+      region.max[GLFX_Y] - region.min[GLFX_Y]);
+  return FALSE;
+}
+
+gboolean
+glfx_redaction_refuse_shape (
+    const gchar *name, const gchar *kind, guint number, GlfxRect frame, GError **error)
+{
+  g_set_error (error, GST_LIBRARY_ERROR, GST_LIBRARY_ERROR_SETTINGS,
+      "%s %u of glfx%s would hide nothing: it has no area, or lies wholly off the frame, which is "
+      "%.0fx%.0f here",
+      kind, number, name, frame.max[GLFX_X], frame.max[GLFX_Y]);
   return FALSE;
 }
 

@@ -8,9 +8,11 @@
 gboolean glfx_redaction_check_place (
     const gchar *name, gboolean has_roi, const GlfxFrameContext *frame, GError **error);
 
-/* Sets the error for a @region, in shares, that is off the frame. Returns FALSE. */
-gboolean glfx_redaction_refuse_region (
-    const gchar *name, GlfxRect region, const GstVideoInfo *info, GError **error);
+/* These set the error for a @region, in shares, or for a numbered shape that is off the frame. They
+ * return FALSE. */
+gboolean glfx_redaction_refuse_region (const gchar *name, GlfxRect region, GError **error);
+gboolean glfx_redaction_refuse_shape (
+    const gchar *name, const gchar *kind, guint number, GlfxRect frame, GError **error);
 
 /* Makes all of a soft mask count in full. An @inverted one counts where it is not white. */
 GlfxPicture *glfx_redaction_harden (GlfxPicture *mask, gboolean inverted);

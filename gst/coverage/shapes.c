@@ -44,3 +44,34 @@ glfx_cover_boxes (const GlfxSpace *space, const GlfxRect *boxes, gsize n_boxes,
   return n_visible == 1 ? pictures[0]
                         : glfx_picture_draw_maximum (pictures, reaches, n_visible, *bounds);
 }
+
+GlfxPicture *
+glfx_cover_polygons (
+    const GlfxSpace *space, const GlfxPolygons *polygons, gdouble feather, GlfxRect *bounds)
+{
+  GlfxCanvas *canvas = space->canvas;
+  const GlfxGrid grid = polygons->grid;
+  const GlfxTexture texture = glfx_canvas_get_data_texture (
+      canvas, polygons->texels, canvas->abilities->bytes, grid.count[GLFX_X], grid.count[GLFX_Y]);
+  g_autofree GlfxPicture **pictures = g_new (GlfxPicture *, polygons->edges->len + 1);
+  g_autofree GlfxRect *reaches = g_new (GlfxRect, polygons->edges->len + 1);
+  guint count = 1;
+
+  pictures[0] = glfx_picture_new_stored (space, &texture, grid);
+  *bounds = reaches[0] = glfx_grid_get_rect (grid);
+  for (guint i = 0; feather > 0 && i < polygons->edges->len; i++) {
+    const GlfxEdge *edge = &g_array_index (polygons->edges, GlfxEdge, i);
+    const gdouble *a = edge->from, *b = edge->to;
+    const GlfxRect span = { { MIN (a[GLFX_X], b[GLFX_X]), MIN (a[GLFX_Y], b[GLFX_Y]) },
+      { MAX (a[GLFX_X], b[GLFX_X]), MAX (a[GLFX_Y], b[GLFX_Y]) } };
+
+    reaches[count] = glfx_rect_intersect (
+        glfx_rect_grow (span, feather / space->pixel_aspect, feather), space->frame);
+    *bounds = glfx_rect_unite (*bounds, reaches[count]);
+    pictures[count] = glfx_picture_new (space, glfx_edge_glsl, NULL);
+    glfx_picture_set_uniform (
+        pictures[count], "ends", GLFX_FLOATS (a[GLFX_X], a[GLFX_Y], b[GLFX_X], b[GLFX_Y]));
+    glfx_picture_set_uniform (pictures[count++], "feather", GLFX_FLOATS (feather));
+  }
+  return count == 1 ? pictures[0] : glfx_picture_draw_maximum (pictures, reaches, count, *bounds);
+}

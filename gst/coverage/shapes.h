@@ -1,6 +1,7 @@
 /* Shapes as a coverage: a picture with an amount, from 0 to 1, in every channel. */
 #pragma once
 
+#include "coverage/polygons.h"
 #include "render/picture.h"
 
 typedef struct {
@@ -11,3 +12,6 @@ typedef struct {
 /* The union of @boxes. Sets @bounds to a rectangle outside which it is 0. NULL is 1 everywhere. */
 GlfxPicture *glfx_cover_boxes (const GlfxSpace *space, const GlfxRect *boxes, gsize n_boxes,
     GlfxShapeStyle style, GlfxRect *bounds);
+/* The same for polygons, but never NULL. */
+GlfxPicture *glfx_cover_polygons (
+    const GlfxSpace *space, const GlfxPolygons *polygons, gdouble feather, GlfxRect *bounds);

@@ -7,7 +7,7 @@
 static const GlfxParam params[] = {
   { "threshold", GLFX_PARAM_NUMBER, "The linear light above which things glow; 1 is white", 0.7, 0,
       64 },
-  { "radius", GLFX_PARAM_NUMBER, "How far the glow spreads, in pixels", 48, 0, 1024 },
+  { "radius", GLFX_PARAM_LENGTH, "How far the glow spreads, in pixels", 48, 0, 1024 },
   { "intensity", GLFX_PARAM_NUMBER, "How much of the glow is added", 1, 0, 16 },
   { NULL },
 };

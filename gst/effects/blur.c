@@ -7,7 +7,7 @@ enum {
 };
 
 static const GlfxParam params[] = {
-  { "radius", GLFX_PARAM_NUMBER, "Size of the blur in pixels; twice the Gaussian's sigma", 16, 0,
+  { "radius", GLFX_PARAM_LENGTH, "Size of the blur in pixels; twice the Gaussian's sigma", 16, 0,
       1024 },
   { "quality", GLFX_PARAM_INTEGER,
       "Samples in each direction; with this and directions at 0, a true Gaussian", 0, 0, 32 },

@@ -1,7 +1,7 @@
 /* The built-in effects. */
 #pragma once
 
-#include <gst/glfx/glfx.h>
+#include "glfx/glfx.h"
 
 extern const GlfxEffectInfo glfx_bloom_info;
 extern const GlfxEffectInfo glfx_blur_info;

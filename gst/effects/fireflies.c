@@ -12,7 +12,7 @@
 
 static const GlfxParam params[] = {
   { "count", GLFX_PARAM_INTEGER, "How many fireflies there are", 24, 0, 512 },
-  { "size", GLFX_PARAM_NUMBER, "The radius of a firefly's body, in pixels", 6, 0, 256 },
+  { "size", GLFX_PARAM_LENGTH, "The radius of a firefly's body, in pixels", 6, 0, 256 },
   { "glow-colour", GLFX_PARAM_COLOUR, "The colour of their light, as 0xAARRGGBB", 0xffe0ff70 },
   { "speed", GLFX_PARAM_NUMBER, "How fast they drift and blink", 1, -100, 100 },
   { "backdrop", GLFX_PARAM_SWITCH, "Draw on the input, not on transparency", TRUE },

@@ -7,7 +7,7 @@
 #define MIN_PIXEL_ASPECT 0.125
 
 static const GlfxParam params[] = {
-  { "length", GLFX_PARAM_NUMBER, "Length of the streaks in pixels", 32, 0, 4096 },
+  { "length", GLFX_PARAM_LENGTH, "Length of the streaks in pixels", 32, 0, 4096 },
   { "angle", GLFX_PARAM_NUMBER, "Their direction in degrees: 0 is to the right, 90 downward", 0,
       -36000, 36000 },
   { "centred", GLFX_PARAM_SWITCH, "Streak to both sides, so that nothing seems to shift", TRUE },

@@ -7,7 +7,7 @@ enum {
 };
 
 static const GlfxParam params[] = {
-  { "size", GLFX_PARAM_NUMBER, "Side of a block in pixels; 1 or less changes nothing", 16, 0,
+  { "size", GLFX_PARAM_LENGTH, "Side of a block in pixels; 1 or less changes nothing", 16, 0,
       1024 },
   { "sample", GLFX_PARAM_CHOICE,
       "A block shows the mean of its pixels, or one point, which shimmers",

@@ -29,7 +29,7 @@ static const GlfxParam params[] = {
   { "shadow-spread", GLFX_PARAM_NUMBER, "How much larger than the subject its shadow is", 0.15, 0,
       4 },
   { "vignette", GLFX_PARAM_NUMBER, "How much darker the background's corners get", 0.5, 0, 1 },
-  { "radius", GLFX_PARAM_NUMBER, "The shadow's blur far from the light, in pixels", 24, 0, 1024 },
+  { "radius", GLFX_PARAM_LENGTH, "The shadow's blur far from the light, in pixels", 24, 0, 1024 },
   { "quality", GLFX_PARAM_INTEGER, "Samples of that blur along each axis", 5, 1, 64 },
   { "dither", GLFX_PARAM_SWITCH, "Trade the steps between samples for fine grain", TRUE },
   { "view", GLFX_PARAM_CHOICE, "The buffer to show", VIEW_COMPOSITE,

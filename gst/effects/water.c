@@ -12,7 +12,7 @@
 
 static const GlfxParam params[] = {
   { "level", GLFX_PARAM_NUMBER, "The waterline, as a fraction of the height", 0.7, 0, 1 },
-  { "ripple", GLFX_PARAM_NUMBER, "How far the waves bend the reflection, in pixels", 6, 0, 256 },
+  { "ripple", GLFX_PARAM_LENGTH, "How far the waves bend the reflection, in pixels", 6, 0, 256 },
   { "speed", GLFX_PARAM_NUMBER, "How fast the waves move", 1, -100, 100 },
   { NULL },
 };

@@ -67,9 +67,7 @@ glfx_effect_get_mask (GlfxEffect *effect, const gchar *name)
 
   if (image && glfx_image_get_timing (image) == GLFX_LAYER_STALE)
     return glfx_picture_new_grey (effect->drawing.space, 0);
-  return image
-      ? glfx_image_get_mask (image, effect->drawing.space, effect->coverage.settings.mask_channel)
-      : NULL;
+  return image ? glfx_coverage_read_mask (&effect->coverage, image, effect->drawing.space) : NULL;
 }
 
 GlfxPicture *
@@ -85,7 +83,8 @@ GlfxPicture *
 glfx_effect_get_table (GlfxEffect *effect, GBytes *texels, gint width, gint height)
 {
   const GlfxSpace *space = effect->drawing.space;
-  const GlfxTexture texture = glfx_canvas_get_data_texture (space->canvas, texels, width, height);
+  const GlfxTexture texture = glfx_canvas_get_data_texture (
+      space->canvas, texels, space->canvas->abilities->floats, width, height);
 
   return glfx_picture_new_stored (
       space, &texture, (GlfxGrid){ .step = { 1, 1 }, .count = { width, height } });

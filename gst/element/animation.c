@@ -7,6 +7,7 @@
 #include <string.h>
 
 #include "element/colour.h"
+#include "element/names.h"
 
 #define MAX_TEXT_BYTES 65536
 /* About 31 years, well within a GstClockTime. */
@@ -237,10 +238,15 @@ is_controllable (const GParamSpec *property)
 static gboolean
 find_property (Track *track, const gchar *name, GObjectClass *owner, gboolean open, GError **error)
 {
+  g_autofree gchar *british = glfx_name_respell (name);
   GParamSpec *property = g_object_class_find_property (owner, name);
 
-  if (property && !is_controllable (property))
+  if (!property)
+    property = g_object_class_find_property (owner, british);
+  if (property && !is_controllable (property) && !open)
     return REFUSE (error, "that property cannot be animated");
+  if (property && !is_controllable (property))
+    property = NULL;
 
   if (!property && !open) {
     guint n_properties;
@@ -329,6 +335,12 @@ const gchar *
 glfx_animation_get_name (const GlfxAnimation *animation, guint track)
 {
   return ((const Track *) animation->tracks->pdata[track])->name;
+}
+
+gboolean
+glfx_animation_is_open (const GlfxAnimation *animation, guint track)
+{
+  return !((const Track *) animation->tracks->pdata[track])->property;
 }
 
 static gdouble

@@ -6,8 +6,8 @@
 /* Never changes once parsed, so threads may share it. */
 typedef struct GlfxAnimation GlfxAnimation;
 
-/* Checks each track against the controllable properties of @owner. With @open, a name that is no
- * property is a track of any finite numbers, for the effect to check. */
+/* Checks each track against the controllable properties of @owner. With @open, any other name is a
+ * track of any finite numbers, for the effect to check. */
 GlfxAnimation *glfx_animation_parse (
     const gchar *text, GObjectClass *owner, gboolean open, GError **error);
 void glfx_animation_free (GlfxAnimation *animation);
@@ -16,6 +16,8 @@ guint glfx_animation_get_n_tracks (const GlfxAnimation *animation);
 
 /* The property's canonical name, or an open track's name as it was written. */
 const gchar *glfx_animation_get_name (const GlfxAnimation *animation, guint track);
+
+gboolean glfx_animation_is_open (const GlfxAnimation *animation, guint track);
 
 /* A value that the property can hold: whole for an integer, a choice, a switch or a colour. */
 gdouble glfx_animation_get_value (const GlfxAnimation *animation, guint track, gdouble seconds);

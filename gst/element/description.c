@@ -1,5 +1,7 @@
 #include "element/description.h"
 
+#include "element/names.h"
+
 enum {
   MAX_KIB = 64,
   MAX_EFFECTS = 256,
@@ -111,8 +113,10 @@ read_value (Parser *parser)
 }
 
 static gchar *
-describe_values (const GParamSpec *spec)
+describe_values (const GlfxParam *param, const GParamSpec *spec)
 {
+  if (param->type == GLFX_PARAM_TIME)
+    return g_strdup (GLFX_TIME_FORMS);
   if (G_IS_PARAM_SPEC_DOUBLE (spec)) {
     gchar min[G_ASCII_DTOSTR_BUF_SIZE], max[G_ASCII_DTOSTR_BUF_SIZE];
 
@@ -136,11 +140,18 @@ describe_values (const GParamSpec *spec)
 }
 
 static gboolean
-convert (const gchar *text, GParamSpec *spec, GValue *value)
+convert (const gchar *text, const GlfxParam *param, GParamSpec *spec, GValue *value)
 {
   if (G_VALUE_HOLDS_STRING (g_value_init (value, spec->value_type))) {
     g_value_set_string (value, text);
     return TRUE;
+  }
+  if (param->type == GLFX_PARAM_TIME) {
+    gdouble seconds;
+    const gboolean is_time = glfx_time_parse (text, &seconds);
+
+    g_value_set_double (value, seconds);
+    return is_time && !g_param_value_validate (spec, value);
   }
   if (G_VALUE_HOLDS_UINT (value)) {
     guint32 colour = 0;
@@ -152,14 +163,31 @@ convert (const gchar *text, GParamSpec *spec, GValue *value)
   return *text && gst_value_deserialize (value, text) && !g_param_value_validate (spec, value);
 }
 
-static gchar *
-list_own_params (const GlfxEffectInfo *info)
+static gboolean
+refuse_property (Parser *parser, const gchar *place, const GlfxEffectInfo *info, const gchar *name)
 {
-  GString *names = g_string_new (NULL);
+  g_autoptr (GPtrArray) all = g_ptr_array_new_with_free_func (g_free);
+  g_autoptr (GString) own = g_string_new (NULL);
 
-  for (guint i = GLFX_N_COMMON_PARAMS; i < glfx_params_count (info); i++)
-    g_string_append_printf (names, "%s, ", glfx_params_get (info, i)->name);
-  return g_string_free (names, FALSE);
+  for (guint i = glfx_params_count (info); i-- > 0;)
+    g_ptr_array_add (all, g_strdup (glfx_params_get (info, i)->name));
+  for (guint i = GLFX_N_COMMON_PARAMS; i < all->len; i++)
+    g_string_append_printf (own, "%s, ", glfx_params_get (info, i)->name);
+
+  g_autofree gchar *hint = glfx_name_suggest (name, all);
+  return refuse (parser, place, "glfx%s has no property \"%s\"%s; it has %sand the common ones",
+      info->name, name, hint, own->str);
+}
+
+/* An effect of another plugin may spell its own properties either way. */
+static gchar *
+find_property_name (const GlfxEffectInfo *info, const gchar *written)
+{
+  g_autofree gchar *british = glfx_name_respell (written);
+  const gint exact = glfx_params_find (info, written),
+             index = exact >= 0 ? exact : glfx_params_find (info, british);
+
+  return g_strdup (index >= 0 ? glfx_params_get (info, index)->name : written);
 }
 
 static gboolean
@@ -187,17 +215,13 @@ apply_setting (
     return set_members (element, parse_text (parser, text));
 
   const gint index = glfx_params_find (info, name);
-  if (index < 0) {
-    g_autofree gchar *names = list_own_params (info);
+  if (index < 0)
+    return refuse_property (parser, place, info, name);
 
-    return refuse (parser, place, "glfx%s has no property \"%s\"; it has %sand the common ones",
-        info->name, name, names);
-  }
-
-  GParamSpec *spec = g_object_class_find_property (
-      G_OBJECT_GET_CLASS (element), glfx_params_get (info, index)->name);
-  if (!convert (text, spec, &value)) {
-    g_autofree gchar *expected = describe_values (spec);
+  const GlfxParam *param = glfx_params_get (info, index);
+  GParamSpec *spec = g_object_class_find_property (G_OBJECT_GET_CLASS (element), param->name);
+  if (!convert (text, param, spec, &value)) {
+    g_autofree gchar *expected = describe_values (param, spec);
 
     return refuse (parser, place, "%s of glfx%s must be %s", spec->name, info->name, expected);
   }
@@ -212,14 +236,15 @@ parse_settings (Parser *parser, GlfxElement *element)
 
   while (peek (parser)) {
     const gchar *place = parser->at;
-    g_autofree gchar *name = read_word (parser);
+    g_autofree gchar *written = read_word (parser);
+    g_autofree gchar *name = find_property_name (GLFX_ELEMENT_GET_CLASS (element)->info, written);
 
     if (!*name || !accept (parser, '=')) {
       parser->at = place;
       break;
     }
 
-    if (!g_hash_table_add (given, g_strdelimit (g_strdup (name), "_", '-'))) {
+    if (!g_hash_table_add (given, g_strdup (name))) {
       g_autofree gchar *fault = glfx_param_explain_repeat (name);
 
       return refuse (parser, place, "%s", fault);
@@ -227,8 +252,28 @@ parse_settings (Parser *parser, GlfxElement *element)
     g_autofree gchar *text = read_value (parser);
     if (!text || !apply_setting (parser, element, place, name, text))
       return FALSE;
+    if (element->values[GLFX_END].number <= element->values[GLFX_START].number)
+      return refuse (parser, place, "end must be later than start");
   }
   return TRUE;
+}
+
+static gchar *
+suggest_effect (const gchar *name)
+{
+  GList *features = gst_registry_get_feature_list (gst_registry_get (), GST_TYPE_ELEMENT_FACTORY);
+  g_autoptr (GPtrArray) known = g_ptr_array_new ();
+  const gsize skipped = g_str_has_prefix (name, "glfx") ? 0 : strlen ("glfx");
+
+  for (const GList *link = features; link; link = link->next) {
+    if (g_str_has_prefix (GST_OBJECT_NAME (link->data), "glfx") &&
+        !g_str_has_prefix (GST_OBJECT_NAME (link->data), "glfxbin"))
+      g_ptr_array_add (known, GST_OBJECT_NAME (link->data) + skipped);
+  }
+
+  gchar *hint = glfx_name_suggest (name, known);
+  gst_plugin_feature_list_free (features);
+  return hint;
 }
 
 static GstElement *
@@ -240,7 +285,10 @@ make_effect (Parser *parser, const gchar *place, const gchar *name)
   if (!factory)
     factory = gst_element_factory_find (name);
   if (!factory) {
-    refuse (parser, place, "there is no effect called \"%s\" (see gst-inspect-1.0 glfx)", name);
+    g_autofree gchar *hint = suggest_effect (name);
+
+    refuse (
+        parser, place, "there is no effect called \"%s\"%s; see gst-inspect-1.0 glfx", name, hint);
     return NULL;
   }
 

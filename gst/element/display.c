@@ -3,6 +3,7 @@
 #include <gst/gl/egl/egl.h>
 #include <gst/gl/egl/gstgldisplay_egl.h>
 
+#include "coverage/frame.h"
 #include "render/abilities.h"
 #include "render/debug.h"
 
@@ -257,7 +258,7 @@ glfx_display_ensure (GstGLBaseFilter *element, GstStateChange transition)
   if (transition != GST_STATE_CHANGE_NULL_TO_READY || find_display (element, &error))
     return TRUE;
 
-  GST_ELEMENT_ERROR (element, RESOURCE, NOT_FOUND, ("%s", error->message), (NULL));
+  glfx_post (GST_ELEMENT (element), GST_MESSAGE_ERROR, error);
   return FALSE;
 }
 

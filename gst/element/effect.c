@@ -21,6 +21,7 @@ glfx_effect_free (GlfxEffect *effect)
   g_free (effect->resources);
   glfx_values_free (effect->values, effect->info);
   g_array_unref (effect->coverage.boxes);
+  g_clear_pointer (&effect->coverage.polygons, glfx_polygons_free);
   g_free (effect->state);
   g_free (effect);
 }
@@ -46,7 +47,7 @@ prepare_resource (GlfxEffect *effect, guint index, GError **error)
 
   if (g_strcmp0 (resource->location, location) != 0)
     clear_resource (resource, param);
-  if (!location || (!is_image && param->type != GLFX_PARAM_FILE))
+  if (!location || (!is_image && !param->read))
     return TRUE;
   if (!resource->contents) {
     resource->contents =
@@ -88,7 +89,7 @@ follow_animation (GlfxEffect *effect)
   for (guint i = 0; animation && i < glfx_animation_get_n_tracks (animation); i++) {
     const gint param = glfx_params_find (effect->info, glfx_animation_get_name (animation, i));
 
-    if (param >= 0) {
+    if (!glfx_animation_is_open (animation, i)) {
       effect->values[param].number = glfx_animation_get_value (animation, i, effect->frame->time);
       effect->values[param].varies = TRUE;
     }
@@ -112,6 +113,25 @@ follow_pointer (GlfxEffect *effect)
   }
 }
 
+static void
+scale_lengths (GlfxEffect *effect)
+{
+  const GstVideoInfo *info = effect->frame->info;
+  const gdouble side =
+      MIN ((gdouble) info->width * MAX (info->par_n, 1) / info->par_d, info->height);
+  gdouble *reference = &effect->values[GLFX_REFERENCE_SIZE].number;
+
+  if (*reference == 0)
+    *reference = effect->frame->reference_size;
+  for (guint i = 0, count = glfx_params_count (effect->info); *reference > 0 && i < count; i++) {
+    const GlfxParam *param = glfx_params_get (effect->info, i);
+
+    if (param->type == GLFX_PARAM_LENGTH)
+      effect->values[i].number =
+          CLAMP (effect->values[i].number * side / *reference, param->min, param->max);
+  }
+}
+
 static GlfxCoverageSettings
 describe_coverage (const GlfxEffect *effect)
 {
@@ -127,15 +147,28 @@ describe_coverage (const GlfxEffect *effect)
     .region = { { x->number, y->number },
         { x->number + width->number, y->number + height->number } },
     .region_varies = x->varies || y->varies || width->varies || height->varies,
+    .box_shapes = effect->resources[GLFX_BOX].contents,
+    .polygon_shapes = effect->resources[GLFX_POLYGON].contents,
+    .timed_boxes = effect->resources[GLFX_BOX_FILE].contents,
     .roi = values[GLFX_ROI].text,
     .roi_margin = values[GLFX_ROI_MARGIN].number,
     .roi_hold = values[GLFX_ROI_HOLD].number,
     .mask = effect->resources[GLFX_MASK].contents,
     .mask_channel = values[GLFX_MASK_CHANNEL].number,
+    .mask_grow = values[GLFX_MASK_GROW].number,
+    .mask_feather = values[GLFX_MASK_FEATHER].number,
     .wave = values[GLFX_MASK_WAVE].number,
     .wave_scale = values[GLFX_MASK_WAVE_SCALE].number,
     .wave_speed = values[GLFX_MASK_WAVE_SPEED].number,
   };
+}
+
+static gboolean
+is_due (const GlfxEffect *effect)
+{
+  const gdouble start = effect->values[GLFX_START].number, end = effect->values[GLFX_END].number;
+
+  return start < end && glfx_interval_meets (effect->frame->interval, start, end);
 }
 
 static gboolean
@@ -155,6 +188,7 @@ glfx_effect_prepare (GlfxEffect *effect, GlfxFrameContext *frame, GError **error
   effect->coverage.record.has_frames = TRUE;
   follow_animation (effect);
   follow_pointer (effect);
+  scale_lengths (effect);
 
   /* Effects that are off count too, so that switching one on cannot stop a running stream. */
   if (info->flags & GLFX_EFFECT_HIDES)
@@ -165,11 +199,13 @@ glfx_effect_prepare (GlfxEffect *effect, GlfxFrameContext *frame, GError **error
     frame->boxes_are_older = TRUE;
   }
 
-  const gboolean enabled = effect->values[GLFX_ENABLED].number;
-  for (guint i = 0, count = glfx_params_count (info); good && enabled && i < count; i++)
+  /* Files are read ahead of `start`, so that a fault in one shows at once. */
+  gdouble *enabled = &effect->values[GLFX_ENABLED].number;
+  for (guint i = 0, count = glfx_params_count (info); good && *enabled && i < count; i++)
     good = prepare_resource (effect, i, error);
+  *enabled = *enabled && is_due (effect);
   effect->coverage.settings = describe_coverage (effect);
-  return good && (!enabled || glfx_coverage_prepare (&effect->coverage, frame, error));
+  return good && (!*enabled || glfx_coverage_prepare (&effect->coverage, frame, error));
 }
 
 static gboolean

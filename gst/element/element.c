@@ -8,40 +8,37 @@ get_info (GlfxElement *self)
   return GLFX_ELEMENT_GET_CLASS (self)->info;
 }
 
-static void
-set_animation (GlfxElement *self, const gchar *text)
-{
-  const gboolean open = get_info (self)->flags & GLFX_EFFECT_OPEN_TRACKS;
-  GError *error = NULL;
-  GlfxAnimation *animation =
-      text ? glfx_animation_parse (text, G_OBJECT_GET_CLASS (self), open, &error) : NULL;
-
-  GST_OBJECT_LOCK (self);
-  g_clear_pointer (&self->next_animation, glfx_animation_free);
-  g_clear_error (&self->animation_error);
-  self->next_animation = animation;
-  self->animation_error = error;
-  self->animation_changed = TRUE;
-  GST_OBJECT_UNLOCK (self);
-}
-
 /* A property's id is one more than its parameter's index. */
 static void
 glfx_element_set_property (GObject *object, guint id, const GValue *value, GParamSpec *spec)
 {
   GlfxElement *self = GLFX_ELEMENT (object);
+  const GlfxParam *param = glfx_params_get (get_info (self), id - 1);
+  const gchar *text = param->type == GLFX_PARAM_TEXT ? g_value_get_string (value) : NULL;
+  GlfxAnimation *animation = NULL;
+  GError *fault = NULL;
 
-  if (id - 1 == GLFX_ANIMATE)
-    set_animation (self, g_value_get_string (value));
+  if (text && id - 1 == GLFX_ANIMATE) {
+    animation = glfx_animation_parse (
+        text, G_OBJECT_GET_CLASS (self), get_info (self)->flags & GLFX_EFFECT_OPEN_TRACKS, &fault);
+  } else if (text && *text && param->read) {
+    gpointer trial = param->read (text, &fault);
+
+    g_clear_pointer (&trial, param->free);
+  }
 
   GST_OBJECT_LOCK (self);
   glfx_value_read (&self->values[id - 1], value);
   if (self->made_with && !g_hash_table_add (self->made_with, spec))
     self->repeated = spec->name;
-  if (id - 1 == GLFX_ROI) {
-    g_clear_error (&self->roi_error);
-    if (self->values[GLFX_ROI].text)
-      glfx_roi_check (self->values[GLFX_ROI].text, &self->roi_error);
+  if (fault)
+    g_hash_table_insert (self->faults, spec, fault);
+  else
+    g_hash_table_remove (self->faults, spec);
+  if (id - 1 == GLFX_ANIMATE) {
+    g_clear_pointer (&self->next_animation, glfx_animation_free);
+    self->next_animation = animation;
+    self->animation_changed = TRUE;
   }
   GST_OBJECT_UNLOCK (self);
 }
@@ -67,7 +64,11 @@ glfx_element_get_property (GObject *object, guint id, GValue *value, GParamSpec 
 static gboolean
 check_locked (GlfxElement *self, GError **error)
 {
-  const GError *fault = self->animation_error ? self->animation_error : self->roi_error;
+  gpointer fault = NULL;
+  GHashTableIter faults;
+
+  g_hash_table_iter_init (&faults, self->faults);
+  g_hash_table_iter_next (&faults, NULL, &fault);
 
   if (self->repeated) {
     g_autofree gchar *message = glfx_param_explain_repeat (self->repeated);
@@ -158,8 +159,7 @@ glfx_element_finalize (GObject *object)
   glfx_values_free (self->values, get_info (self));
   g_clear_pointer (&self->next_animation, glfx_animation_free);
   g_clear_pointer (&self->animation, glfx_animation_free);
-  g_clear_error (&self->animation_error);
-  g_clear_error (&self->roi_error);
+  g_hash_table_unref (self->faults);
   g_clear_pointer (&self->made_with, g_hash_table_unref);
   G_OBJECT_CLASS (glfx_element_parent_class)->finalize (object);
 }
@@ -168,6 +168,7 @@ static void
 glfx_element_init (GlfxElement *self)
 {
   self->made_with = g_hash_table_new (NULL, NULL);
+  self->faults = g_hash_table_new_full (NULL, NULL, NULL, (GDestroyNotify) g_error_free);
 }
 
 static void

@@ -15,8 +15,8 @@ typedef struct {
   /* What `animate` parsed to, if it has been set since the last frame. */
   gboolean animation_changed;
   GlfxAnimation *next_animation;
-  GError *animation_error;
-  GError *roi_error;
+  /* From a parameter to the GError that says what is wrong with its text. */
+  GHashTable *faults;
   /* A property that the element was made with twice. Launch lines let that pass. */
   const gchar *repeated;
   /* The properties set so far, until the first notification ends the element's making. */
@@ -43,5 +43,6 @@ GType glfx_element_get_type (void);
 /* For the class_init of a subclass. */
 void glfx_element_class_describe (GlfxElementClass *klass, const GlfxEffectInfo *info);
 
-/* Fails if `animate` or `roi` is bad. Otherwise that is an error at the next frame. */
+/* Fails if a text, such as `animate` or `box`, is bad. Otherwise that is an error at the next
+ * frame. */
 gboolean glfx_element_check (GlfxElement *self, GError **error);

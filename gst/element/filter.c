@@ -23,17 +23,20 @@ forget_history (GlfxFilter *self)
   self->frame.timestamp = self->running_time = GST_CLOCK_TIME_NONE;
 }
 
+static GstClockTime
+get_nominal_duration (const GstVideoInfo *info)
+{
+  return info->fps_n > 0 ? gst_util_uint64_scale_int (GST_SECOND, info->fps_d, info->fps_n)
+                         : USUAL_FRAME_DURATION;
+}
+
 /* A frame with no time of its own follows the one before. */
 static GstClockTime
 advance (GstClockTime last, GstClockTime now, const GstVideoInfo *info)
 {
   if (GST_CLOCK_TIME_IS_VALID (now))
     return now;
-  if (!GST_CLOCK_TIME_IS_VALID (last))
-    return 0;
-  return last +
-      (info->fps_n > 0 ? gst_util_uint64_scale_int (GST_SECOND, info->fps_d, info->fps_n)
-                       : USUAL_FRAME_DURATION);
+  return GST_CLOCK_TIME_IS_VALID (last) ? last + get_nominal_duration (info) : 0;
 }
 
 static void
@@ -65,11 +68,16 @@ begin_frame (GlfxFilter *self, GstBuffer *buffer)
   const GstSegment *segment = &GST_BASE_TRANSFORM (self)->segment;
   GlfxFrameContext *frame = &self->frame;
   GstClockTime stream_time = GST_CLOCK_TIME_NONE, running_time = GST_CLOCK_TIME_NONE;
+  gdouble duration = GST_BUFFER_DURATION_IS_VALID (buffer) && buffer->duration > 0
+      ? buffer->duration
+      : get_nominal_duration (frame->info);
 
   if (segment->format == GST_FORMAT_TIME && GST_BUFFER_PTS_IS_VALID (buffer)) {
     /* After a seek, the first frame may start before the segment does. */
     const GstClockTime pts = CLAMP (GST_BUFFER_PTS (buffer), segment->start, segment->stop);
 
+    duration = MAX (duration - (gdouble) GST_CLOCK_DIFF (buffer->pts, pts), 1) *
+        ABS (segment->applied_rate);
     stream_time = gst_segment_to_stream_time (segment, GST_FORMAT_TIME, pts);
     running_time = gst_segment_to_running_time (segment, GST_FORMAT_TIME, pts);
   }
@@ -77,6 +85,7 @@ begin_frame (GlfxFilter *self, GstBuffer *buffer)
   frame->buffer = buffer;
   frame->timestamp = advance (frame->timestamp, stream_time, frame->info);
   frame->time = (gdouble) frame->timestamp / GST_SECOND;
+  frame->interval = (GlfxInterval){ frame->time, frame->time + MAX (duration / GST_SECOND, 1e-5) };
   self->running_time = advance (self->running_time, running_time, frame->info);
   find_chroma_block (self);
   glfx_detections_add_frame (frame->detections, buffer, frame->info, self->running_time);

@@ -196,10 +196,13 @@ glfx_group_prepare (GlfxFilter *filter, GlfxFrameContext *frame, GError **error)
   g_weak_ref_set (&self->runner, frame->element);
 
   const gboolean forks = self->current->branches->len > 1;
+  const gdouble outer_size = frame->reference_size;
+  frame->reference_size = filter->effect->values[GLFX_REFERENCE_SIZE].number;
   frame->n_forks += forks;
   GLFX_FOR_EACH_MEMBER (member, self->current)
     prepared = prepared && GLFX_FILTER_GET_CLASS (member)->prepare (member, frame, error);
   frame->n_forks -= forks;
+  frame->reference_size = outer_size;
   return prepared;
 }
 

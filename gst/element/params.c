@@ -1,5 +1,9 @@
 #include "element/params.h"
 
+#include "coverage/boxfile.h"
+#include "coverage/boxmeta.h"
+#include "coverage/shapetext.h"
+
 /* Regions may hang this many frames over the edge. */
 #define MAX_OVERHANG 100
 
@@ -19,12 +23,13 @@ static const GlfxParam common_params[GLFX_N_COMMON_PARAMS] = {
       2 * MAX_OVERHANG },
   [GLFX_REGION_SHAPE] = { "region-shape", GLFX_PARAM_CHOICE, "What is covered in each box",
       .choices = "rectangle|ellipse" },
-  [GLFX_REGION_FEATHER] = { "region-feather", GLFX_PARAM_NUMBER,
+  [GLFX_REGION_FEATHER] = { "region-feather", GLFX_PARAM_LENGTH,
       "Pixels of soft edge outside each box", 0, 0, 4096 },
   [GLFX_REGION_INVERT] = { "region-invert", GLFX_PARAM_SWITCH,
       "Apply the effect everywhere but in the boxes and the mask" },
   [GLFX_ROI] = { "roi", GLFX_PARAM_TEXT,
-      "Comma-separated types of regions of interest or detections to take as boxes, or *" },
+      "Comma-separated types of regions of interest or detections to take as boxes, or *",
+      .read = glfx_roi_read, .free = g_free },
   [GLFX_ROI_MARGIN] = { "roi-margin", GLFX_PARAM_NUMBER,
       "Grows each such box on every side by this share of its size", 0.1, 0, 10 },
   [GLFX_ROI_HOLD] = { "roi-hold", GLFX_PARAM_NUMBER,
@@ -42,6 +47,24 @@ static const GlfxParam common_params[GLFX_N_COMMON_PARAMS] = {
       0.2, -100, 100 },
   [GLFX_ANIMATE] = { "animate", GLFX_PARAM_TEXT,
       "Keyframes for other properties, such as radius:0=0,2=40;mix:sine(0,1,4)" },
+  [GLFX_BOX] = { "box", GLFX_PARAM_TEXT,
+      "X,Y,WIDTH,HEIGHT in pixels or with %; several are separated by ;", .read = glfx_boxes_parse,
+      .free = (GDestroyNotify) g_ptr_array_unref },
+  [GLFX_POLYGON] = { "polygon", GLFX_PARAM_TEXT,
+      "X,Y,X,Y,... in pixels or with %; several are separated by ;", .read = glfx_polygons_parse,
+      .free = (GDestroyNotify) g_ptr_array_unref },
+  [GLFX_BOX_FILE] = { "box-file", GLFX_PARAM_FILE, "A CSV file of timed boxes",
+      .read = glfx_box_file_read, .free = (GDestroyNotify) g_array_unref },
+  [GLFX_START] = { "start", GLFX_PARAM_TIME, "The second from which frames are treated", 0, 0,
+      GLFX_FOR_EVER },
+  [GLFX_END] = { "end", GLFX_PARAM_TIME, "The second up to which they are", GLFX_FOR_EVER, 0,
+      GLFX_FOR_EVER },
+  [GLFX_MASK_GROW] = { "mask-grow", GLFX_PARAM_LENGTH,
+      "Pixels by which a mask's edge moves out, or in if negative", 0, -256, 256 },
+  [GLFX_MASK_FEATHER] = { "mask-feather", GLFX_PARAM_LENGTH,
+      "Pixels by which a mask's edge is softened", 0, 0, 1024 },
+  [GLFX_REFERENCE_SIZE] = { "reference-size", GLFX_PARAM_NUMBER,
+      "If above 0, lengths are pixels of a frame whose shorter side is this long", 0, 0, 65536 },
 };
 
 guint
@@ -72,7 +95,7 @@ is_same_name (const gchar *a, const gchar *b)
 gint
 glfx_params_find (const GlfxEffectInfo *info, const gchar *name)
 {
-  for (guint i = 0, count = glfx_params_count (info); i < count; i++) {
+  for (guint i = glfx_params_count (info); i-- > 0;) {
     if (is_same_name (glfx_params_get (info, i)->name, name))
       return i;
   }
@@ -84,7 +107,9 @@ glfx_param_explain_repeat (const gchar *name)
 {
   return g_strdup_printf ("%s is given twice; %s", name,
       g_str_equal (name, "roi") ? "list the labels in one, as in roi=face,plate"
-                                : "give it once, or repeat the effect after a !");
+          : g_str_equal (name, "box") || g_str_equal (name, "polygon")
+          ? "list the shapes in one, separated by ;"
+          : "give it once, or repeat the effect after a !");
 }
 
 static GType
@@ -113,10 +138,13 @@ glfx_param_new_spec (const GlfxParam *param, const gchar *owner)
 {
   const gchar *name = param->name, *blurb = param->description;
   const GParamFlags flags = G_PARAM_READWRITE | G_PARAM_STATIC_STRINGS | GST_PARAM_MUTABLE_PLAYING |
-      (param->type >= GLFX_PARAM_TEXT ? 0 : GST_PARAM_CONTROLLABLE);
+      (param->type < GLFX_PARAM_TEXT || param->type == GLFX_PARAM_LENGTH ? GST_PARAM_CONTROLLABLE
+                                                                         : 0);
 
   switch (param->type) {
     case GLFX_PARAM_NUMBER:
+    case GLFX_PARAM_LENGTH:
+    case GLFX_PARAM_TIME:
       return g_param_spec_double (name, name, blurb, param->min, param->max, param->initial, flags);
     case GLFX_PARAM_INTEGER:
       return g_param_spec_int (name, name, blurb, param->min, param->max, param->initial, flags);

@@ -25,6 +25,15 @@ typedef enum {
   GLFX_MASK_WAVE_SCALE,
   GLFX_MASK_WAVE_SPEED,
   GLFX_ANIMATE,
+  /* These came after 0.1, so an effect's own parameter of the same name takes their place. */
+  GLFX_BOX,
+  GLFX_POLYGON,
+  GLFX_BOX_FILE,
+  GLFX_START,
+  GLFX_END,
+  GLFX_MASK_GROW,
+  GLFX_MASK_FEATHER,
+  GLFX_REFERENCE_SIZE,
   GLFX_N_COMMON_PARAMS,
 } GlfxCommonParam;
 

@@ -28,7 +28,7 @@ has_sound_range (const GlfxParam *param)
     max = G_MAXUINT32;
   } else if (param->type == GLFX_PARAM_INTEGER && (min < G_MININT || max > G_MAXINT)) {
     return FALSE;
-  } else if (param->type != GLFX_PARAM_NUMBER && param->type != GLFX_PARAM_INTEGER) {
+  } else if (param->type > GLFX_PARAM_INTEGER && param->type < GLFX_PARAM_LENGTH) {
     return TRUE;
   }
   return isfinite (min) && isfinite (max) && min <= param->initial && param->initial <= max;
@@ -41,16 +41,17 @@ check_param (const GlfxEffectInfo *info, guint index, GObjectClass *base, GError
 
   if (!matches ("^[a-z][a-z0-9]*(-[a-z0-9]+)*$", param->name))
     return FAULT (error, "the parameter \"%s\" needs a name like \"spot-radius\"", param->name);
-  if (g_object_class_find_property (base, param->name))
+  if (g_object_class_find_property (base, param->name) &&
+      glfx_params_find (&(GlfxEffectInfo){ 0 }, param->name) < GLFX_BOX)
     return FAULT (
         error, "the parameter \"%s\" clashes with a property that every effect has", param->name);
   if (glfx_params_find (info, param->name) != (gint) index)
     return FAULT (error, "there are two parameters called \"%s\"", param->name);
-  if (param->type > GLFX_PARAM_FILE)
+  if (param->type > GLFX_PARAM_TIME)
     return FAULT (error, "the parameter \"%s\" has an unknown type", param->name);
   if (param->type == GLFX_PARAM_CHOICE && !matches ("^[\\w-]+(\\|[\\w-]+)*$", param->choices))
     return FAULT (error, "the parameter \"%s\" needs choices like \"low|high\"", param->name);
-  if (param->type == GLFX_PARAM_FILE && (!param->read || !param->free))
+  if ((param->type == GLFX_PARAM_FILE || param->read) && (!param->read || !param->free))
     return FAULT (
         error, "the parameter \"%s\" needs functions to read and free its file", param->name);
   if (!has_sound_range (param))

@@ -47,6 +47,8 @@ typedef enum {
   GLFX_PARAM_TEXT,    /* a string, NULL when unset */
   GLFX_PARAM_IMAGE,   /* a file or @LAYER; see glfx_effect_get_picture() */
   GLFX_PARAM_FILE,    /* a path; see glfx_effect_get_file(). Since: 0.2 */
+  GLFX_PARAM_LENGTH,  /* a number of pixels, which "reference-size" scales. Since: 0.2 */
+  GLFX_PARAM_TIME,    /* seconds, also as M:SS in a description; not animated. Since: 0.2 */
 } GlfxParamType;
 
 /* A property of the element. A uniform of the same name, with _ for -, gets its value.
@@ -62,8 +64,8 @@ typedef struct {
   gdouble max;
   /* The names of a choice's values from 0 up, as in "low|high". */
   const gchar *choices;
-  /* For a file: reads it in the streaming thread whenever the path changes, and frees the result.
-   * NULL with an error refuses the file. Since: 0.2 */
+  /* For a file, and optionally for text: reads it in the streaming thread whenever the value
+   * changes, and frees the result. NULL with an error refuses it. Since: 0.2 */
   gpointer (*read) (const gchar *path, GError **error);
   GDestroyNotify free;
 
@@ -150,7 +152,7 @@ GLFX_API GlfxPicture *glfx_picture_from_linear (GlfxPicture *picture);
 
 /* All that follows: Since: 0.2 */
 
-/* What a file parameter's `read` returned, or NULL when it is unset. */
+/* What a parameter's `read` returned, or NULL when it is unset. */
 GLFX_API gconstpointer glfx_effect_get_file (const GlfxEffect *effect, const gchar *name);
 /* Stream time in seconds. */
 GLFX_API gdouble glfx_effect_get_time (const GlfxEffect *effect);
@@ -198,7 +200,7 @@ GLFX_API void glfx_picture_mark_changed (
 
 /* Like glfx_picture_set_input(), for a shader that calls @name only at the centres of texels. The
  * input is spliced in as it is, not stored to be filtered. */
-GLFX_API void glfx_picture_set_texels (GlfxPicture *picture, const gchar *name, GlfxPicture *input);
+GLFX_API void glfx_picture_set_texels (GlfxPicture *reader, const gchar *name, GlfxPicture *input);
 
 /* Channel by channel. NULL stands for 1. */
 GLFX_API GlfxPicture *glfx_picture_multiply (GlfxPicture *a, GlfxPicture *b);

@@ -82,19 +82,20 @@ clear_if_unused (gpointer texels, gpointer value, gpointer data)
 }
 
 GlfxTexture
-glfx_canvas_get_data_texture (GlfxCanvas *canvas, GBytes *texels, gint width, gint height)
+glfx_canvas_get_data_texture (
+    GlfxCanvas *canvas, GBytes *texels, GlfxStorage storage, gint width, gint height)
 {
   DataTexture *kept = g_hash_table_lookup (canvas->data_textures, texels);
 
   if (!kept) {
     g_hash_table_insert (
         canvas->data_textures, g_bytes_ref (texels), kept = g_new0 (DataTexture, 1));
-    if (!canvas->abilities->reads_floats)
+    if (storage.type == GL_FLOAT && !canvas->abilities->reads_floats)
       glfx_canvas_fail (canvas,
           glfx_abilities_refuse (
               canvas->abilities, "has no floating-point textures, which a table needs"));
     if (!canvas->error)
-      glfx_texture_init (&kept->texture, canvas->context, canvas->abilities->floats, width, height,
+      glfx_texture_init (&kept->texture, canvas->context, storage, width, height,
           g_bytes_get_data (texels, NULL), &canvas->error);
   }
   kept->last_frame = canvas->n_frames;

@@ -76,6 +76,6 @@ typedef struct {
 /* Draws over the target with @program, which is in use, and an array of GlfxSampler. */
 void glfx_canvas_draw (GlfxCanvas *canvas, GlfxProgram *program, const GArray *samplers);
 
-/* A texture of these RGBA floats. It is kept while later frames ask for the same @texels. */
+/* A texture of these RGBA texels. It is kept while later frames ask for the same @texels. */
 GlfxTexture glfx_canvas_get_data_texture (
-    GlfxCanvas *canvas, GBytes *texels, gint width, gint height);
+    GlfxCanvas *canvas, GBytes *texels, GlfxStorage storage, gint width, gint height);

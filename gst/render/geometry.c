@@ -83,3 +83,9 @@ glfx_grid_get_rect (GlfxGrid grid)
   }
   return rect;
 }
+
+gboolean
+glfx_rect_equal (GlfxRect a, GlfxRect b)
+{
+  return glfx_rect_contains (a, b) && glfx_rect_contains (b, a);
+}

@@ -10,6 +10,7 @@ typedef struct {
   gint count[GLFX_N_AXES];
 } GlfxGrid;
 
+gboolean glfx_rect_equal (GlfxRect a, GlfxRect b);
 gboolean glfx_rect_contains (GlfxRect outer, GlfxRect inner);
 
 GlfxRect glfx_rect_intersect (GlfxRect a, GlfxRect b);

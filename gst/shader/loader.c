@@ -106,9 +106,10 @@ check_tracks (const GlfxEffect *effect, const GlfxBindings *bindings, GError **e
     const gchar *name = glfx_animation_get_name (animation, i);
     const GlfxSlot *slot;
 
-    if (glfx_params_find (effect->info, name) < 0 &&
+    if (glfx_animation_is_open (animation, i) &&
         !glfx_bindings_find_float (bindings, name, &slot, error)) {
-      g_prefix_error (error, "animate: the track \"%s\" is no property, and ", name);
+      g_prefix_error (
+          error, "animate: the track \"%s\" is no property that can be animated, and  ", name);
       return FALSE;
     }
   }

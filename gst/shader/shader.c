@@ -179,7 +179,7 @@ send_tracks (const GlfxEffect *effect, const GlfxBindings *bindings)
     const GlfxSlot *slot;
 
     /* The loader has reported any track that fits nothing. */
-    if (glfx_params_find (effect->info, name) < 0 &&
+    if (glfx_animation_is_open (animation, i) &&
         glfx_bindings_find_float (bindings, name, &slot, NULL) && slot)
       glfx_program_set (bindings->program->linked, slot->location, slot->type, 1, &value);
   }

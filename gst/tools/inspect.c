@@ -22,8 +22,7 @@ effects_check (GstElement *bin, GError **error)
     g_object_get (effect, "roi", &roi, NULL);
     if (roi)
       return fail (error,
-          "nothing here finds boxes for roi=%s: give the place with region-x, region-y, "
-          "region-width and region-height, or with a mask",
+          "nothing here finds boxes for roi=%s: give the place with box, polygon, box-file or mask",
           roi);
   }
   return n_effects > 0 ||

@@ -11,6 +11,7 @@
 #include "pipeline.h"
 #include "progress.h"
 #include "still.h"
+#include "timing.h"
 
 /* Of a video that is made from a picture. */
 #define STILL_CAPS "video/x-raw,framerate=30/1"
@@ -65,7 +66,12 @@ add_source (Render *self, GError **error)
       self->cutter.end = STILL_DURATION;
   }
   cutter_attach (&self->cutter, video, input->audio);
-  return video;
+
+  /* It takes the frames through a pad of its own, where they can be held. */
+  GstElement *gate = pipeline_append (self->pipeline, &video, "identity", error);
+  if (gate)
+    timing_measure_durations (gate->sinkpads->data);
+  return gate ? video : NULL;
 }
 
 static gboolean

@@ -75,3 +75,50 @@ timing_watch_for_cut (GstPad *pad, GstClockTime *cut)
 {
   gst_pad_add_probe (pad, GST_PAD_PROBE_TYPE_BUFFER, note_cut, cut, NULL);
 }
+
+typedef struct {
+  GstBuffer *frame;
+  gboolean is_draining;
+} Held;
+
+static void
+held_free (gpointer data)
+{
+  Held *held = data;
+
+  gst_clear_buffer (&held->frame);
+  g_free (held);
+}
+
+static GstPadProbeReturn
+swap_with_held (GstPad *pad, GstPadProbeInfo *info, gpointer data)
+{
+  Held *held = data;
+
+  if (held->is_draining)
+    return GST_PAD_PROBE_OK;
+  if (GST_IS_EVENT (info->data)) {
+    const GstEventType type = GST_EVENT_TYPE (info->data);
+
+    if (held->frame &&
+        (type == GST_EVENT_EOS || type == GST_EVENT_CAPS || type == GST_EVENT_SEGMENT)) {
+      held->is_draining = TRUE;
+      gst_pad_chain (pad, g_steal_pointer (&held->frame));
+      held->is_draining = FALSE;
+    }
+    return GST_PAD_PROBE_OK;
+  }
+
+  GstBuffer *last = held->frame, *next = held->frame = gst_buffer_make_writable (info->data);
+  info->data = last;
+  if (last && GST_BUFFER_PTS_IS_VALID (next) && next->pts > last->pts)
+    last->duration = next->pts - last->pts;
+  return last ? GST_PAD_PROBE_OK : GST_PAD_PROBE_HANDLED;
+}
+
+void
+timing_measure_durations (GstPad *pad)
+{
+  gst_pad_add_probe (pad, GST_PAD_PROBE_TYPE_BUFFER | GST_PAD_PROBE_TYPE_EVENT_DOWNSTREAM,
+      swap_with_held, g_new0 (Held, 1), held_free);
+}

@@ -15,3 +15,7 @@ void timing_set_origin (GstPad *pad, GstClockTimeDiff origin);
 /* On a demuxer's video pad. If the stream begins inside a frame, sets @cut to that time. FFmpeg
  * leaves such a frame out, and so do the masks that were made with it. */
 void timing_watch_for_cut (GstPad *pad, GstClockTime *cut);
+
+/* On a sink pad: holds each frame until the next one says how long it really shows. At an uneven
+ * rate, demuxers give a nominal duration. */
+void timing_measure_durations (GstPad *pad);

@@ -264,6 +264,23 @@ GST_START_TEST (an_effect_learns_the_frame_and_its_boxes)
 }
 GST_END_TEST
 
+/* Every effect has since been given properties of these names. */
+GST_START_TEST (an_effect_of_the_first_release_keeps_its_own_start_and_box)
+{
+  static const GlfxParam params[] = { { "start", GLFX_PARAM_NUMBER, "", 0, 0, 9 },
+    { "box", GLFX_PARAM_INTEGER, "", 0, 0, 255 }, { NULL } };
+  static const GlfxEffectInfo info = { "elder", "A test", params,
+    "uniform float start, box; vec4 effect (vec2 p) { return vec4 (start / 9.0, box / 255.0, 0.0, "
+    "1.0); }" };
+  g_autoptr (Picture) input = scene_noise (8, 8, 1), expected = scene_flat (8, 8, 0xffff4000);
+
+  add_effect (&info);
+  g_autoptr (Rig) rig = rig_new_bin ("elder start=9 animate=box:0=64");
+  g_autoptr (Picture) actual = rig_render (rig, input);
+  assert_within (actual, expected, 0, "its own properties");
+}
+GST_END_TEST
+
 void
 add_tests (TCase *tests)
 {
@@ -271,6 +288,7 @@ add_tests (TCase *tests)
   tcase_add_test (tests, a_name_is_registered_once);
   add_table_test (tests, a_fault_in_use_stops_the_stream, failing);
   tcase_add_test (tests, callbacks_come_in_order);
+  tcase_add_test (tests, an_effect_of_the_first_release_keeps_its_own_start_and_box);
   tcase_add_test (tests, history_holds_the_last_frame_until_a_flush_or_a_gap);
   tcase_add_test (tests, an_effect_learns_the_frame_and_its_boxes);
   tcase_add_test (tests, parameters_reach_the_shader);

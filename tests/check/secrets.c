@@ -120,8 +120,7 @@ GST_END_TEST
 static const struct {
   const gchar *effects, *advice;
 } idle_requests[] = {
-  { "redact region-x=80 region-y=60 region-width=200 region-height=40",
-      "region-x=2.5 region-y=2.5 region-width=6.25 region-height=1.667" },
+  { "redact region-x=80 region-y=60 region-width=200 region-height=40", "box=80,60,200,40" },
   { "[ region-x=1 redact ]", "off the frame" },
   { "redact roi=face roi=plate", "roi=face,plate" },
   { "redact region-x=0.1 region_x=0.6", "given twice" },

@@ -38,7 +38,7 @@ GST_START_TEST (every_effect_draws_in_bytes)
 
   fail_if (gst_gl_context_check_feature (context_get (), "GL_EXT_color_buffer_half_float"));
   fail_unless (
-      picture_difference (expected, photo).worst > 8, "%s changes too little to tell", effect);
+      picture_difference (photo, expected).worst > 8, "%s changes too little to tell", effect);
   assert_within (drawn, expected, 4, "%s", effect);
   assert_within (drawn, outside, 0, "%s, outside its box", effect);
 }

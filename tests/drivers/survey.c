@@ -26,8 +26,8 @@ static const gchar *const variants[] = {
   "redact region-x=0.21 region-y=0.31",
   "grade exposure=0.5 lut=%s",
   "theatre subject=%s",
-  "shader fragment='void mainImage (out vec4 c, vec2 p) { c = texture (iChannel0, p / "
-  "iResolution.xy).gbra; }'",
+  "shader fragment='void mainImage (out vec4 c, vec2 p) { c = texture (iChannel0, p / 99.0); }'",
+  "blur mask=%s mask-grow=9 mask-feather=4 polygon=9,9,140,20,60,80 region-feather=5",
 };
 
 static const gchar *const formats[] = { "I420", "NV12", "P010_10LE", "RGBA" };

@@ -24,7 +24,7 @@ STAND_INS = {
                        " ! video/x-raw,format=GRAY8,width=32,height=48 ! videobox right=-32",
 }
 
-# The look at some points, given as fractions of the frame.
+# The look at some points, given as fractions of the frame and a time.
 ALL_SMOOTH = {(0.5, 0.5): "smooth", (0.2, 0.8): "smooth"}
 EXPECTED = {
     "A video or a picture": ALL_SMOOTH,
@@ -34,6 +34,13 @@ EXPECTED = {
     "MJPEG to a window": ALL_SMOOTH,
     "Raw frames to a virtual camera": ALL_SMOOTH,
     "MJPEG to a virtual camera": ALL_SMOOTH,
+    "A password for two seconds": {(0.5, 0.4, 1.9): "sharp", (0.5, 0.4, 2): "black",
+                                   (0.5, 0.4, 3.9): "black", (0.5, 0.4, 4): "sharp",
+                                   (0.5, 0.8, 3): "sharp"},
+    "A moving box": {(0.1, 0.5, 1): "black", (0.5, 0.5, 1): "sharp", (0.5, 0.5, 3): "black",
+                     (0.1, 0.5, 3): "sharp", (0.9, 0.5, 5): "black"},
+    "A zone on a camera": {(0.85, 0.15): "black", (0.7, 0.4): "sharp"},
+    "A highlight": {(0.5, 0.5): "sharp", (0.1, 0.1): "dim"},
     "A fixed privacy zone": {(0.8, 0.2): "black", (0.3, 0.2): "sharp", (0.8, 0.7): "sharp"},
     "Faces from a detector": {(0.5, 0.5): "black", (0.08, 0.5): "sharp"},
     "Boxes from your own program": {(0.5, 0.5): "black", (0.08, 0.5): "sharp"},
@@ -46,9 +53,9 @@ EXPECTED = {
 
 
 def setUpModule():
-    board = "nullsrc=size=160x120:rate=10:duration=0.2,format=gray," \
+    board = "nullsrc=size=160x120:rate=10:duration=5.2,format=gray," \
             "geq='64+128*mod(floor(X/4)+floor(Y/4),2)'"
-    ffmpeg(f"-f lavfi -i \"{board}\" -f lavfi -i sine=duration=0.2 -pix_fmt yuv420p in.mp4 "
+    ffmpeg(f"-f lavfi -i \"{board}\" -f lavfi -i sine=duration=5.2 -pix_fmt yuv420p in.mp4 "
            "-pix_fmt rgb24 -frames:v 1 in.png "
            "-vf format=yuv420p,drawbox=80:0:80:120:0x00ff00:fill green.mp4")
     ffmpeg("-f lavfi -i color=blue:size=64x64 -frames:v 1 beach.jpg")
@@ -72,8 +79,9 @@ def run(language, text):
     return subprocess.run([*shell, "-c", text], capture_output=True, text=True, timeout=60)
 
 
-def look(ppm, x, y):
+def look(path, x, y, time=0):
     """Of 8 by 8 pixels, which on the chequerboard hold both colours."""
+    ppm = ffmpeg(f"-i {path} -ss {time} -frames:v 1 -c:v ppm -pix_fmt rgb24 -f rawvideo -")
     _, size, _, frame = ppm.split(b"\n", 3)
     width, height = map(int, size.split())
     first = (round(y * height) - 4) * width + round(x * width) - 4
@@ -83,6 +91,8 @@ def look(ppm, x, y):
         return "black"
     if max(red + green) < 16 and min(blue) > 224:
         return "blue"
+    if max(patch) < 112 and statistics.pstdev(green) > 24:
+        return "dim"
     contrast = statistics.pstdev(green)
     return "sharp" if contrast > 48 else "smooth" if contrast < 8 else f"a contrast of {contrast}"
 
@@ -100,9 +110,8 @@ class Cookbook(unittest.TestCase):
                 self.assertEqual(result.returncode, 0, result.stderr)
                 self.assertNotIn("WARNING", result.stdout + result.stderr)
                 (output,) = Path().glob("out.*")
-                ppm = ffmpeg(f"-i {output} -frames:v 1 -c:v ppm -pix_fmt rgb24 -f rawvideo -")
                 expected = EXPECTED[heading]
-                self.assertEqual({point: look(ppm, *point) for point in expected}, expected)
+                self.assertEqual({point: look(output, *point) for point in expected}, expected)
 
     def test_pictures_and_links_exist(self):
         for target in re.findall(r"\]\(([^)#]+)", (SOURCE_DIR / "docs/cookbook.md").read_text()):

@@ -2,6 +2,8 @@
 
 import struct
 import zlib
+from fractions import Fraction
+from itertools import product
 from pathlib import Path
 
 from support import RenderCase, ffmpeg, main, pixels, probe, run
@@ -100,6 +102,22 @@ class Times(RenderCase):
                     expected = [1.995 <= start + i / 25 < 3.995 for i in range(125)]
                     self.assertEqual([level < 32 for level in brightest("out.mkv")], expected)
 
+    def test_start_and_end_are_exact_to_the_frame(self):
+        uneven = "-vf \"select='lt(mod(n*7,11),6)'\""
+        for rate, choice in ("24000/1001", ""), ("30000/1001", ""), ("30", ""), ("30", uneven):
+            numbers = [n for n in range(150) if not choice or n * 7 % 11 < 6]
+            times = [n / Fraction(rate) for n in numbers]
+            ffmpeg(f"-f lavfi -i color=white:size=32x32:rate={rate},trim=end_frame=150 {choice} "
+                   f"-fps_mode passthrough {H264} clip.mp4")
+            ffmpeg("-i clip.mp4 -c copy clip.mkv -c copy clip.ts")
+            for clip, (start, end) in product(("clip.mp4", "clip.mkv", "clip.ts"),
+                                              (("2", "4"), ("1", "1.51"), ("0.05", "3.003"))):
+                with self.subTest(rate=rate, choice=choice, clip=clip, start=start):
+                    self.render(clip, "out.mkv", f"redact start=0:0{start} end={end}", "-y")
+                    expected = [shown < Fraction(end) and gone > Fraction(start)
+                                for shown, gone in zip(times, [*times[1:], 99])]
+                    self.assertEqual([level < 32 for level in brightest("out.mkv")], expected)
+
 
 class Refusals(RenderCase):
     def test_requests_that_hide_nothing(self):
@@ -111,6 +129,7 @@ class Refusals(RenderCase):
             "[ roi=* blur ]": "nothing here finds boxes",
             "redact region-x=80 region-y=60 region-width=200 region-height=40": "off the frame",
             "redact mask=black.png": "covered no pixel",
+            "redact start=9": "covered no pixel",
             "redact region-width=0": "covered no pixel",
             "redact region-width=0.001": "covered no pixel",
             "redact region-invert=true": "covered no pixel",
