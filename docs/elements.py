@@ -74,18 +74,19 @@ def table(element: Gst.Element, specs: list[GObject.ParamSpec]) -> str:
 
 def main() -> None:
     Gst.init(None)
-    factories = sorted(Gst.Registry.get().get_feature_list_by_plugin("glfx"), key=Gst.Object.get_name)
+    factories = [factory for plugin in ("glfx", "glfxvision") for factory in sorted(
+        Gst.Registry.get().get_feature_list_by_plugin(plugin), key=Gst.Object.get_name)]
     elements = {factory.get_name(): factory.create() for factory in factories}
     summaries = {name: escape(element.get_metadata("description")) for name, element in elements.items()}
     properties = {name: own_properties(element) for name, element in elements.items()}
-    effects = [properties[name] for name in elements if not isinstance(elements[name], Gst.Bin)]
+    effects = [properties[name] for name in elements if "mix" in properties[name]]
     common = {name: spec for name, spec in effects[0].items() if all(name in e for e in effects)}
 
     index = [f"| [`{name}`](#{name}) | {summary} |" for name, summary in summaries.items()]
     parts = [INTRODUCTION, "\n".join(["| Element | What it does |", "|---|---|", *index])]
     parts += ["## Properties of every effect", table(elements["glfxblur"], list(common.values()))]
     for name, element in elements.items():
-        shared = {} if isinstance(element, Gst.Bin) else common
+        shared = common if "mix" in properties[name] else {}
         specs = [spec for spec in properties[name].values() if spec.name not in shared]
         parts += [f"## {name}", summaries[name] + "."] + ([table(element, specs)] if specs else [])
     print("\n\n".join(parts))

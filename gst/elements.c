@@ -1,11 +1,13 @@
 #include "elements.h"
 
 #include "bin/bin.h"
+#include "coverage/maskmeta.h"
 #include "effects/effects.h"
 #include "element/group.h"
 #include "shader/shader.h"
 
 static const GlfxEffectInfo *const effects[] = {
+  &glfx_background_info,
   &glfx_bloom_info,
   &glfx_blur_info,
   &glfx_fireflies_info,
@@ -26,6 +28,8 @@ static const GlfxEffectInfo *const effects[] = {
 gboolean
 glfx_private_register_elements (GstPlugin *plugin)
 {
+  /* So that any element can attach one by its name. */
+  glfx_mask_meta_api_get_type ();
   for (gsize i = 0; i < G_N_ELEMENTS (effects); i++) {
     g_autoptr (GError) error = NULL;
 

@@ -20,6 +20,7 @@ sources = files(
   'coverage/imagefile.c',
   'coverage/layermeta.c',
   'coverage/maskedge.c',
+  'coverage/maskmeta.c',
   'coverage/measure.c',
   'coverage/polygons.c',
   'coverage/redaction.c',
@@ -160,8 +161,9 @@ import('pkgconfig').generate(
   subdirs: 'gstreamer-1.0',
 )
 
+version_arg = '-DGLFX_VERSION="@0@"'.format(meson.project_version())
 plugin = shared_module('gstglfx', 'plugin.c',
-  c_args: '-DGLFX_VERSION="@0@"'.format(meson.project_version()),
+  c_args: version_arg,
   dependencies: gst_dep,
   link_with: library,
   install: true,
@@ -172,6 +174,10 @@ plugin_dir = meson.current_build_dir()
 
 devenv = environment()
 devenv.prepend('GST_PLUGIN_PATH', plugin_dir)
+if import('fs').is_dir('../models')
+  devenv.set('GLFX_MODEL_PATH', meson.project_source_root() / 'models')
+endif
 meson.add_devenv(devenv)
 
 subdir('tools')
+subdir('vision')

@@ -42,6 +42,7 @@ engine_files = files(
 )
 
 effect_files = files(
+  'background_ramp.glsl',
   'bloom.glsl',
   'bloom_bright.glsl',
   'blur.glsl',

@@ -1,5 +1,7 @@
 #include "coverage/boxmeta.h"
 
+#include "coverage/maskmeta.h"
+
 #ifdef HAVE_ANALYTICS
 #include <gst/analytics/analytics.h>
 #endif
@@ -21,9 +23,13 @@ glfx_boxes_read (GstBuffer *buffer)
 
   for (GstMeta *meta; (meta = gst_buffer_iterate_meta (buffer, &state));) {
     if (meta->info->api == GST_VIDEO_REGION_OF_INTEREST_META_API_TYPE) {
-      const GstVideoRegionOfInterestMeta *roi = (GstVideoRegionOfInterestMeta *) meta;
+      GstVideoRegionOfInterestMeta *roi = (GstVideoRegionOfInterestMeta *) meta;
+      const GstStructure *details = gst_video_region_of_interest_meta_get_param (roi, "detection");
 
       add_box (boxes, roi->roi_type, roi->x, roi->y, roi->w, roi->h);
+      if (details)
+        gst_structure_get_double (
+            details, "hold", &g_array_index (boxes, GlfxLabelledBox, boxes->len - 1).hold);
     }
 #ifdef HAVE_ANALYTICS
     if (meta->info->api == GST_ANALYTICS_RELATION_META_API_TYPE) {
@@ -43,13 +49,14 @@ glfx_boxes_read (GstBuffer *buffer)
 }
 
 static gboolean
-holds_boxes (const GstMeta *meta)
+is_finding (const GstMeta *meta)
 {
 #ifdef HAVE_ANALYTICS
   if (meta->info->api == GST_ANALYTICS_RELATION_META_API_TYPE)
     return TRUE;
 #endif
-  return meta->info->api == GST_VIDEO_REGION_OF_INTEREST_META_API_TYPE;
+  return meta->info->api == GST_VIDEO_REGION_OF_INTEREST_META_API_TYPE ||
+      meta->info->api == glfx_mask_meta_api_get_type ();
 }
 
 void
@@ -59,7 +66,7 @@ glfx_boxes_copy (GstBuffer *to, GstBuffer *from)
   gpointer state = NULL;
 
   for (GstMeta *meta; (meta = gst_buffer_iterate_meta (from, &state));) {
-    if (holds_boxes (meta))
+    if (is_finding (meta))
       meta->info->transform_func (to, meta, from, _gst_meta_transform_copy, &whole);
   }
 }

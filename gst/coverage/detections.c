@@ -337,7 +337,9 @@ glfx_detections_find (GlfxDetections *detections, const gchar *roi, gdouble hold
 
       if (detection->box.label != label)
         matches = glfx_roi_matches (roi, label = detection->box.label);
-      if (!matches)
+      if (!matches ||
+          (detection->box.hold > 0 &&
+              !is_held (detections, frame, MAX (hold - detection->box.hold, 0) * GST_SECOND)))
         continue;
 
       /* A box that holds still would otherwise count once for each frame of the hold. */

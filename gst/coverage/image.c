@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "coverage/imagefile.h"
+#include "coverage/maskmeta.h"
 #include "render/video/video.h"
 #include "shaders.h"
 
@@ -15,8 +16,10 @@ struct GlfxImage {
   GlfxImageFile file;
   GlfxTexture texture;
   GstGLContext *context;
-  /* Of a layer, for the current frame. */
+  /* Of a layer, for the current frame: from a pad, or else attached by an analyser. */
   const GlfxLayerMeta *layer;
+  GlfxMask attached;
+  gboolean was_attached;
 };
 
 static gboolean
@@ -62,15 +65,23 @@ glfx_image_get_location (const GlfxImage *image)
 gboolean
 glfx_image_prepare (GlfxImage *image, GstBuffer *buffer, GError **error)
 {
+  static const GlfxLayerMeta frameless[] = { { .timing = GLFX_LAYER_ON_TIME },
+    { .timing = GLFX_LAYER_STALE } };
   const gchar *name = image->location + 1;
 
   if (!is_layer (image))
     return TRUE;
 
   image->layer = glfx_buffer_find_layer (buffer, name);
+  image->attached = image->layer ? (GlfxMask){ NULL } : glfx_buffer_find_mask (buffer, name);
+  image->was_attached |= image->attached.codes != NULL;
+  if (!image->layer && image->was_attached)
+    image->layer = image->attached.codes ? &frameless[0] : &frameless[1];
   if (!image->layer)
     g_set_error (error, GST_RESOURCE_ERROR, GST_RESOURCE_ERROR_NOT_FOUND,
-        "There is no layer @%s: link a video to the pad sink_%s of the glfxbin", name, name);
+        "There is no layer @%s: %slink a video to the pad sink_%s of the glfxbin", name,
+        g_str_equal (name, "person") ? "put glfxperson straight before the glfxbin, or " : "",
+        name);
   return image->layer != NULL;
 }
 
@@ -78,6 +89,24 @@ GlfxLayerTiming
 glfx_image_get_timing (const GlfxImage *image)
 {
   return image->layer ? image->layer->timing : GLFX_LAYER_ON_TIME;
+}
+
+static GlfxPicture *
+upload_mask (GlfxCanvas *canvas, const GlfxMask *mask)
+{
+  const GlfxSpace *space =
+      glfx_space_new (canvas, &(GstVideoInfo){ .width = mask->width, .height = mask->height });
+  GlfxPicture *stored = glfx_picture_new_blank (
+      space, canvas->abilities->bytes, glfx_grid_cover (space->frame, 1, 1), TRUE);
+  gsize size;
+  const guint8 *codes = g_bytes_get_data (mask->codes, &size);
+  g_autofree guint32 *texels = g_new (guint32, size);
+
+  for (gsize i = 0; i < size; i++)
+    texels[i] = GUINT32_TO_LE (codes[i] * 0x010101U | 0xff000000);
+  if (stored->lease)
+    glfx_texture_upload (&stored->texture, canvas->context, GL_UNSIGNED_BYTE, texels);
+  return glfx_picture_mark_opaque (stored, TRUE);
 }
 
 GlfxPicture *
@@ -88,6 +117,8 @@ glfx_image_get_layer (const GlfxImage *image, const GlfxSpace *space)
   g_auto (GlfxVideo) video = { 0 };
   GlfxPicture *picture;
 
+  if (image->attached.codes)
+    return upload_mask (space->canvas, &image->attached);
   if (sync)
     gst_gl_sync_meta_wait (sync, space->canvas->context);
   if (layer->frame &&
@@ -158,7 +189,8 @@ glfx_image_get_mask (GlfxImage *image, const GlfxSpace *space, GlfxMaskChannel c
 
   GlfxPicture *mask = glfx_picture_derive (place (image, space, space->frame), glfx_mask_glsl);
   glfx_picture_set_constant (mask, "BY_ALPHA",
-      channel == GLFX_CHANNEL_AUTO ? image->file.means_alpha : channel == GLFX_CHANNEL_ALPHA);
+      channel == GLFX_CHANNEL_AUTO || image->attached.codes ? image->file.means_alpha
+                                                            : channel == GLFX_CHANNEL_ALPHA);
   mask->opaque = FALSE;
   return mask;
 }
@@ -180,7 +212,8 @@ GlfxPicture *
 glfx_image_fill (GlfxImage *image, const GlfxSpace *space)
 {
   const gdouble width = space->frame.max[GLFX_X], height = space->frame.max[GLFX_Y];
-  const gdouble shape = get_shape (image) / space->pixel_aspect;
+  const gdouble shape =
+      image->attached.codes ? width / height : get_shape (image) / space->pixel_aspect;
   GlfxPicture *filled = place (image, space,
       glfx_rect_grow (
           space->frame, MAX (height * shape - width, 0) / 2, MAX (width / shape - height, 0) / 2));

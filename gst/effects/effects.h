@@ -3,6 +3,7 @@
 
 #include "glfx/glfx.h"
 
+extern const GlfxEffectInfo glfx_background_info;
 extern const GlfxEffectInfo glfx_bloom_info;
 extern const GlfxEffectInfo glfx_blur_info;
 extern const GlfxEffectInfo glfx_fireflies_info;

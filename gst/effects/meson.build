@@ -1,4 +1,5 @@
 effects = static_library('glfx-effects', effect_shaders,
+  'background.c',
   'bloom.c',
   'blur.c',
   'cube.c',

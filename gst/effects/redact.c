@@ -32,7 +32,7 @@ get_level (const GlfxEffect *effect, const GlfxPicture *input, GlfxRect box)
   const gdouble whole = MAX (frame.max[GLFX_X] * aspect, frame.max[GLFX_Y]);
   const gdouble cell = MIN (side / glfx_effect_get_number (effect, "cells"), whole);
 
-  return MAX (ceil (log2 (cell) - 1e-9), LEAST_LEVEL);
+  return MAX (ceil (log2 (cell) - 1e-5), LEAST_LEVEL);
 }
 
 static GlfxPicture *

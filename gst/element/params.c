@@ -156,7 +156,7 @@ glfx_param_new_spec (const GlfxParam *param, const gchar *owner)
       return g_param_spec_enum (
           name, name, blurb, register_choice (param, owner), param->initial, flags);
     default:
-      return g_param_spec_string (name, name, blurb, NULL, flags);
+      return g_param_spec_string (name, name, blurb, param->initial_text, flags);
   }
 }
 
@@ -166,8 +166,12 @@ glfx_values_new (const GlfxEffectInfo *info)
   const guint count = glfx_params_count (info);
   GlfxValue *values = g_new0 (GlfxValue, count);
 
-  for (guint i = 0; i < count; i++)
-    values[i].number = glfx_params_get (info, i)->initial;
+  for (guint i = 0; i < count; i++) {
+    const GlfxParam *param = glfx_params_get (info, i);
+
+    values[i] = (GlfxValue){ param->initial,
+      param->initial_text ? g_ref_string_new (param->initial_text) : NULL };
+  }
   return values;
 }
 

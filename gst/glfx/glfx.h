@@ -68,8 +68,10 @@ typedef struct {
    * changes, and frees the result. NULL with an error refuses it. Since: 0.2 */
   gpointer (*read) (const gchar *path, GError **error);
   GDestroyNotify free;
+  /* What text, an image or a file starts as. Since: 0.2 */
+  const gchar *initial_text;
 
-  gpointer reserved[GST_PADDING - 2];
+  gpointer reserved[GST_PADDING - 3];
 } GlfxParam;
 
 typedef enum {

@@ -85,14 +85,10 @@ glfx_picture_draw_around (GlfxPicture *picture, const GlfxTarget *target, GlfxRe
 static void
 poison (GlfxCanvas *canvas, const GlfxTexture *texture, GlfxStorage storage)
 {
-  const GstGLFuncs *gl = canvas->context->gl_vtable;
   const gsize size = 4 * sizeof (gfloat) * texture->width * texture->height;
   g_autofree guint8 *nans = memset (g_malloc (size), 0xff, size);
 
-  gl->BindTexture (GL_TEXTURE_2D, texture->id);
-  gl->TexSubImage2D (
-      GL_TEXTURE_2D, 0, 0, 0, texture->width, texture->height, GL_RGBA, storage.type, nans);
-  gl->BindTexture (GL_TEXTURE_2D, 0);
+  glfx_texture_upload (texture, canvas->context, storage.type, nans);
 }
 
 GlfxPicture *

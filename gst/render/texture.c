@@ -68,6 +68,18 @@ glfx_texture_init (GlfxTexture *texture, GstGLContext *context, GlfxStorage stor
 }
 
 void
+glfx_texture_upload (
+    const GlfxTexture *texture, GstGLContext *context, guint type, gconstpointer texels)
+{
+  const GstGLFuncs *gl = context->gl_vtable;
+
+  gl->BindTexture (GL_TEXTURE_2D, texture->id);
+  gl->TexSubImage2D (
+      GL_TEXTURE_2D, 0, 0, 0, texture->width, texture->height, GL_RGBA, type, texels);
+  gl->BindTexture (GL_TEXTURE_2D, 0);
+}
+
+void
 glfx_texture_clear (GlfxTexture *texture, GstGLContext *context)
 {
   if (texture->id)

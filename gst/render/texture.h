@@ -18,6 +18,9 @@ gboolean glfx_texture_check_size (GstGLContext *context, gint width, gint height
  * filters linearly. */
 gboolean glfx_texture_init (GlfxTexture *texture, GstGLContext *context, GlfxStorage storage,
     gint width, gint height, gconstpointer texels, GError **error);
+/* Fills all of it. @type is that of its storage. */
+void glfx_texture_upload (
+    const GlfxTexture *texture, GstGLContext *context, guint type, gconstpointer texels);
 /* Does nothing to a texture that is all zero. */
 void glfx_texture_clear (GlfxTexture *texture, GstGLContext *context);
 

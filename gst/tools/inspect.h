@@ -1,8 +1,13 @@
 /* What glfx-render needs to know of EFFECTS before it starts. */
-
 #pragma once
 
 #include <gst/gst.h>
 
+typedef struct {
+  gboolean faces, person;
+  /* Of the effects that want faces: the widest roi-margin, the first start and the last end. */
+  gdouble margin, start, end;
+} Needs;
+
 /* Fails if the effects of the glfxbin @bin could change nothing here. */
-gboolean effects_check (GstElement *bin, GError **error);
+gboolean effects_inspect (GstElement *bin, Needs *needs, GError **error);

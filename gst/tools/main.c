@@ -48,6 +48,8 @@ parse_arguments (Job *job, gint argc, gchar **argv, GError **error)
         "Feed the layer @NAME from a video or a picture", "NAME=FILE" },
     { "duration", 't', 0, G_OPTION_ARG_STRING, &duration,
         "Stop after this long; a picture otherwise gives 5 seconds", "SECONDS" },
+    { "save-boxes", 0, 0, G_OPTION_ARG_FILENAME, &job->box_file,
+        "Write the faces that roi=face finds as a box file", "FILE" },
     { "no-audio", 0, 0, G_OPTION_ARG_NONE, &job->no_audio, "Leave out the audio", NULL },
     { "overwrite", 'y', 0, G_OPTION_ARG_NONE, &job->overwrite, "Replace OUT if it exists", NULL },
     { "version", 0, 0, G_OPTION_ARG_NONE, &version, "Print the version", NULL },
@@ -106,6 +108,7 @@ main (int argc, char **argv)
   /* Not g_printerr, which would spoil file names that the locale cannot spell. */
   if (!render (&job, &error))
     fprintf (stderr, "glfx-render: %s\n", error->message);
+  g_free (job.box_file);
   interrupt_pass_on ();
   return error ? EXIT_FAILURE : EXIT_SUCCESS;
 }

@@ -1,6 +1,7 @@
 glfx_render = executable('glfx-render',
   '../compat/media.c',
   '../coverage/exif.c',
+  'census.c',
   'containers.c',
   'cutter.c',
   'decoder.c',

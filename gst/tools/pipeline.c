@@ -26,6 +26,8 @@ package_of (const gchar *factory)
     const gchar *package;
   } packages[] = {
     { "glfxbin", "glfx, or add its folder to GST_PLUGIN_PATH" },
+    { "glfxfaces", "glfx with its plugin glfxvision, which needs OpenCV" },
+    { "glfxperson", "glfx with its plugin glfxvision, which needs OpenCV" },
     { "x264enc", "gstreamer1.0-plugins-ugly" },
     { "x265enc", "gstreamer1.0-plugins-bad" },
     { "avenc_aac", "gstreamer1.0-libav" },

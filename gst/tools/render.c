@@ -2,6 +2,7 @@
 
 #include <stdio.h>
 
+#include "census.h"
 #include "cutter.h"
 #include "decoder.h"
 #include "encoder.h"
@@ -25,6 +26,8 @@ typedef struct {
   Input *inputs;
   GstElement *sink;
   Cutter cutter;
+  Needs needs;
+  Census census;
 } Render;
 
 static gboolean
@@ -39,6 +42,23 @@ add_layer (Render *self, GstElement *effects, const gchar *name, Input *layer, G
   if (!pad || GST_PAD_LINK_FAILED (gst_pad_link (layer->video, pad)))
     return fail (error, "cannot use '%s' as the layer '%s'", layer->path, name);
   return TRUE;
+}
+
+/* They run in a thread of their own, beside the effects. */
+static gboolean
+add_analysers (Render *self, GstPad **video, GError **error)
+{
+  const gboolean wants_person = self->needs.person &&
+      !g_ptr_array_find_with_equal_func (self->job->layer_names, "person", g_str_equal, NULL);
+
+  if (self->job->box_file && !self->needs.faces)
+    return fail (error, "--save-boxes needs an effect with roi=face");
+  if (!self->needs.faces && !wants_person)
+    return TRUE;
+  if ((self->needs.faces && !pipeline_append (self->pipeline, video, "glfxfaces", error)) ||
+      (wants_person && !pipeline_append (self->pipeline, video, "glfxperson", error)))
+    return FALSE;
+  return pipeline_append (self->pipeline, video, "queue", error) != NULL;
 }
 
 /* Opens the main input, and returns the pad of the frames to render. */
@@ -56,6 +76,8 @@ add_source (Render *self, GError **error)
     return NULL;
 
   GstPad *video = input->video;
+  if (!add_analysers (self, &video, error))
+    return NULL;
   self->cutter.end = self->format->muxer ? self->job->duration : 0;
   if (self->format->muxer && !input->decoder) {
     g_autoptr (GstCaps) rate = gst_caps_from_string (STILL_CAPS);
@@ -78,14 +100,21 @@ static gboolean
 build (Render *self, GError **error)
 {
   const Job *job = self->job;
-  GstPad *video = add_source (self, error);
-  GstElement *effects = video ? pipeline_append (self->pipeline, &video, "glfxbin", error) : NULL;
+  GstPad *video = NULL;
+  GstElement *effects = pipeline_append (self->pipeline, &video, "glfxbin", error);
   if (!effects)
     return FALSE;
 
   g_object_set (effects, "effects", job->effects, NULL);
-  if (!effects_check (effects, error))
+
+  g_autoptr (GstPad) sink = gst_element_get_static_pad (effects, "sink");
+  GstPad *source = effects_inspect (effects, &self->needs, error) ? add_source (self, error) : NULL;
+  if (!source)
     return FALSE;
+  if (GST_PAD_LINK_FAILED (gst_pad_link (source, sink)))
+    return fail (error, "the effects do not take this kind of video");
+  if (self->needs.faces)
+    census_attach (&self->census, sink, &self->needs, job->box_file != NULL);
   for (guint i = 0; i < job->layer_names->len; i++) {
     if (!add_layer (self, effects, job->layer_names->pdata[i], &self->inputs[i + 1], error))
       return FALSE;
@@ -144,6 +173,16 @@ render (const Job *job, GError **error)
   if (!output)
     return FALSE;
 
+  g_autoptr (Output) boxes =
+      job->box_file ? output_new (job->box_file, job->inputs, job->overwrite, error) : NULL;
+  if (job->box_file && !boxes)
+    return FALSE;
+
+  g_autofree gchar *place = g_canonicalize_filename (output->target, NULL);
+  g_autofree gchar *other = boxes ? g_canonicalize_filename (boxes->target, NULL) : NULL;
+  if (g_strcmp0 (place, other) == 0)
+    return fail (error, "--save-boxes needs another file than OUT");
+
   g_autofree Input *inputs = g_new0 (Input, job->inputs->len);
   g_autoptr (GstElement) pipeline = gst_object_ref_sink (gst_pipeline_new (NULL));
   Render self = { job, format, output, GST_BIN (pipeline), inputs };
@@ -159,7 +198,12 @@ render (const Job *job, GError **error)
   for (guint i = 0; i < job->inputs->len; i++)
     input_clear (&inputs[i]);
 
-  if (!done || !output_commit (output, error))
+  done = done && (!boxes || output_write (boxes, self.census.box_file, error)) &&
+      output_commit (output, error) && (!boxes || output_commit (boxes, error));
+  if (done && self.needs.faces)
+    census_print (&self.census);
+  census_clear (&self.census);
+  if (!done)
     return FALSE;
   if (interrupt_count () > 0 && format->muxer) {
     fprintf (stderr, "glfx-render: interrupted; '%s' holds the first %u frames\n", job->output,

@@ -6,6 +6,7 @@
 typedef struct {
   const gchar *output;
   const gchar *effects;
+  gchar *box_file;        /* To save the faces in, or NULL. */
   GPtrArray *inputs;      /* Paths: the main input, then the layers. */
   GPtrArray *layer_names; /* Of inputs 1 and up. */
   GstClockTime duration;  /* Or GST_CLOCK_TIME_NONE. */

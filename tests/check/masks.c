@@ -354,9 +354,62 @@ GST_START_TEST (colour_hidden_in_a_picture_does_not_bleed_out)
 }
 GST_END_TEST
 
+/* As docs/vision.md tells other analysers to: the left half is the person. */
+static Picture *
+render_with_person (Rig *rig, const Picture *picture, gboolean has_mask)
+{
+  g_autoptr (GstSample) frame = frame_encode (picture, "format=RGBA");
+  g_autofree guint8 *codes = g_malloc0 (picture->width);
+
+  memset (codes, 0xff, picture->width / 2);
+
+  g_autoptr (GBytes) bytes = g_bytes_new (codes, picture->width);
+  if (has_mask)
+    gst_structure_set (gst_custom_meta_get_structure (gst_buffer_add_custom_meta (
+                           gst_sample_get_buffer (frame), "GlfxMaskMeta")),
+        "name", G_TYPE_STRING, "person", "width", G_TYPE_INT, picture->width, "height", G_TYPE_INT,
+        1, "codes", G_TYPE_BYTES, bytes, NULL);
+
+  g_autoptr (GstSample) output = rig_process (rig, frame);
+  return frame_decode (output);
+}
+
+GST_START_TEST (an_attached_person_leaves_no_halo_and_without_one_all_is_blurred)
+{
+  g_autoptr (Rig) rig = rig_new_bin (
+      __i__ ? "blur radius=12 mask=@person region-invert=true" : "background radius=12");
+  g_autoptr (Picture) input = scene_edge (64, 32, 32, 0xffff0000, 0xff0000ff);
+  g_autoptr (Picture) blurred = reference_gaussian (input, 6, 6);
+
+  for (gint frame = 0; frame < 3; frame++) {
+    g_autoptr (Picture) actual = render_with_person (rig, input, frame != 1);
+
+    assert_within (actual, frame == 1 ? blurred : input, 3, "frame %d", frame);
+    fail_if (rig->passed_through);
+  }
+}
+GST_END_TEST
+
+GST_START_TEST (a_background_is_replaced_behind_the_person)
+{
+  g_autoptr (Picture) green = scene_flat (8, 8, 0xff00ff00),
+                      input = scene_flat (64, 32, 0xffff0000);
+  g_autoptr (Picture) expected = scene_edge (64, 32, 32, 0xffff0000, 0xff00ff00);
+  g_autoptr (Rig) rig = rig_new_bin ("background image=%s", temp_png ("green.png", green));
+  g_autoptr (Picture) actual = render_with_person (rig, input, TRUE);
+  g_autofree gchar *error = effects_error ("background");
+
+  assert_within (actual, expected, 0, "replaced");
+  assert_mentions (error, "glfxperson");
+}
+GST_END_TEST
+
 void
 add_tests (TCase *tests)
 {
+  tcase_add_loop_test (
+      tests, an_attached_person_leaves_no_halo_and_without_one_all_is_blurred, 0, 2);
+  tcase_add_test (tests, a_background_is_replaced_behind_the_person);
   tcase_add_test (tests, an_opaque_file_is_read_by_luma);
   tcase_add_test (tests, a_translucent_file_is_read_by_alpha);
   tcase_add_test (tests, one_clear_pixel_decides_the_channel);

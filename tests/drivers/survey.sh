@@ -35,7 +35,7 @@ cpu = 'aarch64'
 endian = 'little'
 END
   [[ -e $folder/build/build.ninja ]] ||
-    meson setup --cross-file "$folder/arm64.ini" -Dbuildtype=plain "$folder/build" "$here/../.."
+    meson setup --cross-file "$folder/arm64.ini" -Dbuildtype=plain -Dvision=disabled "$folder/build" "$here/../.."
   ninja -C "$folder/build" gst/libgstglfx.so tests/drivers/glfx-survey
   mkdir -p "$folder/plugins"
   ln -sf "$arm_libraries"/gstreamer-1.0/libgst{coreelements,videotestsrc,opengl}.so "$folder/plugins"

@@ -66,6 +66,8 @@ supply_image (const gchar *name)
   g_auto (GStrv) parts = g_strsplit (error ? error : "", "\"", 3);
   g_autoptr (Picture) image = scene_ramps (9, 7);
 
+  if (error && strstr (error, "@person"))
+    return g_strdup_printf ("%s subject=\"%s\"", name, temp_png ("supplied.png", image));
   if (!error || !strstr (error, "set \""))
     return g_strdup (name);
   fail_unless (g_strv_length (parts) == 3, "%s", error);

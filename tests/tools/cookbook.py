@@ -7,25 +7,24 @@ import sys
 import unittest
 from pathlib import Path
 
-from support import SOURCE_DIR, ffmpeg, main
+from support import HAS_MODELS, PORTRAIT, SOURCE_DIR, ffmpeg, main
 
 CAMERA = "videotestsrc is-live=true num-buffers=3 pattern=checkers-4"
 WINDOW = "videoconvert ! video/x-raw,format=RGB ! pngenc ! multifilesink location=out.png"
 
-# What stands in for the devices, the detector and the segmenter.
+# What stands in for the devices.
 STAND_INS = {
+    r"v4l2src(?= ! glfx(faces|person))": "filesrc location=people.mp4 ! decodebin",
     r"v4l2src ! image/jpeg": f"{CAMERA} ! video/x-raw,format=Y42B ! jpegenc ! image/jpeg",
     r"v4l2src": CAMERA,
     r"width=1280,height=720": "width=320,height=180",
     r"video-sink=autovideosink": f"video-sink='{WINDOW}' audio-sink=fakesink",
     r"autovideosink|v4l2sink device=\S+": WINDOW,
-    r"facedetect display=false": "video/x-raw,format=RGB ! standindetector",
-    r"YOUR-SEGMENTER": "videobalance contrast=0 brightness=1 ! videoconvert ! videoscale"
-                       " ! video/x-raw,format=GRAY8,width=32,height=48 ! videobox right=-32",
 }
 
 # The look at some points, given as fractions of the frame and a time.
 ALL_SMOOTH = {(0.5, 0.5): "smooth", (0.2, 0.8): "smooth"}
+FACE_HIDDEN = {(0.44, 0.25): "black", (0.9, 0.1): "sharp"}
 EXPECTED = {
     "A video or a picture": ALL_SMOOTH,
     "A file in gst-launch": ALL_SMOOTH,
@@ -42,10 +41,14 @@ EXPECTED = {
     "A zone on a camera": {(0.85, 0.15): "black", (0.7, 0.4): "sharp"},
     "A highlight": {(0.5, 0.5): "sharp", (0.1, 0.1): "dim"},
     "A fixed privacy zone": {(0.8, 0.2): "black", (0.3, 0.2): "sharp", (0.8, 0.7): "sharp"},
-    "Faces from a detector": {(0.5, 0.5): "black", (0.08, 0.5): "sharp"},
+    "Every face": FACE_HIDDEN,
+    "Faces, with corrections": FACE_HIDDEN,
+    "Faces on a camera": FACE_HIDDEN,
     "Boxes from your own program": {(0.5, 0.5): "black", (0.08, 0.5): "sharp"},
+    "Blur behind a person": {(0.9, 0.1): "smooth"},
+    "A picture behind a person": {(0.9, 0.1): "blue"},
     "Background blur with no mask": {(0.5, 0.6): "sharp", (0.05, 0.1): "smooth"},
-    "Background blur with a live mask": {(0.25, 0.5): "sharp", (0.75, 0.5): "smooth"},
+    "Background blur with your own mask": {(0.25, 0.5): "sharp", (0.75, 0.5): "smooth"},
     "A green screen": {(0.25, 0.5): "sharp", (0.75, 0.5): "blue"},
     "C": ALL_SMOOTH,
     "Python": ALL_SMOOTH,
@@ -59,6 +62,9 @@ def setUpModule():
            "-pix_fmt rgb24 -frames:v 1 in.png "
            "-vf format=yuv420p,drawbox=80:0:80:120:0x00ff00:fill green.mp4")
     ffmpeg("-f lavfi -i color=blue:size=64x64 -frames:v 1 beach.jpg")
+    ffmpeg("-f lavfi -i color=white:size=32x48:duration=1,pad=64:48 mask.mp4")
+    if PORTRAIT.exists():
+        ffmpeg(f"-i {PORTRAIT} -i in.png -filter_complex overlay=400:0 -pix_fmt yuv420p people.mp4")
 
 
 def blocks():
@@ -104,7 +110,10 @@ class Cookbook(unittest.TestCase):
     def test_blocks(self):
         for heading, language, text in blocks():
             with self.subTest(heading):
-                for old in Path().glob("out.*"):
+                if re.search("people|glfxfaces|glfxperson", text) and not (HAS_MODELS and PORTRAIT.exists()):
+                    self.skipTest("no models, or no portrait")
+
+                for old in *Path().glob("out.*"), *Path().glob("faces.csv"):
                     old.unlink()
                 result = run(language, text)
                 self.assertEqual(result.returncode, 0, result.stderr)

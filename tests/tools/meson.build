@@ -11,13 +11,11 @@ tools_env = environment(test_env + {
 tools_env.prepend('PATH', fs.parent(glfx_render.full_path()), fs.parent(hide_boxes.full_path()),
   gst_tools_dir)
 
-detector = shared_module('gststandin', 'detector.c', dependencies: [gst_dep, gst_video_dep])
-tools_env.append('GST_PLUGIN_PATH', meson.current_build_dir())
 tools_env.set('GST_REGISTRY', meson.current_build_dir() / 'registry.bin')
 
-foreach name : ['cookbook', 'logs',  'redaction', 'reference', 'render']
+foreach name : ['cookbook', 'logs',  'redaction', 'reference', 'render', 'vision']
   test(name, python, args: files(name + '.py'), suite: 'tools', env: tools_env,
-    depends: [plugin, glfx_render, hide_boxes, detector], timeout: 300)
+    depends: [plugin, glfx_render, vision_plugin, hide_boxes], timeout: 300)
 endforeach
 
 # For .ci/lint.

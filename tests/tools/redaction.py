@@ -126,7 +126,7 @@ class Refusals(RenderCase):
             "": "names no effect",
             " [ | ] ": "names no effect",
             "redact roi=plate": "nothing here finds boxes for roi=plate",
-            "[ roi=* blur ]": "nothing here finds boxes",
+            "[ roi=face,car blur ]": "nothing here finds boxes",
             "redact region-x=80 region-y=60 region-width=200 region-height=40": "off the frame",
             "redact mask=black.png": "covered no pixel",
             "redact start=9": "covered no pixel",

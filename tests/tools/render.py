@@ -244,7 +244,7 @@ class Refusals(Case):
 
     def test_effects(self):
         self.refuse("radius", "clip.mp4", "out.mp4", "blur radius=-1")
-        self.refuse("person", "clip.mp4", "out.mp4", "blur mask=@person")
+        self.refuse("matte", "clip.mp4", "out.mp4", "blur mask=@matte")
         self.refuse("filesink", "clip.mp4", "out.mp4", "blur ! filesink location=made")
 
     def test_usage(self):

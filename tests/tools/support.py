@@ -12,6 +12,10 @@ import unittest
 from pathlib import Path
 
 SOURCE_DIR = Path(os.environ["GLFX_SOURCE_DIR"])
+MODELS = Path(os.environ.setdefault("GLFX_MODEL_PATH", str(SOURCE_DIR / "models")))
+PORTRAIT = Path(os.environ.get("GLFX_TEST_PORTRAIT", "none"))
+YUNET, SELFIE = "face_detection_yunet_2023mar.onnx", "selfie_segmentation.onnx"
+HAS_MODELS = (MODELS / YUNET).exists() and (MODELS / SELFIE).exists()
 MESON_SKIP = 77
 
 

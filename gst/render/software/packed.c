@@ -22,7 +22,7 @@ void
 glfx_plane_pack (GlfxPlane *plane, const GlfxSpace *space, GlfxGrid grid, guint channels)
 {
   const GlfxAbilities *abilities = space->canvas->abilities;
-  const GstGLFuncs *gl = space->canvas->context->gl_vtable;
+
   GlfxGrid with_padding = grid;
 
   with_padding.count[GLFX_X] =
@@ -34,12 +34,8 @@ glfx_plane_pack (GlfxPlane *plane, const GlfxSpace *space, GlfxGrid grid, guint 
   plane->channels = channels;
   plane->texels = glfx_picture_new_stored (space, texture, grid);
   plane->texels->lease = blank->lease;
-  if (blank->lease && plane->map.flags & GST_MAP_READ) {
-    gl->BindTexture (GL_TEXTURE_2D, texture->id);
-    gl->TexSubImage2D (GL_TEXTURE_2D, 0, 0, 0, texture->width, texture->height, GL_RGBA,
-        GL_UNSIGNED_BYTE, plane->map.data);
-    gl->BindTexture (GL_TEXTURE_2D, 0);
-  }
+  if (blank->lease && plane->map.flags & GST_MAP_READ)
+    glfx_texture_upload (texture, space->canvas->context, GL_UNSIGNED_BYTE, plane->map.data);
 }
 
 void

@@ -1,0 +1,195 @@
+"""Faces and people, on the public-domain portrait that ./dev test unpacks from python3-skimage."""
+
+import csv
+import functools
+import http.server
+import math
+import os
+import shlex
+import shutil
+import subprocess
+import threading
+import unittest
+from pathlib import Path
+
+from support import (HAS_MODELS, MODELS, PORTRAIT, SELFIE, SOURCE_DIR, YUNET, RenderCase, ffmpeg, main,
+                     mean_error, pixels, probe, run)
+
+H264 = "-c:v libx264 -preset veryfast -crf 12 -pix_fmt yuv420p"
+# Of the portrait's 512 pixels, from brow to chin.
+FACE = 178, 70, 92, 108
+
+needs_models = unittest.skipUnless(HAS_MODELS, "no models")
+needs_portrait = unittest.skipUnless(PORTRAIT.exists(), "no portrait")
+
+
+def frames(path):
+    """Each as rows of grey."""
+    stream = probe(path)["streams"][0]
+    width, height = stream["width"], stream["height"]
+    data = ffmpeg(f"-i {path} -fps_mode passthrough -pix_fmt gray -f rawvideo -")
+    rows = [data[i:i + width] for i in range(0, len(data), width)]
+    return [rows[i:i + height] for i in range(0, len(rows), height)]
+
+
+def brightest(rows, x, y, width, height):
+    """Of that part of a box which is on the frame."""
+    left, right = max(round(x), 0), max(round(x + width), 0)
+    return max((max(row[left:right], default=0) for row in rows[round(y):round(y + height)]))
+
+
+def launch(line):
+    return subprocess.run(["gst-launch-1.0", "-q", *shlex.split(line)], capture_output=True, timeout=60)
+
+
+@needs_models
+@needs_portrait
+class Faces(RenderCase):
+    def hide(self, source, output, *options, effects="redact roi=face"):
+        result = run("-y", *options, source, output, effects)
+        self.assertEqual(result.returncode, 0, result.stderr)
+        return result.stderr
+
+    def test_a_face_of_any_size(self):
+        for width in 100, 150, 333, 1000, 2700:
+            with self.subTest(width):
+                ffmpeg(f"-i {PORTRAIT} -vf scale={width}:{width} in.jpg")
+                self.hide("in.jpg", "out.png")
+                (rows,) = frames("out.png")
+                self.assertEqual(brightest(rows, *(n * width / 512 for n in FACE)), 0)
+                self.assertGreater(sum(map(sum, rows)) / width ** 2, 50)
+
+    def test_a_face_that_fills_the_frame_or_lies_on_the_seam_of_two_tiles(self):
+        ffmpeg(f"-i {PORTRAIT} -vf crop=110:120:170:64,scale=1100:1200 close.png")
+        self.hide("close.png", "out.png")
+        self.assertEqual(brightest(frames("out.png")[0], 80, 60, 920, 1080), 0)
+        for x in 820, 850, 885, 920, 965:
+            ffmpeg(f"-i {PORTRAIT} -vf scale=128:128,pad=1920:200:{x}:20 wide.png")
+            self.hide("wide.png", "out.png")
+            self.assertEqual(brightest(frames("out.png")[0], x + 44, 37, 23, 27), 0, x)
+
+    def test_a_head_that_tilts(self):
+        ffmpeg(f"-loop 1 -r 30 -i {PORTRAIT} -vf crop=320:240:64:4,rotate='PI/6*sin(2*PI*t)' "
+               f"-frames:v 30 {H264} tilt.mp4")
+        self.assertIn("covered 1 face in 30 of 30 frames", self.hide("tilt.mp4", "out.mp4"))
+        for number, rows in enumerate(frames("out.mp4")):
+            angle = math.pi / 6 * math.sin(2 * math.pi * number / 30)
+            for x, y in (-40, -54), (40, -54), (-30, 50), (30, 50):
+                self.assertLess(brightest(rows, 159 + x * math.cos(angle) - y * math.sin(angle),
+                                          119 + x * math.sin(angle) + y * math.cos(angle), 2, 2), 16)
+
+    def test_a_face_that_enters_and_is_lost_and_the_saved_boxes(self):
+        blank = "drawbox=150:30:150:180:gray:fill:enable='between(n,30,34)'"
+        ffmpeg(f"-f lavfi -i color=gray:size=480x270:rate=30 -loop 1 -r 30 -i {PORTRAIT} -filter_complex "
+               f"\"[1]{blank}[p];[0][p]overlay=x='-330+300*t':y=0\" -frames:v 50 {H264} walk.mkv")
+        for style in "fill", "mosaic":
+            self.hide("walk.mkv", "found.mkv", "--save-boxes=faces.csv", effects=f"redact style={style} roi=face")
+            self.render("walk.mkv", "again.mkv", f"redact style={style} box-file=faces.csv", "-y")
+            self.assertEqual(frames("again.mkv"), frames("found.mkv"))
+            for number, rows in enumerate(frames("found.mkv") if style == "fill" else []):
+                self.assertLess(brightest(rows, FACE[0] - 330 + 10 * number, *FACE[1:]), 24, number)
+        rows = list(csv.DictReader(Path("faces.csv").read_text().splitlines()))
+        self.assertEqual({row["track"] for row in rows if float(row["confidence"]) > 0.85}, {"1"})
+
+    def test_no_face_is_said_and_is_no_error(self):
+        ffmpeg(f"-f lavfi -i color=white:size=160x120 -frames:v 3 {H264} empty.mp4")
+        self.assertEqual(self.hide("empty.mp4", "out.mp4"), "glfx-render: found no face in 3 frames\n")
+        self.refuse("roi=plate", "empty.mp4", "none.mp4", "redact roi=face,plate")
+        self.refuse("needs an effect with roi=face", "--save-boxes=b.csv", "empty.mp4", "none.mp4", "blur")
+        self.refuse("another file", "--save-boxes=./none.mp4", "empty.mp4", "none.mp4", "blur roi=face")
+
+    def test_any_format_passes_untouched_and_is_understood(self):
+        for name in "I420", "NV12", "YUY2", "P010_10LE", "GRAY8", "BGRx", "RGB", "v210":
+            source = (f"filesrc location={PORTRAIT} ! pngdec ! videoconvert ! videoscale ! "
+                      f"video/x-raw,format={name},width=252,height=254,pixel-aspect-ratio=1/1")
+            with self.subTest(name):
+                plain = launch(f"{source} ! fdsink").stdout
+                self.assertGreater(len(plain), 252 * 254 - 1)
+                self.assertEqual(launch(f"{source} ! glfxfaces ! glfxperson ! fdsink").stdout, plain)
+                data = launch(f"{source} ! glfxfaces ! glfxbin effects='redact roi=face' ! "
+                              "video/x-raw,format=GRAY8 ! fdsink").stdout
+                self.assertLess(max(data[60 * 252 + 90:60 * 252 + 130]), 17)
+                self.assertGreater(max(data[200 * 252:201 * 252]), 128)
+
+    def test_live_frames_do_not_wait(self):
+        import gi
+        gi.require_version("Gst", "1.0")
+        from gi.repository import Gst
+        Gst.init(None)
+        for live, expected in (True, 20), (False, 5):
+            pipeline = Gst.parse_launch(
+                f"appsrc name=in is-live={live} format=time caps=video/x-raw,format=GRAY8,width=64,height=64,"
+                "framerate=30/1 ! glfxfaces ! appsink name=out sync=false async=false")
+            pipeline.set_state(Gst.State.PLAYING)
+            for number in range(20):
+                frame = Gst.Buffer.new_wrapped(bytes(64 * 64))
+                frame.pts = number * 34 * Gst.MSECOND
+                pipeline.get_by_name("in").emit("push-buffer", frame)
+            count = 0
+            while pipeline.get_by_name("out").emit("try-pull-sample", (30 if count < expected else 1) * Gst.SECOND):
+                count += 1
+            pipeline.set_state(Gst.State.NULL)
+            self.assertEqual(count, expected)
+
+
+@needs_models
+@needs_portrait
+class People(RenderCase):
+    def test_the_person_stays_and_the_rest_goes(self):
+        ffmpeg("-f lavfi -i color=blue:size=64x64 -frames:v 1 blue.png")
+        face, flag = "crop=60:60:195:95", "crop=60:100:10:10"
+        self.render(PORTRAIT, "blurred.png", "background", "-y")
+        self.render(PORTRAIT, "replaced.png", "background image=blue.png", "-y")
+        self.render(PORTRAIT, "stage.png", "theatre subject=@person background=blue.png intensity=0", "-y")
+        self.render(PORTRAIT, "all.png", "blur radius=40", "-y")
+        for output in "blurred.png", "replaced.png", "stage.png":
+            self.assertLess(mean_error(pixels(output, face), pixels(PORTRAIT, face)), 1)
+        self.assertLess(mean_error(pixels("blurred.png", flag), pixels("all.png", flag)), 3)
+        self.assertGreater(mean_error(pixels("blurred.png", flag), pixels(PORTRAIT, flag)), 10)
+        self.assertLess(mean_error(pixels("replaced.png", flag), b"\0\0\xff" * 6000), 2)
+
+    def test_a_room_with_nobody_in_it_is_blurred_whole(self):
+        ffmpeg(f"-i {PORTRAIT} -vf crop=150:200:362:0,scale=320:240 room.png")
+        self.render("room.png", "out.png", "background", "-y")
+        self.render("room.png", "all.png", "blur radius=40", "-y")
+        self.assertLess(mean_error(pixels("out.png"), pixels("all.png")), 0.3)
+
+
+class Models(RenderCase):
+    def test_a_missing_or_damaged_one_stops_all(self):
+        ffmpeg("-f lavfi -i color=white:size=64x64 -frames:v 1 in.png")
+        Path("my models").mkdir()
+        env = os.environ | {"GLFX_MODEL_PATH": "my models"}
+        self.refuse("glfx-get-models 'my models'", "in.png", "o.png", "redact roi=face", env=env)
+        Path("my models", SELFIE).write_text("<html>")
+        self.refuse("damaged", "in.png", "o.png", "background", env=env)
+
+    @needs_models
+    def test_one_of_another_layout_is_refused(self):
+        Path("cut.onnx").write_bytes((MODELS / YUNET).read_bytes()[:9000])
+        for element, model in ("faces", MODELS / SELFIE), ("person", MODELS / YUNET), ("faces", "cut.onnx"):
+            result = launch(f"videotestsrc num-buffers=40 ! glfx{element} model={model} ! filesink location=o")
+            self.assertIn(b"must be an ONNX file with the layout", result.stderr)
+            self.assertEqual((result.returncode, Path("o").read_bytes()), (1, b""))
+
+    @needs_models
+    def test_they_are_downloaded_and_checked(self):
+        for name, place in ((YUNET, f"opencv/face_detection_yunet/resolve/main/{YUNET}"),
+                            (SELFIE, "onnx-community/mediapipe_selfie_segmentation/resolve/main/onnx/model.onnx")):
+            served = Path("hub", place)
+            served.parent.mkdir(parents=True)
+            shutil.copyfile(MODELS / name, served)
+        handler = functools.partial(http.server.SimpleHTTPRequestHandler, directory="hub")
+        with http.server.HTTPServer(("127.0.0.1", 0), handler) as server:
+            threading.Thread(target=server.serve_forever, daemon=True).start()
+            env = os.environ | {"HF_ENDPOINT": f"http://127.0.0.1:{server.server_port}", "no_proxy": "*"}
+            script = SOURCE_DIR / "gst/vision/glfx-get-models"
+            self.assertEqual(subprocess.run([script, "good"], env=env).returncode, 0)
+            served.write_text("another")
+            self.assertEqual(subprocess.run([script, "bad"], env=env).returncode, 1)
+            server.shutdown()
+        self.assertEqual(sorted(os.listdir("good")), [YUNET, SELFIE])
+        self.assertEqual(os.listdir("bad"), [YUNET])
+
+
+main(["glfxfaces", "x264enc", "avdec_h264", "pngdec"], modules=["gi"])
