@@ -7,7 +7,7 @@ import sys
 import unittest
 from pathlib import Path
 
-from support import HAS_MODELS, PORTRAIT, SOURCE_DIR, ffmpeg, main
+from support import HAS_MODELS, PORTRAIT, SOURCE_DIR, ffmpeg, has_element, main
 
 CAMERA = "videotestsrc is-live=true num-buffers=3 pattern=checkers-4"
 WINDOW = "videoconvert ! video/x-raw,format=RGB ! pngenc ! multifilesink location=out.png"
@@ -67,6 +67,10 @@ def setUpModule():
         ffmpeg(f"-i {PORTRAIT} -i in.png -filter_complex overlay=400:0 -pix_fmt yuv420p people.mp4")
 
 
+def can_see():
+    return HAS_MODELS and PORTRAIT.exists() and has_element("glfxfaces")
+
+
 def blocks():
     """The heading, language and text of each."""
     page = (SOURCE_DIR / "docs/cookbook.md").read_text()
@@ -110,8 +114,8 @@ class Cookbook(unittest.TestCase):
     def test_blocks(self):
         for heading, language, text in blocks():
             with self.subTest(heading):
-                if re.search("people|glfxfaces|glfxperson", text) and not (HAS_MODELS and PORTRAIT.exists()):
-                    self.skipTest("no models, or no portrait")
+                if re.search("people|glfxfaces|glfxperson", text) and not can_see():
+                    self.skipTest("no glfxvision, models or portrait")
 
                 for old in *Path().glob("out.*"), *Path().glob("faces.csv"):
                     old.unlink()

@@ -69,7 +69,7 @@ class RenderCase(unittest.TestCase):
 
 
 def has_element(name):
-    return subprocess.run(["gst-inspect-1.0", "--exists", name]).returncode == 0
+    return subprocess.run(["gst-inspect-1.0", name], capture_output=True).returncode == 0
 
 
 def main(elements=(), modules=()):
