@@ -10,7 +10,8 @@
  *                                       without a body, such as "vec4 source (vec2 p);"
  *
  * or a mixture of the two. p is in pixels from the top left. Colours are premultiplied by alpha. */
-#pragma once
+#ifndef GLFX_H
+#define GLFX_H
 
 #include <gst/gst.h>
 
@@ -251,3 +252,5 @@ GLFX_API gint glfx_loop_bound (gint count);
 #define GLFX_NOISE_PERIOD 753
 
 G_END_DECLS
+
+#endif

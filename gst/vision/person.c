@@ -95,7 +95,7 @@ annotate (GlfxAnalyser *analyser, GstBuffer *buffer, const GstVideoInfo *info, g
     const gfloat across = mask[i - (i % SIDE > 0)] + mask[i + (i % SIDE < SIDE - 1)];
     const gfloat down = mask[i < SIDE ? i : i - SIDE] + mask[i < AREA - SIDE ? i + SIDE : i];
 
-    codes[i] = (2 * mask[i] + across + down) / 6 * G_MAXUINT8 + 0.5F;
+    codes[i] = lrintf ((2 * mask[i] + across + down) / 6 * G_MAXUINT8);
   }
   glfx_buffer_add_mask (buffer, "person", &(GlfxMask){ bytes, SIDE, SIDE });
 }

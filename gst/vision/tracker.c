@@ -167,8 +167,8 @@ locate (const Track *track, gdouble time)
     face.box = glfx_rect_unite (face.box,
         glfx_rect_intersect (find_reach (track, next - 1, time), find_reach (track, next, time)));
     face.box = glfx_rect_unite (face.box, after->face.box);
-  } else if (after || time - before->time <= GLFX_TRACK_REACH ||
-      track->n_missed <= MIN_HELD_FRAMES) {
+  } else if (after ||
+      (before && (time - before->time <= GLFX_TRACK_REACH || track->n_missed <= MIN_HELD_FRAMES))) {
     face = (GlfxFace){ find_reach (track, after ? next : next - 1, time),
       (after ? after : before)->face.confidence };
   }

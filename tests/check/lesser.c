@@ -201,6 +201,7 @@ void
 add_tests (TCase *tests)
 {
   isolate_tests ();
+  tcase_add_checked_fixture (tests, NULL, context_release);
   tcase_add_test (tests, a_skipped_draw_is_no_frame);
   tcase_add_test (tests, a_replaced_shader_is_no_frame);
   tcase_add_test (tests, half_precision_is_refused);

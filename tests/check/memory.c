@@ -52,6 +52,8 @@ copy_to_dmabuf (GstBuffer *buffer)
 GST_START_TEST (a_dmabuf_goes_to_glupload)
 {
   skip_unless (!GST_CHECK_VERSION (1, 24, 0), "glupload offers only the DRM formats of a GPU");
+  skip_unless (gst_gl_context_get_gl_platform (context_get ()) == GST_GL_PLATFORM_EGL,
+      "only EGL imports DMABufs");
 
   g_autoptr (Rig) rig =
       rig_new_bin ("redact roi=face roi-hold=0 roi-margin=0 region-width=0.5 ! " TINT);

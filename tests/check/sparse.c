@@ -23,12 +23,23 @@ render_with_floats (const gchar *effect, const Picture *input)
   return picture;
 }
 
+/* A crowd of fireflies adds up to more than bytes hold. A blur that leaves out a soft subject
+ * divides by small weights, which magnifies their rounding. */
+static gchar *
+describe_for_bytes (gint index)
+{
+  g_autoptr (Picture) edge = scene_edge (64, 48, 16, 0xffffffff, 0xff000000);
+  const gchar *name = effect_name (index);
+
+  if (g_str_equal (name, "glfxbackground"))
+    return g_strdup_printf ("%s region-width=0.5 subject=%s", name, temp_png ("edge.png", edge));
+  return g_strconcat (effect_launch (index), " region-width=0.5",
+      g_str_equal (name, "glfxfireflies") ? " count=3" : "", NULL);
+}
+
 GST_START_TEST (every_effect_draws_in_bytes)
 {
-  /* A crowd of fireflies adds up to more than bytes hold. */
-  const gchar *sparing = g_str_equal (effect_name (__i__), "glfxfireflies") ? " count=3" : "";
-  g_autofree gchar *effect =
-      g_strconcat (effect_launch (__i__), sparing, " region-width=0.5", NULL);
+  g_autofree gchar *effect = describe_for_bytes (__i__);
   g_autoptr (Picture) photo = scene_photo (64, 48);
   g_autoptr (Rig) rig = rig_new ("%s", effect);
   g_autoptr (Picture) right = coverage_of_boxes (64, 48, &(Box){ 32, 0, 32, 48 }, 1);
