@@ -301,7 +301,7 @@ finish (GlfxEffect *effect, GlfxPicture *input, GlfxPicture *result, GlfxPicture
 
   if (is_tinted (effect))
     result = glfx_picture_multiply (result, glfx_effect_get_colour (effect, "tint"));
-  if (effect->drawing.erases && amount)
+  if (effect->drawing.erases && amount && mix == 1)
     input = glfx_redaction_seal (effect->frame, input, result, effect->drawing.coverage);
   if (mix < 1)
     amount = glfx_picture_multiply (amount, glfx_picture_new_grey (input->space, mix));
