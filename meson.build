@@ -27,6 +27,7 @@ gst_controller_dep = dependency('gstreamer-controller-1.0', version: gst_version
 csv_dep = cc.find_library('csv', has_headers: 'csv.h')
 egl_dep = dependency('egl')
 gio_dep = dependency('gio-2.0')
+json_dep = dependency('json-glib-1.0', include_type: 'system')
 pixbuf_dep = dependency('gdk-pixbuf-2.0')
 analytics_dep = dependency('gstreamer-analytics-1.0', required: get_option('analytics'))
 math_dep = cc.find_library('m', required: false)

@@ -46,6 +46,7 @@ core_checks = [
   'pointer',
   'refusals',
   'textures',
+  'shader_formats',
   'shader_parsing',
   'upstream',
 ]

@@ -126,7 +126,8 @@ glfx_effect_mark_erasing (GlfxEffect *effect)
 void
 glfx_effect_keep (GlfxEffect *effect, const gchar *name, GlfxPicture *picture)
 {
-  glfx_history_keep (effect->session.history, name, effect->n_frames, picture);
+  glfx_history_keep (
+      effect->session.history, name, effect->n_frames, picture, picture->space->canvas->storage);
 }
 
 GlfxPicture *

@@ -223,18 +223,43 @@ set_filter (const GstGLFuncs *gl, GLint filter)
   gl->TexParameteri (GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, filter);
 }
 
+/* Where GLES 2 cannot do it, the texture would read as black. */
+static void
+set_extras (const GlfxCanvas *canvas, const GlfxSampler *sampler, gboolean in_use)
+{
+  const GstGLFuncs *gl = canvas->context->gl_vtable;
+  const gint width = sampler->texture.width, height = sampler->texture.height;
+  const GLint wrap = in_use && sampler->repeats ? GL_REPEAT : GL_CLAMP_TO_EDGE;
+
+  if (canvas->abilities->is_gles2 && (width & (width - 1) || height & (height - 1)) &&
+      !gst_gl_context_check_feature (canvas->context, "GL_OES_texture_npot"))
+    return;
+  gl->TexParameteri (GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, wrap);
+  gl->TexParameteri (GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, wrap);
+  if (!sampler->mipmaps || canvas->abilities->is_gles2)
+    return;
+  gl->TexParameteri (
+      GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, in_use ? GL_LINEAR_MIPMAP_LINEAR : GL_LINEAR);
+  if (in_use)
+    gl->GenerateMipmap (GL_TEXTURE_2D);
+}
+
 /* A texture is left to filter linearly, as GStreamer has it. See also SNAPS in stored.glsl. */
 static void
 bind_texture (const GlfxCanvas *canvas, const GlfxSampler *sampler, guint unit, gboolean in_use)
 {
   const GstGLFuncs *gl = canvas->context->gl_vtable;
+  const gboolean has_extras = sampler->texture.id && (sampler->mipmaps || sampler->repeats);
 
   gl->ActiveTexture (GL_TEXTURE0 + unit);
   if (in_use) {
     gl->BindTexture (GL_TEXTURE_2D, sampler->texture.id);
     gl->Uniform1i (sampler->location, unit);
   }
-  if (sampler->nearest && canvas->nearest)
+
+  if (has_extras)
+    set_extras (canvas, sampler, in_use);
+  if (sampler->nearest && canvas->nearest && !has_extras)
     canvas->bind_sampler (unit, in_use ? canvas->nearest : 0);
   else if (sampler->nearest && !sampler->texture.shared)
     set_filter (gl, in_use ? GL_NEAREST : GL_LINEAR);

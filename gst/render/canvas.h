@@ -71,6 +71,8 @@ typedef struct {
   gint location;
   GlfxTexture texture;
   gboolean nearest;
+  /* Only for a texture that is not shared. */
+  gboolean mipmaps, repeats;
 } GlfxSampler;
 
 /* Draws over the target with @program, which is in use, and an array of GlfxSampler. */

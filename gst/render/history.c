@@ -24,7 +24,8 @@ glfx_history_new (void)
 }
 
 void
-glfx_history_keep (GHashTable *history, const gchar *name, guint64 frame, GlfxPicture *picture)
+glfx_history_keep (GHashTable *history, const gchar *name, guint64 frame, GlfxPicture *picture,
+    GlfxStorage storage)
 {
   GlfxCanvas *canvas = picture->space->canvas;
   const GlfxGrid grid = glfx_grid_cover (picture->space->frame, 1, 1);
@@ -39,7 +40,7 @@ glfx_history_keep (GHashTable *history, const gchar *name, guint64 frame, GlfxPi
   GlfxTexture *texture = &entry->textures[frame % 2];
   if (texture->width != grid.count[GLFX_X] || texture->height != grid.count[GLFX_Y]) {
     glfx_texture_clear (texture, canvas->context);
-    if (!glfx_texture_init (texture, canvas->context, canvas->storage, grid.count[GLFX_X],
+    if (!glfx_texture_init (texture, canvas->context, storage, grid.count[GLFX_X],
             grid.count[GLFX_Y], NULL, &error))
       glfx_canvas_fail (canvas, error);
   }

@@ -1,6 +1,7 @@
 #include "shader/assembly.h"
 
 #include "render/canary.h"
+#include "shader/conditionals.h"
 #include "shader/globals.h"
 #include "shader/modifier.h"
 #include "shader/shadertoy.h"
@@ -46,34 +47,62 @@ is_shadertoy (const GlfxCode *shader)
   return glfx_code_mentions (shader, "mainImage") && !find_main (shader);
 }
 
+static GlfxCode *
+read_code (const gchar *name, const gchar *text, gboolean is_complete)
+{
+  GlfxCode *code = glfx_code_from_text (name, text);
+
+  glfx_code_drop_dead_branches (code, (GlfxPreprocessor){ is_complete });
+  return code;
+}
+
+static GlfxCode *
+wrap (const GlfxCode *code, const GlfxSource *shader)
+{
+  g_autoptr (GlfxCode) common =
+      shader->common ? glfx_code_from_text (shader->common->name, shader->common->text) : NULL;
+  GlfxCode *result = glfx_code_new ();
+
+  glfx_code_add (result, "%s", shader->prologue ? shader->prologue : "");
+  if (common)
+    glfx_code_copy (result, common, 0, common->tokens->len);
+  glfx_code_copy (result, code, 0, code->tokens->len);
+  glfx_code_add (result, "%s", shader->epilogue ? shader->epilogue : "");
+  return glfx_code_seal (result);
+}
+
 /* Returns a main shader with its modifier in it, and raises @version to what they ask for. */
 static GlfxCode *
 combine (const GlfxSource *shader, const gchar *built_in, const GlfxSource *modifier,
     const GlfxCompiler *compiler, GlfxVersion *version, GError **error)
 {
-  g_autoptr (GlfxCode) code = shader ? glfx_code_from_text (shader->name, shader->text)
-                                     : glfx_code_from_text (NULL, built_in);
+  const gboolean is_wrapped = shader && (shader->prologue || shader->common);
+  g_autoptr (GlfxCode) code = read_code (
+      shader ? shader->name : NULL, shader ? shader->text : built_in, !modifier && !is_wrapped);
 
-  if (shader && !glfx_code_mentions (code, "main") && !is_shadertoy (code)) {
+  if (shader && !is_wrapped && !glfx_code_mentions (code, "main") && !is_shadertoy (code)) {
     (void) glfx_shader_fail (error,
         "%s: there is no main() or mainImage() in this; give a snippet as a modifier instead",
         shader->name);
     return NULL;
   }
   if (modifier) {
-    g_autoptr (GlfxCode) snippet = glfx_code_from_text (modifier->name, modifier->text);
+    g_autoptr (GlfxCode) snippet = read_code (modifier->name, modifier->text, !shader);
     advance (&code, glfx_modifier_insert (snippet, code, error));
   }
-  if (!code || !glfx_version_raise (version, code, compiler, error))
+  if (!code)
     return NULL;
-  return g_steal_pointer (&code);
+  if (is_wrapped)
+    advance (&code, wrap (code, shader));
+  glfx_code_drop_dead_branches (code, (GlfxPreprocessor){ .is_complete = TRUE });
+  return glfx_version_raise (version, code, compiler, error) ? g_steal_pointer (&code) : NULL;
 }
 
 /* A vertex shader that knows nothing of v_texcoord still gives it to the fragment shader. */
 static gboolean
 lacks_texcoord (const GlfxSource *vertex)
 {
-  g_autoptr (GlfxCode) code = vertex ? glfx_code_from_text (NULL, vertex->text) : NULL;
+  g_autoptr (GlfxCode) code = vertex ? read_code (NULL, vertex->text, TRUE) : NULL;
 
   return code && !glfx_code_mentions (code, "v_texcoord");
 }
@@ -101,6 +130,7 @@ finish (GlfxAssembly *assembly, GlfxCode **code, GlfxVersion version, const Glfx
 {
   gboolean is_vertex = code == &assembly->vertex;
 
+  glfx_code_drop_dead_branches (*code, (GlfxPreprocessor){ TRUE, version.number, version.es });
   advance (code, glfx_declare_inputs (*code, is_vertex));
   glfx_list_uniforms (*code, assembly->uniforms);
   advance (code, glfx_merge_declarations (*code));
@@ -113,7 +143,7 @@ glfx_assemble (
 {
   g_autoptr (GlfxAssembly) assembly = g_new0 (GlfxAssembly, 1);
   GlfxCode **vertex = &assembly->vertex, **fragment = &assembly->fragment;
-  GlfxVersion version = glfx_version_plain (compiler);
+  GlfxVersion version = compiler->prefers_newest ? compiler->newest : glfx_version_plain (compiler);
 
   assembly->uniforms = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
   *vertex = combine (sources[GLFX_SOURCE_VERTEX], glfx_user_vertex_vert,
@@ -129,12 +159,18 @@ glfx_assemble (
   if (assembly->is_shadertoy) {
     if (version.number == glfx_version_plain (compiler).number)
       version = glfx_version_shadertoy (compiler);
-    advance (fragment, glfx_shadertoy_adapt (*fragment));
+    advance (fragment,
+        glfx_shadertoy_adapt (
+            *fragment, sources[GLFX_SOURCE_FRAGMENT] && sources[GLFX_SOURCE_FRAGMENT]->is_buffer));
   }
   if (glfx_code_mentions (*fragment, "v_texcoord") && find_main (*vertex) &&
       lacks_texcoord (sources[GLFX_SOURCE_VERTEX]))
     advance (vertex, add_lines_at (*vertex, find_main (*vertex), "v_texcoord = a_texcoord;\n"));
 
+  for (const gchar *const *word =
+           (const gchar *const[]){ "textureLod", "texture2DLod", "textureGrad", NULL };
+       *word; word++)
+    assembly->reads_levels |= glfx_code_mentions (*fragment, *word);
   add_canary (vertex, fragment, compiler);
   finish (assembly, vertex, version, compiler);
   finish (assembly, fragment, version, compiler);

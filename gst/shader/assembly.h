@@ -4,20 +4,13 @@
 #include "shader/dialect.h"
 #include "shader/source.h"
 
-typedef enum {
-  GLFX_SOURCE_VERTEX,
-  GLFX_SOURCE_VERTEX_MODIFIER,
-  GLFX_SOURCE_FRAGMENT,
-  GLFX_SOURCE_MODIFIER,
-  GLFX_N_SOURCES,
-} GlfxSourceRole;
-
 typedef struct {
   GlfxCode *vertex;
   GlfxCode *fragment;
   /* As glfx_list_uniforms() fills it. A driver would leave out those that have no effect. */
   GHashTable *uniforms;
   gboolean is_shadertoy;
+  gboolean reads_levels;
 } GlfxAssembly;
 
 /* Any of @sources may be NULL. They must outlive the result. */

@@ -160,8 +160,30 @@ give (GlfxBindings *bindings, const GlfxSetting *setting, GError **error)
   return TRUE;
 }
 
+/* Other programs take whatever numbers there are: one fills a vector, and a colour may lack alpha.
+ */
+static void
+give_default (GlfxBindings *bindings, const GlfxSetting *setting)
+{
+  GlfxBinding *binding = g_hash_table_lookup (bindings->by_name, setting->name);
+
+  if (binding && binding->slot->type->kind == GLFX_KIND_SAMPLER) {
+    give (bindings, setting, NULL);
+    return;
+  }
+
+  g_autoptr (GArray) numbers = binding ? glfx_setting_get_numbers (setting, 0, NULL) : NULL;
+  for (guint i = 0; numbers && numbers->len > 0 && i < GLFX_TYPE_WIDTH (binding->slot->type); i++) {
+    binding->numbers[i] = i < numbers->len ? g_array_index (numbers, gdouble, i)
+        : numbers->len == 1                ? binding->numbers[0]
+                                           : 1;
+    binding->is_given = TRUE;
+  }
+}
+
 GlfxBindings *
-glfx_bindings_new (const GlfxUserProgram *program, const gchar *text, GError **error)
+glfx_bindings_new (
+    const GlfxUserProgram *program, const GArray *defaults, const GArray *settings, GError **error)
 {
   g_autoptr (GlfxBindings) bindings = g_new (GlfxBindings, 1);
 
@@ -180,14 +202,13 @@ glfx_bindings_new (const GlfxUserProgram *program, const gchar *text, GError **e
       g_hash_table_insert (bindings->by_name, binding->slot->name, binding);
   }
 
-  g_autoptr (GArray) settings = glfx_settings_parse (text ? text : "", error);
-  gboolean succeeded = settings != NULL;
-  for (guint i = 0; succeeded && i < settings->len; i++)
-    succeeded = give (bindings, &g_array_index (settings, GlfxSetting, i), error);
-  if (succeeded)
-    return g_steal_pointer (&bindings);
-  g_prefix_error (error, "uniforms: ");
-  return NULL;
+  for (guint i = 0; i < defaults->len; i++)
+    give_default (bindings, &g_array_index (defaults, GlfxSetting, i));
+  for (guint i = 0; i < settings->len; i++) {
+    if (!give (bindings, &g_array_index (settings, GlfxSetting, i), error))
+      return NULL;
+  }
+  return g_steal_pointer (&bindings);
 }
 
 void
@@ -218,18 +239,31 @@ glfx_bindings_offer (
 }
 
 gboolean
-glfx_bindings_find_float (
-    const GlfxBindings *bindings, const gchar *name, const GlfxSlot **found, GError **error)
+glfx_bindings_drive (GlfxBindings *bindings, const gchar *name, gdouble value, GError **error)
 {
+  static const gchar components[] = "xyzwrgba";
+  g_autofree gchar *variable = g_strdup (name);
+  gchar *dot = strrchr (variable, '.');
+  const gchar *component =
+      dot && dot[1] && !dot[2] && !g_hash_table_contains (bindings->by_name, name)
+      ? strchr (components, dot[1])
+      : NULL;
+  const guint index = component ? (component - components) % 4 : 0;
   Target target;
 
-  *found = NULL;
-  if (!find_target (bindings, name, &target, error))
+  if (component)
+    *dot = '\0';
+  if (!find_target (bindings, variable, &target, error))
     return FALSE;
   if (target.n_used == 0)
     return TRUE;
-  if (target.n_used > 1 || !g_str_equal (target.first->slot->type->name, "float"))
-    return glfx_shader_fail (error, "the uniform %s is not a single float", name);
-  *found = target.first->slot;
+
+  const GlfxType *type = target.first->slot->type;
+  if (target.n_used > 1 || type->kind == GLFX_KIND_SAMPLER || type->columns > 1 ||
+      (component ? index >= type->rows : type->rows > 1))
+    return glfx_shader_fail (error,
+        "the uniform %s is not a single float, int or bool, or a component such as centre.x", name);
+  target.first->numbers[index] = type->kind == GLFX_KIND_FLOAT ? value : round (value);
+  target.first->is_given = TRUE;
   return TRUE;
 }

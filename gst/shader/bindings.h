@@ -21,16 +21,17 @@ typedef struct {
   GHashTable *by_name;
 } GlfxBindings;
 
-/* @text is the `uniforms` property, or NULL. @program must outlive the result. */
-GlfxBindings *glfx_bindings_new (const GlfxUserProgram *program, const gchar *text, GError **error);
+/* Both arrays are of GlfxSetting. @program must outlive the result. */
+GlfxBindings *glfx_bindings_new (
+    const GlfxUserProgram *program, const GArray *defaults, const GArray *settings, GError **error);
 void glfx_bindings_free (GlfxBindings *bindings);
 
 /* Gives a built-in value to the uniform of that name, if there is one that it fits. */
 void glfx_bindings_offer (
     GlfxBindings *bindings, const gchar *name, const gfloat *numbers, gsize n_numbers);
 
-/* Finds the float that an `animate` track drives. @found is NULL if the shader does not use it. */
-gboolean glfx_bindings_find_float (
-    const GlfxBindings *bindings, const gchar *name, const GlfxSlot **found, GError **error);
+/* Sets the number that an `animate` track drives: a scalar, or a component such as "centre.x". */
+gboolean glfx_bindings_drive (
+    GlfxBindings *bindings, const gchar *name, gdouble value, GError **error);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (GlfxBindings, glfx_bindings_free)

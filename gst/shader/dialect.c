@@ -193,7 +193,7 @@ add_precision (GlfxCode *result, GlfxVersion version)
 
 /* Whether we have said the same in our own way, or it would put the lines' numbers out. */
 static gboolean
-is_baked (const GlfxCode *code, const GlfxStatement *statement)
+is_replaced (const GlfxCode *code, const GlfxStatement *statement)
 {
   const GlfxToken *first = glfx_code_token (code, statement->start);
   guint length = statement->end - statement->start;
@@ -219,7 +219,7 @@ glfx_translate (
   for (guint i = 0; i < code->statements->len; i++) {
     const GlfxStatement *statement = glfx_code_statement (code, i);
     is_extension[i] =
-        glfx_code_is_directive (code, statement, "extension") && !is_baked (code, statement);
+        glfx_code_is_directive (code, statement, "extension") && !is_replaced (code, statement);
   }
   add_version (result, code, version, compiler);
   glfx_hoist (code, is_extension, result, rest);
@@ -229,7 +229,7 @@ glfx_translate (
   for (guint i = 0; i < rest->statements->len; i++) {
     const GlfxStatement *statement = glfx_code_statement (rest, i);
 
-    if (!is_baked (rest, statement))
+    if (!is_replaced (rest, statement))
       glfx_code_copy_renamed (
           result, rest, statement->start, statement->end, (const gchar *const *) renames);
   }

@@ -18,6 +18,8 @@ typedef struct {
   gboolean has_conversions;
   /* It may be too small for a shader, and not say so. */
   gboolean skips_draws;
+  /* A shader that names no version gets the newest, not the most portable. */
+  gboolean prefers_newest;
 } GlfxCompiler;
 
 /* The version for shaders that name none. */

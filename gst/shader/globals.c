@@ -28,6 +28,7 @@ static const struct {
   { "uniform", "vec4", "iDate", "" },
   { "uniform", "int", "iFrame", "" },
   { "uniform", "float", "iFrameRate", "" },
+  { "uniform", "float", "iGlobalTime", "" },
   { "uniform", "vec4", "iMouse", "" },
   { "uniform", "vec3", "iResolution", "" },
   { "uniform", "float", "iSampleRate", "" },

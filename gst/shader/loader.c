@@ -27,9 +27,10 @@ static void
 drop_shader (GlfxLoader *loader)
 {
   g_clear_pointer (&loader->images, g_hash_table_unref);
-  g_clear_pointer (&loader->bindings, glfx_bindings_free);
-  g_clear_pointer (&loader->program, glfx_user_program_free);
-  g_clear_pointer (&loader->waiting, glfx_user_program_free);
+  g_clear_pointer (&loader->bindings, g_ptr_array_unref);
+  g_clear_pointer (&loader->settings, g_array_unref);
+  g_clear_pointer (&loader->shader, glfx_user_shader_free);
+  g_clear_pointer (&loader->waiting, glfx_user_shader_free);
 }
 
 void
@@ -83,47 +84,49 @@ compile (GlfxLoader *loader, GstGLContext *context, GError **error)
   GlfxSource *sources[GLFX_N_SOURCES] = { NULL };
   gboolean readable = TRUE;
 
-  g_clear_pointer (&loader->waiting, glfx_user_program_free);
+  g_clear_pointer (&loader->waiting, glfx_user_shader_free);
   glfx_watch_keep_only (loader->source_files, NULL);
   for (GlfxSourceRole role = 0; role < GLFX_N_SOURCES; role++) {
     if (loader->texts[2 * role + 1])
       glfx_watch_add (loader->source_files, loader->texts[2 * role + 1]);
     readable = readable && read_source (loader, role, &sources[role], error);
   }
+
+  g_autoptr (GlfxRecipe) recipe = glfx_recipe_new (sources);
+  readable = readable &&
+      glfx_recipe_recognise_format (recipe, loader->texts[2 * GLFX_SOURCE_FRAGMENT + 1], error);
+  for (guint i = 0; i < recipe->paths->len; i++)
+    glfx_watch_add (loader->source_files, recipe->paths->pdata[i]);
   if (readable)
-    loader->waiting = glfx_user_program_new (context, sources, error);
-  for (GlfxSourceRole role = 0; role < GLFX_N_SOURCES; role++)
-    g_clear_pointer (&sources[role], glfx_source_free);
+    loader->waiting = glfx_user_shader_new (context, g_steal_pointer (&recipe), error);
   return loader->waiting != NULL;
 }
 
-static gboolean
-check_tracks (const GlfxEffect *effect, const GlfxBindings *bindings, GError **error)
+gboolean
+glfx_loader_animate (GPtrArray *bindings, const GlfxEffect *effect, GError **error)
 {
   const GlfxAnimation *animation = effect->animation;
 
   for (guint i = 0; animation && i < glfx_animation_get_n_tracks (animation); i++) {
     const gchar *name = glfx_animation_get_name (animation, i);
-    const GlfxSlot *slot;
 
-    if (glfx_animation_is_open (animation, i) &&
-        !glfx_bindings_find_float (bindings, name, &slot, error)) {
-      g_prefix_error (
-          error, "animate: the track \"%s\" is no property that can be animated, and  ", name);
-      return FALSE;
+    for (guint pass = 0; pass < bindings->len && glfx_animation_is_open (animation, i); pass++) {
+      if (!glfx_bindings_drive (bindings->pdata[pass], name,
+              glfx_animation_get_value (animation, i, effect->frame->time), error)) {
+        g_prefix_error (
+            error, "animate: the track \"%s\" is no property that can be animated, and ", name);
+        return FALSE;
+      }
     }
   }
   return TRUE;
 }
 
-/* Those in @reusable, which may be NULL, are not read again. */
-static GHashTable *
+/* Adds to @images. Those in @reusable, which may be NULL, are not read again. */
+static gboolean
 load_images (GlfxLoader *loader, const GlfxEffect *effect, const GlfxBindings *bindings,
-    GHashTable *reusable, GError **error)
+    gboolean flipped, GHashTable *reusable, GHashTable *images, GError **error)
 {
-  g_autoptr (GHashTable) images = g_hash_table_new_full (
-      g_str_hash, g_str_equal, g_free, (GDestroyNotify) glfx_sampler_image_unref);
-
   for (guint i = 0; i < bindings->n_items; i++) {
     const gchar *location = bindings->items[i].image;
     if (!location || g_hash_table_contains (images, location))
@@ -133,42 +136,84 @@ load_images (GlfxLoader *loader, const GlfxEffect *effect, const GlfxBindings *b
     if (!image && *location != '@')
       glfx_watch_add (loader->image_files, location);
     image = image ? g_rc_box_acquire (image)
-                  : glfx_sampler_image_new (
-                        effect->session.context, location, bindings->program->is_shadertoy, error);
+                  : glfx_sampler_image_new (effect->session.context, location, flipped, error);
     if (image)
       g_hash_table_insert (images, g_strdup (location), image);
     if (!image || !glfx_sampler_image_prepare (image, effect->frame->buffer, error)) {
-      g_prefix_error (error, "uniforms: %s: ", bindings->items[i].slot->name);
-      return NULL;
+      g_prefix_error (error, "%s: ", bindings->items[i].slot->name);
+      return FALSE;
     }
   }
-  return g_steal_pointer (&images);
+  return TRUE;
 }
 
-/* Gives the newest program its values, and puts both in force. */
+/* Fails without a required image, and warns of those that stay black. */
+static gboolean
+check_images (const GlfxRecipe *recipe, const GArray *settings, GstElement *element, GError **error)
+{
+  g_autoptr (GHashTable) seen = g_hash_table_new (g_str_hash, g_str_equal);
+
+  for (guint i = 0; i < settings->len; i++)
+    g_hash_table_add (seen, g_array_index (settings, GlfxSetting, i).name);
+  if (recipe->required && !g_hash_table_contains (seen, recipe->required))
+    return glfx_shader_fail (error,
+        "a transition needs a picture to go to: give %s=FILE or %s=@LAYER", recipe->required,
+        recipe->required);
+  for (guint i = 0; i < recipe->n_passes * G_N_ELEMENTS (recipe->passes->channels); i++) {
+    const GlfxChannel *channel = &recipe->passes[i / 4].channels[i % 4];
+
+    if (channel->kind == GLFX_READS_IMAGE && channel->name &&
+        g_hash_table_add (seen, (gpointer) channel->sampler))
+      GST_ELEMENT_WARNING (element, RESOURCE, NOT_FOUND,
+          ("Shadertoy's %s is not here, so %s is black. Give a picture with uniforms=%s=FILE.",
+              channel->name, channel->sampler, channel->sampler),
+          (NULL));
+  }
+  return TRUE;
+}
+
+/* Gives the newest shader its values, and puts both in force. */
 static gboolean
 put_in_force (GlfxLoader *loader, const GlfxEffect *effect, gboolean reread_images, GError **error)
 {
-  const GlfxUserProgram *program = loader->waiting ? loader->waiting : loader->program;
-  g_autoptr (GlfxBindings) bindings =
-      glfx_bindings_new (program, glfx_effect_get_text (effect, "uniforms"), error);
-
-  if (!bindings || !check_tracks (effect, bindings, error))
-    return FALSE;
-
+  const GlfxUserShader *shader = loader->waiting ? loader->waiting : loader->shader;
+  const GlfxRecipe *recipe = shader->recipe;
   const gboolean reuse =
-      !reread_images && loader->program && loader->program->is_shadertoy == program->is_shadertoy;
-  GHashTable *images = load_images (loader, effect, bindings, reuse ? loader->images : NULL, error);
-  if (!images)
+      !reread_images && loader->shader && loader->shader->recipe->is_flipped == recipe->is_flipped;
+  const gchar *text = glfx_effect_get_text (effect, "uniforms");
+  g_autoptr (GArray) settings = glfx_settings_parse (text ? text : "", error);
+  g_autoptr (GPtrArray) all = g_ptr_array_new_with_free_func ((GDestroyNotify) glfx_bindings_free);
+  g_autoptr (GHashTable) images = g_hash_table_new_full (
+      g_str_hash, g_str_equal, g_free, (GDestroyNotify) glfx_sampler_image_unref);
+  gboolean good = settings && check_images (recipe, settings, effect->frame->element, error);
+
+  for (guint i = 0; good && i < recipe->n_passes; i++) {
+    GlfxBindings *bindings =
+        glfx_bindings_new (shader->programs->pdata[i], recipe->defaults, settings, error);
+
+    if (bindings)
+      g_ptr_array_add (all, bindings);
+    good = bindings &&
+        load_images (loader, effect, bindings, recipe->is_flipped, reuse ? loader->images : NULL,
+            images, error);
+  }
+  if (!good)
+    g_prefix_error (error, "uniforms: ");
+  if (!good || !glfx_loader_animate (all, effect, error))
     return FALSE;
 
-  GlfxUserProgram *newest =
-      loader->waiting ? g_steal_pointer (&loader->waiting) : g_steal_pointer (&loader->program);
+  /* Another shader's targets mean nothing to this one. */
+  if (loader->waiting && (recipe->n_passes > 1 || recipe->passes[0].target))
+    g_hash_table_remove_all (effect->session.history);
+
+  GlfxUserShader *newest =
+      loader->waiting ? g_steal_pointer (&loader->waiting) : g_steal_pointer (&loader->shader);
   drop_shader (loader);
-  loader->program = newest;
-  loader->bindings = g_steal_pointer (&bindings);
-  loader->images = images;
-  glfx_watch_keep_only (loader->image_files, images);
+  loader->shader = newest;
+  loader->settings = g_steal_pointer (&settings);
+  loader->bindings = g_steal_pointer (&all);
+  loader->images = g_steal_pointer (&images);
+  glfx_watch_keep_only (loader->image_files, loader->images);
   return TRUE;
 }
 
@@ -197,9 +242,9 @@ follow_changes (GlfxLoader *loader, const GlfxEffect *effect, GError **error)
   }
   if (!new_sources && !new_values && !new_images)
     return TRUE;
-  if ((new_sources || !loader->program) && !compile (loader, effect->session.context, error)) {
+  if ((new_sources || !loader->shader) && !compile (loader, effect->session.context, error)) {
     /* Values that came with the bad source may still suit the shader that stays. */
-    if (loader->program && (new_values || new_images))
+    if (loader->shader && (new_values || new_images))
       put_in_force (loader, effect, new_images, NULL);
     return FALSE;
   }

@@ -14,15 +14,17 @@ enum {
 
 typedef struct {
   /* What is in force. All are NULL until something has loaded, and while nothing is set. */
-  GlfxUserProgram *program;
-  GlfxBindings *bindings;
+  GlfxUserShader *shader;
+  /* Of GlfxSetting, from `uniforms`, and a GlfxBindings for each pass. */
+  GArray *settings;
+  GPtrArray *bindings;
   /* From a location to its GlfxSamplerImage. */
   GHashTable *images;
 
   /*< private >*/
   gboolean has_loaded;
   /* A program that has compiled, and waits for values that fit it. */
-  GlfxUserProgram *waiting;
+  GlfxUserShader *waiting;
   /* GRefStrings, as they were when last tried. */
   gchar *texts[GLFX_N_LOADER_TEXTS];
   GlfxWatch *source_files;
@@ -32,6 +34,9 @@ typedef struct {
 /* @loader is all zero. */
 void glfx_loader_init (GlfxLoader *loader);
 void glfx_loader_clear (GlfxLoader *loader);
+
+/* Gives the uniforms the values that `animate` has for this frame. */
+gboolean glfx_loader_animate (GPtrArray *bindings, const GlfxEffect *effect, GError **error);
 
 /* Call for each frame. Once something has loaded, a bad change only posts a warning. */
 gboolean glfx_loader_update (GlfxLoader *loader, GlfxEffect *effect, GError **error);

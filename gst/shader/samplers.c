@@ -3,8 +3,6 @@
 #include "coverage/imagefile.h"
 #include "shaders.h"
 
-#include <gst/gl/gstglfuncs.h>
-
 struct GlfxSamplerImage {
   GstGLContext *context;
   /* NULL for a file. */
@@ -62,33 +60,14 @@ flip_rows (GlfxImageFile *file)
   }
 }
 
-/* Shadertoy's pictures repeat, which its shaders count on for noise and patterns. */
-static void
-make_repeat (GstGLContext *context, const GlfxTexture *texture)
-{
-  const GstGLFuncs *gl = context->gl_vtable;
-  const gboolean is_power_of_two =
-      !(texture->width & (texture->width - 1)) && !(texture->height & (texture->height - 1));
-
-  /* There, such a texture would read as black. */
-  if (!is_power_of_two && glfx_abilities_of (context)->is_gles2 &&
-      !gst_gl_context_check_feature (context, "GL_OES_texture_npot"))
-    return;
-
-  gl->BindTexture (GL_TEXTURE_2D, texture->id);
-  gl->TexParameteri (GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, GL_REPEAT);
-  gl->TexParameteri (GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, GL_REPEAT);
-  gl->BindTexture (GL_TEXTURE_2D, 0);
-}
-
 static gboolean
-load_file (GlfxSamplerImage *image, const gchar *path, gboolean is_shadertoy, GError **error)
+load_file (GlfxSamplerImage *image, const gchar *path, gboolean flipped, GError **error)
 {
   GlfxImageFile file;
 
   if (!glfx_image_file_read_straight (&file, path, error))
     return FALSE;
-  if (is_shadertoy)
+  if (flipped)
     flip_rows (&file);
 
   g_autofree guint8 *pixels = file.pixels;
@@ -97,21 +76,20 @@ load_file (GlfxSamplerImage *image, const gchar *path, gboolean is_shadertoy, GE
     g_prefix_error (error, "Cannot use the image \"%s\": ", path);
     return FALSE;
   }
-  if (is_shadertoy)
-    make_repeat (image->context, &image->texture);
+
   return TRUE;
 }
 
 GlfxSamplerImage *
 glfx_sampler_image_new (
-    GstGLContext *context, const gchar *location, gboolean is_shadertoy, GError **error)
+    GstGLContext *context, const gchar *location, gboolean flipped, GError **error)
 {
   g_autoptr (GlfxSamplerImage) image = g_rc_box_new0 (GlfxSamplerImage);
 
   image->context = context;
-  image->flipped = is_shadertoy;
+  image->flipped = flipped;
   if (*location == '@' ? !(image->layer = glfx_image_new (location, error))
-                       : !load_file (image, location, is_shadertoy, error))
+                       : !load_file (image, location, flipped, error))
     return NULL;
   return g_steal_pointer (&image);
 }

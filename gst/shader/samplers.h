@@ -14,7 +14,7 @@ GlfxPicture *glfx_store_for_sampler (GlfxPicture *picture, gboolean flipped);
 typedef struct GlfxSamplerImage GlfxSamplerImage;
 
 GlfxSamplerImage *glfx_sampler_image_new (
-    GstGLContext *context, const gchar *location, gboolean is_shadertoy, GError **error);
+    GstGLContext *context, const gchar *location, gboolean flipped, GError **error);
 void glfx_sampler_image_unref (GlfxSamplerImage *image);
 
 /* Call for each frame. Fails if there is no such layer. */

@@ -5,11 +5,9 @@
 /* Shadertoy defines this, and shaders take their cheaper paths when it is 0. */
 static const gchar prologue[] = "#define HW_PERFORMANCE 0\n";
 
-static const gchar epilogue[] = "void main () {\n"
-                                "vec4 glfx_result = vec4 (0.0);\n"
-                                "mainImage (glfx_result, gl_FragCoord.xy);\n"
-                                "gl_FragColor = vec4 (glfx_result.rgb, 1.0);\n"
-                                "}\n";
+static const gchar main_start[] = "void main () {\n"
+                                  "vec4 glfx_result = vec4 (0.0);\n"
+                                  "mainImage (glfx_result, gl_FragCoord.xy);\n";
 
 /* What a walk over the tokens outside directives has seen. */
 typedef struct {
@@ -94,12 +92,13 @@ copy_zeroed (GlfxCode *result, const GlfxCode *code)
 }
 
 GlfxCode *
-glfx_shadertoy_adapt (const GlfxCode *code)
+glfx_shadertoy_adapt (const GlfxCode *code, gboolean keeps_alpha)
 {
   GlfxCode *result = glfx_code_new ();
 
   glfx_code_add (result, "%s", prologue);
   copy_zeroed (result, code);
-  glfx_code_add (result, "%s", epilogue);
+  glfx_code_add (result, "%sgl_FragColor = vec4 (glfx_result.rgb, %s);\n}\n", main_start,
+      keeps_alpha ? "glfx_result.a" : "1.0");
   return glfx_code_seal (result);
 }

@@ -3,4 +3,4 @@
 
 #include "shader/code.h"
 
-GlfxCode *glfx_shadertoy_adapt (const GlfxCode *code);
+GlfxCode *glfx_shadertoy_adapt (const GlfxCode *code, gboolean keeps_alpha);

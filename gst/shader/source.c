@@ -35,7 +35,7 @@ glfx_source_new (const gchar *name, const gchar *text, gsize length, GError **er
   if (g_str_has_prefix (clean->str, BYTE_ORDER_MARK))
     g_string_erase (clean, 0, strlen (BYTE_ORDER_MARK));
 
-  GlfxSource *source = g_new (GlfxSource, 1);
+  GlfxSource *source = g_new0 (GlfxSource, 1);
   source->name = g_strdup (name);
   source->text = g_string_free (clean, FALSE);
   return source;
@@ -74,5 +74,6 @@ glfx_source_free (GlfxSource *source)
 {
   g_free (source->name);
   g_free (source->text);
+  g_free (source->prologue);
   g_free (source);
 }

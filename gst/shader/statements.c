@@ -47,8 +47,8 @@ is_one_of (const GlfxToken *token, const gchar *symbols)
 
 /* Each of the next functions returns the token after a statement. */
 
-static const GlfxToken *
-read_directive (const GlfxToken *first, GlfxStatementKind *kind)
+const GlfxToken *
+glfx_read_directive (const GlfxToken *first, GlfxStatementKind *kind)
 {
   const GlfxToken *end = first + 1;
 
@@ -106,7 +106,7 @@ glfx_split_statements (const GArray *tokens)
   for (GlfxStatement statement = { 0 }; statement.start < tokens->len;
        statement.start = statement.end) {
     const GlfxToken *first = base + statement.start;
-    const GlfxToken *end = first->in_directive ? read_directive (first, &statement.kind)
+    const GlfxToken *end = first->in_directive ? glfx_read_directive (first, &statement.kind)
                                                : read_code (first, &statement.kind);
 
     statement.end = end - base;

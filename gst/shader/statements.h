@@ -28,6 +28,9 @@ typedef struct {
   guint end;
 } GlfxStatement;
 
+/* Returns the token after the directive that starts at @first. */
+const GlfxToken *glfx_read_directive (const GlfxToken *first, GlfxStatementKind *kind);
+
 /* Returns an array of GlfxStatement, which between them hold every token. */
 GArray *glfx_split_statements (const GArray *tokens);
 

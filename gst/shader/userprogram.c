@@ -43,12 +43,11 @@ explain (const GError *fault, const GlfxCode *code, GlfxSource *const sources[GL
   (void) glfx_shader_fail (error, "%s%s", text->str, log);
 }
 
-GlfxUserProgram *
-glfx_user_program_new (
-    GstGLContext *context, GlfxSource *const sources[GLFX_N_SOURCES], GError **error)
+static GlfxUserProgram *
+compile (GstGLContext *context, GlfxSource *const sources[GLFX_N_SOURCES],
+    const GlfxCompiler *compiler, GError **error)
 {
-  const GlfxCompiler compiler = describe_compiler (context);
-  g_autoptr (GlfxAssembly) assembly = glfx_assemble (sources, &compiler, error);
+  g_autoptr (GlfxAssembly) assembly = glfx_assemble (sources, compiler, error);
   g_autoptr (GError) fault = NULL;
   const gchar *failed = NULL;
 
@@ -67,17 +66,84 @@ glfx_user_program_new (
   if (!slots)
     return NULL;
 
-  const GlfxUserProgram program = { g_steal_pointer (&linked), slots,
+  GlfxUserProgram *program = g_rc_box_new (GlfxUserProgram);
+  *program = (GlfxUserProgram){ g_steal_pointer (&linked), slots,
     g_hash_table_ref (assembly->uniforms), assembly->is_shadertoy,
-    .is_whole = sources[GLFX_SOURCE_FRAGMENT] != NULL };
-  return g_memdup2 (&program, sizeof program);
+    .is_whole = sources[GLFX_SOURCE_FRAGMENT] != NULL, assembly->reads_levels };
+  return program;
 }
 
-void
-glfx_user_program_free (GlfxUserProgram *program)
+static void
+clear_program (gpointer data)
 {
+  GlfxUserProgram *program = data;
+
   glfx_program_free (program->linked);
   g_array_unref (program->slots);
   g_hash_table_unref (program->declared);
-  g_free (program);
+}
+
+static void
+unref_program (gpointer program)
+{
+  g_rc_box_release_full (program, clear_program);
+}
+
+/* Shaders from desktop programs take liberties that only newer GLSL allows. */
+static GlfxUserProgram *
+compile_somehow (GstGLContext *context, GlfxSource *const sources[GLFX_N_SOURCES], GError **error)
+{
+  GlfxCompiler compiler = describe_compiler (context);
+  GError *first_fault = NULL;
+  GlfxUserProgram *program = compile (context, sources, &compiler, &first_fault);
+
+  compiler.prefers_newest = TRUE;
+  if (!program && compiler.newest.number >= 130)
+    program = compile (context, sources, &compiler, NULL);
+  if (program)
+    g_clear_error (&first_fault);
+  else
+    g_propagate_error (error, first_fault);
+  return program;
+}
+
+static void
+add_declared (gpointer name, gpointer length, gpointer all)
+{
+  g_hash_table_insert (all, g_strdup (name), length);
+}
+
+GlfxUserShader *
+glfx_user_shader_new (GstGLContext *context, GlfxRecipe *recipe, GError **error)
+{
+  g_autoptr (GlfxUserShader) shader = g_new (GlfxUserShader, 1);
+  g_autoptr (GHashTable) declared = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+
+  *shader = (GlfxUserShader){ recipe, g_ptr_array_new_with_free_func (unref_program) };
+  for (guint i = 0; i < recipe->n_passes; i++) {
+    GlfxSource *const *sources = recipe->passes[i].sources;
+    const gboolean is_again = i > 0 &&
+        sources[GLFX_SOURCE_FRAGMENT] == recipe->passes[i - 1].sources[GLFX_SOURCE_FRAGMENT];
+    GlfxUserProgram *program = is_again ? g_rc_box_acquire (shader->programs->pdata[i - 1])
+                                        : compile_somehow (context, sources, error);
+
+    if (!program)
+      return NULL;
+    g_ptr_array_add (shader->programs, program);
+    recipe->is_flipped |= program->is_shadertoy;
+    if (!is_again) {
+      g_hash_table_foreach (program->declared, add_declared, declared);
+      g_hash_table_unref (program->declared);
+      program->declared = g_hash_table_ref (declared);
+    }
+  }
+  return g_steal_pointer (&shader);
+}
+
+void
+glfx_user_shader_free (GlfxUserShader *shader)
+{
+  g_ptr_array_unref (shader->programs);
+  glfx_recipe_free (shader->recipe);
+  g_free (shader);
 }

@@ -2,23 +2,32 @@
 #pragma once
 
 #include "shader/assembly.h"
+#include "shader/recipe.h"
 #include "shader/slots.h"
 
 typedef struct {
   GlfxProgram *linked;
   /* Of GlfxSlot. */
   GArray *slots;
-  /* Every uniform that is declared, in use or not; see glfx_list_uniforms(). */
+  /* Every uniform that any pass declares, in use or not; see glfx_list_uniforms(). */
   GHashTable *declared;
-  /* Its pictures have their bottom row first, and its result is opaque. */
+  /* Its images repeat, and its result is opaque. */
   gboolean is_shadertoy;
   /* Its fragment shader is the user's own, not a modified built-in one. */
   gboolean is_whole;
+  /* It asks for levels of mipmaps. */
+  gboolean reads_levels;
 
 } GlfxUserProgram;
 
-GlfxUserProgram *glfx_user_program_new (
-    GstGLContext *context, GlfxSource *const sources[GLFX_N_SOURCES], GError **error);
-void glfx_user_program_free (GlfxUserProgram *program);
+typedef struct {
+  GlfxRecipe *recipe;
+  /* A GlfxUserProgram for each pass. */
+  GPtrArray *programs;
+} GlfxUserShader;
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (GlfxUserProgram, glfx_user_program_free)
+/* Takes @recipe. */
+GlfxUserShader *glfx_user_shader_new (GstGLContext *context, GlfxRecipe *recipe, GError **error);
+void glfx_user_shader_free (GlfxUserShader *shader);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (GlfxUserShader, glfx_user_shader_free)

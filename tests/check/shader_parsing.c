@@ -128,6 +128,9 @@ GST_START_TEST (any_code_keeps_its_lines_or_is_refused)
       continue;
     }
     const guint line = find_line (assembly->fragment, "777");
+    /* It may lie in a branch that is switched off. */
+    if (line == 0 && strstr (text, "#if "))
+      continue;
     fail_unless (line > 0, "%s", text);
     fail_unless (g_array_index (assembly->fragment->places, GlfxPlace, line - 1).line ==
             find_line (original, "777"),

@@ -6,7 +6,7 @@
 #include "element/description.h"
 #include "elements.h"
 #include "shader/assembly.h"
-#include "shader/settings.h"
+#include "shader/recipe.h"
 
 static gboolean
 check_outcome (gconstpointer result, const GError *error)
@@ -93,6 +93,26 @@ fuzz_modifier (const gchar *text, gsize size)
 }
 
 static gboolean
+fuzz_formats (const gchar *text, gsize size)
+{
+  static const GlfxCompiler compiler = { { 450 }, .has_es3 = TRUE };
+  g_autoptr (GError) error = NULL;
+  GlfxSource *sources[GLFX_N_SOURCES] = { NULL };
+
+  sources[GLFX_SOURCE_FRAGMENT] = glfx_source_new ("fuzz.fs", text, size, &error);
+  if (!check_outcome (sources[GLFX_SOURCE_FRAGMENT], error))
+    return FALSE;
+
+  g_autoptr (GlfxRecipe) recipe = glfx_recipe_new (sources);
+  gboolean taken = glfx_recipe_recognise_format (recipe, NULL, &error);
+
+  g_assert_true (!taken != !error);
+  for (guint i = 0; taken && i < recipe->n_passes; i++)
+    taken = assemble (recipe->passes[i].sources, &compiler);
+  return taken;
+}
+
+static gboolean
 fuzz_uniforms (const gchar *text, gsize size)
 {
   g_autoptr (GError) error = NULL;
@@ -140,6 +160,7 @@ const FuzzTarget fuzz_targets[] = {
   { "description", fuzz_description },
   { "animation", fuzz_animation },
   { "modifier", fuzz_modifier },
+  { "formats", fuzz_formats },
   { "uniforms", fuzz_uniforms },
   { "cube", fuzz_cube },
 };
