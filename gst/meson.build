@@ -80,6 +80,7 @@ sources = files(
   'shader/conditionals.c',
   'shader/dialect.c',
   'shader/export.c',
+  'shader/formats.c',
   'shader/globals.c',
   'shader/hoist.c',
   'shader/inputs.c',

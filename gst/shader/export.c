@@ -69,9 +69,9 @@ read_input (const Reader *self, JsonNode *input, GlfxRecipePass *pass)
 static gboolean
 add_pass (const Reader *self, JsonNode *tab, GlfxRecipePass pass, const GlfxSource *common)
 {
-  static const GlfxChannel unused[] = { { "iChannel0", GLFX_READS_IMAGE },
-    { "iChannel1", GLFX_READS_IMAGE }, { "iChannel2", GLFX_READS_IMAGE },
-    { "iChannel3", GLFX_READS_IMAGE } };
+  static const GlfxChannel unused[] = { { "iChannel0", .kind = GLFX_READS_IMAGE },
+    { "iChannel1", .kind = GLFX_READS_IMAGE }, { "iChannel2", .kind = GLFX_READS_IMAGE },
+    { "iChannel3", .kind = GLFX_READS_IMAGE } };
   JsonNode *inputs = glfx_json_get (tab, "inputs");
   GlfxSource *source = pass.sources[GLFX_SOURCE_FRAGMENT] = read_code (self, tab);
   g_autofree gchar *id =
@@ -118,6 +118,9 @@ read_tabs (const Reader *self)
       image = tab;
     else if (has_type (tab, "buffer"))
       g_ptr_array_add (drawn, tab);
+    else if (!has_type (tab, "common") && !has_type (tab, "sound") && !has_type (tab, "cubemap"))
+      return glfx_shader_fail (
+          self->error, "%s: pass %u has an unknown type", self->file->name, i + 1);
   }
   if (!image)
     return glfx_shader_fail (self->error,

@@ -9,3 +9,6 @@ typedef gboolean (*GlfxFormatReader) (GlfxRecipe *recipe, const gchar *path, GEr
 gboolean glfx_read_isf (GlfxRecipe *recipe, const gchar *path, GError **error);
 gboolean glfx_read_transition (GlfxRecipe *recipe, const gchar *path, GError **error);
 gboolean glfx_read_shadertoy_export (GlfxRecipe *recipe, const gchar *path, GError **error);
+
+/* Tries each reader in turn. */
+gboolean glfx_recognise_format (GlfxRecipe *recipe, const gchar *path, GError **error);

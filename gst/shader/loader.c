@@ -1,5 +1,6 @@
 #include "shader/loader.h"
 
+#include "shader/formats.h"
 #include "shader/samplers.h"
 
 /* The first are in the order of GlfxSourceRole. */
@@ -94,7 +95,7 @@ compile (GlfxLoader *loader, GstGLContext *context, GError **error)
 
   g_autoptr (GlfxRecipe) recipe = glfx_recipe_new (sources);
   readable = readable &&
-      glfx_recipe_recognise_format (recipe, loader->texts[2 * GLFX_SOURCE_FRAGMENT + 1], error);
+      glfx_recognise_format (recipe, loader->texts[2 * GLFX_SOURCE_FRAGMENT + 1], error);
   for (guint i = 0; i < recipe->paths->len; i++)
     glfx_watch_add (loader->source_files, recipe->paths->pdata[i]);
   if (readable)

@@ -83,11 +83,11 @@ find_channel (const Run *run, const GlfxRecipePass *pass, const GlfxUserProgram 
       return pass->channels[i];
   }
   if (g_hash_table_contains (run->targets, name))
-    return (GlfxChannel){ name, GLFX_READS_TARGET, name };
+    return (GlfxChannel){ name, name, GLFX_READS_TARGET };
   if (image || (g_str_has_prefix (name, "iChannel") && !g_str_equal (name, "iChannel0")))
-    return (GlfxChannel){ name, GLFX_READS_IMAGE, .mipmaps = program->reads_levels,
+    return (GlfxChannel){ name, .kind = GLFX_READS_IMAGE, .mipmaps = program->reads_levels,
       .repeats = program->is_shadertoy && image && *image != '@' };
-  return (GlfxChannel){ name, GLFX_READS_VIDEO, .mipmaps = program->reads_levels };
+  return (GlfxChannel){ name, .kind = GLFX_READS_VIDEO, .mipmaps = program->reads_levels };
 }
 
 static GlfxSampler

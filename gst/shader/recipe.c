@@ -1,7 +1,5 @@
 #include "shader/recipe.h"
 
-#include "shader/formats.h"
-
 GlfxRecipe *
 glfx_recipe_new (GlfxSource *const sources[GLFX_N_SOURCES])
 {
@@ -40,19 +38,4 @@ const gchar *
 glfx_recipe_keep (GlfxRecipe *recipe, const gchar *text)
 {
   return text ? g_string_chunk_insert (recipe->strings, text) : NULL;
-}
-
-gboolean
-glfx_recipe_recognise_format (GlfxRecipe *recipe, const gchar *path, GError **error)
-{
-  static const GlfxFormatReader readers[] = { glfx_read_shadertoy_export, glfx_read_isf,
-    glfx_read_transition };
-  gboolean good = TRUE;
-
-  /* Each format that has recognised itself is flipped. */
-  for (gsize i = 0; i < G_N_ELEMENTS (readers) && good && !recipe->is_flipped &&
-       recipe->passes[0].sources[GLFX_SOURCE_FRAGMENT];
-       i++)
-    good = readers[i](recipe, path, error);
-  return good;
 }

@@ -18,9 +18,10 @@ typedef enum {
 /* What a sampler reads, and how. */
 typedef struct {
   const gchar *sampler;
-  GlfxChannelKind kind;
+
   /* The target's name, or what a missing image is called in a warning. */
   const gchar *name;
+  GlfxChannelKind kind;
   gboolean nearest, mipmaps, repeats;
 } GlfxChannel;
 
@@ -55,9 +56,6 @@ typedef struct {
 /* One pass of these sources, which it takes. */
 GlfxRecipe *glfx_recipe_new (GlfxSource *const sources[GLFX_N_SOURCES]);
 void glfx_recipe_free (GlfxRecipe *recipe);
-
-/* Rewrites it if its fragment source, read from @path or NULL, is in one of formats.h. */
-gboolean glfx_recipe_recognise_format (GlfxRecipe *recipe, const gchar *path, GError **error);
 
 void glfx_recipe_add_default (GlfxRecipe *recipe, const gchar *name, const gchar *value);
 /* A copy that lasts as long as the recipe. NULL gives NULL. */

@@ -31,7 +31,8 @@ static gdouble
 get_median_ms (gint64 times[ROUNDS])
 {
   qsort (times, ROUNDS, sizeof *times, compare_times);
-  const gdouble median = times[ROUNDS / 2];
+  const gint64 median = times[ROUNDS / 2];
+
   return median / 1e3 / FRAMES;
 }
 

@@ -22,13 +22,13 @@ has_glsl_3 (void)
 
 /* Rows from @row down come from @lower. */
 static Picture *
-stack (const Picture *upper, const Picture *lower, gint row)
+stack (const Picture *above, const Picture *below, gint row)
 {
-  Picture *result = picture_copy (upper);
+  Picture *result = picture_copy (above);
 
   FOR_EACH_PIXEL (result, x, y) {
     if (y >= row)
-      *picture_at (result, x, y) = *picture_at (lower, x, y);
+      *picture_at (result, x, y) = *picture_at (below, x, y);
   }
   return result;
 }
@@ -223,6 +223,7 @@ static const struct {
   { ISF ("", "") "\nvoid main () { gl_FragColor = nothing; }", "faulty.fs:3:" },
   { "vec4 transition (vec2 uv) { return getToColor (uv); }", "to=" },
   { "{ \"renderpass\": [] }", "no Image pass" },
+  { "{ \"renderpass\": [ { \"type\": \"bufer\" } ] }", "pass 1 has an unknown type" },
 };
 
 GST_START_TEST (a_fault_is_named)

@@ -6,7 +6,7 @@
 #include "element/description.h"
 #include "elements.h"
 #include "shader/assembly.h"
-#include "shader/recipe.h"
+#include "shader/formats.h"
 
 static gboolean
 check_outcome (gconstpointer result, const GError *error)
@@ -104,7 +104,7 @@ fuzz_formats (const gchar *text, gsize size)
     return FALSE;
 
   g_autoptr (GlfxRecipe) recipe = glfx_recipe_new (sources);
-  gboolean taken = glfx_recipe_recognise_format (recipe, NULL, &error);
+  gboolean taken = glfx_recognise_format (recipe, NULL, &error);
 
   g_assert_true (!taken != !error);
   for (guint i = 0; taken && i < recipe->n_passes; i++)
