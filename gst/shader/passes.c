@@ -206,12 +206,14 @@ static const GlfxSpace *
 find_space (Run *run, const GlfxRecipePass *pass)
 {
   const GlfxSpace *space = run->input->space;
+
+  if (!pass->target)
+    return space;
+
   const gdouble width = evaluate_size (run, pass->width, space->frame.max[GLFX_X]),
                 height = evaluate_size (run, pass->height, space->frame.max[GLFX_Y]);
   GError *error = NULL;
 
-  if (!pass->target)
-    return space;
   if (width * height <=
       MAX (MAX_TARGET_PIXELS, space->frame.max[GLFX_X] * space->frame.max[GLFX_Y]))
     return glfx_space_new (space->canvas, &(GstVideoInfo){ .width = width, .height = height });
