@@ -89,6 +89,7 @@ sources = files(
   'shader/loader.c',
   'shader/modifier.c',
   'shader/passes.c',
+  'shader/pointwise.c',
   'shader/recipe.c',
   'shader/samplers.c',
   'shader/settings.c',

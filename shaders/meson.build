@@ -38,6 +38,7 @@ engine_files = files(
   'user/user_finish.glsl',
   'user/user_flip.glsl',
   'user/user_fragment.glsl',
+  'user/user_pointwise.glsl',
   'user/user_vertex.vert',
 )
 

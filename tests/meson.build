@@ -22,6 +22,7 @@ checks = [
   'sampled',
   'secrets',
   'sequences',
+  'shader_formats',
   'shader_modifiers',
   'shader_sources',
   'shader_uniforms',
@@ -46,7 +47,6 @@ core_checks = [
   'pointer',
   'refusals',
   'textures',
-  'shader_formats',
   'shader_parsing',
   'upstream',
 ]

@@ -178,9 +178,11 @@ clear_uniform (gpointer data)
 GlfxSnippet *
 glfx_snippet_parse (const gchar *source, GError **error)
 {
+  static gint n_parsed;
   g_autoptr (GlfxSnippet) snippet = g_new0 (GlfxSnippet, 1);
 
   snippet->source = source;
+  snippet->serial = g_atomic_int_add (&n_parsed, 1);
   snippet->tokens = glfx_tokenize (source);
   snippet->globals = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
   snippet->uniforms = g_array_new (FALSE, FALSE, sizeof (GlfxUniform));

@@ -32,6 +32,8 @@ typedef struct {
 
 typedef struct {
   const gchar *source;
+  /* Unlike its address, no later snippet has it. */
+  guint serial;
   GArray *tokens;
   /* The names that it declares outside any function. */
   GHashTable *globals;

@@ -23,8 +23,9 @@ glfx_splice_get_key (const GArray *parts)
   for (guint i = 0; i < parts->len; i++) {
     const GlfxPart *part = &g_array_index (parts, GlfxPart, i);
 
-    /* There is no padding before `fixed`. */
-    g_byte_array_append (bytes, (const guint8 *) part, offsetof (GlfxPart, fixed));
+    g_byte_array_append (bytes, (const guint8 *) &part->snippet->serial, sizeof (guint));
+    g_byte_array_append (bytes, (const guint8 *) part->inputs, sizeof part->inputs);
+    g_byte_array_append (bytes, (const guint8 *) part->constants, sizeof part->constants);
     g_byte_array_append (bytes, &(guint8){ part->fixed != NULL }, 1);
     if (part->fixed)
       g_byte_array_append (

@@ -180,7 +180,7 @@ estimate_cost (GlfxPicture *picture)
   for (guint i = 0; i < parts->len; i++) {
     const GlfxPicture *part = parts->pdata[i];
 
-    cost += glfx_picture_is_stored (part) ? 1 : part->samples ? FILTER_COST : SNIPPET_COST;
+    cost += glfx_picture_is_stored (part) ? 1 : part->is_costly ? FILTER_COST : SNIPPET_COST;
   }
   return cost;
 }

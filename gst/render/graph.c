@@ -41,7 +41,12 @@ get_size (const GlfxSnippet *snippet)
 GlfxPicture *
 glfx_picture_new (const GlfxSpace *space, const gchar *shader, const gchar *author)
 {
-  const GlfxSnippet *snippet = find_snippet (space->canvas, shader, author);
+  return glfx_picture_new_from (space, find_snippet (space->canvas, shader, author), author);
+}
+
+GlfxPicture *
+glfx_picture_new_from (const GlfxSpace *space, const GlfxSnippet *snippet, const gchar *author)
+{
   GlfxPicture *picture = g_malloc0 (get_size (snippet));
 
   picture->space = space;

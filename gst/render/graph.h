@@ -45,9 +45,10 @@ struct GlfxPicture {
   GlfxPicture *outside;
   GlfxRect changed;
 
+  /* It is slow to work out, as when it filters an input. */
+  gboolean is_costly;
+
   /*< private >*/
-  /* It filters an input, probably at several points. */
-  gboolean samples;
   GlfxPicture *flat;
   /* Reading `flat` is cheaper than working the picture out again. */
   gboolean baked;
@@ -58,6 +59,9 @@ struct GlfxPicture {
 
 /* @shader is a static string. Inputs that are left unset are transparent. */
 GlfxPicture *glfx_picture_new (const GlfxSpace *space, const gchar *shader, const gchar *author);
+/* @snippet must last until the frame ends. */
+GlfxPicture *glfx_picture_new_from (
+    const GlfxSpace *space, const GlfxSnippet *snippet, const gchar *author);
 GlfxPicture *glfx_picture_copy (const GlfxPicture *picture);
 
 /* Lays the corner of a texture on @grid. It shows the nearest texel until made `bilinear`. */

@@ -89,14 +89,30 @@ pick_dialect (GstGLContext *context, const gchar *source)
 }
 
 static GlfxProgram *
-link_parts (const GlfxCanvas *canvas, const GArray *parts, GError **error)
+link_parts (GstGLContext *context, const GArray *parts, gboolean with_canary, GError **error)
 {
-  g_autofree gchar *source = glfx_splice (parts, canvas->verifies ? GLFX_CANARY_GLSL : NULL);
-  const Dialect dialect = pick_dialect (canvas->context, source);
+  g_autofree gchar *source = glfx_splice (parts, with_canary ? GLFX_CANARY_GLSL : NULL);
+  const Dialect dialect = pick_dialect (context, source);
   g_autofree gchar *vertex = g_strconcat (dialect.vertex, glfx_quad_vert, NULL);
   g_autofree gchar *fragment = g_strconcat (dialect.fragment, source, NULL);
 
-  return glfx_program_new (canvas->context, vertex, fragment, NULL, error);
+  return glfx_program_new (context, vertex, fragment, NULL, error);
+}
+
+gboolean
+glfx_pass_try (GstGLContext *context, const GlfxSnippet *snippet, GError **error)
+{
+  g_autoptr (GArray) parts = g_array_new (FALSE, FALSE, sizeof (GlfxPart));
+  GlfxPart part = { snippet };
+
+  for (guint slot = 0; slot < GLFX_MAX_INPUTS; slot++)
+    part.inputs[slot] = -1;
+  for (guint i = 0; i < snippet->n_constants; i++)
+    part.constants[i] = snippet->constants[i].initial;
+  g_array_append_val (parts, part);
+
+  g_autoptr (GlfxProgram) program = link_parts (context, parts, FALSE, error);
+  return program != NULL;
 }
 
 /* A pass holds several effects' snippets. Finds the one at fault by trying each alone. */
@@ -104,17 +120,10 @@ static void
 blame (const GlfxCanvas *canvas, const GPtrArray *pictures, GError **error)
 {
   for (guint i = 0; i < pictures->len; i++) {
-    GlfxPicture *alone = glfx_picture_copy (pictures->pdata[i]);
+    const GlfxPicture *alone = pictures->pdata[i];
     GError *own_error = NULL;
 
-    if (!alone->author)
-      continue;
-    memset (alone->inputs, 0, sizeof alone->inputs);
-
-    g_autoptr (GPtrArray) only = glfx_picture_list (alone);
-    g_autoptr (GArray) parts = describe (only);
-    g_autoptr (GlfxProgram) program = link_parts (canvas, parts, &own_error);
-    if (!program) {
+    if (alone->author && !glfx_pass_try (canvas->context, alone->snippet, &own_error)) {
       g_clear_error (error);
       g_propagate_prefixed_error (
           error, own_error, "The shader of glfx%s does not compile: ", alone->author);
@@ -161,7 +170,7 @@ find_pass (GlfxCanvas *canvas, const GPtrArray *pictures)
   if (g_hash_table_contains (canvas->passes, key))
     return g_hash_table_lookup (canvas->passes, key);
 
-  GlfxProgram *program = link_parts (canvas, parts, &error);
+  GlfxProgram *program = link_parts (canvas->context, parts, canvas->verifies, &error);
   if (!program) {
     blame (canvas, pictures, &error);
     glfx_canvas_fail (canvas, error);

@@ -5,3 +5,6 @@
 
 /* Draws @rect of the picture over the canvas's target. */
 void glfx_pass_run (GlfxPicture *picture, GlfxRect rect);
+
+/* Whether @snippet compiles in a pass of its own. */
+gboolean glfx_pass_try (GstGLContext *context, const GlfxSnippet *snippet, GError **error);

@@ -114,7 +114,7 @@ connect (GlfxPicture *picture, const gchar *name, GlfxPicture *input, gboolean f
   if (input && filter && snippet->inputs[slot].sampled) {
     input = glfx_picture_flatten (input);
     input->bilinear = TRUE;
-    picture->samples = TRUE;
+    picture->is_costly = TRUE;
   }
   picture->inputs[slot] = input;
 

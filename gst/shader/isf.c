@@ -5,7 +5,7 @@
 #include "shader/formats.h"
 #include "shader/json.h"
 
-#define KEY_PATTERN "\"(ISFVSN|INPUTS|PASSES|CATEGORIES)\"\\s*:"
+#define KEY_PATTERN "\"(ISFVSN|INPUTS|PASSES|IMPORTED|CATEGORIES)\"\\s*:"
 /* GLSL ES cannot paste tokens, so these macros are given an image's size as text. */
 #define SIZED_PATTERN "\\b(IMG_PIXEL|IMG_SIZE)([ \\t]*\\(\\s*)(\\w+)"
 #define MAX_ITEMS 256

@@ -303,6 +303,28 @@ finish (const GlfxUserProgram *program, GlfxPicture *drawn, GlfxPicture *video, 
   return glfx_picture_premultiply (glfx_picture_flip (safe, flipped));
 }
 
+static GlfxPicture *
+run_pointwise (const Run *run, GlfxPassInputs inputs)
+{
+  GlfxBindings *bindings = run->loader->bindings->pdata[0];
+  GlfxPicture *video = glfx_picture_unpremultiply (run->input);
+  GlfxPicture *drawn = glfx_pointwise_apply (run->loader->shader->pointwise, video);
+  const GArray *uniforms = drawn->snippet->uniforms;
+
+  inputs.size = video->space->frame;
+  glfx_inputs_offer (bindings, run->effect->frame, &inputs);
+  for (guint u = 0; u < uniforms->len; u++) {
+    const GlfxUniform *uniform = &g_array_index (uniforms, GlfxUniform, u);
+    const GlfxBinding *first = g_hash_table_lookup (bindings->by_name, uniform->name);
+    const gsize width = GLFX_TYPE_WIDTH (uniform->type);
+
+    for (gsize i = 0; first && i < CLAMP (first->slot->length, 1, uniform->length); i++)
+      memcpy (
+          drawn->numbers + uniform->offset + i * width, first[i].numbers, width * sizeof (gdouble));
+  }
+  return finish (bindings->program, drawn, video, FALSE);
+}
+
 GlfxPicture *
 glfx_passes_run (GlfxEffect *effect, GlfxPicture *input)
 {
@@ -316,6 +338,8 @@ glfx_passes_run (GlfxEffect *effect, GlfxPicture *input)
 
   /* The loader has reported any track that fits nothing. */
   glfx_loader_animate (state->loader.bindings, effect, NULL);
+  if (shader->pointwise)
+    return run_pointwise (&run, (GlfxPassInputs){ state->delta, -1 });
   state->age = recall_targets (&run, state->age);
   for (guint i = 0; i < recipe->n_passes; i++) {
     const GlfxRecipePass *pass = &recipe->passes[i];

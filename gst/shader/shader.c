@@ -38,8 +38,7 @@ render (GlfxEffect *effect, GlfxPicture *input)
 
 const GlfxEffectInfo glfx_shader_info = {
   .name = "shader",
-  .description = "Runs your own GLSL: a snippet, a whole shader, Shadertoy, ISF or gl-transitions, "
-                 "ISF or gl-transitions",
+  .description = "Runs your own GLSL: a snippet, a whole shader, Shadertoy, ISF or gl-transitions",
   .params =
       (const GlfxParam[]){
           { "modifier", GLFX_PARAM_TEXT, "GLSL to insert into the fragment shader" },

@@ -137,12 +137,14 @@ glfx_user_shader_new (GstGLContext *context, GlfxRecipe *recipe, GError **error)
       program->declared = g_hash_table_ref (declared);
     }
   }
+  shader->pointwise = glfx_pointwise_new (context, recipe->passes[0].sources);
   return g_steal_pointer (&shader);
 }
 
 void
 glfx_user_shader_free (GlfxUserShader *shader)
 {
+  g_clear_pointer (&shader->pointwise, glfx_pointwise_free);
   g_ptr_array_unref (shader->programs);
   glfx_recipe_free (shader->recipe);
   g_free (shader);

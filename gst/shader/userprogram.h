@@ -2,6 +2,7 @@
 #pragma once
 
 #include "shader/assembly.h"
+#include "shader/pointwise.h"
 #include "shader/recipe.h"
 #include "shader/slots.h"
 
@@ -17,13 +18,14 @@ typedef struct {
   gboolean is_whole;
   /* It asks for levels of mipmaps. */
   gboolean reads_levels;
-
 } GlfxUserProgram;
 
 typedef struct {
   GlfxRecipe *recipe;
   /* A GlfxUserProgram for each pass. */
   GPtrArray *programs;
+  /* If there is one, it draws, and the program only describes the uniforms. */
+  GlfxPointwise *pointwise;
 } GlfxUserShader;
 
 /* Takes @recipe. */

@@ -40,6 +40,8 @@ const BenchCase bench_cases[] = {
   { "theatre", "glfxtheatre", .at_most = 6 },
   { "bloom", "glfxbloom", .at_most = 5 },
   { "vignette", "glfxvignette" },
+  { "modifier", "glfxshader modifier=\"gl_FragColor.rgb *= v_texcoord.x;\"", .at_most = 1.2,
+      .unit = "vignette" },
   { "water", "glfxwater" },
   { "fog", "glfxfog" },
   { "fireflies", "glfxfireflies" },

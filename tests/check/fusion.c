@@ -78,9 +78,50 @@ GST_START_TEST (fusion_changes_no_picture)
 }
 GST_END_TEST
 
+#define TINT "gl_FragColor.rgb *= "
+
+/* Each gives the pixel its colour times x as a share of the width. */
+static const struct {
+  const gchar *modifier, *uniforms;
+  gboolean shares;
+} modifiers[] = {
+  { TINT "v_texcoord.x;", "", TRUE },
+  { TINT "gl_FragCoord.x / width;", "", TRUE },
+  { "uniform vec2 k[2]; gl_FragColor.rgb = texture2D (tex, v_texcoord).rgb * k[1].y * "
+    "v_texcoord.x;",
+      "k[1]=<0,1>", TRUE },
+  { "#define X v_texcoord.x\nfloat luma (float p) { return p * X; }\n#pragma body\n" TINT
+    "luma (1.0); return;",
+      "", TRUE },
+  { "float sum = 0.0;\n#pragma body\nsum += v_texcoord.x;" TINT "sum;", "", FALSE },
+  { "gl_FragColor.rgb = texture2D (tex, v_texcoord + 0.0).rgb * v_texcoord.x;", "", FALSE },
+};
+
+GST_START_TEST (a_modifier_shares_a_pass_if_it_keeps_to_its_pixel)
+{
+  g_autoptr (Rig) rig = rig_new_bin ("grade saturation=0 ! shader name=mine ! grade contrast=0.5");
+  g_autoptr (Picture) input = scene_flat (32, 4, 0xffc0c0c0);
+  g_autoptr (Picture) expected = picture_copy (input);
+
+  gst_child_proxy_set (GST_CHILD_PROXY (rig->subject), "mine::modifier", modifiers[__i__].modifier,
+      "mine::uniforms", modifiers[__i__].uniforms, NULL);
+  FOR_EACH_PIXEL (expected, x, y)
+    *picture_at (expected, x, y) = pixel_grey (0.25 + 0xc0 / 255. * (x + 0.5) / 32 / 2);
+  picture_free (rig_render (rig, input));
+
+  g_autoptr (Picture) actual = rig_render (rig, input);
+  fail_unless_equals_int (rig->calls.draws == 1, modifiers[__i__].shares);
+
+  g_autoptr (Picture) planar = rig_render_as (rig, input, "format=I420");
+  assert_within (actual, expected, 1, "%s", modifiers[__i__].modifier);
+  assert_within (planar, expected, 2, "%s", modifiers[__i__].modifier);
+}
+GST_END_TEST
+
 void
 add_tests (TCase *tests)
 {
+  add_table_test (tests, a_modifier_shares_a_pass_if_it_keeps_to_its_pixel, modifiers);
   tcase_add_test (tests, per_pixel_effects_are_one_draw);
   tcase_add_test (tests, tint_mix_and_a_look_add_no_draw_to_a_blur);
   add_table_test (tests, fusion_changes_no_picture, groups);

@@ -69,7 +69,7 @@ GST_START_TEST (a_replaced_shader_is_no_frame)
   g_setenv ("MESA_GLES_VERSION_OVERRIDE", "2.0", TRUE);
   get_functions ()->ShaderSource = paint_users_shader_black;
 
-  g_autoptr (Rig) rig = rig_new_bin ("shader modifier='float too_long = 1.0;'");
+  g_autoptr (Rig) rig = rig_new_bin ("shader modifier='float too_long = 1.0; discard;'");
   assert_refused (rig, "does not run a shader");
 }
 GST_END_TEST

@@ -48,7 +48,7 @@ static const struct {
   { NULL, NULL, { 0.5F, 0.25F, 0.5F, 1 } },
   { "gain=1,shade=#ff0080", NULL, { 1, 0, 128 / 255.0F, 1 } },
   { "steps=4,centre=<0,0.5>", NULL, { 0.25F, 0.125F, 0.125F, 1 } },
-  { "on=false", NULL, { 1, 1, 1, 1 } },
+  { "on=false", NULL, { 0.75F, 0.75F, 0.75F, 1 } },
   { NULL, "steps:0=1,9=1;centre.y:0=0,9=0", { 1, 0.5F, 0, 1 } },
 };
 
@@ -66,6 +66,7 @@ GST_START_TEST (isf_inputs_have_defaults_and_can_be_set)
               "  gl_FragColor = IMG_PIXEL (inputImage, gl_FragCoord.xy);\n"
               "  if (on) gl_FragColor.rgb *= gain * shade.rgb * vec3 (1, 1, centre.y) * 2. / float "
               "(steps);\n"
+              "  else gl_FragColor.rgb *= 0.75;\n"
               "}";
 
   assert_gives (
@@ -147,6 +148,66 @@ GST_START_TEST (buffers_persist_until_a_flush)
       rig_seek (rig, 0);
     assert_next_frame (rig, input, expected, "frame %d", frame);
   }
+}
+GST_END_TEST
+
+GST_START_TEST (isf_1_has_its_own_names)
+{
+  g_autoptr (Picture) input = scene_noise (WIDTH, HEIGHT, 1);
+  g_autoptr (Picture) expected = picture_scaled (input, half);
+  const gchar *text = ISF ("",
+      ", \"PERSISTENT_BUFFERS\": [ \"kept\" ], \"PASSES\": [ { \"TARGET\": \"kept\" } "
+      "]") "void main () {\n"
+           "  vec4 sum = IMG_NORM_PIXEL (inputImage, vv_FragNormCoord) / 4. + "
+           "IMG_THIS_PIXEL (kept);\n"
+           "  gl_FragColor = vec4 (sum.rgb, 1);\n}";
+  g_autoptr (Rig) rig = shading_rig (&(Shading){ .fragment = text });
+
+  picture_free (rig_render (rig, input));
+  assert_next_frame (rig, input, expected, "the second frame");
+}
+GST_END_TEST
+
+#define EXPORT(channel, code)                                                                   \
+  "{ \"renderpass\": [ { \"type\": \"image\", \"inputs\": [ { \"channel\": 1, " channel " } ]," \
+  "\"code\": \"void mainImage (out vec4 c, vec2 p) { c = " code "; }\" } ] }"
+#define SAMPLED(filter, wrap, x)                                                              \
+  EXPORT ("\"type\": \"video\", \"sampler\": { \"filter\": \"" filter "\", \"wrap\": \"" wrap \
+          "\" }",                                                                             \
+      "texture (iChannel1, vec2 (" x " / 16., 0.5))")
+
+/* On a frame that is grey up to column 8, and then white. */
+static const struct {
+  const gchar *text;
+  guint32 colour;
+} channels[] = {
+  { SAMPLED ("linear", "clamp", "7.75"), 0xff707070 },
+  { SAMPLED ("nearest", "clamp", "7.75"), 0xff404040 },
+  { SAMPLED ("linear", "clamp", "20."), 0xffffffff },
+  { SAMPLED ("linear", "repeat", "20."), 0xff404040 },
+};
+
+GST_START_TEST (a_channel_has_its_filter_and_wrap)
+{
+  g_autoptr (Picture) input = scene_edge (WIDTH, HEIGHT, 8, 0xff404040, 0xffffffff);
+  g_autoptr (Picture) expected = scene_flat (WIDTH, HEIGHT, channels[__i__].colour);
+
+  assert_gives (&(Shading){ .fragment = channels[__i__].text }, input, expected);
+}
+GST_END_TEST
+
+GST_START_TEST (a_stock_texture_is_black_and_named)
+{
+  g_autoptr (Rig) rig = shading_rig (
+      &(Shading){ .fragment = EXPORT ("\"type\": \"texture\", \"filepath\": \"/media/a/rust.jpg\"",
+                      "texture (iChannel1, p) + 0.2") });
+  g_autoptr (Picture) input = scene_noise (WIDTH, HEIGHT, 1);
+  g_autoptr (Picture) expected = scene_flat (WIDTH, HEIGHT, 0xff333333);
+
+  assert_next_frame (rig, input, expected, "no texture");
+
+  g_autofree gchar *warning = rig_warning (rig);
+  assert_mentions (warning, "rust.jpg");
 }
 GST_END_TEST
 
@@ -242,6 +303,9 @@ add_tests (TCase *tests)
   tcase_add_test (tests, isf_is_upright_with_its_vertex_shader_and_images);
   tcase_add_test (tests, isf_targets_have_their_own_size);
   add_table_test (tests, buffers_persist_until_a_flush, accumulators);
+  tcase_add_test (tests, isf_1_has_its_own_names);
+  add_table_test (tests, a_channel_has_its_filter_and_wrap, channels);
+  tcase_add_test (tests, a_stock_texture_is_black_and_named);
   tcase_add_loop_test (tests, a_transition_wipes_upwards, 0, 5);
   add_table_test (tests, only_live_code_counts, halving);
   tcase_add_test (tests, desktop_habits_need_no_version);

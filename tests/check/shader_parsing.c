@@ -128,8 +128,10 @@ GST_START_TEST (any_code_keeps_its_lines_or_is_refused)
       continue;
     }
     const guint line = find_line (assembly->fragment, "777");
-    /* It may lie in a branch that is switched off. */
-    if (line == 0 && strstr (text, "#if "))
+    /* A condition above it may switch it off, as may one that is never closed. */
+    if (line == 0 &&
+        (strstr (before->str, "#if") ||
+            (strstr (text, "#if") && !g_str_has_prefix (strrchr (text, '#'), "#endif"))))
       continue;
     fail_unless (line > 0, "%s", text);
     fail_unless (g_array_index (assembly->fragment->places, GlfxPlace, line - 1).line ==

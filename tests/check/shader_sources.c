@@ -195,6 +195,29 @@ GST_START_TEST (a_watched_image_is_reloaded)
 }
 GST_END_TEST
 
+#define SHIFT_TO(x) "varying float at; void main () { isf_vertShaderInit (); at = " x "; }"
+
+GST_START_TEST (the_other_files_of_an_isf_shader_are_watched)
+{
+  g_autoptr (Picture) first = scene_edge (2, 1, 1, 0xffff0000, 0xff00ff00);
+  g_autoptr (Picture) second = scene_edge (2, 1, 1, 0xffff0000, 0xff0000ff);
+  const gchar *vertex = temp_text ("pick.vs", SHIFT_TO ("0.0"));
+  const gchar *path = temp_text ("pick.fs",
+      "/*{ \"IMPORTED\": { \"inks\": { \"PATH\": \"inks.png\" } } }*/\n"
+      "varying float at; void main () { gl_FragColor = IMG_NORM_PIXEL (inks, vec2 (at)); }");
+  g_autoptr (Rig) rig = shading_rig (&(Shading){ .fragment_location = path });
+
+  temp_png ("inks.png", first);
+  rig_set (rig, "watch=true");
+  assert_shows (rig, 0xffff0000, NULL);
+  write_in_place (vertex, SHIFT_TO ("1.0"));
+  assert_shows (rig, 0xff00ff00, NULL);
+  temp_png ("inks.png", second);
+  let_edit_settle ();
+  assert_shows (rig, 0xff0000ff, NULL);
+}
+GST_END_TEST
+
 GST_START_TEST (a_change_is_taken_whole_or_not_at_all)
 {
   g_autoptr (Rig) rig = shading_rig (
@@ -221,5 +244,6 @@ add_tests (TCase *tests)
   tcase_add_test (tests, a_file_that_is_no_shader_is_refused);
   tcase_add_test (tests, a_watched_file_is_reloaded);
   tcase_add_test (tests, a_watched_image_is_reloaded);
+  tcase_add_test (tests, the_other_files_of_an_isf_shader_are_watched);
   tcase_add_test (tests, a_change_is_taken_whole_or_not_at_all);
 }
