@@ -23,8 +23,9 @@ vec4 effect (vec2 p)
   float sum = 0.0;
 
   for (int k = 0; k < MAX_SAMPLES; k++) {
-    sum += silhouette (first + spacing * float (k) + vec2 (aside, 0.0)).a *
-        step (float (k) + 0.5, quality);
+    if (float (k) >= quality)
+      break;
+    sum += silhouette (first + spacing * float (k) + vec2 (aside, 0.0)).a;
     aside = -aside;
   }
   return vec4 (sum / quality);

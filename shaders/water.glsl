@@ -17,6 +17,8 @@ vec4 effect (vec2 p, vec4 colour, vec4 waves)
   vec4 mirrored = source (vec2 (p.x + bend.x, min (abs (y), shore - 0.5)));
   vec3 water = mix (mirrored.rgb * SHALLOW_TINT, DEEP * mirrored.a, 0.12 + 0.38 * depth);
 
+  // What is near white was far brighter than the video could hold, and so is its reflection.
+  water = mix (water, mirrored.rgb, smoothstep (0.6, 1.0, luma (straight (mirrored).rgb)));
   water *= 1.0 + 0.14 * min (ripple / 6.0, 1.0) * wave.z;
 
   // The waves lap at the shore.

@@ -12,8 +12,9 @@
 #include "bin/layers.h"
 #include "bin/negotiation.h"
 #include "coverage/layermeta.h"
+#include "element/caps.h"
 #include "element/fence.h"
-#include "element/filter.h"
+#include "element/reframe.h"
 #include "render/debug.h"
 
 #define ADAPTER_KEY "glfx-adapter"
@@ -71,8 +72,7 @@ note_renderer (GlfxBin *self, const gchar *renderer)
 static GstCaps *
 find_supported (GlfxBin *self, const GstCaps *video)
 {
-  GstBaseTransform *group = GST_BASE_TRANSFORM (self->group);
-  g_autoptr (GstGLContext) context = glfx_filter_find_context (GLFX_FILTER (group));
+  g_autoptr (GstGLContext) context = glfx_filter_find_context (GLFX_FILTER (self->group));
   GstVideoInfo info;
   g_autoptr (GError) error = NULL;
 
@@ -85,52 +85,76 @@ find_supported (GlfxBin *self, const GstCaps *video)
     return NULL;
   }
 
-  g_autoptr (GstCaps) all = gst_pad_get_pad_template_caps (group->srcpad);
-  g_autoptr (GstCaps) sized = gst_caps_copy (all);
+  g_autoptr (GstCaps) sized = glfx_caps_new_template ();
 
   gst_caps_set_simple (
       sized, "width", G_TYPE_INT, info.width, "height", G_TYPE_INT, info.height, NULL);
-  return GST_BASE_TRANSFORM_GET_CLASS (group)->transform_caps (group, GST_PAD_SINK, sized, all);
+  return glfx_caps_transform (sized, context);
+}
+
+/* A DMABuf's caps may hide its format, and hardware most often gives 4:2:0. */
+static const GstVideoFormatInfo *
+get_source_format (const GstCaps *given)
+{
+  const gchar *name = gst_structure_get_string (gst_caps_get_structure (given, 0), "format");
+  const GstVideoFormatInfo *format =
+      gst_video_format_get_info (gst_video_format_from_string (name));
+
+  return format && format->n_components > 0 ? format
+                                            : gst_video_format_get_info (GST_VIDEO_FORMAT_NV12);
+}
+
+/* Sets @error only if downstream does not take the size. */
+static gboolean
+route_output (GlfxBin *self, const GstCaps *input, GError **error)
+{
+  /* These differ only behind an importer. */
+  const GstCaps *given = g_object_get_data (G_OBJECT (self->sink), GIVEN_KEY);
+
+  gst_pad_check_reconfigure (self->src);
+
+  g_autoptr (GstCaps) allowed = gst_pad_peer_query_caps (self->src, NULL);
+  g_autoptr (GstCaps) result = glfx_reframe_caps (
+      GLFX_FILTER (self->group), glfx_caps_need_import (given) ? input : given, allowed, error);
+  g_autoptr (GstCaps) output = result ? glfx_caps_nearest (result, allowed) : NULL;
+  g_autoptr (GstCaps) supported = output ? find_supported (self, output) : NULL;
+  g_autoptr (GstCaps) written = supported ? glfx_caps_working (output, supported) : NULL;
+
+  if (!written)
+    return FALSE;
+  GLFX_FILTER (self->group)->source_format = get_source_format (given);
+  GLFX_LOG ("caps", self, "gives %" GST_PTR_FORMAT ", the nearest to its input of %" GST_PTR_FORMAT,
+      output, allowed);
+  glfx_adapter_set_route (GLFX_ADAPTER (self->download), written, output);
+  gst_base_transform_reconfigure_src (GST_BASE_TRANSFORM (self->group));
+  return TRUE;
 }
 
 /* Routes the `input` of the adapter behind `ghost`, and for the main video the output too. */
 static gboolean
 route (GlfxBin *self, GstPad *ghost, GstCaps *input)
 {
-  /* These differ only behind an importer. */
-  const GstCaps *given = g_object_get_data (G_OBJECT (ghost), GIVEN_KEY);
   g_autoptr (GstCaps) supported = find_supported (self, input);
   g_autoptr (GstCaps) read = supported ? glfx_caps_working (input, supported) : NULL;
-  GstElement *upload = adapter_behind (ghost);
+  g_autoptr (GError) error = NULL;
+  const gboolean good = read && (ghost != self->sink || route_output (self, input, &error));
 
-  if (!read)
-    return FALSE;
+  if (good)
+    glfx_adapter_set_route (GLFX_ADAPTER (adapter_behind (ghost)), input, read);
+  else if (error)
+    glfx_post (GST_ELEMENT (self), GST_MESSAGE_ERROR, error);
+  return good;
+}
 
-  if (ghost == self->sink) {
-    gst_pad_check_reconfigure (self->src);
+/* If no new route can be found the old one stays. */
+static gboolean
+reroute (GstObject *bin)
+{
+  GlfxBin *self = GLFX_BIN (bin);
+  g_autoptr (GstCaps) input =
+      gst_pad_get_current_caps (GST_BASE_TRANSFORM_SINK_PAD (adapter_behind (self->sink)));
 
-    g_autoptr (GstCaps) allowed = gst_pad_peer_query_caps (self->src, NULL);
-    g_autoptr (GstCaps) output =
-        glfx_caps_nearest (glfx_caps_need_import (given) ? input : given, allowed);
-    g_autoptr (GstCaps) written = output ? glfx_caps_working (output, supported) : NULL;
-
-    if (!written)
-      return FALSE;
-    const gchar *format = gst_structure_get_string (gst_caps_get_structure (given, 0), "format");
-    const GstVideoFormatInfo *source =
-        gst_video_format_get_info (gst_video_format_from_string (format));
-
-    /* A DMABuf's caps may hide its format, and hardware most often gives 4:2:0. */
-    GLFX_FILTER (self->group)->source_format = source && source->n_components > 0
-        ? source
-        : gst_video_format_get_info (GST_VIDEO_FORMAT_NV12);
-    GLFX_LOG ("caps", self,
-        "gives %" GST_PTR_FORMAT ", the nearest to its input of %" GST_PTR_FORMAT, output, allowed);
-    glfx_adapter_set_route (GLFX_ADAPTER (self->download), written, output);
-    gst_base_transform_reconfigure_src (GST_BASE_TRANSFORM (self->group));
-  }
-  glfx_adapter_set_route (GLFX_ADAPTER (upload), input, read);
-  return TRUE;
+  return input && route_output (self, input, NULL);
 }
 
 static GstCaps *
@@ -144,7 +168,8 @@ possible_caps (GlfxBin *self, GstPad *pad)
 
   g_autoptr (GstCaps) peer =
       gst_pad_peer_query_caps (pad == self->sink ? self->src : self->sink, NULL);
-  return glfx_caps_widen (peer, supported);
+  g_autoptr (GstCaps) sizes = glfx_reframe_widen (GLFX_FILTER (self->group), peer);
+  return glfx_caps_widen (sizes, supported);
 }
 
 static gboolean
@@ -289,19 +314,11 @@ src_event (GstPad *pad, GstObject *parent, GstEvent *event)
   return gst_pad_event_default (pad, parent, event);
 }
 
-/* If no new route can be found the old one stays, and it is for downstream to refuse it. */
 static GstPadProbeReturn
-reroute_if_asked (GstPad *sink, GstPadProbeInfo *info, gpointer data)
+reroute_if_asked (GstPad *sink, GstPadProbeInfo *info, gpointer bin)
 {
-  GlfxBin *self = data;
-
-  if (gst_pad_needs_reconfigure (self->src)) {
-    g_autoptr (GstCaps) input =
-        gst_pad_get_current_caps (GST_BASE_TRANSFORM_SINK_PAD (adapter_behind (sink)));
-
-    if (input)
-      route (self, sink, input);
-  }
+  if (gst_pad_needs_reconfigure (GLFX_BIN (bin)->src))
+    reroute (bin);
   return GST_PAD_PROBE_OK;
 }
 
@@ -529,6 +546,7 @@ glfx_bin_init (GlfxBin *self)
   gst_pad_remove_probe (
       GST_BASE_TRANSFORM_SRC_PAD (self->group), GLFX_FILTER (self->group)->fence_probe);
   glfx_fence_output (self->src);
+  GLFX_FILTER (self->group)->reroute = reroute;
   glfx_children_adopt (GST_BIN (self), self->group);
   gst_pad_add_probe (self->sink, GST_PAD_PROBE_TYPE_BUFFER | GST_PAD_PROBE_TYPE_BUFFER_LIST,
       reroute_if_asked, self, NULL);

@@ -7,12 +7,13 @@
 #endif
 
 /* Detectors store a box that starts off screen in the unsigned fields, hence the signed types. */
-static void
+static GlfxLabelledBox *
 add_box (GArray *boxes, GQuark label, gint x, gint y, gdouble width, gdouble height)
 {
   const GlfxLabelledBox box = { label, { { x, y }, { x + width, y + height } } };
 
   g_array_append_val (boxes, box);
+  return &g_array_index (boxes, GlfxLabelledBox, boxes->len - 1);
 }
 
 GArray *
@@ -26,10 +27,11 @@ glfx_boxes_read (GstBuffer *buffer)
       GstVideoRegionOfInterestMeta *roi = (GstVideoRegionOfInterestMeta *) meta;
       const GstStructure *details = gst_video_region_of_interest_meta_get_param (roi, "detection");
 
-      add_box (boxes, roi->roi_type, roi->x, roi->y, roi->w, roi->h);
+      GlfxLabelledBox *box = add_box (boxes, roi->roi_type, roi->x, roi->y, roi->w, roi->h);
+
+      box->meta = roi;
       if (details)
-        gst_structure_get_double (
-            details, "hold", &g_array_index (boxes, GlfxLabelledBox, boxes->len - 1).hold);
+        gst_structure_get_double (details, "hold", &box->hold);
     }
 #ifdef HAVE_ANALYTICS
     if (meta->info->api == GST_ANALYTICS_RELATION_META_API_TYPE) {
@@ -48,8 +50,8 @@ glfx_boxes_read (GstBuffer *buffer)
   return boxes;
 }
 
-static gboolean
-is_finding (const GstMeta *meta)
+gboolean
+glfx_meta_is_finding (const GstMeta *meta)
 {
 #ifdef HAVE_ANALYTICS
   if (meta->info->api == GST_ANALYTICS_RELATION_META_API_TYPE)
@@ -66,8 +68,33 @@ glfx_boxes_copy (GstBuffer *to, GstBuffer *from)
   gpointer state = NULL;
 
   for (GstMeta *meta; (meta = gst_buffer_iterate_meta (from, &state));) {
-    if (is_finding (meta))
+    if (glfx_meta_is_finding (meta))
       meta->info->transform_func (to, meta, from, _gst_meta_transform_copy, &whole);
+  }
+}
+
+void
+glfx_boxes_move (GstBuffer *to, GstBuffer *from, const GlfxStage *stage)
+{
+  g_autoptr (GArray) boxes = glfx_boxes_read (from);
+
+  for (guint i = 0; i < boxes->len; i++) {
+    const GlfxLabelledBox *box = &g_array_index (boxes, GlfxLabelledBox, i);
+    const GlfxRect shown = glfx_rect_intersect (glfx_stage_map (stage, box->rect), stage->frame);
+
+    if (glfx_rect_is_empty (shown))
+      continue;
+
+    const GlfxGrid pixels = glfx_grid_cover (shown, 1, 1);
+    GstVideoRegionOfInterestMeta *roi =
+        gst_buffer_add_video_region_of_interest_meta_id (to, box->label, pixels.origin[GLFX_X],
+            pixels.origin[GLFX_Y], pixels.count[GLFX_X], pixels.count[GLFX_Y]);
+    if (!box->meta)
+      continue;
+    roi->id = box->meta->id;
+    roi->parent_id = box->meta->parent_id;
+    for (const GList *link = box->meta->params; link; link = link->next)
+      gst_video_region_of_interest_meta_add_param (roi, gst_structure_copy (link->data));
   }
 }
 

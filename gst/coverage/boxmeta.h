@@ -2,22 +2,26 @@
 
 #pragma once
 
-#include <gst/video/video.h>
-
-#include "render/geometry.h"
+#include "coverage/stage.h"
 
 typedef struct {
   GQuark label;
   GlfxRect rect;
   /* Seconds for which its detector goes on attaching it after it was last seen. */
   gdouble hold;
+  /* What it was read from, if a region of interest. It lasts as long as the buffer. */
+  const GstVideoRegionOfInterestMeta *meta;
 } GlfxLabelledBox;
 
 /* Returns an array of GlfxLabelledBox, in pixels. */
 GArray *glfx_boxes_read (GstBuffer *buffer);
 
-/* Copies attached masks too. */
+/* Whether it holds boxes or an attached mask. */
+gboolean glfx_meta_is_finding (const GstMeta *meta);
+/* Copies all of those. */
 void glfx_boxes_copy (GstBuffer *to, GstBuffer *from);
+/* Gives @to the boxes that show in @stage, as regions of interest. */
+void glfx_boxes_move (GstBuffer *to, GstBuffer *from, const GlfxStage *stage);
 
 /* Returns a copy of @roi, or fails unless it is a comma-separated list of labels, or "*". */
 gpointer glfx_roi_read (const gchar *roi, GError **error);

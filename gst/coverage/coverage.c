@@ -35,9 +35,16 @@ warn_if_unmatched (GlfxCoverage *self, const GlfxFrameContext *frame, guint n_fr
 }
 
 static gboolean
+hides_its_shapes (const GlfxCoverage *self)
+{
+  return self->settings.hides && !self->settings.invert;
+}
+
+static gboolean
 add_detections (GlfxCoverage *self, const GlfxFrameContext *frame, GError **error)
 {
   const GlfxCoverageSettings *settings = &self->settings;
+  const gdouble spread = hides_its_shapes (self) ? settings->stage.spread : 0;
 
   if (!glfx_quirk_check_analytics (frame->buffer, error) ||
       !glfx_box_watch_check (frame->box_watch, settings->roi, error))
@@ -49,8 +56,10 @@ add_detections (GlfxCoverage *self, const GlfxFrameContext *frame, GError **erro
   for (guint i = 0; i < self->boxes->len; i++) {
     GlfxRect *box = &g_array_index (self->boxes, GlfxRect, i);
 
-    *box = glfx_rect_grow (*box, (box->max[GLFX_X] - box->min[GLFX_X]) * settings->roi_margin,
-        (box->max[GLFX_Y] - box->min[GLFX_Y]) * settings->roi_margin);
+    *box = glfx_stage_map (&settings->stage, *box);
+    *box = glfx_rect_grow (*box,
+        MAX (glfx_rect_get_size (*box, GLFX_X) * settings->roi_margin, spread),
+        MAX (glfx_rect_get_size (*box, GLFX_Y) * settings->roi_margin, spread));
   }
 
   self->record.has_matched |= self->boxes->len > 0;
@@ -58,6 +67,12 @@ add_detections (GlfxCoverage *self, const GlfxFrameContext *frame, GError **erro
       !self->record.has_matched && glfx_detections_are_new (frame->detections);
   warn_if_unmatched (self, frame, UNMATCHED_FRAMES);
   return TRUE;
+}
+
+static gboolean
+has_shapes (const GlfxCoverageSettings *settings)
+{
+  return settings->roi || settings->box_shapes || settings->polygon_shapes || settings->timed_boxes;
 }
 
 /* Editors write every default back, so setting a default must not differ from leaving it. */
@@ -69,24 +84,16 @@ has_region (const GlfxCoverageSettings *settings)
 }
 
 static gboolean
-refuses_stray_shapes (const GlfxCoverage *self)
-{
-  return self->settings.hides && !self->settings.invert;
-}
-
-static gboolean
-add_region (GlfxCoverage *self, const GstVideoInfo *info, GError **error)
+add_region (GlfxCoverage *self, GlfxRect whole, GError **error)
 {
   const GlfxCoverageSettings *settings = &self->settings;
-  const GlfxRect *shares = &settings->region, whole = { .max = { info->width, info->height } };
-  const GlfxRect region = { { shares->min[GLFX_X] * info->width,
-                                shares->min[GLFX_Y] * info->height },
-    { shares->max[GLFX_X] * info->width, shares->max[GLFX_Y] * info->height } };
+  const GlfxRect *shares = &settings->region;
+  const GlfxRect region = glfx_rect_map (*shares, (GlfxRect){ .max = { 1, 1 } }, whole);
 
   g_array_append_val (self->boxes, region);
 
   /* An application may move a box off the frame, or keep it empty until it is needed. */
-  if (!refuses_stray_shapes (self) || settings->region_varies || glfx_rect_is_empty (region))
+  if (!hides_its_shapes (self) || settings->region_varies || glfx_rect_is_empty (region))
     return TRUE;
   self->record.region_has_shown |= !glfx_rect_is_empty (glfx_rect_intersect (region, whole));
   return self->record.region_has_shown ||
@@ -103,7 +110,7 @@ add_boxes (GlfxCoverage *self, GlfxRect frame, GError **error)
     const GlfxRect box = glfx_lengths_to_rect (&g_array_index (lengths, GlfxLength, 0), frame);
 
     g_array_append_val (self->boxes, box);
-    if (refuses_stray_shapes (self) && glfx_rect_is_empty (glfx_rect_intersect (box, frame)))
+    if (hides_its_shapes (self) && glfx_rect_is_empty (glfx_rect_intersect (box, frame)))
       return glfx_redaction_refuse_shape (self->settings.name, "Box", i + 1, frame, error);
   }
   return TRUE;
@@ -118,7 +125,7 @@ add_timed_boxes (GlfxCoverage *self, const GlfxFrameContext *frame, GlfxRect who
 
   if (self->boxes->len - n_others > GLFX_MAX_BOXES)
     doubt (self, frame, "its box file has too many boxes");
-  return !stray || !refuses_stray_shapes (self) ||
+  return !stray || !hides_its_shapes (self) ||
       glfx_redaction_refuse_shape (
           self->settings.name, "The box in line", stray->line, whole, error);
 }
@@ -136,7 +143,7 @@ add_polygons (GlfxCoverage *self, GlfxRect frame, GError **error)
   if (!self->polygons)
     self->polygons = glfx_polygons_new (shapes, frame);
   g_array_append_vals (self->boxes, self->polygons->bounds->data, shapes->len);
-  return self->polygons->empty < 0 || !refuses_stray_shapes (self) ||
+  return self->polygons->empty < 0 || !hides_its_shapes (self) ||
       glfx_redaction_refuse_shape (
           self->settings.name, "Polygon", self->polygons->empty + 1, frame, error);
 }
@@ -166,9 +173,7 @@ gboolean
 glfx_coverage_prepare (GlfxCoverage *self, const GlfxFrameContext *frame, GError **error)
 {
   const GlfxCoverageSettings *settings = &self->settings;
-  const GlfxRect whole = { .max = { frame->info->width, frame->info->height } };
-  const gboolean has_shapes =
-      settings->roi || settings->box_shapes || settings->polygon_shapes || settings->timed_boxes;
+  const GlfxRect whole = settings->stage.frame;
   GArray *boxes = g_array_set_size (self->boxes, 0);
 
   self->in_doubt = FALSE;
@@ -177,7 +182,7 @@ glfx_coverage_prepare (GlfxCoverage *self, const GlfxFrameContext *frame, GError
   if (settings->roi && !add_detections (self, frame, error))
     return FALSE;
   /* The region's defaults make it the whole frame. */
-  if ((!has_shapes || has_region (settings)) && !add_region (self, frame->info, error))
+  if ((!has_shapes (settings) || has_region (settings)) && !add_region (self, whole, error))
     return FALSE;
   if (settings->box_shapes && !add_boxes (self, whole, error))
     return FALSE;
@@ -188,7 +193,21 @@ glfx_coverage_prepare (GlfxCoverage *self, const GlfxFrameContext *frame, GError
     if (glfx_rect_is_empty (g_array_index (boxes, GlfxRect, i)))
       g_array_remove_index_fast (boxes, i);
   }
+  if (hides_its_shapes (self) && !glfx_rect_is_empty (settings->stage.echo.copy)) {
+    if (settings->mask || settings->polygon_shapes || settings->style.ellipse)
+      return glfx_redaction_refuse_echo (settings->name, error);
+    glfx_stage_add_echoes (&settings->stage, boxes);
+  }
   return add_polygons (self, whole, error);
+}
+
+gboolean
+glfx_coverage_is_confined (const GlfxCoverage *self)
+{
+  const GlfxCoverageSettings *settings = &self->settings;
+
+  return has_shapes (settings) || has_region (settings) || settings->mask || settings->invert ||
+      settings->style.ellipse;
 }
 
 gboolean
@@ -200,7 +219,8 @@ glfx_coverage_is_nothing (const GlfxCoverage *self)
 GlfxPicture *
 glfx_coverage_read_mask (const GlfxCoverage *self, GlfxImage *image, const GlfxSpace *space)
 {
-  GlfxPicture *mask = glfx_image_get_mask (image, space, self->settings.mask_channel);
+  GlfxPicture *mask =
+      glfx_image_get_mask (image, space, self->settings.stage.source, self->settings.mask_channel);
 
   return glfx_mask_shape_edge (mask, mask->inputs[0]->grid.step,
       (GlfxMaskEdge){ self->settings.mask_grow, self->settings.mask_feather });
@@ -209,7 +229,8 @@ glfx_coverage_read_mask (const GlfxCoverage *self, GlfxImage *image, const GlfxS
 static GlfxPicture *
 cover_mask (const GlfxCoverageSettings *settings, const GlfxSpace *space, gdouble time)
 {
-  GlfxPicture *mask = glfx_image_get_mask (settings->mask, space, settings->mask_channel);
+  GlfxPicture *mask =
+      glfx_image_get_mask (settings->mask, space, settings->stage.source, settings->mask_channel);
   const gdouble *cell = mask->inputs[0]->grid.step;
 
   if (settings->wave != 0) {
@@ -258,7 +279,7 @@ glfx_coverage_build (const GlfxCoverage *self, const GlfxFrameContext *frame,
   if (settings->mask)
     coverage = glfx_picture_multiply (coverage, cover_mask (settings, space, frame->time));
   if (settings->hides)
-    *bounds = glfx_redaction_widen (frame, *bounds);
+    *bounds = glfx_rect_intersect (glfx_redaction_widen (frame, *bounds), space->frame);
   if (!settings->invert)
     return coverage;
 

@@ -14,6 +14,7 @@ typedef struct {
   gboolean hides;
   gboolean invert;
   GlfxShapeStyle style;
+  GlfxStage stage;
 
   /* As shares of the frame. It varies if it is bound or animated. */
   GlfxRect region;
@@ -50,6 +51,8 @@ typedef struct {
 
 /* Finds the boxes for the frame, once the settings are those of that frame. */
 gboolean glfx_coverage_prepare (GlfxCoverage *self, const GlfxFrameContext *frame, GError **error);
+/* Whether any property confines it. */
+gboolean glfx_coverage_is_confined (const GlfxCoverage *self);
 gboolean glfx_coverage_is_nothing (const GlfxCoverage *self);
 /* Sets @bounds to a rectangle outside which the effect changes nothing. NULL is 1 everywhere. */
 GlfxPicture *glfx_coverage_build (const GlfxCoverage *self, const GlfxFrameContext *frame,

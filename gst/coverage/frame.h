@@ -3,6 +3,7 @@
 
 #include "coverage/boxwatch.h"
 #include "coverage/detections.h"
+#include "coverage/stage.h"
 #include "render/video/video.h"
 
 typedef struct {
@@ -26,12 +27,15 @@ typedef struct {
   GlfxBoxWatch *box_watch;
   /* The frame may have lost boxes before the watch began. */
   gboolean unwatched;
-  /* The mouse, as shares of the frame. */
+  /* The size that downstream has agreed to. */
+  gint output_size[GLFX_N_AXES];
+  /* The mouse, as shares of the input. It may be beyond. */
   gboolean has_pointer;
   gdouble pointer[GLFX_N_AXES];
 
   /* These change as the effects are prepared in order. Most are there to find a redaction that
    * would leak. */
+  GlfxStage stage;
   const gchar *moved_by;
   /* The boxes on the frame were found before `moved_by` ran. */
   gboolean boxes_are_older;

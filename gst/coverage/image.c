@@ -4,6 +4,7 @@
 
 #include "coverage/imagefile.h"
 #include "coverage/maskmeta.h"
+#include "render/filters/lanczos.h"
 #include "render/video/video.h"
 #include "shaders.h"
 
@@ -162,21 +163,46 @@ store_file (GlfxImage *image, const GlfxSpace *space, GlfxRect rect)
   }
 
   GlfxPicture *stored = glfx_picture_new_stored (
-      space, &image->texture, (GlfxGrid){ .step = { 1, 1 }, .count = { width, height } });
+      glfx_space_new (canvas, &(GstVideoInfo){ .width = width, .height = height }), &image->texture,
+      (GlfxGrid){ .step = { 1, 1 }, .count = { width, height } });
   stored->opaque = !file->has_alpha;
   return stored;
+}
+
+/* In a space of its own, and fine enough for @rect. */
+static GlfxPicture *
+store (GlfxImage *image, const GlfxSpace *space, GlfxRect rect)
+{
+  return image->layer ? glfx_image_get_layer (image, space) : store_file (image, space, rect);
 }
 
 static GlfxPicture *
 place (GlfxImage *image, const GlfxSpace *space, GlfxRect rect)
 {
-  return glfx_picture_stretch (
-      image->layer ? glfx_image_get_layer (image, space) : store_file (image, space, rect), space,
-      rect);
+  return glfx_picture_stretch (store (image, space, rect), space, rect);
 }
 
 GlfxPicture *
-glfx_image_get_mask (GlfxImage *image, const GlfxSpace *space, GlfxMaskChannel channel)
+glfx_image_scale (GlfxImage *image, const GlfxSpace *space, GlfxRect rect)
+{
+  return glfx_picture_scale (store (image, space, rect), space, rect);
+}
+
+/* What an analyser has attached belongs to the element's input, which a fit may have moved. */
+static GlfxPicture *
+place_mask (GlfxImage *image, const GlfxSpace *space, GlfxRect source)
+{
+  if (!image->attached.codes || glfx_rect_contains (source, space->frame))
+    return place (image, space, image->attached.codes ? source : space->frame);
+
+  GlfxPicture *whole = glfx_picture_new_grey (space, 0), *part = place (image, space, source);
+  glfx_picture_mark_changed (part, whole, source);
+  return glfx_picture_render_coarse (part, space->frame, 1, 1);
+}
+
+GlfxPicture *
+glfx_image_get_mask (
+    GlfxImage *image, const GlfxSpace *space, GlfxRect source, GlfxMaskChannel channel)
 {
   const GlfxLayerMeta *layer = image->layer;
 
@@ -187,7 +213,7 @@ glfx_image_get_mask (GlfxImage *image, const GlfxSpace *space, GlfxMaskChannel c
             "The layer %s has an alpha channel: set mask-channel to alpha or luma",
             image->location));
 
-  GlfxPicture *mask = glfx_picture_derive (place (image, space, space->frame), glfx_mask_glsl);
+  GlfxPicture *mask = glfx_picture_derive (place_mask (image, space, source), glfx_mask_glsl);
   glfx_picture_set_constant (mask, "BY_ALPHA",
       channel == GLFX_CHANNEL_AUTO || image->attached.codes ? image->file.means_alpha
                                                             : channel == GLFX_CHANNEL_ALPHA);
@@ -195,14 +221,13 @@ glfx_image_get_mask (GlfxImage *image, const GlfxSpace *space, GlfxMaskChannel c
   return mask;
 }
 
-/* Its width over its height, on screen. */
-static gdouble
-get_shape (const GlfxImage *image)
+gdouble
+glfx_image_get_shape (const GlfxImage *image)
 {
   if (!image->layer)
     return (gdouble) image->file.width / image->file.height;
   if (!image->layer->frame)
-    return 1;
+    return 0;
 
   const GstVideoInfo *info = &image->layer->info;
   return (gdouble) info->width / info->height * MAX (info->par_n, 1) / info->par_d;
@@ -212,8 +237,8 @@ GlfxPicture *
 glfx_image_fill (GlfxImage *image, const GlfxSpace *space)
 {
   const gdouble width = space->frame.max[GLFX_X], height = space->frame.max[GLFX_Y];
-  const gdouble shape =
-      image->attached.codes ? width / height : get_shape (image) / space->pixel_aspect;
+  const gdouble own = glfx_image_get_shape (image);
+  const gdouble shape = own > 0 ? own / space->pixel_aspect : width / height;
   GlfxPicture *filled = place (image, space,
       glfx_rect_grow (
           space->frame, MAX (height * shape - width, 0) / 2, MAX (width / shape - height, 0) / 2));

@@ -27,8 +27,12 @@ GlfxLayerTiming glfx_image_get_timing (const GlfxImage *image);
 
 /* A layer's frame, in a space of its own. */
 GlfxPicture *glfx_image_get_layer (const GlfxImage *image, const GlfxSpace *space);
-/* The image stretched to the frame, as an amount in every channel. Its first input is stored. */
+/* The image stretched to the frame, or an attached one to @source, as an amount in every channel.
+ * Its first input is stored. */
 GlfxPicture *glfx_image_get_mask (
-    GlfxImage *image, const GlfxSpace *space, GlfxMaskChannel channel);
+    GlfxImage *image, const GlfxSpace *space, GlfxRect source, GlfxMaskChannel channel);
+/* Its width over its height on screen, or 0 for a layer that has no frame. */
+gdouble glfx_image_get_shape (const GlfxImage *image);
+GlfxPicture *glfx_image_scale (GlfxImage *image, const GlfxSpace *space, GlfxRect rect);
 /* The image in its own shape, filling the frame and cropped about its centre. */
 GlfxPicture *glfx_image_fill (GlfxImage *image, const GlfxSpace *space);

@@ -30,6 +30,16 @@ glfx_redaction_check_place (
 }
 
 gboolean
+glfx_redaction_refuse_echo (const gchar *name, GError **error)
+{
+  g_set_error (error, GST_LIBRARY_ERROR, GST_LIBRARY_ERROR_SETTINGS,
+      "glfx%s would leak after glfxfit, whose bars show the picture again, as only rectangles are "
+      "followed there: put it first",
+      name);
+  return FALSE;
+}
+
+gboolean
 glfx_redaction_refuse_region (const gchar *name, GlfxRect region, GError **error)
 {
   g_set_error (error, GST_LIBRARY_ERROR, GST_LIBRARY_ERROR_SETTINGS,
@@ -67,11 +77,9 @@ glfx_redaction_widen (const GlfxFrameContext *frame, GlfxRect rect)
 {
   const gint *block = frame->chroma_block;
 
-  if (glfx_rect_is_empty (rect))
-    return rect;
-  return glfx_rect_intersect (
-      glfx_grid_get_rect (glfx_grid_cover (rect, block[GLFX_X], block[GLFX_Y])),
-      (GlfxRect){ .max = { frame->info->width, frame->info->height } });
+  return glfx_rect_is_empty (rect)
+      ? rect
+      : glfx_grid_get_rect (glfx_grid_cover (rect, block[GLFX_X], block[GLFX_Y]));
 }
 
 GlfxPicture *
@@ -119,21 +127,35 @@ glfx_moved_meta_read (GlfxFrameContext *frame)
 
   frame->moved_by = NULL;
   frame->boxes_are_older = FALSE;
-  if (meta) {
-    const GstStructure *mark = gst_custom_meta_get_structure (meta);
+  frame->stage = glfx_stage_start (frame->info);
+  if (!meta)
+    return;
 
-    frame->moved_by = gst_structure_get_string (mark, "effect");
-    gst_structure_get_boolean (mark, "had-boxes", &frame->boxes_are_older);
-  }
+  const GstStructure *mark = gst_custom_meta_get_structure (meta);
+  const GlfxStage *left =
+      g_bytes_get_data (g_value_get_boxed (gst_structure_get_value (mark, "stage")), NULL);
+  const GlfxRect now = frame->stage.frame;
+
+  frame->moved_by = gst_structure_get_string (mark, "effect");
+  gst_structure_get_boolean (mark, "had-boxes", &frame->boxes_are_older);
+  frame->stage.spread = left->spread * now.max[GLFX_Y] / left->frame.max[GLFX_Y];
+  frame->stage.echo = (GlfxPlacement){ glfx_rect_map (left->echo.picture, left->frame, now),
+    glfx_rect_map (left->echo.copy, left->frame, now) };
 }
 
 void
-glfx_moved_meta_write (GstBuffer *buffer, const gchar *moved_by, gboolean has_boxes)
+glfx_moved_meta_write (GstBuffer *buffer, const GlfxFrameContext *frame)
 {
-  GstCustomMeta *meta = find_meta (buffer);
+  if (!frame->drawn_mover && frame->stage.spread == 0)
+    return;
 
-  if (!meta)
-    meta = gst_buffer_add_custom_meta (buffer, META_NAME);
-  gst_structure_set (gst_custom_meta_get_structure (meta), "effect", G_TYPE_STRING, moved_by,
-      "had-boxes", G_TYPE_BOOLEAN, has_boxes, NULL);
+  GstCustomMeta *meta = find_meta (buffer);
+  GstStructure *mark =
+      gst_custom_meta_get_structure (meta ? meta : gst_buffer_add_custom_meta (buffer, META_NAME));
+  g_autoptr (GBytes) stage = g_bytes_new (&frame->stage, sizeof frame->stage);
+
+  gst_structure_set (mark, "stage", G_TYPE_BYTES, stage, NULL);
+  if (frame->drawn_mover)
+    gst_structure_set (mark, "effect", G_TYPE_STRING, frame->drawn_mover, "had-boxes",
+        G_TYPE_BOOLEAN, glfx_detections_are_new (frame->detections), NULL);
 }

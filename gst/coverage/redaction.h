@@ -14,6 +14,9 @@ gboolean glfx_redaction_refuse_region (const gchar *name, GlfxRect region, GErro
 gboolean glfx_redaction_refuse_shape (
     const gchar *name, const gchar *kind, guint number, GlfxRect frame, GError **error);
 
+/* The same, for a shape that cannot be followed into the stage's echo. */
+gboolean glfx_redaction_refuse_echo (const gchar *name, GError **error);
+
 /* Makes all of a soft mask count in full. An @inverted one counts where it is not white. */
 GlfxPicture *glfx_redaction_harden (GlfxPicture *mask, gboolean inverted);
 
@@ -26,6 +29,7 @@ GlfxRect glfx_redaction_widen (const GlfxFrameContext *frame, GlfxRect rect);
 GlfxPicture *glfx_redaction_seal (
     const GlfxFrameContext *frame, GlfxPicture *input, GlfxPicture *hidden, GlfxPicture *coverage);
 
-/* A mark on a buffer tells later elements that an effect has moved its pixels. */
+/* A mark on a buffer tells later elements that an effect has moved its pixels. Reading it
+ * starts the frame's `stage`. */
 void glfx_moved_meta_read (GlfxFrameContext *frame);
-void glfx_moved_meta_write (GstBuffer *buffer, const gchar *moved_by, gboolean has_boxes);
+void glfx_moved_meta_write (GstBuffer *buffer, const GlfxFrameContext *frame);

@@ -5,10 +5,10 @@
 #define MIN_RADIUS_TO_BIN 20
 
 static const GlfxParam params[] = {
-  { "threshold", GLFX_PARAM_NUMBER, "The linear light above which things glow; 1 is white", 0.7, 0,
+  { "threshold", GLFX_PARAM_NUMBER, "The linear light above which things glow; 1 is white", 0.25, 0,
       64 },
-  { "radius", GLFX_PARAM_LENGTH, "How far the glow spreads, in pixels", 48, 0, 1024 },
-  { "intensity", GLFX_PARAM_NUMBER, "How much of the glow is added", 1, 0, 16 },
+  { "radius", GLFX_PARAM_LENGTH, "How far the glow spreads, in pixels", 32, 0, 1024 },
+  { "intensity", GLFX_PARAM_NUMBER, "How strong the glow is", 4, 0, 16 },
   { NULL },
 };
 
@@ -26,11 +26,13 @@ draw_glow (GlfxEffect *effect, GlfxPicture *light)
 static GlfxPicture *
 render (GlfxEffect *effect, GlfxPicture *input)
 {
-  GlfxPicture *light = glfx_picture_to_linear (input);
-  GlfxPicture *sum = glfx_effect_shade (effect, glfx_bloom_glsl, light);
+  GlfxPicture *white =
+      glfx_picture_mark_opaque (glfx_effect_shade (effect, glfx_bloom_white_glsl, NULL), TRUE);
+  GlfxPicture *sum = glfx_effect_shade (effect, glfx_bloom_glsl, input);
 
-  glfx_picture_set_input (sum, "glow", draw_glow (effect, light));
-  return glfx_picture_from_linear (glfx_picture_mark_opaque (sum, glfx_picture_is_opaque (input)));
+  glfx_picture_set_input (sum, "glow", draw_glow (effect, glfx_picture_to_linear (input)));
+  glfx_picture_set_input (sum, "white", glfx_picture_from_linear (white));
+  return sum;
 }
 
 static gboolean
@@ -43,7 +45,7 @@ const GlfxEffectInfo glfx_bloom_info = {
   .name = "bloom",
   .description = "Makes bright parts glow",
   .params = params,
-  .flags = GLFX_EFFECT_KEEPS_OPAQUE,
+  .flags = GLFX_EFFECT_KEEPS_OPAQUE | GLFX_EFFECT_KEEPS_RANGE,
   .render = render,
   .is_neutral = is_neutral,
 };

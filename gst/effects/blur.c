@@ -32,7 +32,7 @@ render (GlfxEffect *effect, GlfxPicture *input)
 
   GlfxPicture *sampled = glfx_effect_shade (effect, glfx_blur_glsl, input);
   glfx_picture_set_uniform (sampled, "counts", GLFX_FLOATS (quality, directions));
-  glfx_picture_set_constant (sampled, "MAX_SAMPLES", glfx_loop_bound (quality));
+  glfx_picture_set_loop_bound (sampled, "MAX_SAMPLES", quality);
   return sampled;
 }
 

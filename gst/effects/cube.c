@@ -1,17 +1,19 @@
 #include "cube.h"
 
-#include <glib/gstdio.h>
 #include <gst/gst.h>
 #include <math.h>
 #include <string.h>
 
 #define MAX_CURVE_POINTS 65536
 #define MAX_LATTICE_SIDE 129
-/* Over 120 bytes for each point of the largest table. */
-#define MAX_FILE_MIB 256
+
 #define MAX_LINE_BYTES 65536
 /* What a half float holds. */
 #define MAX_MAGNITUDE 65504
+
+/* Where video's black and white lie among 10-bit codes. */
+#define VIDEO_BLACK (64 / 1023.F)
+#define VIDEO_SPAN (876 / 1023.F)
 
 #define BLANKS " \t"
 
@@ -23,6 +25,7 @@ typedef struct {
   /* NaN until given. */
   gfloat domain_min[3];
   gfloat domain_max[3];
+  gboolean takes_video_range, gives_video_range;
   GError **error;
 } Parser;
 
@@ -136,7 +139,9 @@ parse_keyword (Parser *parser, gchar *keyword)
     return parse_values (parser, rest, parser->domain_min, 3);
   if (!g_ascii_strcasecmp (keyword, "DOMAIN_MAX"))
     return parse_values (parser, rest, parser->domain_max, 3);
-  return refuse (parser, "'%.32s' is not a known keyword of a .cube file", keyword);
+  parser->takes_video_range |= !g_ascii_strcasecmp (keyword, "LUT_IN_VIDEO_RANGE");
+  parser->gives_video_range |= !g_ascii_strcasecmp (keyword, "LUT_OUT_VIDEO_RANGE");
+  return TRUE;
 }
 
 static gboolean
@@ -156,12 +161,17 @@ end_header (const Parser *parser)
   GlfxCubeTable *first = cube->curves.size ? &cube->curves : &cube->lattice;
 
   if (!first->size)
-    return refuse (parser, "expected LUT_3D_SIZE or LUT_1D_SIZE before this point");
+    return refuse (
+        parser, "expected LUT_3D_SIZE or LUT_1D_SIZE before this point. " GLFX_LUT_FORMATS);
   for (gint c = 0; c < 3; c++) {
     if (!isnan (parser->domain_min[c]))
       first->domain_min[c] = parser->domain_min[c];
     if (!isnan (parser->domain_max[c]))
       first->domain_max[c] = parser->domain_max[c];
+    if (parser->takes_video_range) {
+      first->domain_min[c] = (first->domain_min[c] - VIDEO_BLACK) / VIDEO_SPAN;
+      first->domain_max[c] = (first->domain_max[c] - VIDEO_BLACK) / VIDEO_SPAN;
+    }
   }
   return (has_domain (&cube->curves) && has_domain (&cube->lattice)) ||
       refuse (parser, "the domain given above must have its minimum below its maximum");
@@ -180,6 +190,8 @@ parse_point (Parser *parser, const gchar *text)
     return refuse (
         parser, "there are more points than the %u that the size calls for", count_points (cube));
 
+  for (gint c = 0; c < 3 && parser->gives_video_range && (!in_curves || !cube->lattice.size); c++)
+    point[c] = (point[c] - VIDEO_BLACK) / VIDEO_SPAN;
   g_array_append_vals (in_curves ? cube->curves.values : cube->lattice.values, point, 3);
   parser->n_points++;
   return TRUE;
@@ -189,9 +201,11 @@ static gboolean
 parse_line (Parser *parser, GString *line)
 {
   if (line->len > MAX_LINE_BYTES)
-    return refuse (parser, "the line is longer than the limit of %d bytes", MAX_LINE_BYTES);
+    return refuse (
+        parser, "the line is longer than the limit of %d bytes. " GLFX_LUT_FORMATS, MAX_LINE_BYTES);
   if (strlen (line->str) < line->len)
-    return refuse (parser, "this is binary or UTF-16, and a .cube file is plain text");
+    return refuse (
+        parser, "this is binary or UTF-16, and a .cube file is plain text. " GLFX_LUT_FORMATS);
 
   line->str[strcspn (line->str, "#")] = '\0';
   gchar *text = g_strstrip (line->str);
@@ -215,26 +229,27 @@ read_line (const gchar *data, const gchar *end, GString *line)
   return stop < end && *stop == '\n' ? stop + 1 : stop;
 }
 
-static GlfxCubeTable
-empty_table (void)
+GlfxCube *
+glfx_cube_new (void)
 {
-  return (GlfxCubeTable){
-    .domain_max = { 1, 1, 1 },
-    .values = g_array_new (FALSE, FALSE, sizeof (gfloat)),
-  };
+  GlfxCube *cube = g_new (GlfxCube, 1);
+
+  cube->curves = cube->lattice = (GlfxCubeTable){ .domain_max = { 1, 1, 1 } };
+  cube->curves.values = g_array_new (FALSE, FALSE, sizeof (gfloat));
+  cube->lattice.values = g_array_new (FALSE, FALSE, sizeof (gfloat));
+  return cube;
 }
 
 GlfxCube *
 glfx_cube_parse (const gchar *data, gsize size, const gchar *name, GError **error)
 {
   static const gchar bom[] = { '\xef', '\xbb', '\xbf' };
-  g_autoptr (GlfxCube) cube = g_new (GlfxCube, 1);
+  g_autoptr (GlfxCube) cube = glfx_cube_new ();
   g_autoptr (GString) line = g_string_new (NULL);
   Parser parser = { cube, name, .error = error, .domain_min = { NAN, NAN, NAN },
     .domain_max = { NAN, NAN, NAN } };
   const gchar *end = data + size;
 
-  *cube = (GlfxCube){ empty_table (), empty_table () };
   if (size >= sizeof bom && memcmp (data, bom, sizeof bom) == 0)
     data += sizeof bom;
 
@@ -253,26 +268,6 @@ glfx_cube_parse (const gchar *data, gsize size, const gchar *name, GError **erro
     return NULL;
   }
   return g_steal_pointer (&cube);
-}
-
-GlfxCube *
-glfx_cube_load (const gchar *path, GError **error)
-{
-  g_autofree gchar *name = g_filename_display_name (path);
-  g_autofree gchar *data = NULL;
-  gsize size;
-  GStatBuf status;
-
-  /* A pipe or a device might never end. */
-  if (g_stat (path, &status) == 0 &&
-      (!S_ISREG (status.st_mode) || status.st_size > MAX_FILE_MIB << 20)) {
-    g_set_error (error, GST_RESOURCE_ERROR, GST_RESOURCE_ERROR_READ,
-        "%s: a LUT must be a regular file within the limit of %d MiB", name, MAX_FILE_MIB);
-    return NULL;
-  }
-  if (!g_file_get_contents (path, &data, &size, error))
-    return NULL;
-  return glfx_cube_parse (data, size, name, error);
 }
 
 void

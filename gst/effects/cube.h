@@ -19,9 +19,12 @@ typedef struct {
   GlfxCubeTable lattice;
 } GlfxCube;
 
+#define GLFX_LUT_FORMATS "A LUT must be a .cube file or a Hald image"
+
+GlfxCube *glfx_cube_new (void);
 /* @data need not end in a zero. Errors start with "@name:LINE: ". */
 GlfxCube *glfx_cube_parse (const gchar *data, gsize size, const gchar *name, GError **error);
-GlfxCube *glfx_cube_load (const gchar *path, GError **error);
+
 void glfx_cube_free (GlfxCube *cube);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (GlfxCube, glfx_cube_free)

@@ -1,8 +1,8 @@
 #include <math.h>
 
-#include "cube.h"
 #include "effect_shaders.h"
 #include "effects.h"
+#include "lutfile.h"
 
 /* Video goes beyond black and white. A table that ends at either is carried on this much further.
  */
@@ -50,7 +50,7 @@ lay_out (const GlfxCubeTable *points, gboolean is_lattice)
 static gpointer
 read_lut (const gchar *path, GError **error)
 {
-  GlfxCube *cube = glfx_cube_load (path, error);
+  GlfxCube *cube = glfx_lut_file_read (path, error);
 
   if (!cube)
     return NULL;
@@ -75,8 +75,8 @@ static const GlfxParam params[] = {
   { "contrast", GLFX_PARAM_NUMBER, "Stretches values about mid grey; 1 leaves them", 1, 0, 4 },
   { "saturation", GLFX_PARAM_NUMBER, "0 is black and white, 1 leaves the colours", 1, 0, 4 },
   { "temperature", GLFX_PARAM_NUMBER, "Below 0 is cooler, above is warmer", 0, -1, 1 },
-  { "lut", GLFX_PARAM_FILE, "A .cube file, 1D or 3D, to apply last", .read = read_lut,
-      .free = free_lut },
+  { "lut", GLFX_PARAM_FILE, "A .cube file, 1D or 3D, or a Hald image, to apply last",
+      .read = read_lut, .free = free_lut },
   { NULL },
 };
 
@@ -152,6 +152,5 @@ const GlfxEffectInfo glfx_grade_info = {
   .params = params,
   .flags = GLFX_EFFECT_IN_PLACE | GLFX_EFFECT_KEEPS_OPAQUE,
   .render = render,
-
   .is_neutral = is_neutral,
 };

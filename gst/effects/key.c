@@ -1,20 +1,46 @@
 #include "effect_shaders.h"
 #include "effects.h"
 
+/* As its middle channel rises from the lowest to the highest, a key turns from a primary such as
+ * green into a secondary such as cyan between these shares. */
+#define PRIMARY_UP_TO 0.6
+#define SECONDARY_FROM 0.9
+
 static const GlfxParam params[] = {
   { "key-colour", GLFX_PARAM_COLOUR, "The colour of the screen (0xRRGGBB)", 0xff00ff00 },
   { "tolerance", GLFX_PARAM_NUMBER,
-      "How far from the key toward grey a colour still vanishes; at 1 grey itself does", 0.55, 0,
+      "How far from the key toward grey a colour still vanishes; at 1 grey itself does", 0.74, 0,
       1 },
-  { "softness", GLFX_PARAM_NUMBER, "How much further it takes to become opaque", 0.25, 0, 1 },
+  { "softness", GLFX_PARAM_NUMBER, "How much further it takes to become opaque", 0.08, 0, 1 },
   { "spill", GLFX_PARAM_NUMBER, "How much of the key's cast is taken from what stays", 1, 0, 1 },
   { NULL },
 };
+
+static GlfxPicture *
+render (GlfxEffect *effect, GlfxPicture *input)
+{
+  const guint32 colour = glfx_effect_get_number (effect, "key-colour");
+  const gint key[] = { colour >> 16 & 0xff, colour >> 8 & 0xff, colour & 0xff };
+  gint high = 0, low = 2;
+
+  for (gint c = 0; c < 3; c++) {
+    high = key[c] > key[high] ? c : high;
+    low = key[c] < key[low] ? c : low;
+  }
+
+  const gdouble middle = (gdouble) (key[3 - high - low] - key[low]) / MAX (key[high] - key[low], 1);
+  GlfxPicture *keyed = glfx_effect_shade (effect, glfx_key_glsl, input);
+  glfx_picture_set_uniform (keyed, "primary", GLFX_FLOATS (high == 0, high == 1, high == 2));
+  glfx_picture_set_uniform (keyed, "secondary", GLFX_FLOATS (low != 0, low != 1, low != 2));
+  glfx_picture_set_uniform (keyed, "blend",
+      GLFX_FLOATS (CLAMP ((middle - PRIMARY_UP_TO) / (SECONDARY_FROM - PRIMARY_UP_TO), 0, 1)));
+  return keyed;
+}
 
 const GlfxEffectInfo glfx_key_info = {
   .name = "key",
   .description = "Chroma key: makes a green or blue screen transparent",
   .params = params,
-  .shader = glfx_key_glsl,
   .flags = GLFX_EFFECT_IN_PLACE | GLFX_EFFECT_KEEPS_RANGE,
+  .render = render,
 };

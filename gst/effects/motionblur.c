@@ -49,7 +49,7 @@ render (GlfxEffect *effect, GlfxPicture *input)
   GlfxPicture *sampled = glfx_effect_shade (effect, glfx_motionblur_glsl, input);
   glfx_picture_set_uniform (
       sampled, "travel", GLFX_FLOATS (path.travel[GLFX_X], path.travel[GLFX_Y]));
-  glfx_picture_set_constant (sampled, "MAX_SAMPLES", glfx_loop_bound (quality));
+  glfx_picture_set_loop_bound (sampled, "MAX_SAMPLES", quality);
   return sampled;
 }
 

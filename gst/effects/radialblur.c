@@ -26,7 +26,7 @@ render (GlfxEffect *effect, GlfxPicture *input)
   if (quality > 0) {
     GlfxPicture *sampled = glfx_effect_shade (effect, glfx_radialblur_glsl, input);
 
-    glfx_picture_set_constant (sampled, "MAX_SAMPLES", glfx_loop_bound (quality));
+    glfx_picture_set_loop_bound (sampled, "MAX_SAMPLES", quality);
     return sampled;
   }
 

@@ -35,12 +35,17 @@ get_level (const GlfxEffect *effect, const GlfxPicture *input, GlfxRect box)
   return MAX (ceil (log2 (cell) - 1e-5), LEAST_LEVEL);
 }
 
+static gboolean
+blurs (const GlfxEffect *effect)
+{
+  return glfx_effect_get_number (effect, "style") == STYLE_BLUR;
+}
+
 static GlfxPicture *
 hide (GlfxEffect *effect, GlfxPicture *input, gint level, GlfxRect area, GlfxPicture *zone)
 {
-  if (glfx_effect_get_number (effect, "style") == STYLE_BLUR)
-    return glfx_picture_blur_area (input, exp2 (level), area, zone);
-  return glfx_picture_mosaic (input, exp2 (level), area);
+  return blurs (effect) ? glfx_picture_blur_area (input, exp2 (level), area, zone)
+                        : glfx_picture_mosaic (input, exp2 (level), area);
 }
 
 /* Coarser levels are laid over finer ones, each out to the end of its boxes' soft edge. */
@@ -48,28 +53,36 @@ static GlfxPicture *
 hide_boxes (GlfxEffect *effect, GlfxPicture *input, const GlfxRect *boxes, gsize n_boxes)
 {
   const gdouble feather = glfx_effect_get_number (effect, "region-feather");
-  const GlfxRect endless = { .max = { G_MAXINT, G_MAXINT } };
+  const GlfxRect frame = glfx_picture_get_frame (input),
+                 endless = { .max = { G_MAXINT, G_MAXINT } };
   g_autofree GlfxRect *reaches = g_new (GlfxRect, n_boxes);
-  GlfxPicture *result = NULL;
+  g_autofree GlfxPicture **pictures = g_new (GlfxPicture *, n_boxes);
+  gsize count = 0;
 
   for (gint level = LEAST_LEVEL; level <= get_level (effect, input, endless); level++) {
-    gsize n_reaches = 0;
-    GlfxRect area;
+    const gsize first = count;
+    GlfxRect area = { 0 };
 
     for (gsize i = 0; i < n_boxes; i++) {
-      if (get_level (effect, input, boxes[i]) == level)
-        reaches[n_reaches++] =
-            glfx_rect_grow (boxes[i], feather / glfx_picture_get_pixel_aspect (input), feather);
-    }
+      const GlfxRect reach = glfx_rect_intersect (
+          glfx_rect_grow (boxes[i], feather / glfx_picture_get_pixel_aspect (input), feather),
+          frame);
 
-    GlfxPicture *zone = glfx_effect_cover_boxes (effect, reaches, n_reaches, &area);
-    if (glfx_rect_is_empty (area))
+      if (get_level (effect, input, boxes[i]) == level && !glfx_rect_is_empty (reach)) {
+        reaches[count++] = reach;
+        area = glfx_rect_unite (area, reach);
+      }
+    }
+    if (count == first)
       continue;
 
-    GlfxPicture *hidden = hide (effect, input, level, area, zone);
-    result = result && zone ? glfx_picture_mix (result, hidden, zone) : hidden;
+    GlfxPicture *hidden = hide (effect, input, level, area,
+        blurs (effect) ? glfx_effect_cover_boxes (effect, reaches + first, count - first, &area)
+                       : NULL);
+    for (gsize i = first; i < count; i++)
+      pictures[i] = blurs (effect) ? hidden : glfx_picture_trim_mosaic (hidden, reaches[i]);
   }
-  return result;
+  return count > 0 ? glfx_picture_paint (pictures, reaches, count) : input;
 }
 
 static GlfxPicture *

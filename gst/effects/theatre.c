@@ -19,7 +19,7 @@ static const GlfxParam params[] = {
   { "centre-y", GLFX_PARAM_NUMBER, "The light's place, as a fraction of the height", 0.5, -1, 2 },
   { "follow-pointer", GLFX_PARAM_SWITCH, "Move the light with the mouse", FALSE },
   { "light-colour", GLFX_PARAM_COLOUR, "The light's colour, as 0xAARRGGBB", 0xffffe0b0 },
-  { "intensity", GLFX_PARAM_NUMBER, "How much light is added", 0.22, 0, 4 },
+  { "intensity", GLFX_PARAM_NUMBER, "How strong the light is", 0.22, 0, 4 },
   { "spot-radius", GLFX_PARAM_NUMBER, "The light on the subject, as a share of the shorter side",
       0.45, 0, 4 },
   { "ambient-radius", GLFX_PARAM_NUMBER,
@@ -43,14 +43,14 @@ cast_silhouette (GlfxEffect *effect, GlfxPicture *subject)
 {
   const GlfxRect frame = glfx_picture_get_frame (subject);
   const gint cell = MIN (frame.max[GLFX_X], frame.max[GLFX_Y]) > MAX_FULL_SIZE_SHADOW ? 2 : 1;
-  const gint max_samples = glfx_loop_bound (glfx_effect_get_number (effect, "quality"));
+
   const gdouble spread = glfx_effect_get_number (effect, "shadow-spread");
   GlfxPicture *silhouette = glfx_picture_downsample (subject, cell);
 
   for (GlfxAxis axis = GLFX_X; axis < GLFX_N_AXES; axis++) {
     GlfxPicture *pass = glfx_effect_shade (effect, glfx_theatre_penumbra_glsl, silhouette);
 
-    glfx_picture_set_constant (pass, "MAX_SAMPLES", max_samples);
+    glfx_picture_set_loop_bound (pass, "MAX_SAMPLES", glfx_effect_get_number (effect, "quality"));
     glfx_picture_set_uniform (pass, "axis", GLFX_FLOATS (axis == GLFX_X, axis == GLFX_Y));
     glfx_picture_set_uniform (pass, "magnification", GLFX_FLOATS (axis == GLFX_X ? 1 + spread : 1));
     glfx_picture_set_uniform (pass, "cell", GLFX_FLOATS (cell));

@@ -1,6 +1,7 @@
 /* What an effect's callbacks call to get at its values. */
 
 #include "element/effect.h"
+#include "render/filters/lanczos.h"
 #include "render/history.h"
 
 static guint
@@ -48,7 +49,7 @@ glfx_effect_get_pointer (const GlfxEffect *effect)
 {
   return effect->frame->has_pointer &&
           glfx_values_has_on (effect->values, effect->info, "follow-pointer")
-      ? effect->frame->pointer
+      ? effect->pointer
       : NULL;
 }
 
@@ -58,6 +59,28 @@ glfx_effect_get_picture (GlfxEffect *effect, const gchar *name)
   GlfxImage *image = effect->resources[find_param (effect, name)].contents;
 
   return image ? glfx_image_fill (image, effect->drawing.space) : NULL;
+}
+
+gdouble
+glfx_effect_get_shape (const GlfxEffect *effect, const gchar *name)
+{
+  const GlfxImage *image = effect->resources[find_param (effect, name)].contents;
+
+  return image ? glfx_image_get_shape (image) : 0;
+}
+
+GlfxPicture *
+glfx_effect_scale_image (GlfxEffect *effect, const gchar *name, GlfxRect rect)
+{
+  GlfxImage *image = effect->resources[find_param (effect, name)].contents;
+
+  return image ? glfx_image_scale (image, effect->drawing.space, rect) : NULL;
+}
+
+GlfxPicture *
+glfx_effect_scale (GlfxEffect *effect, GlfxPicture *picture, GlfxRect rect)
+{
+  return glfx_picture_scale (picture, effect->drawing.space, rect);
 }
 
 GlfxPicture *
@@ -123,11 +146,14 @@ glfx_effect_mark_erasing (GlfxEffect *effect)
   effect->drawing.erases = TRUE;
 }
 
-void
+GlfxPicture *
 glfx_effect_keep (GlfxEffect *effect, const gchar *name, GlfxPicture *picture)
 {
-  glfx_history_keep (
-      effect->session.history, name, effect->n_frames, picture, picture->space->canvas->storage);
+  const GlfxCanvas *canvas = picture->space->canvas;
+
+  /* In halves, what feeds back into itself would stop fading while it still shows. */
+  return glfx_history_keep (effect->session.history, name, effect->n_frames, picture,
+      canvas->abilities->draws_floats ? canvas->abilities->floats : canvas->storage);
 }
 
 GlfxPicture *

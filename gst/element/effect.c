@@ -1,6 +1,7 @@
 #include "element/effect.h"
 
 #include "coverage/redaction.h"
+#include "coverage/timedboxes.h"
 #include "render/history.h"
 
 GlfxEffect *
@@ -100,6 +101,16 @@ static void
 follow_pointer (GlfxEffect *effect)
 {
   static const gchar *const names[GLFX_N_AXES] = { "centre-x", "centre-y" };
+  const GlfxFrameContext *frame = effect->frame;
+  const GlfxStage *stage = &frame->stage;
+
+  for (GlfxAxis axis = GLFX_X; axis < GLFX_N_AXES; axis++) {
+    const gdouble at =
+        stage->source.min[axis] + frame->pointer[axis] * glfx_rect_get_size (stage->source, axis);
+
+    effect->pointer[axis] = CLAMP (at / stage->frame.max[axis], 0, 1);
+  }
+
   const gdouble *pointer = glfx_effect_get_pointer (effect);
 
   for (GlfxAxis axis = GLFX_X; axis < GLFX_N_AXES && pointer; axis++) {
@@ -116,9 +127,9 @@ follow_pointer (GlfxEffect *effect)
 static void
 scale_lengths (GlfxEffect *effect)
 {
-  const GstVideoInfo *info = effect->frame->info;
+  const GlfxStage *stage = &effect->frame->stage;
   const gdouble side =
-      MIN ((gdouble) info->width * MAX (info->par_n, 1) / info->par_d, info->height);
+      MIN (stage->frame.max[GLFX_X] * stage->pixel_aspect, stage->frame.max[GLFX_Y]);
   gdouble *reference = &effect->values[GLFX_REFERENCE_SIZE].number;
 
   if (*reference == 0)
@@ -144,6 +155,7 @@ describe_coverage (const GlfxEffect *effect)
     .hides = effect->coverage.settings.hides,
     .invert = values[GLFX_REGION_INVERT].number,
     .style = { values[GLFX_REGION_SHAPE].number, values[GLFX_REGION_FEATHER].number },
+    .stage = effect->frame->stage,
     .region = { { x->number, y->number },
         { x->number + width->number, y->number + height->number } },
     .region_varies = x->varies || y->varies || width->varies || height->varies,
@@ -172,9 +184,64 @@ is_due (const GlfxEffect *effect)
 }
 
 static gboolean
-moves_pixels (const GlfxEffectInfo *info)
+resizes (const GlfxEffect *effect)
 {
-  return !(info->flags & (GLFX_EFFECT_IN_PLACE | GLFX_EFFECT_HIDES | GLFX_EFFECT_GROUP));
+  /* Two members of a group may end at the size that they began with. */
+  return !glfx_stage_has_same_frame (&effect->stage, &effect->coverage.settings.stage) ||
+      effect->stage.spread != effect->coverage.settings.stage.spread;
+}
+
+GlfxStage
+glfx_effect_resize (const GlfxEffectInfo *info, const GlfxValue *values, const GlfxStage *before,
+    const gint wanted[GLFX_N_AXES])
+{
+  const gint width = values[glfx_params_find (info, "width")].number;
+  const gint height = values[glfx_params_find (info, "height")].number;
+
+  return width > 0 || height > 0 ? glfx_stage_resize (before, width, height)
+                                 : glfx_stage_resize (before, wanted[GLFX_X], wanted[GLFX_Y]);
+}
+
+gboolean
+glfx_effect_check_stage (const GlfxEffect *effect, GError **error)
+{
+  const GlfxValue *values = effect->values;
+
+  if (!resizes (effect) ||
+      (!glfx_coverage_is_confined (&effect->coverage) && values[GLFX_MIX].number == 1 &&
+          values[GLFX_START].number == 0 && values[GLFX_END].number == GLFX_FOR_EVER))
+    return TRUE;
+  g_set_error (error, GST_LIBRARY_ERROR, GST_LIBRARY_ERROR_SETTINGS,
+      "glfx%s changes the frame's size here, so it cannot have a region, a mask, mix, start or end",
+      effect->info->name);
+  return FALSE;
+}
+
+static gboolean
+prepare_stage (GlfxEffect *effect, GError **error)
+{
+  const GlfxEffectInfo *info = effect->info;
+  GlfxFrameContext *frame = effect->frame;
+  const GlfxStage before = effect->stage = frame->stage;
+
+  effect->moves_pixels = !info->place &&
+      !(info->flags & (GLFX_EFFECT_IN_PLACE | GLFX_EFFECT_HIDES | GLFX_EFFECT_GROUP));
+  if (info->place && frame->n_forks > 0) {
+    g_set_error (error, GST_LIBRARY_ERROR, GST_LIBRARY_ERROR_SETTINGS,
+        "glfx%s changes the frame's size, so it cannot stand in a branch: put it before or after "
+        "the group",
+        info->name);
+    return FALSE;
+  }
+  if (info->place && effect->is_on)
+    effect->stage = glfx_effect_resize (info, effect->values, &before, frame->output_size);
+  if (!resizes (effect))
+    return TRUE;
+
+  effect->moves_pixels = !glfx_stage_place (&effect->stage, &before,
+      info->place (effect, glfx_stage_get_shape (&before), effect->stage.frame));
+  frame->stage = effect->stage;
+  return glfx_effect_check_stage (effect, error);
 }
 
 gboolean
@@ -194,23 +261,27 @@ glfx_effect_prepare (GlfxEffect *effect, GlfxFrameContext *frame, GError **error
   if (info->flags & GLFX_EFFECT_HIDES)
     good = glfx_redaction_check_place (
         info->name, effect->values[GLFX_ROI].text != NULL, frame, error);
-  if (moves_pixels (info)) {
-    frame->moved_by = info->name;
-    frame->boxes_are_older = TRUE;
-  }
 
   /* Files are read ahead of `start`, so that a fault in one shows at once. */
   gdouble *enabled = &effect->values[GLFX_ENABLED].number;
   for (guint i = 0, count = glfx_params_count (info); good && *enabled && i < count; i++)
     good = prepare_resource (effect, i, error);
+  effect->is_on = *enabled;
   *enabled = *enabled && is_due (effect);
   effect->coverage.settings = describe_coverage (effect);
+  good = good && prepare_stage (effect, error);
+  if (effect->moves_pixels) {
+    frame->moved_by = info->name;
+    frame->boxes_are_older = TRUE;
+  }
   return good && (!*enabled || glfx_coverage_prepare (&effect->coverage, frame, error));
 }
 
 static gboolean
 is_neutral (const GlfxEffect *effect)
 {
+  if (effect->info->place)
+    return !resizes (effect);
   return effect->info->is_neutral && effect->info->is_neutral (effect);
 }
 
@@ -289,7 +360,7 @@ render (GlfxEffect *effect, GlfxPicture *input)
     return input;
   }
   canvas->overshoots |= !(info->flags & GLFX_EFFECT_KEEPS_RANGE);
-  if (moves_pixels (info))
+  if (effect->moves_pixels)
     effect->frame->drawn_mover = info->name;
   return result;
 }
@@ -312,6 +383,7 @@ GlfxPicture *
 glfx_effect_apply (GlfxEffect *effect, GlfxPicture *input, GlfxScope outer, gboolean need_coverage)
 {
   const GlfxSpace *space = input->space;
+  const gboolean is_group = effect->info->flags & GLFX_EFFECT_GROUP;
   const gboolean idle = glfx_effect_is_idle (effect);
   GlfxEffectDrawing *drawing = &effect->drawing;
   GlfxRect bounds;
@@ -328,14 +400,22 @@ glfx_effect_apply (GlfxEffect *effect, GlfxPicture *input, GlfxScope outer, gboo
   if (glfx_rect_is_empty (drawing->scope.area))
     return input;
 
+  if (resizes (effect) && !is_group) {
+    const gdouble *size = effect->stage.frame.max;
+
+    drawing->space = glfx_space_new (
+        space->canvas, &(GstVideoInfo){ .width = size[GLFX_X], .height = size[GLFX_Y] });
+    drawing->scope.area = drawing->space->frame;
+  }
+
   /* Even a group that changes nothing has to ask its members where they apply. */
-  const gboolean is_group = effect->info->flags & GLFX_EFFECT_GROUP;
   GlfxPicture *result = is_group || !(idle || is_neutral (effect)) ? render (effect, input) : input;
   if (idle)
     return input;
 
   if (effect->info->flags & GLFX_EFFECT_HIDES)
     glfx_coverage_note_drawn (&effect->coverage, drawing->scope.coverage, drawing->scope.area);
+  drawing->space = result->space;
   result = finish (effect, input, result, own);
   if (!glfx_rect_contains (bounds, space->frame))
     glfx_picture_mark_changed (result, input, bounds);

@@ -63,6 +63,13 @@ struct GlfxEffect {
   GlfxResource *resources;
   const GlfxAnimation *animation;
   GlfxCoverage coverage;
+  /* The mouse, as shares of its own frame. */
+  gdouble pointer[GLFX_N_AXES];
+  /* `enabled`, whatever the time. */
+  gboolean is_on;
+  gboolean moves_pixels;
+  /* What its result is drawn on. The coverage's settings have what its input was. */
+  GlfxStage stage;
 
   GlfxEffectSession session;
   GlfxEffectDrawing drawing;
@@ -73,6 +80,11 @@ void glfx_effect_free (GlfxEffect *effect);
 
 /* Call once `values` and `animation` hold the snapshot for the frame. */
 gboolean glfx_effect_prepare (GlfxEffect *effect, GlfxFrameContext *frame, GError **error);
+/* Call once `stage` is that of the result. Fails if it cannot be mixed with the input. */
+gboolean glfx_effect_check_stage (const GlfxEffect *effect, GError **error);
+/* What an effect with a `place` callback and these values makes of @before. */
+GlfxStage glfx_effect_resize (const GlfxEffectInfo *info, const GlfxValue *values,
+    const GlfxStage *before, const gint wanted[GLFX_N_AXES]);
 /* Whether the frame would come out as it went in. */
 gboolean glfx_effect_is_idle (const GlfxEffect *effect);
 /* Returns @input with the effect applied. Afterwards `drawing.coverage` is valid, if

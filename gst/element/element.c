@@ -126,6 +126,19 @@ glfx_element_prepare (GlfxFilter *filter, GlfxFrameContext *frame, GError **erro
 }
 
 static gboolean
+glfx_element_resize (GlfxFilter *filter, GlfxStage *stage, const gint wanted[GLFX_N_AXES])
+{
+  GlfxElement *self = GLFX_ELEMENT (filter);
+
+  GST_OBJECT_LOCK (self);
+  const gboolean resizes = get_info (self)->place && self->values[GLFX_ENABLED].number;
+  if (resizes)
+    *stage = glfx_effect_resize (get_info (self), self->values, stage, wanted);
+  GST_OBJECT_UNLOCK (self);
+  return resizes;
+}
+
+static gboolean
 glfx_element_wants_boxes (GlfxFilter *filter)
 {
   GST_OBJECT_LOCK (filter);
@@ -176,9 +189,15 @@ install_params (GObjectClass *klass, const GlfxEffectInfo *info, guint first, gu
 {
   klass->set_property = glfx_element_set_property;
   klass->get_property = glfx_element_get_property;
-  for (guint i = first; i < end; i++)
-    g_object_class_install_property (
-        klass, i + 1, glfx_param_new_spec (glfx_params_get (info, i), G_OBJECT_CLASS_NAME (klass)));
+  for (guint i = first; i < end; i++) {
+    GParamSpec *spec = glfx_param_new_spec (glfx_params_get (info, i), G_OBJECT_CLASS_NAME (klass));
+
+    /* Each change of the frame's size is a negotiation. */
+    if (info && info->place &&
+        (g_str_equal (spec->name, "width") || g_str_equal (spec->name, "height")))
+      spec->flags &= ~GST_PARAM_CONTROLLABLE;
+    g_object_class_install_property (klass, i + 1, spec);
+  }
 }
 
 static void
@@ -188,6 +207,7 @@ glfx_element_class_init (GlfxElementClass *klass)
   G_OBJECT_CLASS (klass)->finalize = glfx_element_finalize;
   G_OBJECT_CLASS (klass)->notify = glfx_element_notify;
   GLFX_FILTER_CLASS (klass)->prepare = glfx_element_prepare;
+  GLFX_FILTER_CLASS (klass)->resize = glfx_element_resize;
   GLFX_FILTER_CLASS (klass)->wants_boxes = glfx_element_wants_boxes;
   GLFX_FILTER_CLASS (klass)->conclude = glfx_element_conclude;
   install_params (G_OBJECT_CLASS (klass), NULL, 0, GLFX_N_COMMON_PARAMS);

@@ -1,13 +1,12 @@
 #include "element/filter.h"
 
-#include <math.h>
-
 #include "coverage/layermeta.h"
 #include "coverage/redaction.h"
 #include "element/caps.h"
 #include "element/display.h"
 #include "element/fence.h"
 #include "element/formatchoice.h"
+#include "element/reframe.h"
 #include "render/debug.h"
 
 /* The pace of a stream that has neither timestamps nor a frame rate. */
@@ -87,6 +86,8 @@ begin_frame (GlfxFilter *self, GstBuffer *buffer)
   frame->time = (gdouble) frame->timestamp / GST_SECOND;
   frame->interval = (GlfxInterval){ frame->time, frame->time + MAX (duration / GST_SECOND, 1e-5) };
   self->running_time = advance (self->running_time, running_time, frame->info);
+  frame->output_size[GLFX_X] = GST_GL_FILTER (self)->out_info.width;
+  frame->output_size[GLFX_Y] = GST_GL_FILTER (self)->out_info.height;
   find_chroma_block (self);
   glfx_detections_add_frame (frame->detections, buffer, frame->info, self->running_time);
 
@@ -118,7 +119,8 @@ prepare (GlfxFilter *self)
     self->frame.n_forks = 0;
     watch_boxes (self);
     self->frame.unwatched = glfx_box_watch_has_missed (self->frame.box_watch, self->running_time);
-    if (GLFX_FILTER_GET_CLASS (self)->prepare (self, &self->frame, &self->error))
+    if (GLFX_FILTER_GET_CLASS (self)->prepare (self, &self->frame, &self->error) &&
+        glfx_reframe_output (self, &self->error))
       return TRUE;
   } while (recover (self));
   return FALSE;
@@ -193,6 +195,15 @@ glfx_filter_filter (GstGLFilter *filter, GstBuffer *input, GstBuffer *output)
   return glfx_canvas_end (self->canvas, &self->error);
 }
 
+static gboolean
+is_reframed (const GlfxFilter *self)
+{
+  const GlfxStage *stage = &self->frame.stage;
+
+  return !glfx_rect_equal (stage->source, stage->input) ||
+      !glfx_rect_equal (stage->frame, stage->input);
+}
+
 static GstFlowReturn
 glfx_filter_transform (GstBaseTransform *transform, GstBuffer *input, GstBuffer *output)
 {
@@ -207,19 +218,26 @@ glfx_filter_transform (GstBaseTransform *transform, GstBuffer *input, GstBuffer 
         GST_BASE_TRANSFORM_CLASS (glfx_filter_parent_class)->transform (transform, input, output);
   while (self->error && recover (self) && prepare (self));
 
-  if (flow == GST_FLOW_OK && self->frame.drawn_mover)
-    glfx_moved_meta_write (
-        output, self->frame.drawn_mover, glfx_detections_are_new (self->frame.detections));
-  return flow;
+  if (flow != GST_FLOW_OK)
+    return flow;
+  glfx_moved_meta_write (output, &self->frame);
+  if (is_reframed (self))
+    glfx_boxes_move (output, input, &self->frame.stage);
+  return GST_FLOW_OK;
 }
 
-/* The frame keeps its geometry, so only what is tied to its memory or its encoding is dropped. */
+/* What is tied to the frame's memory, its encoding or a size that has changed is dropped. */
 static gboolean
 glfx_filter_transform_meta (
     GstBaseTransform *transform, GstBuffer *output, GstMeta *meta, GstBuffer *input)
 {
   const GType api = meta->info->api;
 
+  if (is_reframed (GLFX_FILTER (transform)) &&
+      (glfx_meta_is_finding (meta) ||
+          gst_meta_api_type_has_tag (
+              api, g_quark_from_static_string (GST_META_TAG_VIDEO_SIZE_STR))))
+    return FALSE;
   return api != glfx_layer_meta_api_get_type () && api != GST_GL_SYNC_META_API_TYPE &&
       api != GST_PARENT_BUFFER_META_API_TYPE &&
       !gst_meta_api_type_has_tag (api, g_quark_from_static_string (GST_META_TAG_MEMORY_STR)) &&
@@ -248,7 +266,8 @@ glfx_filter_transform_caps (
     GstBaseTransform *filter, GstPadDirection direction, GstCaps *caps, GstCaps *filter_caps)
 {
   g_autoptr (GstGLContext) context = glfx_filter_find_context (GLFX_FILTER (filter));
-  g_autoptr (GstCaps) other = glfx_caps_transform (caps, context);
+  g_autoptr (GstCaps) wide = glfx_reframe_widen (GLFX_FILTER (filter), caps);
+  g_autoptr (GstCaps) other = glfx_caps_transform (wide, context);
 
   return filter_caps ? gst_caps_intersect_full (filter_caps, other, GST_CAPS_INTERSECT_FIRST)
                      : g_steal_pointer (&other);
@@ -256,14 +275,24 @@ glfx_filter_transform_caps (
 
 static GstCaps *
 glfx_filter_fixate_caps (
-    GstBaseTransform *transform, GstPadDirection direction, GstCaps *caps, GstCaps *choices)
+    GstBaseTransform *transform, GstPadDirection direction, GstCaps *given, GstCaps *choices)
 {
-  g_autoptr (GstCaps) candidates = choices;
+  g_autoptr (GstCaps) offered = choices;
+  g_autoptr (GError) error = NULL;
+  g_autoptr (GstCaps) caps = glfx_reframe_caps (GLFX_FILTER (transform), given, offered, &error);
+
+  if (!caps) {
+    glfx_post (GST_ELEMENT (transform), GST_MESSAGE_ERROR, error);
+    return gst_caps_new_empty ();
+  }
 
   /* Caps that name no colorimetry still imply one, so only the very same are sure to be right. */
-  if (gst_caps_is_subset (caps, candidates))
+  if (gst_caps_is_subset (caps, offered))
     return gst_caps_ref (caps);
 
+  g_autoptr (GstCaps) sized = glfx_caps_transform (caps, NULL);
+  g_autoptr (GstCaps) candidates =
+      gst_caps_intersect_full (offered, sized, GST_CAPS_INTERSECT_FIRST);
   GstCaps *best = glfx_caps_choose (caps, candidates);
   return best ? best : gst_caps_new_empty ();
 }
@@ -283,10 +312,11 @@ glfx_filter_set_caps (GstGLFilter *filter, GstCaps *input, GstCaps *output)
 static gboolean
 glfx_filter_gl_set_caps (GstGLBaseFilter *base, GstCaps *input, GstCaps *output)
 {
-  const GstVideoInfo *info = &GST_GL_FILTER (base)->in_info;
+  const GstVideoInfo *in = &GST_GL_FILTER (base)->in_info, *out = &GST_GL_FILTER (base)->out_info;
   g_autoptr (GError) error = NULL;
 
-  if (glfx_texture_check_size (base->context, info->width, info->height, &error))
+  if (glfx_texture_check_size (base->context, in->width, in->height, &error) &&
+      glfx_texture_check_size (base->context, out->width, out->height, &error))
     return TRUE;
   g_prefix_error (&error, "A frame of ");
   glfx_post (GST_ELEMENT (base), GST_MESSAGE_ERROR, error);
@@ -306,7 +336,6 @@ glfx_filter_gl_stop (GstGLBaseFilter *base)
 static gboolean
 glfx_filter_start (GstBaseTransform *transform)
 {
-
   forget_history (GLFX_FILTER (transform));
   watch_boxes (GLFX_FILTER (transform));
   return GST_BASE_TRANSFORM_CLASS (glfx_filter_parent_class)->start (transform);
@@ -336,31 +365,11 @@ glfx_filter_sink_event (GstBaseTransform *transform, GstEvent *event)
   return GST_BASE_TRANSFORM_CLASS (glfx_filter_parent_class)->sink_event (transform, event);
 }
 
-static void
-note_pointer (GlfxFilter *self, gdouble x, gdouble y)
-{
-  g_autoptr (GstCaps) caps = gst_pad_get_current_caps (GST_BASE_TRANSFORM_SRC_PAD (self));
-  GstVideoInfo info;
-
-  if (!caps || !gst_video_info_from_caps (&info, caps) || !isfinite (x) || !isfinite (y))
-    return;
-
-  GST_OBJECT_LOCK (self);
-  self->has_pointer = TRUE;
-  self->pointer[GLFX_X] = CLAMP (x / info.width, 0, 1);
-  self->pointer[GLFX_Y] = CLAMP (y / info.height, 0, 1);
-  GST_OBJECT_UNLOCK (self);
-}
-
 static gboolean
 glfx_filter_src_event (GstBaseTransform *transform, GstEvent *event)
 {
-  gdouble x, y;
-
-  if (GST_EVENT_TYPE (event) == GST_EVENT_NAVIGATION &&
-      gst_navigation_event_get_type (event) == GST_NAVIGATION_EVENT_MOUSE_MOVE &&
-      gst_navigation_event_parse_mouse_move_event (event, &x, &y))
-    note_pointer (GLFX_FILTER (transform), x, y);
+  if (GST_EVENT_TYPE (event) == GST_EVENT_NAVIGATION)
+    event = glfx_reframe_pointer (GLFX_FILTER (transform), event);
   return GST_BASE_TRANSFORM_CLASS (glfx_filter_parent_class)->src_event (transform, event);
 }
 

@@ -17,6 +17,9 @@ typedef struct {
   /* What the frames were before glfxbin repacked them, or NULL. For the streaming thread. */
   const GstVideoFormatInfo *source_format;
 
+  /* Optional. Has its parent choose a new output before the filter negotiates, if there is one. */
+  gboolean (*reroute) (GstObject *parent);
+
   /*< private >*/
 
   /* Held to find the GL context, and to let it go. */
@@ -28,7 +31,9 @@ typedef struct {
   gboolean watches_boxes;
 
   GError *error;
-  /* Under the object lock. */
+  /* Under the object lock: what the last frame came to, and whether that is being negotiated. */
+  GlfxStage stage;
+  gboolean negotiates_stage;
   gboolean has_pointer;
   gdouble pointer[GLFX_N_AXES];
 } GlfxFilter;
@@ -38,6 +43,9 @@ typedef struct {
 
   /* Takes the effect's values for a frame, and prepares it. */
   gboolean (*prepare) (GlfxFilter *self, GlfxFrameContext *frame, GError **error);
+  /* Gives @stage the size that the properties now ask for, and returns whether they ask for any.
+   * @wanted is what downstream asks for, or 0. Any thread may call this. */
+  gboolean (*resize) (GlfxFilter *self, GlfxStage *stage, const gint wanted[GLFX_N_AXES]);
   /* Whether it has `roi` set, itself or in a member. Any thread may ask. */
   gboolean (*wants_boxes) (GlfxFilter *self);
   /* The stream of @frame has ended. */

@@ -94,9 +94,8 @@ tidy_up (GlfxLease mark, Result result)
 static Result
 render_branch (const GPtrArray *branch, GlfxPicture *input, GlfxScope scope, gboolean need_coverage)
 {
-
   const GlfxLease mark = glfx_pool_get_latest (input->space->canvas->pool);
-  const GlfxScope unconfined = { input->space->frame, scope.coverage };
+
   Result result = { input };
 
   /* Before an effect that reads other pixels than its own, the whole frame may be needed. */
@@ -107,9 +106,11 @@ render_branch (const GPtrArray *branch, GlfxPicture *input, GlfxScope scope, gbo
 
   for (guint i = 0; i < branch->len; i++) {
     GlfxEffect *effect = get_effect (branch, i);
+    const GlfxSpace *space = result.picture->space;
+    const gboolean is_confined = i >= first_confined && space == input->space;
 
-    result.picture = glfx_effect_apply (
-        effect, result.picture, i < first_confined ? unconfined : scope, need_coverage);
+    result.picture = glfx_effect_apply (effect, result.picture,
+        is_confined ? scope : (GlfxScope){ space->frame, scope.coverage }, need_coverage);
     result.erases |= effect->drawing.erases;
     if (need_coverage)
       result.coverage =

@@ -81,6 +81,10 @@ check_info (const GlfxEffectInfo *info, GError **error)
   if (!info->shader && !info->render)
     return FAULT (error, "it has neither a shader nor a render callback");
 
+  if (info->place &&
+      (glfx_params_find (info, "width") < 0 || glfx_params_find (info, "height") < 0))
+    return FAULT (error, "its place callback needs the parameters \"width\" and \"height\"");
+
   for (guint i = GLFX_N_COMMON_PARAMS; i < glfx_params_count (info); i++) {
     if (!check_param (info, i, G_OBJECT_CLASS (base), error))
       return FALSE;

@@ -86,8 +86,15 @@ typedef enum {
   GLFX_EFFECT_HIDES = 1 << 3,
 } GlfxEffectFlags;
 
+/* Where an effect that changes the frame's size puts its input. Since: 0.2 */
+typedef struct {
+  GlfxRect picture;
+  /* A second copy, which shows around the first, or empty. Later redactions cover it too. */
+  GlfxRect copy;
+} GlfxPlacement;
+
 /* Every callback is optional. They never run at the same time for one effect, and all but
- * is_neutral run in the GL thread. An error stops the stream. */
+ * is_neutral and place run in the GL thread. An error stops the stream. */
 typedef struct {
   /* Lower-case letters and digits. The element is called "glfx" and this. */
   const gchar *name;
@@ -112,7 +119,11 @@ typedef struct {
   /* Whether the current values change nothing, so that the frame need not be drawn. */
   gboolean (*is_neutral) (const GlfxEffect *effect);
 
-  gpointer reserved[GST_PADDING_LARGE];
+  /* With this, the integer parameters "width" and "height" give the result a @frame of that size,
+   * with square pixels. @shape is the input's width over its height, on screen. Since: 0.2 */
+  GlfxPlacement (*place) (const GlfxEffect *effect, gdouble shape, GlfxRect frame);
+
+  gpointer reserved[GST_PADDING_LARGE - 1];
 } GlfxEffectInfo;
 
 /* Registers the element. @info and all that it points to must stay valid and unchanged. @plugin is
@@ -169,6 +180,13 @@ GLFX_API GlfxPicture *glfx_effect_get_colour (GlfxEffect *effect, const gchar *n
 /* An image parameter as an amount in all channels, stretched to the frame and read as
  * "mask-channel" says. NULL when it is unset, and 0 while a layer is stale. */
 GLFX_API GlfxPicture *glfx_effect_get_mask (GlfxEffect *effect, const gchar *name);
+/* An image parameter's width over its height on screen, or 0 while there is no image. */
+GLFX_API gdouble glfx_effect_get_shape (const GlfxEffect *effect, const gchar *name);
+/* Such an image, as glfx_effect_scale() gives it. */
+GLFX_API GlfxPicture *glfx_effect_scale_image (
+    GlfxEffect *effect, const gchar *name, GlfxRect rect);
+/* All of @picture, scaled by a Lanczos filter to @rect of the result. Beyond, its edges go on. */
+GLFX_API GlfxPicture *glfx_effect_scale (GlfxEffect *effect, GlfxPicture *picture, GlfxRect rect);
 /* RGBA floats, one texel to a pixel. They are uploaded once while each frame passes the same
  * @texels. */
 GLFX_API GlfxPicture *glfx_effect_get_table (
@@ -185,9 +203,10 @@ GLFX_API GlfxPicture *glfx_effect_cover_boxes (
 /* Nothing of what it covers may stay in this frame, not even in a neighbour's chroma. */
 GLFX_API void glfx_effect_mark_erasing (GlfxEffect *effect);
 
-/* Draws @picture now, for the next frame to recall. That gives NULL at the start, after a flush,
- * and after a frame in which nothing was kept under @name. */
-GLFX_API void glfx_effect_keep (GlfxEffect *effect, const gchar *name, GlfxPicture *picture);
+/* Draws @picture now, for the next frame to recall, and returns it stored. Recalling gives NULL at
+ * the start, after a flush, and after a frame in which nothing was kept under @name. */
+GLFX_API GlfxPicture *glfx_effect_keep (
+    GlfxEffect *effect, const gchar *name, GlfxPicture *picture);
 GLFX_API GlfxPicture *glfx_effect_recall (GlfxEffect *effect, const gchar *name);
 
 /* A picture's size, and its pixels' width over their height. */
@@ -221,16 +240,28 @@ GLFX_API GlfxPicture *glfx_picture_render_coarse (
 /* glfx_picture_blur(), in which each pixel counts by the alpha of @weight, unless that is NULL. */
 GLFX_API GlfxPicture *glfx_picture_blur_area (
     GlfxPicture *picture, gdouble radius, GlfxRect area, GlfxPicture *weight);
+/* The same, with a disc of @radius for the Gaussian. */
+GLFX_API GlfxPicture *glfx_picture_blur_disc (
+    GlfxPicture *picture, gdouble radius, GlfxRect area, GlfxPicture *weight);
 /* Blocks of @size, from the top left, that each show the mean of their pixels. */
 GLFX_API GlfxPicture *glfx_picture_mosaic (GlfxPicture *picture, gdouble size, GlfxRect area);
 
+/* A @mosaic for use in @box, where less than half a block at an edge joins the block beside it. */
+GLFX_API GlfxPicture *glfx_picture_trim_mosaic (const GlfxPicture *mosaic, GlfxRect box);
+/* Each picture at the pixels that touch its rectangle, later ones on top. They are drawn one by
+ * one, so their number needs no new program. */
+GLFX_API GlfxPicture *glfx_picture_paint (
+    GlfxPicture *const *pictures, const GlfxRect *rects, gsize n_pictures);
+
 /* At t, from 0 to 1, the path through p is at centre + (p - centre) x zoom ^ t + travel x t +
- * start. Either the zoom is 1, or the travel 0. */
+ * start. Or it is an arc of `turn` radians about the centre, with p in its middle. Only one of
+ * zoom, travel and turn may be in use. */
 typedef struct {
   gdouble centre[GLFX_N_AXES];
   gdouble zoom;
   gdouble start[GLFX_N_AXES];
   gdouble travel[GLFX_N_AXES];
+  gdouble turn;
 
   gdouble reserved[GST_PADDING];
 } GlfxPath;
@@ -243,10 +274,14 @@ GLFX_API GlfxPicture *glfx_picture_streak (
 GLFX_API GlfxPicture *glfx_picture_downsample (GlfxPicture *input, gint side);
 
 GLFX_API gboolean glfx_rect_is_empty (GlfxRect rect);
+GLFX_API GlfxRect glfx_rect_intersect (GlfxRect a, GlfxRect b);
+GLFX_API GlfxRect glfx_rect_unite (GlfxRect a, GlfxRect b);
+/* Where @rect goes when @from is stretched to @to. */
+GLFX_API GlfxRect glfx_rect_map (GlfxRect rect, GlfxRect from, GlfxRect to);
 GLFX_API GlfxRect glfx_rect_grow (GlfxRect rect, gdouble x, gdouble y);
 
-/* For a loop of @count turns that ends with a break: a constant bound that many counts share. */
-GLFX_API gint glfx_loop_bound (gint count);
+/* Sets the constant that bounds a loop, which a uniform ends with a break after @count turns. */
+GLFX_API void glfx_picture_set_loop_bound (GlfxPicture *picture, const gchar *name, gint count);
 
 /* NOISE_PERIOD in shaders. Wrap a growing number to it before a float makes it coarse. */
 #define GLFX_NOISE_PERIOD 753

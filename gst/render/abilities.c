@@ -186,6 +186,7 @@ probe (GstGLContext *context, gpointer unused)
   self->blends_maximum = !self->is_gles2 || HAS ("EXT_blend_minmax");
   self->has_sampler_objects = HAS ("ARB_sampler_objects") ||
       gst_gl_context_check_gl_version (context, GST_GL_API_GLES2, 3, 0);
+  self->loops = gst_gl_context_check_gl_version (context, GST_GL_API_ANY, 3, 0);
   gl->GetIntegerv (GL_MAX_TEXTURE_SIZE, &self->max_texture_size);
   probe_storage (context, self);
   probe_video_formats (context, self);

@@ -25,6 +25,8 @@ typedef struct {
   gboolean draws_halves, draws_floats;
   gboolean blends_maximum;
   gboolean has_sampler_objects;
+  /* A uniform can end a loop in a fragment shader. */
+  gboolean loops;
 
   /* Fragment shaders compute in 32 bits. */
   gboolean is_precise;

@@ -51,6 +51,7 @@ glfx_canvas_new (GstGLContext *context)
   canvas->context = gst_object_ref (context);
   canvas->software = glfx_abilities_favour_cpu (abilities);
   canvas->poisons = glfx_debug_is_on (GLFX_DEBUG_POISON);
+  canvas->finishes = glfx_debug_is_on (GLFX_DEBUG_FINISH);
   canvas->fusion = !glfx_debug_is_on (GLFX_DEBUG_NO_FUSION);
   canvas->packing = canvas->software && !glfx_debug_is_on (GLFX_DEBUG_NO_PACKING);
   canvas->storage = choose_storage (canvas);

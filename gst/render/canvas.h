@@ -20,6 +20,8 @@ typedef struct {
   gboolean packing;
   /* Textures from the pool come filled with NaN, as they may from a driver. */
   gboolean poisons;
+  /* Each pass is waited for, so that the log has its time. */
+  gboolean finishes;
   /* Each new program is tried on a canary. */
   gboolean verifies;
 

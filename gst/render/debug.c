@@ -8,6 +8,7 @@ glfx_debug_is_on (GlfxDebugSwitch which)
     { "no-packing", GLFX_DEBUG_NO_PACKING },
     { "as-gpu", GLFX_DEBUG_AS_GPU },
     { "poison", GLFX_DEBUG_POISON },
+    { "finish", GLFX_DEBUG_FINISH },
   };
 
   return (g_parse_debug_string (g_getenv ("GLFX_DEBUG"), keys, G_N_ELEMENTS (keys)) & which) != 0;

@@ -8,6 +8,7 @@ typedef enum {
   GLFX_DEBUG_NO_PACKING = 1 << 1,
   GLFX_DEBUG_AS_GPU = 1 << 2,
   GLFX_DEBUG_POISON = 1 << 3,
+  GLFX_DEBUG_FINISH = 1 << 4,
 } GlfxDebugSwitch;
 
 gboolean glfx_debug_is_on (GlfxDebugSwitch which);

@@ -50,7 +50,7 @@ draw_cells (GlfxPicture *picture, const GlfxTarget *target, Cells cells)
 
   gl->Enable (GL_SCISSOR_TEST);
   gl->Scissor (cells.min[GLFX_X], cells.min[GLFX_Y], width, height);
-  glfx_pass_run (picture, glfx_grid_get_rect (*grid));
+  glfx_pass_run (picture, glfx_grid_get_rect (*grid), width, height);
   gl->Disable (GL_SCISSOR_TEST);
 }
 
@@ -216,6 +216,26 @@ glfx_picture_cache (GlfxPicture *picture, GlfxRect area, gdouble reads)
   if (picture->flat || glfx_rect_contains (area, picture->space->frame))
     return glfx_picture_flatten (picture);
   return glfx_picture_render (picture, glfx_grid_cover (area, 1, 1));
+}
+
+GlfxPicture *
+glfx_picture_paint (GlfxPicture *const *pictures, const GlfxRect *rects, gsize n_pictures)
+{
+  const GlfxSpace *space = pictures[0]->space;
+  GlfxRect area = { 0 };
+
+  for (gsize i = 0; i < n_pictures; i++)
+    area = glfx_rect_unite (area, rects[i]);
+
+  const GlfxGrid grid = glfx_grid_cover (glfx_rect_intersect (area, space->frame), 1, 1);
+  GlfxPicture *stored = glfx_picture_new_blank (space, space->canvas->storage, grid, FALSE);
+  stored->opaque = TRUE;
+  for (gsize i = 0; i < n_pictures; i++) {
+    glfx_picture_draw (
+        offset_rounding (pictures[i]), &(GlfxTarget){ stored->texture, grid }, rects[i]);
+    stored->opaque &= pictures[i]->opaque;
+  }
+  return stored;
 }
 
 GlfxPicture *

@@ -89,3 +89,21 @@ glfx_rect_equal (GlfxRect a, GlfxRect b)
 {
   return glfx_rect_contains (a, b) && glfx_rect_contains (b, a);
 }
+
+gdouble
+glfx_rect_get_size (GlfxRect rect, GlfxAxis axis)
+{
+  return rect.max[axis] - rect.min[axis];
+}
+
+GlfxRect
+glfx_rect_map (GlfxRect rect, GlfxRect from, GlfxRect to)
+{
+  for (GlfxAxis axis = GLFX_X; axis < GLFX_N_AXES; axis++) {
+    const gdouble scale = glfx_rect_get_size (to, axis) / glfx_rect_get_size (from, axis);
+
+    rect.min[axis] = to.min[axis] + (rect.min[axis] - from.min[axis]) * scale;
+    rect.max[axis] = to.min[axis] + (rect.max[axis] - from.min[axis]) * scale;
+  }
+  return rect;
+}

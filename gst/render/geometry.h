@@ -13,8 +13,7 @@ typedef struct {
 gboolean glfx_rect_equal (GlfxRect a, GlfxRect b);
 gboolean glfx_rect_contains (GlfxRect outer, GlfxRect inner);
 
-GlfxRect glfx_rect_intersect (GlfxRect a, GlfxRect b);
-GlfxRect glfx_rect_unite (GlfxRect a, GlfxRect b);
+gdouble glfx_rect_get_size (GlfxRect rect, GlfxAxis axis);
 
 /* The cells that touch @rect, at least one, of the endless grid that has a corner at 0, 0. */
 GlfxGrid glfx_grid_cover (GlfxRect rect, gdouble step_x, gdouble step_y);

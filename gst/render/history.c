@@ -23,7 +23,7 @@ glfx_history_new (void)
   return g_hash_table_new_full (g_str_hash, g_str_equal, g_free, entry_free);
 }
 
-void
+GlfxPicture *
 glfx_history_keep (GHashTable *history, const gchar *name, guint64 frame, GlfxPicture *picture,
     GlfxStorage storage)
 {
@@ -45,6 +45,8 @@ glfx_history_keep (GHashTable *history, const gchar *name, guint64 frame, GlfxPi
       glfx_canvas_fail (canvas, error);
   }
   glfx_picture_draw (picture, &(GlfxTarget){ *texture, grid }, picture->space->frame);
+  return glfx_picture_mark_opaque (
+      glfx_picture_new_stored (picture->space, texture, grid), picture->opaque);
 }
 
 GlfxPicture *
@@ -58,5 +60,8 @@ glfx_history_recall (GHashTable *history, const gchar *name, guint64 frame, cons
 
   const GlfxTexture *texture = &entry->textures[last % 2];
   const GlfxGrid grid = { .step = { 1, 1 }, .count = { texture->width, texture->height } };
-  return glfx_picture_stretch (glfx_picture_new_stored (space, texture, grid), space, space->frame);
+  GlfxPicture *stored = glfx_picture_new_stored (space, texture, grid);
+  return glfx_rect_equal (glfx_grid_get_rect (grid), space->frame)
+      ? stored
+      : glfx_picture_stretch (stored, space, space->frame);
 }

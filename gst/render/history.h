@@ -6,8 +6,9 @@
 /* A table from names to what is kept under them. */
 GHashTable *glfx_history_new (void);
 
-void glfx_history_keep (GHashTable *history, const gchar *name, guint64 frame, GlfxPicture *picture,
-    GlfxStorage storage);
+/* Returns the picture as it is kept. */
+GlfxPicture *glfx_history_keep (GHashTable *history, const gchar *name, guint64 frame,
+    GlfxPicture *picture, GlfxStorage storage);
 /* What was kept in the frame before @frame, filling its texture and the space, or NULL. */
 GlfxPicture *glfx_history_recall (
     GHashTable *history, const gchar *name, guint64 frame, const GlfxSpace *space);

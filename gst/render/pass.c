@@ -210,7 +210,7 @@ set_uniforms (const Pass *pass, const GPtrArray *pictures)
 }
 
 void
-glfx_pass_run (GlfxPicture *picture, GlfxRect rect)
+glfx_pass_run (GlfxPicture *picture, GlfxRect rect, gint width, gint height)
 {
   const GlfxSpace *space = picture->space;
   GlfxCanvas *canvas = space->canvas;
@@ -229,8 +229,13 @@ glfx_pass_run (GlfxPicture *picture, GlfxRect rect)
   gl->Uniform1f (pass->time, canvas->time);
 
   g_autoptr (GArray) samplers = set_uniforms (pass, pictures);
-  GLFX_LOG ("pass", canvas->context,
-      "frame %" G_GUINT64_FORMAT ": program %u, of %u snippets and %u textures", canvas->n_frames,
-      pass->program->handle, pictures->len, samplers->len);
+  const gint64 start = g_get_monotonic_time ();
   glfx_canvas_draw (canvas, pass->program, samplers);
+  if (canvas->finishes)
+    gl->Finish ();
+  GLFX_LOG ("pass", canvas->context,
+      "frame %" G_GUINT64_FORMAT
+      ": program %u, of %u snippets and %u textures, draws %dx%d in %" G_GINT64_FORMAT " µs",
+      canvas->n_frames, pass->program->handle, pictures->len, samplers->len, width, height,
+      g_get_monotonic_time () - start);
 }

@@ -9,7 +9,9 @@ enum {
 };
 
 enum {
-  MAX_EXACT_LOOP = 8
+  MAX_EXACT_LOOP = 8,
+  /* Past any count, and past what a compiler would unroll. */
+  OPEN_LOOP = 1 << 16,
 };
 
 GlfxPicture *
@@ -136,10 +138,14 @@ glfx_picture_set_texels (GlfxPicture *reader, const gchar *name, GlfxPicture *in
   connect (reader, name, input, FALSE);
 }
 
-gint
-glfx_loop_bound (gint count)
+/* One program serves every count, unless the GPU may have to unroll the loop. */
+void
+glfx_picture_set_loop_bound (GlfxPicture *picture, const gchar *name, gint count)
 {
-  return count <= MAX_EXACT_LOOP ? count : 1 << g_bit_storage (count - 1);
+  const gint unrolled = count <= MAX_EXACT_LOOP ? count : 1 << g_bit_storage (count - 1);
+
+  glfx_picture_set_constant (
+      picture, name, picture->space->canvas->abilities->loops ? OPEN_LOOP : unrolled);
 }
 
 GlfxRect

@@ -4,17 +4,18 @@
 
 /* All follow from the stream and the mouse, so a frame is the same after a seek. */
 void
-glfx_inputs_offer (
-    GlfxBindings *bindings, const GlfxFrameContext *frame, const GlfxPassInputs *pass)
+glfx_inputs_offer (GlfxBindings *bindings, const GlfxEffect *effect, const GlfxPassInputs *pass)
 {
+  const GlfxFrameContext *frame = effect->frame;
   const GstVideoInfo *info = frame->info;
-  const gdouble time = frame->time, width = info->width, height = info->height;
+  const gdouble time = frame->time, width = effect->stage.frame.max[GLFX_X],
+                height = effect->stage.frame.max[GLFX_Y];
   const gdouble rate = info->fps_n > 0 ? (gdouble) info->fps_n / info->fps_d : 30;
   const gdouble delta = pass->delta > 0 ? pass->delta : 1 / rate;
   /* A shader that has targets sets them up in its frame 0. */
   const gdouble number = pass->age >= 0 ? pass->age : round (time * rate);
-  const gdouble x = frame->has_pointer ? frame->pointer[GLFX_X] : 0.5;
-  const gdouble y = frame->has_pointer ? frame->pointer[GLFX_Y] : 0.5;
+  const gdouble x = frame->has_pointer ? effect->pointer[GLFX_X] : 0.5;
+  const gdouble y = frame->has_pointer ? effect->pointer[GLFX_Y] : 0.5;
   const gdouble seen = frame->has_pointer ? 1 : 0;
 
   glfx_bindings_offer (bindings, "time", GLFX_FLOATS (time));
@@ -22,8 +23,8 @@ glfx_inputs_offer (
   glfx_bindings_offer (bindings, "height", GLFX_FLOATS (height));
   glfx_bindings_offer (bindings, "pointer", GLFX_FLOATS (x, y));
 
-  glfx_bindings_offer (bindings, "iResolution",
-      GLFX_FLOATS (width, height, info->par_n > 0 ? (gdouble) info->par_n / info->par_d : 1));
+  glfx_bindings_offer (
+      bindings, "iResolution", GLFX_FLOATS (width, height, effect->stage.pixel_aspect));
   glfx_bindings_offer (bindings, "iTime", GLFX_FLOATS (time));
   glfx_bindings_offer (bindings, "iTimeDelta", GLFX_FLOATS (delta));
   glfx_bindings_offer (bindings, "iFrame", GLFX_FLOATS (number));

@@ -1,7 +1,7 @@
 /* The values that a user's shader gets without asking. */
 #pragma once
 
-#include "coverage/frame.h"
+#include "element/effect.h"
 #include "shader/bindings.h"
 
 typedef struct {
@@ -15,6 +15,6 @@ typedef struct {
 } GlfxPassInputs;
 
 void glfx_inputs_offer (
-    GlfxBindings *bindings, const GlfxFrameContext *frame, const GlfxPassInputs *pass);
+    GlfxBindings *bindings, const GlfxEffect *effect, const GlfxPassInputs *pass);
 void glfx_inputs_offer_image (
     GlfxBindings *bindings, const gchar *sampler, const GlfxTexture *texture);

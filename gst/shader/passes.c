@@ -38,8 +38,9 @@ keep_output (GlfxEffect *effect, GlfxPicture *output)
   const GlfxShaderState *state = glfx_effect_get_state (effect);
   const GlfxRecipe *recipe = state->loader.shader->recipe;
 
-  glfx_effect_keep (effect, name_output (recipe),
-      glfx_picture_flip (glfx_picture_unpremultiply (output), recipe->is_flipped));
+  glfx_history_keep (effect->session.history, name_output (recipe), effect->n_frames,
+      glfx_picture_flip (glfx_picture_unpremultiply (output), recipe->is_flipped),
+      output->space->canvas->storage);
 }
 
 static GlfxTexture
@@ -250,7 +251,7 @@ draw (Run *run, guint index, GlfxPassInputs inputs)
 
   inputs.pass = index;
   inputs.size = space->frame;
-  glfx_inputs_offer (bindings, run->effect->frame, &inputs);
+  glfx_inputs_offer (bindings, run->effect, &inputs);
   drawn->opaque = bindings->program->is_shadertoy && !pass->target;
   if (!glfx_canvas_set_target (
           space->canvas, &drawn->texture, drawn->texture.width, drawn->texture.height))
@@ -312,7 +313,7 @@ run_pointwise (const Run *run, GlfxPassInputs inputs)
   const GArray *uniforms = drawn->snippet->uniforms;
 
   inputs.size = video->space->frame;
-  glfx_inputs_offer (bindings, run->effect->frame, &inputs);
+  glfx_inputs_offer (bindings, run->effect, &inputs);
   for (guint u = 0; u < uniforms->len; u++) {
     const GlfxUniform *uniform = &g_array_index (uniforms, GlfxUniform, u);
     const GlfxBinding *first = g_hash_table_lookup (bindings->by_name, uniform->name);

@@ -67,39 +67,45 @@ is_deep (const GstVideoInfo *info)
   return GST_VIDEO_INFO_COMP_DEPTH (info, 0) > 8;
 }
 
-/* Has the effects write 4:2:0 themselves, and cuts an odd row or column, which 4:2:0 cannot hold.
- * Returns the caps of the result. */
+/* Has the effects write 4:2:0 themselves. */
 static GstCaps *
-append_420 (GstBin *pipeline, GstPad **video, const GstVideoInfo *info, GError **error)
+choose_420 (const GstVideoInfo *info)
 {
-  if (MIN (info->width, info->height) < MIN_SIDE) {
-    fail (error, "%dx%d is too small for a video, which needs %d pixels a side", info->width,
-        info->height, MIN_SIDE);
-    return NULL;
-  }
-
   g_autofree gchar *colorimetry = GST_VIDEO_INFO_IS_YUV (info)
       ? gst_video_colorimetry_to_string (&info->colorimetry)
       : g_strdup (GST_VIDEO_COLORIMETRY_BT709);
-  g_autoptr (GstCaps) caps = gst_caps_new_simple (
-      "video/x-raw", "format", G_TYPE_STRING, is_deep (info) ? "I420_10LE" : "I420", NULL);
-  if (colorimetry)
-    gst_caps_set_simple (caps, "colorimetry", G_TYPE_STRING, colorimetry, NULL);
-  if (!pipeline_append_caps (pipeline, video, caps, error))
-    return NULL;
 
-  if (info->width % 2 || info->height % 2) {
-    GstElement *crop = pipeline_append (pipeline, video, "videocrop", error);
-    if (!crop)
-      return NULL;
-    g_object_set (crop, "right", info->width % 2, "bottom", info->height % 2, NULL);
-  }
+  return gst_caps_new_simple ("video/x-raw", "format", G_TYPE_STRING,
+      is_deep (info) ? "I420_10LE" : "I420", colorimetry ? "colorimetry" : NULL, G_TYPE_STRING,
+      colorimetry, NULL);
+}
 
-  GstCaps *result = gst_caps_copy (caps);
-  gst_caps_set_simple (result, "width", G_TYPE_INT, GST_ROUND_DOWN_2 (info->width), "height",
-      G_TYPE_INT, GST_ROUND_DOWN_2 (info->height), "pixel-aspect-ratio", GST_TYPE_FRACTION,
-      info->par_n, info->par_d, NULL);
-  return result;
+/* The first frame out of the effects gives the size, less an odd row or column, which 4:2:0 cannot
+ * hold. Later frames of another size are scaled to it. */
+static GstPadProbeReturn
+settle_size (GstPad *pad, GstPadProbeInfo *probe, gpointer profile)
+{
+  GstObject *crop = GST_OBJECT_PARENT (pad);
+  GstCaps *caps;
+  GstVideoInfo info;
+
+  if (GST_EVENT_TYPE (probe->data) != GST_EVENT_CAPS)
+    return GST_PAD_PROBE_OK;
+  gst_event_parse_caps (probe->data, &caps);
+  gst_video_info_from_caps (&info, caps);
+  if (MIN (info.width, info.height) < MIN_SIDE)
+    GST_ELEMENT_ERROR (crop, STREAM, FORMAT,
+        ("%dx%d is too small for a video, which needs %d pixels a side", info.width, info.height,
+            MIN_SIDE),
+        (NULL));
+
+  GstCaps *settled = gst_caps_make_writable (gst_encoding_profile_get_restriction (profile));
+  g_object_set (crop, "right", info.width % 2, "bottom", info.height % 2, NULL);
+  gst_caps_set_simple (settled, "width", G_TYPE_INT, GST_ROUND_DOWN_2 (info.width), "height",
+      G_TYPE_INT, GST_ROUND_DOWN_2 (info.height), "pixel-aspect-ratio", GST_TYPE_FRACTION,
+      info.par_n, info.par_d, NULL);
+  gst_encoding_profile_set_restriction (profile, settled);
+  return GST_PAD_PROBE_REMOVE;
 }
 
 /* Adds the profile under a name by which link_track() finds it for the pad. */
@@ -114,14 +120,20 @@ add_track (GstEncodingContainerProfile *container, gpointer profile, GstPad *pad
 }
 
 static gboolean
-add_video_track (GstEncodingContainerProfile *container, GstPad *pad, GstCaps *raw,
-    const Coder *coder, GError **error)
+add_video_track (GstEncodingContainerProfile *container, GstBin *pipeline, GstPad **video,
+    GstCaps *raw, const Coder *coder, GError **error)
 {
-  /* As the restriction has a size, frames that change theirs are scaled to it. */
-  GstEncodingVideoProfile *profile = gst_encoding_video_profile_new (GST_CAPS_ANY, NULL, raw, 0);
+  GstElement *crop = pipeline_append_caps (pipeline, video, raw, error)
+      ? pipeline_append (pipeline, video, "videocrop", error)
+      : NULL;
+  if (!crop)
+    return FALSE;
 
+  GstEncodingVideoProfile *profile = gst_encoding_video_profile_new (GST_CAPS_ANY, NULL, raw, 0);
   gst_encoding_video_profile_set_variableframerate (profile, TRUE);
-  return use_coder (add_track (container, profile, pad), coder, error);
+  gst_pad_add_probe (crop->sinkpads->data, GST_PAD_PROBE_TYPE_EVENT_DOWNSTREAM, settle_size,
+      g_object_ref (profile), g_object_unref);
+  return use_coder (add_track (container, profile, *video), coder, error);
 }
 
 static gboolean
@@ -201,10 +213,10 @@ encoder_add (
 {
   g_autoptr (GstEncodingContainerProfile) container =
       gst_encoding_container_profile_new (NULL, NULL, GST_CAPS_ANY, NULL);
-  g_autoptr (GstCaps) raw = append_420 (pipeline, &video, &input->info, error);
+  g_autoptr (GstCaps) raw = choose_420 (&input->info);
   const Coder *coder = is_deep (&input->info) ? format->deep_video : format->video;
-  if (!raw || !use_coder (GST_ENCODING_PROFILE (container), format->muxer, error) ||
-      !add_video_track (container, video, raw, coder, error))
+  if (!use_coder (GST_ENCODING_PROFILE (container), format->muxer, error) ||
+      !add_video_track (container, pipeline, &video, raw, coder, error))
     return NULL;
   for (const GList *track = input->audio; track; track = track->next) {
     if (!add_audio_track (container, track->data, input->copyable_audio, format->audio, error))

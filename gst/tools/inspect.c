@@ -72,6 +72,7 @@ effects_inspect (GstElement *bin, Needs *needs, GError **error)
     g_autofree gchar *roi = NULL;
 
     n_effects += !GST_IS_CHILD_PROXY (effect);
+    needs->scales |= g_str_equal (G_OBJECT_TYPE_NAME (effect), "GstGlfxFit");
     needs->person |= names_person (effect);
     g_object_get (effect, "roi", &roi, NULL);
     if (roi && !note_roi (effect, roi, needs, error))

@@ -4,7 +4,7 @@
 #include <gst/gst.h>
 
 typedef struct {
-  gboolean faces, person;
+  gboolean faces, person, scales;
   /* Of the effects that want faces: the widest roi-margin, the first start and the last end. */
   gdouble margin, start, end;
 } Needs;

@@ -44,6 +44,21 @@ add_layer (Render *self, GstElement *effects, const gchar *name, Input *layer, G
   return TRUE;
 }
 
+/* Scaling would mix the fields. Each frame stays one frame. */
+static gboolean
+add_deinterlacer (Render *self, GstPad **video, GError **error)
+{
+  if (!self->needs.scales || !GST_VIDEO_INFO_IS_INTERLACED (&self->inputs->info))
+    return TRUE;
+
+  GstElement *element = pipeline_append (self->pipeline, video, "videoconvert", error)
+      ? pipeline_append (self->pipeline, video, "deinterlace", error)
+      : NULL;
+  if (element)
+    gst_util_set_object_arg (G_OBJECT (element), "fields", "top");
+  return element != NULL;
+}
+
 /* They run in a thread of their own, beside the effects. */
 static gboolean
 add_analysers (Render *self, GstPad **video, GError **error)
@@ -76,7 +91,7 @@ add_source (Render *self, GError **error)
     return NULL;
 
   GstPad *video = input->video;
-  if (!add_analysers (self, &video, error))
+  if (!add_deinterlacer (self, &video, error) || !add_analysers (self, &video, error))
     return NULL;
   self->cutter.end = self->format->muxer ? self->job->duration : 0;
   if (self->format->muxer && !input->decoder) {

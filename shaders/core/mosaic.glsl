@@ -1,8 +1,10 @@
 uniform vec2 size;
+// Pixels beyond this show the block at its edge.
+uniform vec4 core;
 
 vec4 means (vec2 p);
 
 vec4 effect (vec2 p)
 {
-  return means ((floor ((floor (p) + 0.502) / size) + 0.5) * size);
+  return means ((floor ((floor (clamp (p, core.xy, core.zw)) + 0.502) / size) + 0.5) * size);
 }

@@ -1,14 +1,18 @@
-// Each tap is a fixed scaling and shift away from the one before. A zoom's taps crowd where the
+// Each tap is a fixed scaling, turn or shift away from the one before. A zoom's taps crowd where the
 // scale is small, so they count by their scale.
 
 const int TAPS = 4;
 const int ZOOMS = 0;
+const int TURNS = 0;
 uniform vec3 first, next; // shift and scale
+uniform vec4 shears;      // of both
 
 vec4 source (vec2 p);
 
-vec2 move (vec2 p, vec3 by)
+vec2 move (vec2 p, vec3 by, vec2 shear)
 {
+  if (TURNS == 1)
+    return p * by.z + p.yx * shear + by.xy;
   return (ZOOMS == 1 ? p * by.z : p) + by.xy;
 }
 
@@ -17,11 +21,11 @@ vec4 effect (vec2 p)
   vec4 sum = vec4 (0.0);
   float weight = 1.0, total = 0.0;
 
-  p = move (p, first);
+  p = move (p, first, shears.xy);
   for (int i = 0; i < TAPS; i++) {
     sum += weight * source (p);
     total += weight;
-    p = move (p, next);
+    p = move (p, next, shears.zw);
     if (ZOOMS == 1)
       weight *= next.z;
   }

@@ -5,7 +5,7 @@
 
 typedef struct {
   const gchar *label;
-  /* The elements under test, as for gst-launch. Their output has the caps of their input. */
+  /* The elements under test, as for gst-launch. Their output has the format of their input. */
   const gchar *launch;
   /* Bounds on this case's time in units; 0 is none. */
   gdouble at_most;

@@ -155,13 +155,16 @@ next_input (BenchRunner *runner, const GstVideoInfo *info)
 
 /* A download may be put off until the pixels are read. */
 static void
-wait_for_output (BenchRunner *runner, const GstVideoInfo *info)
+wait_for_output (BenchRunner *runner)
 {
+  g_autoptr (GstCaps) caps = gst_pad_get_current_caps (runner->harness->sinkpad);
+  GstVideoInfo info;
   GstVideoFrame frame;
 
   if (is_in_gl (runner))
     gst_gl_context_thread_add (runner->context, finish_gl, NULL);
-  else if (gst_video_frame_map (&frame, info, runner->output, GST_MAP_READ))
+  else if (gst_video_info_from_caps (&info, caps) &&
+      gst_video_frame_map (&frame, &info, runner->output, GST_MAP_READ))
     gst_video_frame_unmap (&frame);
 }
 
@@ -182,7 +185,7 @@ process_frame (BenchRunner *runner, GstClockTime *time, GError **error)
     return FALSE;
   }
 
-  wait_for_output (runner, &info);
+  wait_for_output (runner);
   *time = gst_util_get_timestamp () - start;
   return check_output (runner, error);
 }
@@ -211,8 +214,10 @@ bench_runner_new (
   share_context (bin, context);
 
   GstCaps *caps = gst_sample_get_caps (input);
+  GstCaps *any_size = gst_caps_copy (caps);
+  gst_structure_remove_fields (gst_caps_get_structure (any_size, 0), "width", "height", NULL);
   runner->harness = gst_harness_new_with_element (bin, "sink", "src");
-  gst_harness_set_sink_caps (runner->harness, gst_caps_ref (caps));
+  gst_harness_set_sink_caps (runner->harness, any_size);
   gst_harness_set_src_caps (runner->harness, gst_caps_ref (caps));
 
   for (guint i = 0; i < BENCH_WARM_UP_FRAMES; i++) {

@@ -36,9 +36,13 @@ GST_START_TEST (still_water_is_a_darkening_mirror)
   FOR_EACH_PIXEL (expected, x, y) {
     const gfloat murk = 0.12F + 0.38F * (y + 0.5F - 60) / 40;
 
+    const Pixel above = *picture_at (input, x, CLAMP (119 - y, 0, HEIGHT - 1));
+    const gfloat t =
+        CLAMP ((0.2126F * above[0] + 0.7152F * above[1] + 0.0722F * above[2] - 0.6F) / 0.4F, 0, 1);
+    const Pixel dull = above * tint * (1 - murk) + deep * murk;
+
     if (y >= 60)
-      *picture_at (expected, x, y) =
-          *picture_at (input, x, 119 - y) * tint * (1 - murk) + deep * murk;
+      *picture_at (expected, x, y) = dull + (above - dull) * (t * t * (3 - 2 * t));
   }
   assert_within (actual, expected, 2, "still water");
 }

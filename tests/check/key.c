@@ -30,11 +30,14 @@ check_kept (Rig *rig, guint32 colour)
 GST_START_TEST (removes_green_and_keeps_the_subject)
 {
   static const guint32 subject[] = { 0xff000000, 0xff808080, 0xffffffff, 0xffff0000, 0xff0000ff,
-    0xffe0ac90, 0xff603820, 0x80c04080 };
+    0xffe0ac90, 0xffffff00, 0xffe0d060, 0xff00ffff, 0xff60d0e0, 0xff603820, 0x80c04080 };
   g_autoptr (Rig) rig = rig_new ("glfxkey");
 
   check_gone (rig, 0xff00ff00);
-  check_gone (rig, 0xff10e818);
+  for (const guint32 *screen =
+           (const guint32[]){ 0xff10e818, 0xff00b140, 0xff6ebe82, 0xff8cd296, 0xff14461e, 0 };
+       *screen; screen++)
+    check_gone (rig, *screen);
   for (gsize i = 0; i < G_N_ELEMENTS (subject); i++)
     check_kept (rig, subject[i]);
 }
@@ -105,6 +108,64 @@ GST_START_TEST (spill_removes_the_cast)
 }
 GST_END_TEST
 
+/* Through every hue from green to blue, in steps of two codes. */
+GST_START_TEST (the_result_follows_the_key_smoothly)
+{
+  g_autoptr (Rig) rig = rig_new ("glfxkey");
+  g_autoptr (Picture) input = scene_edge (4, 4, 2, 0xff3250c8, 0xff96b496);
+  g_autoptr (Picture) last = NULL;
+
+  for (gint step = 0; step <= 2 * 0x90; step += 2) {
+    rig_set (
+        rig, "key-colour=0xff20%02x%02x", 0xb0 - MAX (step - 0x90, 0), 0x20 + MIN (step, 0x90));
+    rig_set (rig, "tolerance=0 softness=0.001");
+
+    Picture *next = rig_render (rig, input);
+    if (last && next->pixels[0][ALPHA] == 1 && last->pixels[0][ALPHA] == 1)
+      assert_within (next, last, 8, "step %d", step);
+    g_clear_pointer (&last, picture_free);
+    last = next;
+  }
+  for (gint blue = 0x68; blue <= 0x6a; blue += 2) {
+    g_autoptr (Rig) usual = rig_new ("glfxkey key-colour=0xff20b0%02x", blue);
+    const Pixel spill = keyed (usual, 0xff96b496) * 255;
+
+    check_kept (usual, 0xff3250c8);
+    fail_unless (spill[ALPHA] == 255 && fabsf (spill[1] - spill[0]) < 2);
+  }
+}
+GST_END_TEST
+
+static const struct {
+  const gchar *settings;
+  guint32 colour;
+  gint codes;
+} discs[] = {
+  { "", 0xffffffff, 40 },
+  { "", 0xffe0ac8c, 55 },
+  { "key-colour=0xff00b140", 0xffffffff, 40 },
+  { "key-colour=0xff00b140", 0xffe0ac8c, 55 },
+};
+
+GST_START_TEST (a_soft_edge_leaves_no_dark_ring)
+{
+  g_autoptr (Picture) own = scene_flat (64, 64, discs[__i__].colour);
+  g_autoptr (Picture) input = scene_flat (64, 64, 0xff00b140);
+  g_autoptr (Rig) rig = rig_new_bin (
+      "[ maskmix second='%s' | key %s ]", temp_png ("own.png", own), discs[__i__].settings);
+
+  FOR_EACH_PIXEL (input, x, y) {
+    Pixel *pixel = picture_at (input, x, y);
+    const gfloat covered = CLAMP ((26 - hypot (x - 31.3, y - 31.8)) / 4, 0, 1);
+
+    *pixel += (own->pixels[0] - *pixel) * covered;
+  }
+
+  g_autoptr (Picture) actual = rig_render (rig, input);
+  assert_within (actual, own, discs[__i__].codes, "%08x", discs[__i__].colour);
+}
+GST_END_TEST
+
 /* The alpha lives only inside the group: the video has none. */
 GST_START_TEST (replaces_a_green_screen)
 {
@@ -131,5 +192,7 @@ add_tests (TCase *tests)
   tcase_add_test (tests, takes_another_colour);
   tcase_add_test (tests, tolerance_widens_the_key_and_softness_its_edge);
   tcase_add_test (tests, spill_removes_the_cast);
+  tcase_add_test (tests, the_result_follows_the_key_smoothly);
+  add_table_test (tests, a_soft_edge_leaves_no_dark_ring, discs);
   tcase_add_test (tests, replaces_a_green_screen);
 }

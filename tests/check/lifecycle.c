@@ -241,6 +241,6 @@ add_tests (TCase *tests)
   add_effects_test (tests, restarts_give_the_same_frame_and_leave_nothing);
   tcase_add_test (tests, a_stopped_effect_offers_no_pool);
   tcase_add_test (tests, a_bin_may_stop_while_caps_arrive);
-  add_effects_test (tests, another_thread_may_set_properties);
+  add_mixable_effects_test (tests, another_thread_may_set_properties);
   add_effects_test (tests, two_pipelines_do_not_disturb_each_other);
 }

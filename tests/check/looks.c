@@ -77,7 +77,7 @@ GST_END_TEST
 static const gchar *const overshooting[] = {
   "glfxgrade exposure=3",
   "glfxgrade contrast=3 saturation=2",
-  "glfxbloom threshold=0 intensity=8 radius=0",
+  "glfxsharpen amount=4",
   "glfxtheatre intensity=2 spot-radius=4",
 };
 
@@ -121,7 +121,8 @@ GST_END_TEST
 
 static const struct {
   gfloat threshold, radius, intensity;
-} blooms[] = { { 0.7F, 48, 1 }, { 0.5F, 20, 1 }, { 0.3F, 12, 2 }, { 0, 3, 0.5F } };
+} blooms[] = { { 0.25F, 32, 4 }, { 0.7F, 48, 3 }, { 0.5F, 20, 1 }, { 0.3F, 12, 2 },
+  { 0, 3, 0.5F } };
 
 static gfloat
 excess_over (gfloat threshold, gfloat peak)
@@ -144,15 +145,17 @@ GST_START_TEST (bloom_matches_its_formula)
     Pixel *light = picture_at (bright, x, y);
     gfloat peak = fmaxf (fmaxf ((*light)[0], (*light)[1]), fmaxf ((*light)[2], 1e-9F));
 
+    (*light)[ALPHA] = peak;
     *light *= excess_over (blooms[__i__].threshold, peak) / peak;
   }
 
   g_autoptr (Picture) expected = reference_gaussian (bright, sigma, sigma);
   FOR_EACH_PIXEL (expected, x, y) {
     Pixel *glow = picture_at (expected, x, y);
+    const Pixel colour = *picture_at (input, x, y), strong = *glow * blooms[__i__].intensity;
 
-    *glow = pixel_round (pixel_from_linear (
-        pixel_to_linear (*picture_at (input, x, y)) + *glow * blooms[__i__].intensity));
+    *glow =
+        pixel_round (colour + strong / (1 + strong[ALPHA]) * (1 - colour) * (0.4F + 0.6F * colour));
   }
   fail_unless (picture_difference (input, expected).worst > 10);
   assert_within (actual, expected, 2, "bloom %d", __i__);
@@ -172,7 +175,9 @@ GST_START_TEST (only_what_is_visible_glows_and_it_shows_over_transparency)
 GST_END_TEST
 
 static const gchar *const neutral[] = { "glfxgrade", "glfxvignette amount=0",
-  "glfxbloom intensity=0", "glfxwater level=1", "glfxfog density=0", "glfxfireflies count=0" };
+  "glfxbloom intensity=0", "glfxwater level=1", "glfxfog density=0", "glfxfireflies count=0",
+  "glfxfit", "glfxfit width=8", "glfxsharpen amount=0", "glfxgrain amount=0",
+  "glfxlensblur radius=0", "glfxspinblur angle=0", "glfxframeblend duration=0" };
 
 GST_START_TEST (neutral_settings_pass_through)
 {

@@ -124,6 +124,47 @@ GST_START_TEST (the_domain_maps_the_input)
 GST_END_TEST
 
 static Pixel
+to_video_range (Pixel p)
+{
+  return (p * (Pixel){ 876, 876, 876, 1023 } + (Pixel){ 64, 64, 64, 0 }) / 1023;
+}
+
+static Pixel
+from_video_range (Pixel p)
+{
+  return pixel_round ((p * 1023 - (Pixel){ 64, 64, 64, 0 }) / (Pixel){ 876, 876, 876, 1023 });
+}
+
+GST_START_TEST (video_range_is_honoured)
+{
+  assert_applies (
+      write_cube ("in.cube", "LUT_IN_VIDEO_RANGE\n", 5, 3, identity), to_video_range, 1);
+  assert_applies (
+      write_cube ("out.cube", "LUT_OUT_VIDEO_RANGE\n", 5, 1, identity), from_video_range, 1);
+  assert_applies (
+      write_cube ("both.cube", "LUT_IN_VIDEO_RANGE\nLUT_OUT_VIDEO_RANGE\n", 5, 3, swap), swap, 1);
+}
+GST_END_TEST
+
+static const gchar *const halds[] = {
+  "haldclutsrc=2,format=rgb24",
+  "haldclutsrc=8,format=rgb48le",
+  "haldclutsrc=4,pad=100:64,format=rgba",
+};
+
+GST_START_TEST (a_hald_image_from_ffmpeg_applies)
+{
+  g_autofree gchar *graph =
+      g_strconcat (halds[__i__], ",colorchannelmixer=0:1:0:0:0:0:1:0:1:0:0:0", NULL);
+  const gchar *command[] = { "ffmpeg", "-nostdin", "-v", "error", "-y", "-f", "lavfi", "-i", graph,
+    "-frames:v", "1", "hald.png", NULL };
+
+  run_program (command);
+  assert_applies (temp_path ("hald.png"), swap, 1);
+}
+GST_END_TEST
+
+static Pixel
 shape_and_swap (Pixel p)
 {
   return swap (curves (p) * (Pixel){ 0.5F, 0.5F, 0.5F, 1 });
@@ -182,6 +223,7 @@ invert (Pixel p)
 static const gchar *const spellings[] = {
   "TITLE \"Caf\xe9 # 2\"\n# A comment\n\nLUT_1D_SIZE 2 # two\n\n1 1 1 # white\n# more\n0 0 0\n\n\n",
   "\xef\xbb\xbfLUT_1D_SIZE 2\r\nDOMAIN_MIN 0 0 0\r\nDOMAIN_MAX 1 1 1\r\n1 1 1\r\n0 0 0\r\n",
+  "LUT_1D_SIZE 2\nGAMMA 2.2\nMADE_BY \"a tool\"\n1 1 1\n0 0 0\n",
   "lut_1d_size\t2\r\t1\t1  1 \r0 0 0",
   "LUT_1D_SIZE 2\n1e0 +1.0 10E-1\n-0.0 .0 1e-50\n",
 };
@@ -210,7 +252,9 @@ static const struct {
   { "LUT_3D_SIZE 1\n0 0 0\n", ":1: the size must be" },
   { "LUT_3D_SIZE 2\nLUT_3D_SIZE 3\n", ":2: the size is given twice" },
   { "LUT_1D_SIZE 2\nDOMAIN_MIN 0 1 0\n0 0 0\n1 1 1\n", ":3: the domain" },
-  { "\nLUT_4D_SIZE 2\n", ":2: 'LUT_4D_SIZE' is not a known keyword" },
+  { "CSPLUTV100\n3D\n", "a .cube file or a Hald image" },
+  { "0 64 128 192\n0 0 0\n", "a .cube file or a Hald image" },
+  { "<?xml version=\"1.0\"?>\n", "a .cube file or a Hald image" },
 };
 
 GST_START_TEST (a_bad_file_gives_its_name_and_line)
@@ -232,7 +276,7 @@ GST_START_TEST (what_is_no_table_is_named)
 
   assert_mentions (missing, "absent.cube");
   assert_mentions (folder, "regular file");
-  assert_mentions (image, "hald.png:1: ");
+  assert_mentions (image, "hald.png: this image is 4x4");
 }
 GST_END_TEST
 
@@ -242,6 +286,8 @@ add_tests (TCase *tests)
   add_table_test (tests, tables_match_the_function_they_were_made_from, tables);
   add_table_test (tests, a_look_agrees_with_ffmpeg, film_sizes);
   tcase_add_test (tests, the_domain_maps_the_input);
+  tcase_add_test (tests, video_range_is_honoured);
+  add_table_test (tests, a_hald_image_from_ffmpeg_applies, halds);
   tcase_add_test (tests, curves_apply_before_the_lattice);
   tcase_add_test (tests, an_identity_keeps_values_beyond_white);
   tcase_add_test (tests, the_table_applies_last_and_may_change_while_playing);

@@ -152,9 +152,9 @@ GST_END_TEST
 void
 add_tests (TCase *tests)
 {
-  add_effects_test (tests, properties_and_bindings_refuse_them);
+  add_mixable_effects_test (tests, properties_and_bindings_refuse_them);
   add_table_test (tests, descriptions_refuse_them, texts);
   add_effects_test (tests, the_pointer_ignores_them);
   add_table_test (tests, boxes_at_the_ends_of_the_integers_still_cover, hiders);
-  add_effects_test (tests, any_time_and_rate_give_a_finite_picture);
+  add_mixable_effects_test (tests, any_time_and_rate_give_a_finite_picture);
 }

@@ -13,8 +13,9 @@ static const struct {
 } cases[] = {
   { "glfxradialblur strength=0.5", "160", "120", "40", "90", "centre-x=0.25 centre-y=0.75" },
   { "glfxmotionblur", "480", "360", "120", "270", "length=50 angle=-36.87" },
-  { "glfxtheatre intensity=1", "480", "240", "160", "180", "centre-x=0.25 centre-y=0.75" },
-  { "glfxbin effects=\"theatre intensity=1 %s\"", "320", "240", "80", "180",
+  { "glfxtheatre intensity=1 view=light", "480", "240", "160", "180",
+      "centre-x=0.25 centre-y=0.75" },
+  { "glfxbin effects=\"theatre intensity=1 view=light %s\"", "320", "240", "80", "180",
       "centre-x=0.25 centre-y=0.75" },
 };
 

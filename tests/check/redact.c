@@ -66,6 +66,21 @@ GST_START_TEST (the_grid_is_anchored_to_the_frame)
 }
 GST_END_TEST
 
+GST_START_TEST (a_sliver_joins_the_block_beside_it)
+{
+  const Box face = { 30, 13, 53, 54 };
+  g_autoptr (Rig) rig = rig_new (REDACT " style=mosaic");
+  g_autoptr (Picture) input = scene_photo (WIDTH, HEIGHT);
+  g_autoptr (Picture) actual = rig_render_faces (rig, input, &face, 1);
+  g_autoptr (Picture) blocks = reference_of ("glfxpixelate size=16", input);
+
+  FOR_EACH_PIXEL (input, x, y)
+    if (box_holds (face, x, y))
+      *picture_at (input, x, y) = *picture_at (blocks, CLAMP (x, 32, 79), CLAMP (y, 16, 63));
+  assert_within (actual, input, 1, "three blocks by three");
+}
+GST_END_TEST
+
 GST_START_TEST (the_region_and_the_whole_frame_are_boxes_too)
 {
   g_autoptr (Rig) rig = rig_new ("glfxredact style=mosaic");
@@ -215,6 +230,7 @@ add_tests (TCase *tests)
 {
   add_table_test (tests, cells_follow_the_size_of_each_box, mosaics);
   tcase_add_test (tests, the_grid_is_anchored_to_the_frame);
+  tcase_add_test (tests, a_sliver_joins_the_block_beside_it);
   tcase_add_test (tests, the_region_and_the_whole_frame_are_boxes_too);
   tcase_add_test (tests, a_blur_hides_near_and_far_alike);
   tcase_add_test (tests, a_blur_keeps_the_broad_colours_and_the_surroundings);

@@ -310,7 +310,11 @@ GST_START_TEST (one_setting_looks_the_same_at_any_size)
     *picture_at (large, x, y) = pixel_round (picture_sample (photo, (x + 0.5) / 3, (y + 0.5) / 3));
 
   g_autoptr (Picture) small = shrink (large, 3);
-  g_autoptr (Picture) expected = rig_render (rig, small), rendered = rig_render (rig, large);
+  g_autoptr (Picture) expected = picture_apply (rig_render (rig, small), pixel_weight);
+
+  rig_seek (rig, 0);
+
+  g_autoptr (Picture) rendered = picture_apply (rig_render (rig, large), pixel_weight);
   g_autoptr (Picture) actual = shrink (rendered, 3);
   assert_psnr (actual, expected, 35, "%s", effect_launch (__i__));
 }
@@ -327,5 +331,5 @@ add_tests (TCase *tests)
   add_table_test (tests, a_frame_is_treated_if_any_of_it_lies_in_the_span, spans);
   tcase_add_loop_test (tests, a_mask_grows_by_pixels_in_every_direction, 0, 3);
   tcase_add_loop_test (tests, a_feathered_mask_is_soft_but_a_redaction_keeps_its_inside, 0, 2);
-  add_effects_test (tests, one_setting_looks_the_same_at_any_size);
+  add_mixable_effects_test (tests, one_setting_looks_the_same_at_any_size);
 }

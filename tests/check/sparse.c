@@ -23,7 +23,17 @@ render_with_floats (const gchar *effect, const Picture *input)
   return picture;
 }
 
-/* A crowd of fireflies adds up to more than bytes hold. A blur that leaves out a soft subject
+static const gchar *const extras[][2] = {
+  /* A crowd adds up to more than bytes hold. */
+  { "glfxfireflies", "count=3" },
+  /* Its first frame has no trail. */
+  { "glfxframeblend", "tint=0xff808080" },
+  { "glfxoverlay", "x=0.1" },
+  /* Bytes hold a wave to a hundredth of its height, which shows at the edge of a highlight. */
+  { "glfxwater", "ripple=2" },
+};
+
+/* A blur that leaves out a soft subject
  * divides by small weights, which magnifies their rounding. */
 static gchar *
 describe_for_bytes (gint index)
@@ -33,8 +43,11 @@ describe_for_bytes (gint index)
 
   if (g_str_equal (name, "glfxbackground"))
     return g_strdup_printf ("%s region-width=0.5 subject=%s", name, temp_png ("edge.png", edge));
-  return g_strconcat (effect_launch (index), " region-width=0.5",
-      g_str_equal (name, "glfxfireflies") ? " count=3" : "", NULL);
+  for (gsize i = 0; i < G_N_ELEMENTS (extras); i++) {
+    if (g_str_equal (name, extras[i][0]))
+      return g_strjoin (" ", effect_launch (index), "region-width=0.5", extras[i][1], NULL);
+  }
+  return g_strconcat (effect_launch (index), " region-width=0.5", NULL);
 }
 
 GST_START_TEST (every_effect_draws_in_bytes)
@@ -86,7 +99,7 @@ add_tests (TCase *tests)
 {
   g_setenv (
       "MESA_EXTENSION_OVERRIDE", "-GL_EXT_blend_minmax -GL_EXT_color_buffer_half_float", TRUE);
-  add_effects_test (tests, every_effect_draws_in_bytes);
+  add_mixable_effects_test (tests, every_effect_draws_in_bytes);
   tcase_add_test (tests, a_blur_is_still_a_blur);
   tcase_add_test (tests, what_cannot_be_drawn_is_named);
 }

@@ -33,6 +33,41 @@ GST_START_TEST (is_close_to_the_integral)
 }
 GST_END_TEST
 
+static const struct {
+  gdouble angle, x, y;
+  gint aspect;
+} spins[] = { { 8, 0.5, 0.5, 1 }, { 0.5, 0.5, 0.5, 1 }, { 40, 0.2, 0.7, 1 }, { 360, 0.5, 0.5, 1 },
+  { 5, -1, 2, 1 }, { 20, 0.4, 0.5, 2 } };
+
+GST_START_TEST (spin_is_close_to_its_integral)
+{
+  const gdouble angle = spins[__i__].angle, aspect = spins[__i__].aspect;
+  const gdouble hub_x = spins[__i__].x * 161, hub_y = spins[__i__].y * 97;
+  const gint count = 64 + 6 * angle;
+  g_autoptr (Rig) rig = rig_new (
+      "glfxspinblur angle=%g centre-x=%g centre-y=%g", angle, spins[__i__].x, spins[__i__].y);
+  g_autofree gchar *fields = g_strdup_printf ("pixel-aspect-ratio=%g/1", aspect);
+  g_autoptr (Picture) photo = scene_photo (161, 97);
+  g_autoptr (Picture) actual = rig_render_as (rig, photo, fields);
+  g_autoptr (Picture) expected = picture_new (161, 97);
+
+  for (gint k = 0; k < count; k++) {
+    const gdouble turn = angle * G_PI / 180 * ((k + 0.5) / count - 0.5), c = cos (turn),
+                  s = sin (turn);
+
+    FOR_EACH_PIXEL (expected, x, y) {
+      const gdouble across = (x + 0.5 - hub_x) * aspect, down = y + 0.5 - hub_y;
+
+      *picture_at (expected, x, y) +=
+          picture_sample (
+              photo, hub_x + (across * c - down * s) / aspect, hub_y + across * s + down * c) /
+          (gfloat) count;
+    }
+  }
+  assert_psnr (actual, expected, DECIBELS, "%g degrees", angle);
+}
+GST_END_TEST
+
 GST_START_TEST (motion_keeps_its_angle_on_screen)
 {
   g_autoptr (Rig) rig = rig_new ("glfxmotionblur length=24 angle=35");
@@ -50,6 +85,8 @@ static const struct {
   { "glfxblur", "radius", { 3, 20, 1024 } },
   { "glfxmotionblur angle=20", "length", { 3, 40, 4096 } },
   { "glfxradialblur centre-x=0.1", "strength", { 0.1, 0.5, 1 } },
+  { "glfxspinblur centre-x=0.1", "angle", { 8, 40, 360 } },
+  { "glfxlensblur", "radius", { 3, 20, 1024 } },
 };
 
 GST_START_TEST (flat_colour_stays_itself)
@@ -99,6 +136,7 @@ void
 add_tests (TCase *tests)
 {
   add_table_test (tests, is_close_to_the_integral, blurs);
+  add_table_test (tests, spin_is_close_to_its_integral, spins);
   tcase_add_test (tests, motion_keeps_its_angle_on_screen);
   add_table_test (tests, flat_colour_stays_itself, smooth);
   add_table_test (tests, white_beside_transparency_stays_white, smooth);

@@ -78,7 +78,7 @@ GST_START_TEST (each_property_at_its_ends)
     GParamSpec *knob = knobs->pdata[k];
     g_auto (GValue) before = G_VALUE_INIT;
 
-    if (knob_is_common (knob) && !is_thorough () && (gint) k % effects_count () != __i__)
+    if (knob_is_common (knob) && !is_thorough () && (gint) k % (effects_count () - 1) != __i__)
       continue;
     g_object_get_property (G_OBJECT (rig->subject), knob->name, &before);
     /* Just above the minimum, a size is no longer neutral, and is divided by. */
@@ -239,10 +239,10 @@ GST_END_TEST
 void
 add_tests (TCase *tests)
 {
-  add_effects_test (tests, each_property_at_its_ends);
-  add_effects_test (tests, random_settings_keep_to_their_box);
-  add_effects_test (tests, any_size_after_any_other);
-  add_effects_test (tests, a_stock_filter_works_after_it);
+  add_mixable_effects_test (tests, each_property_at_its_ends);
+  add_mixable_effects_test (tests, random_settings_keep_to_their_box);
+  add_mixable_effects_test (tests, any_size_after_any_other);
+  add_mixable_effects_test (tests, a_stock_filter_works_after_it);
   if (is_thorough ())
     add_table_test (tests, a_frame_of_8k, chains_for_8k);
 }

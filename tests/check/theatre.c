@@ -56,8 +56,10 @@ assert_composite (Rig *rig, const Picture *input, const gchar *fields, const Pic
     const Pixel front = pixel_weight (subject->pixels[i]);
 
     fail_unless (light->pixels[i][ALPHA] == 1 && shadow->pixels[i][ALPHA] == 1);
-    expected->pixels[i] = pixel_round (
-        front + background->pixels[i] * shadow->pixels[i] * (1 - front[ALPHA]) + light->pixels[i]);
+    const Pixel scene = front + background->pixels[i] * shadow->pixels[i] * (1 - front[ALPHA]);
+    const Pixel gain = 4 * light->pixels[i];
+
+    expected->pixels[i] = pixel_round (scene * (1 + gain) / (1 + gain * scene));
   }
   fail_unless (red_at (light, WIDTH / 2, HEIGHT / 2) > 0.2 && red_at (light, 0, 0) < 0.01);
   fail_unless (red_at (shadow, 0, 0) < 0.6 && red_at (shadow, 25, HEIGHT / 2) > 0.8);

@@ -2,12 +2,16 @@
 
 #include "suite.h"
 
-/* These effects change nothing until they are given something to do. */
+/* These effects change nothing until they are given something to do, or by default change single
+ * pixels, which no other size of frame has. */
 static const struct {
   const gchar *name, *settings;
 } starters[] = {
+  { "glfxfit", "width=24 height=20" },
   { "glfxgrade", "saturation=0.5" },
+  { "glfxgrain", "size=6" },
   { "glfxgroup", "effects=\"vignette | pixelate size=3 mix=0.5\"" },
+  { "glfxkey", "tolerance=0.55 softness=0.25" },
   { "glfxshader", "modifier=\"gl_FragColor.rg = gl_FragColor.gr;\"" },
 };
 
@@ -22,7 +26,10 @@ is_effect (GstPluginFeature *feature)
 static gint
 compare_names (gconstpointer a, gconstpointer b)
 {
-  return strcmp (*(const gchar *const *) a, *(const gchar *const *) b);
+  const gchar *left = *(const gchar *const *) a, *right = *(const gchar *const *) b;
+  const gint fit_last = g_str_equal (left, "glfxfit") - g_str_equal (right, "glfxfit");
+
+  return fit_last ? fit_last : strcmp (left, right);
 }
 
 static const GPtrArray *

@@ -12,6 +12,10 @@ const gchar *effect_launch (gint index);
 /* Runs `test` once for each effect, whose index it gets as __i__. */
 #define add_effects_test(tests, test) tcase_add_loop_test (tests, test, 0, effects_count ())
 
+/* The same without the last, glfxfit, whose result cannot be mixed with its input. */
+#define add_mixable_effects_test(tests, test) \
+  tcase_add_loop_test (tests, test, 0, effects_count () - 1)
+
 /* The GParamSpecs of an effect's numbers, colours, switches and choices. */
 GPtrArray *effect_knobs (GstElement *effect);
 /* Whether every effect has it. */

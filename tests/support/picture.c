@@ -83,3 +83,16 @@ pixel_round (Pixel pixel)
     pixel[c] = roundf (CLAMP (pixel[c], 0, 1) * 255) / 255;
   return pixel;
 }
+
+void
+picture_paste (Picture *below, const Picture *above, gint left, gint top)
+{
+  FOR_EACH_PIXEL (below, x, y) {
+    if (x < left || y < top || x >= left + above->width || y >= top + above->height)
+      continue;
+
+    const Pixel front = pixel_weight (*picture_at (above, x - left, y - top));
+    *picture_at (below, x, y) =
+        pixel_unweight (front + pixel_weight (*picture_at (below, x, y)) * (1 - front[ALPHA]));
+  }
+}

@@ -35,6 +35,9 @@ picture_at (const Picture *picture, gint x, gint y)
 /* Bilinear and clamped at the edge. Pixel i has its centre at i + 0.5. */
 Pixel picture_sample (const Picture *picture, gdouble x, gdouble y);
 
+/* Lays @above over @below, with its top left there. */
+void picture_paste (Picture *below, const Picture *above, gint left, gint top);
+
 /* Replaces every pixel, and returns the same picture. */
 Picture *picture_apply (Picture *picture, Pixel (*function) (Pixel));
 

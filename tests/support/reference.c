@@ -84,6 +84,43 @@ reference_covered_gaussian (const Picture *input, gdouble sigma, const Picture *
   return coverage_mix (input, picture_apply (blurred, pixel_unweight), coverage);
 }
 
+static gdouble
+sinc (gdouble x)
+{
+  return x == 0 ? 1 : sin (G_PI * x) / (G_PI * x);
+}
+
+/* Scales the rows and transposes, like gaussian_pass(). */
+static Picture *
+lanczos_pass (const Picture *input, gint width)
+{
+  const gdouble step = (gdouble) input->width / width, lobe = MAX (step, 1);
+  Picture *output = picture_new (input->height, width);
+
+  FOR_EACH_PIXEL (output, y, x) {
+    const gdouble centre = (x + 0.5) * step - 0.5;
+    Pixel sum = { 0 };
+    gfloat total = 0;
+
+    for (gint i = ceil (centre - 3 * lobe); i <= centre + 3 * lobe; i++) {
+      const gfloat weight = sinc ((i - centre) / lobe) * sinc ((i - centre) / lobe / 3);
+
+      sum += *picture_at (input, CLAMP (i, 0, input->width - 1), y) * weight;
+      total += weight;
+    }
+    *picture_at (output, y, x) = sum / total;
+  }
+  return output;
+}
+
+Picture *
+reference_scale (const Picture *input, gint width, gint height)
+{
+  g_autoptr (Picture) across = lanczos_pass (input, width);
+
+  return lanczos_pass (across, height);
+}
+
 /* Adds one of `count` equal samples to each pixel p: the input at scale x p + (dx, dy). */
 static void
 add_sample (Picture *sum, const Picture *input, gint count, gdouble scale, gdouble dx, gdouble dy)

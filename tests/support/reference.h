@@ -18,6 +18,9 @@ Picture *reference_gaussian (const Picture *input, gdouble sigma_x, gdouble sigm
 /* The same, fed only by covered pixels and shown only at them, and weighted by alpha. */
 Picture *reference_covered_gaussian (const Picture *input, gdouble sigma, const Picture *coverage);
 
+/* A Lanczos filter of three lobes, with the edges going on. It does not weight by alpha. */
+Picture *reference_scale (const Picture *input, gint width, gint height);
+
 /* By sRGB's curve. */
 Pixel pixel_to_linear (Pixel pixel);
 Pixel pixel_from_linear (Pixel pixel);

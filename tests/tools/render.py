@@ -103,6 +103,14 @@ class Videos(Case):
         self.assertEqual((video["pix_fmt"], len(video["packets"])), ("yuv420p", 10))
         self.assert_no_blue("odd.mp4", "odd.mkv", "crop=96:64:0:0")
 
+    def test_reframing(self):
+        ffmpeg("-i clip.mp4 -vf setfield=tff -flags +ilme+ildct -c:v libx264 -c:a copy fields.mp4")
+        for source in "fields.mp4", "clip.mp4":
+            video, audio = self.render(source, "tall.mp4", "fit width=48 height=97 fill=colour ! " + NO_BLUE, "-y")
+            self.assertEqual((video["width"], video["height"], len(video["packets"])), (48, 96, 10))
+            self.assertEqual(hashes(audio), hashes(probe("clip.mp4")["streams"][1])[1:])
+        self.assert_no_blue("tall.mp4", "clip.mp4", "scale=48:32:flags=lanczos,pad=48:96:0:32")
+
     def test_hdr_stays_deep(self):
         if not has_element("x265enc"):
             self.skipTest("needs x265enc")

@@ -4,6 +4,7 @@
 
 #include <math.h>
 
+#include "render/filters/linear.h"
 #include "render/filters/shrink.h"
 #include "shaders.h"
 
@@ -88,8 +89,9 @@ is_stored_on_pixels (const GlfxPicture *picture)
 }
 
 static GlfxPicture *
-blur (GlfxPicture *picture, const Plan *plan)
+blur (GlfxPicture *picture, gconstpointer data)
 {
+  const Plan *plan = data;
   GlfxCanvas *canvas = picture->space->canvas;
   const GlfxGrid grid = glfx_grid_cover (plan->area, plan->step[GLFX_X], plan->step[GLFX_Y]);
   const gboolean shrinks = plan->step[GLFX_X] > 1 || plan->step[GLFX_Y] > 1;
@@ -132,16 +134,7 @@ glfx_picture_blur_area (GlfxPicture *picture, gdouble radius, GlfxRect area, Glf
 {
   const Plan plan = make_plan (picture->space, radius, area);
 
-  if (!weight)
-    return blur (picture, &plan);
-
-  /* An opaque picture has room for the weight in its alpha, which saves the second blur. */
-  weight = glfx_picture_derive (weight, glfx_never_zero_glsl);
-  GlfxPicture *sum = blur (glfx_picture_multiply (picture, weight), &plan);
-  GlfxPicture *mean = glfx_picture_derive (sum, glfx_divide_glsl);
-  glfx_picture_set_input (mean, "divisor", picture->opaque ? sum : blur (weight, &plan));
-  mean->opaque = picture->opaque;
-  return mean;
+  return glfx_filter_weighted (picture, weight, blur, &plan);
 }
 
 GlfxPicture *

@@ -11,7 +11,7 @@ average_along (GlfxPicture *picture, GlfxAxis axis, GlfxGrid grid)
 
   glfx_picture_set_texels (means, "source", picture);
   glfx_picture_set_constant (means, "AXIS", axis);
-  glfx_picture_set_constant (means, "MAX_PIXELS", glfx_loop_bound (MAX (longest, 4)));
+  glfx_picture_set_loop_bound (means, "MAX_PIXELS", MAX (longest, 4));
   glfx_picture_set_uniform (means, "size", GLFX_FLOATS (grid.step[axis]));
   return glfx_picture_render (means, grid);
 }
@@ -36,7 +36,24 @@ glfx_picture_mosaic (GlfxPicture *picture, gdouble size, GlfxRect area)
   GlfxPicture *mosaic = glfx_picture_new (space, glfx_mosaic_glsl, NULL);
   glfx_picture_set_texels (mosaic, "means", means);
   glfx_picture_set_uniform (mosaic, "size", GLFX_FLOATS (width, size));
+  glfx_picture_set_uniform (
+      mosaic, "core", GLFX_FLOATS (0, 0, space->frame.max[GLFX_X], space->frame.max[GLFX_Y]));
   mosaic->opaque = picture->opaque;
   glfx_pictures_keep (space->canvas, mark, &mosaic, 1);
   return mosaic;
+}
+
+GlfxPicture *
+glfx_picture_trim_mosaic (const GlfxPicture *mosaic, GlfxRect box)
+{
+  const gdouble *size = mosaic->inputs[0]->grid.step;
+  const GlfxRect shown = glfx_rect_intersect (box, mosaic->space->frame);
+  const GlfxRect core =
+      glfx_rect_grow (shown, -MIN (size[GLFX_X], glfx_rect_get_size (shown, GLFX_X)) / 2,
+          -MIN (size[GLFX_Y], glfx_rect_get_size (shown, GLFX_Y)) / 2);
+  GlfxPicture *trimmed = glfx_picture_copy (mosaic);
+
+  glfx_picture_set_uniform (trimmed, "core",
+      GLFX_FLOATS (core.min[GLFX_X], core.min[GLFX_Y], core.max[GLFX_X], core.max[GLFX_Y]));
+  return trimmed;
 }

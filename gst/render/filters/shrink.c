@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "render/filters/linear.h"
 #include "shaders.h"
 
 /* The most that one pass shrinks by. */
@@ -64,20 +65,10 @@ make_tent (GlfxPicture *picture, const Pass *pass, gdouble step[GLFX_N_AXES])
   return tent;
 }
 
-/* A picture that is linear in its inputs can be made from them after they have shrunk. So the
- * planes of a video shrink as they are, and only the small result is decoded. */
 static GlfxPicture *
-run_pass (GlfxPicture *picture, const Pass *pass)
+run_pass (GlfxPicture *picture, gconstpointer data)
 {
-  picture = glfx_picture_resolve (picture);
-  if (picture->linear_along[pass->axis]) {
-    GlfxPicture *small = glfx_picture_copy (picture);
-
-    for (guint i = 0; i < GLFX_MAX_INPUTS && picture->inputs[i]; i++)
-      small->inputs[i] = run_pass (picture->inputs[i], pass);
-    return small;
-  }
-
+  const Pass *pass = data;
   gdouble step[GLFX_N_AXES];
   GlfxPicture *tent = make_tent (picture, pass, step);
   return pass->last
@@ -104,7 +95,7 @@ glfx_picture_shrink (GlfxPicture *picture, GlfxRect area, const gdouble step[GLF
 
       pass.to = left == 1 ? step[axis] : extent / ceil (extent / (pass.from[axis] * ratio));
       pass.last = left == 1 && (axis == GLFX_X || step[GLFX_X] == 1);
-      picture = run_pass (picture, &pass);
+      picture = glfx_filter_inputs (picture, axis, run_pass, &pass);
       pass.from[axis] = pass.to;
       variance[axis] += pass.to * pass.to / 6;
     }

@@ -13,81 +13,107 @@ enum {
 /* By the number of passes. Each pass softens a little, so short paths take fewer, longer ones. */
 static const gint tap_limits[MAX_PASSES] = { 12, 6, 5, 4, 4, 4 };
 
-/* Takes p to p x scale + shift. */
+/* Takes p to p x scale + (p with its axes swapped) x shear + shift. */
 typedef struct {
   gdouble shift[GLFX_N_AXES];
   gdouble scale;
+  gdouble shear[GLFX_N_AXES];
 } Move;
 
-/* The moves from a pixel to its first and last taps, and from one tap to the next. */
+/* The moves from a pixel to its first tap, and from one tap to the next. */
 typedef struct {
-  Move first, next, last;
+  Move first, next;
   GlfxRect area;
 } Pass;
 
-/* The samples that leave no gap wider than a pixel. */
+/* How far the frame's farthest corner is from the centre, in the narrower side of a pixel. */
 static gdouble
-count_samples (const GlfxPath *path, GlfxRect frame)
+find_radius (const GlfxPath *path, const GlfxSpace *space)
 {
+  const gdouble aspect = path->turn != 0 ? space->pixel_aspect : 1;
   gdouble farthest[GLFX_N_AXES];
 
   for (GlfxAxis axis = GLFX_X; axis < GLFX_N_AXES; axis++)
-    farthest[axis] = MAX (path->centre[axis], frame.max[axis] - path->centre[axis]);
-  return hypot (path->travel[GLFX_X], path->travel[GLFX_Y]) -
-      hypot (farthest[GLFX_X], farthest[GLFX_Y]) * log (path->zoom);
+    farthest[axis] = MAX (path->centre[axis], space->frame.max[axis] - path->centre[axis]);
+  return hypot (farthest[GLFX_X] * aspect, farthest[GLFX_Y]) / MIN (aspect, 1);
+}
+
+/* The samples that leave no gap wider than a pixel. */
+static gdouble
+count_samples (const GlfxPath *path, const GlfxSpace *space)
+{
+  return hypot (path->travel[GLFX_X], path->travel[GLFX_Y]) +
+      find_radius (path, space) * (fabs (path->turn) - log (path->zoom));
 }
 
 /* From a point of the path to the one that is @t further. */
 static Move
-advance (const GlfxPath *path, gdouble t)
+advance (const GlfxPath *path, gdouble aspect, gdouble t)
 {
-  Move move = { .scale = pow (path->zoom, t) };
+  const gdouble sine = sin (path->turn * t);
+  Move move = { .scale = pow (path->zoom, t) * cos (path->turn * t),
+    .shear = { -sine / aspect, sine * aspect } };
 
   for (GlfxAxis axis = GLFX_X; axis < GLFX_N_AXES; axis++)
-    move.shift[axis] = path->centre[axis] * (1 - move.scale) + path->travel[axis] * t;
+    move.shift[axis] = path->centre[axis] * (1 - move.scale) -
+        path->centre[!axis] * move.shear[axis] + path->travel[axis] * t;
   return move;
 }
 
 /* The first pass spreads its taps along the path. The others spread theirs about the pixel. */
 static Pass
-place_taps (const GlfxPath *path, gint index, gint n_taps)
+place_taps (const GlfxPath *path, gdouble aspect, gint index, gint n_taps)
 {
   const gdouble spacing = pow (n_taps, -(index + 1));
-  const gdouble middle = index == 0 ? 0.5 : 0, reach = spacing * (n_taps - 1) / 2;
-  Pass pass = { advance (path, middle - reach), advance (path, spacing),
-    advance (path, middle + reach) };
+  const gdouble middle = index == 0 && path->turn == 0 ? 0.5 : 0;
+  Pass pass = { advance (path, aspect, middle - spacing * (n_taps - 1) / 2),
+    advance (path, aspect, spacing) };
 
-  for (GlfxAxis axis = GLFX_X; axis < GLFX_N_AXES && index == 0; axis++) {
+  for (GlfxAxis axis = GLFX_X; axis < GLFX_N_AXES && index == 0; axis++)
     pass.first.shift[axis] += path->start[axis];
-    pass.last.shift[axis] += path->start[axis];
-  }
   return pass;
 }
 
-static GlfxRect
-move_rect (GlfxRect rect, Move move)
+static void
+move_point (gdouble point[GLFX_N_AXES], const Move *move)
 {
-  for (GlfxAxis axis = GLFX_X; axis < GLFX_N_AXES; axis++) {
-    rect.min[axis] = rect.min[axis] * move.scale + move.shift[axis];
-    rect.max[axis] = rect.max[axis] * move.scale + move.shift[axis];
-  }
-  return rect;
+  const gdouble from[] = { point[GLFX_X], point[GLFX_Y] };
+
+  for (GlfxAxis axis = GLFX_X; axis < GLFX_N_AXES; axis++)
+    point[axis] = from[axis] * move->scale + from[!axis] * move->shear[axis] + move->shift[axis];
 }
 
 /* What a pass reads. That may lie beyond the frame, whose edge only the first pass clamps at. */
 static GlfxRect
-find_reach (const Pass *pass)
+find_reach (const Pass *pass, gint n_taps)
 {
-  return glfx_rect_grow (
-      glfx_rect_unite (move_rect (pass->area, pass->first), move_rect (pass->area, pass->last)), 1,
-      1);
+  GlfxRect reach = { 0 };
+
+  for (gint corner = 0; corner < 4; corner++) {
+    gdouble at[] = { (corner & 1 ? pass->area.max : pass->area.min)[GLFX_X],
+      (corner & 2 ? pass->area.max : pass->area.min)[GLFX_Y] };
+
+    for (gint i = 0; i < n_taps; i++) {
+      move_point (at, i == 0 ? &pass->first : &pass->next);
+      reach = glfx_rect_unite (reach,
+          (GlfxRect){ { at[GLFX_X] - 1, at[GLFX_Y] - 1 }, { at[GLFX_X] + 1, at[GLFX_Y] + 1 } });
+    }
+  }
+  return reach;
 }
 
 static void
-set_move (GlfxPicture *picture, const gchar *name, Move move)
+set_moves (GlfxPicture *streak, const Pass *pass)
 {
+  const Move *first = &pass->first, *next = &pass->next;
+
   glfx_picture_set_uniform (
-      picture, name, GLFX_FLOATS (move.shift[GLFX_X], move.shift[GLFX_Y], move.scale));
+      streak, "first", GLFX_FLOATS (first->shift[GLFX_X], first->shift[GLFX_Y], first->scale));
+  glfx_picture_set_uniform (
+      streak, "next", GLFX_FLOATS (next->shift[GLFX_X], next->shift[GLFX_Y], next->scale));
+  glfx_picture_set_uniform (streak, "shears",
+      GLFX_FLOATS (
+          first->shear[GLFX_X], first->shear[GLFX_Y], next->shear[GLFX_X], next->shear[GLFX_Y]));
 }
 
 /* The passes reach beyond the area, which may then not fit a texture though the frame does. */
@@ -114,7 +140,7 @@ GlfxPicture *
 glfx_picture_streak (GlfxPicture *picture, const GlfxPath *path, GlfxRect area)
 {
   GlfxCanvas *canvas = picture->space->canvas;
-  const gdouble n_samples = MAX (count_samples (path, picture->space->frame), 4);
+  const gdouble n_samples = MAX (count_samples (path, picture->space), 4);
   Pass passes[MAX_PASSES] = { 0 };
   gint n_passes = 0, n_taps;
 
@@ -124,8 +150,8 @@ glfx_picture_streak (GlfxPicture *picture, const GlfxPath *path, GlfxRect area)
   n_taps = n_passes == 1 ? GST_ROUND_UP_4 (n_taps) : MIN (n_taps, tap_limits[n_passes - 1]);
 
   for (gint i = n_passes - 1; i >= 0; i--) {
-    passes[i] = place_taps (path, i, n_taps);
-    passes[i].area = i == n_passes - 1 ? area : find_reach (&passes[i + 1]);
+    passes[i] = place_taps (path, picture->space->pixel_aspect, i, n_taps);
+    passes[i].area = i == n_passes - 1 ? area : find_reach (&passes[i + 1], n_taps);
   }
 
   picture = glfx_picture_flatten (picture);
@@ -142,8 +168,8 @@ glfx_picture_streak (GlfxPicture *picture, const GlfxPath *path, GlfxRect area)
     picture = glfx_picture_derive (picture, glfx_streak_glsl);
     glfx_picture_set_constant (picture, "TAPS", n_taps);
     glfx_picture_set_constant (picture, "ZOOMS", path->zoom != 1);
-    set_move (picture, "first", passes[i].first);
-    set_move (picture, "next", passes[i].next);
+    glfx_picture_set_constant (picture, "TURNS", path->turn != 0);
+    set_moves (picture, &passes[i]);
     if (i < n_passes - 1)
       picture = glfx_picture_render (picture, glfx_grid_cover (passes[i].area, 1, 1));
     /* The last pass may be asked for points outside its area. The others stay within their reach.

@@ -174,7 +174,7 @@ fit_to_codes (const GlfxVideo *video, GlfxPicture *picture)
   const GlfxColourMap map = glfx_format_get_encoding (video->info);
   const gboolean has_alpha = glfx_format_has_alpha (video->info);
   GlfxPicture *fitted = glfx_picture_derive (
-      has_alpha ? glfx_picture_unpremultiply (picture) : picture, glfx_fit_glsl);
+      has_alpha ? glfx_picture_unpremultiply (picture) : picture, glfx_clip_glsl);
   gfloat encoding[4 * 4];
 
   for (guint c = 0; c < 4; c++) {

@@ -1,0 +1,131 @@
+#include <math.h>
+
+#include "effect_shaders.h"
+#include "effects.h"
+
+/* The radius of the blur in the bars, as a share of the copy's height or width, whichever is less.
+ */
+#define BLUR_SHARE 0.06
+
+enum {
+  FILL_BLUR,
+  FILL_COLOUR,
+  FILL_CROP
+};
+
+static const GlfxParam params[] = {
+  { "width", GLFX_PARAM_INTEGER, "In pixels; 0 follows the height, or with both at 0, downstream",
+      0, 0, 16384 },
+  { "height", GLFX_PARAM_INTEGER, "In pixels; 0 follows the width", 0, 0, 16384 },
+  { "fill", GLFX_PARAM_CHOICE, "What the bars show, or crop for no bars",
+      .choices = "blur|colour|crop" },
+  { "fill-colour", GLFX_PARAM_COLOUR, "The colour of the bars (0xAARRGGBB)", 0xff000000 },
+  { "centre-x", GLFX_PARAM_NUMBER,
+      "What a crop keeps in the middle, as a share of the input's width", 0.5, 0, 1 },
+  { "centre-y", GLFX_PARAM_NUMBER, "What a crop keeps in the middle, as a share of its height", 0.5,
+      0, 1 },
+  { NULL },
+};
+
+/* The smallest rectangle of @shape that covers the frame, with @centre as near its middle as can
+ * be. */
+static GlfxRect
+cover (GlfxRect frame, gdouble shape, const gdouble centre[GLFX_N_AXES])
+{
+  const gdouble height = MAX (frame.max[GLFX_Y], frame.max[GLFX_X] / shape);
+  const gdouble size[] = { height * shape, height };
+  GlfxRect rect;
+
+  for (GlfxAxis axis = GLFX_X; axis < GLFX_N_AXES; axis++) {
+    rect.min[axis] = round (
+        CLAMP (frame.max[axis] / 2 - centre[axis] * size[axis], frame.max[axis] - size[axis], 0));
+    rect.max[axis] = MAX (rect.min[axis] + size[axis], frame.max[axis]);
+  }
+  return rect;
+}
+
+/* Bars are an even number of pixels, so that no chroma sample is half picture. */
+static GlfxRect
+contain (GlfxRect frame, gdouble shape)
+{
+  const gdouble height = MIN (frame.max[GLFX_Y], frame.max[GLFX_X] / shape);
+  const gdouble size[] = { height * shape, height };
+
+  for (GlfxAxis axis = GLFX_X; axis < GLFX_N_AXES; axis++) {
+    const gdouble side = MAX (2 * round (size[axis] / 2), 2);
+
+    if (frame.max[axis] - size[axis] > 1 && side < frame.max[axis]) {
+      frame.min[axis] = 2 * floor ((frame.max[axis] - side) / 4);
+      frame.max[axis] = frame.min[axis] + side;
+    }
+  }
+  return frame;
+}
+
+static gboolean
+has_bars (GlfxRect picture, GlfxRect frame)
+{
+  return picture.max[GLFX_X] < frame.max[GLFX_X] || picture.max[GLFX_Y] < frame.max[GLFX_Y];
+}
+
+static GlfxPlacement
+place (const GlfxEffect *effect, gdouble shape, GlfxRect frame)
+{
+  const gint fill = glfx_effect_get_number (effect, "fill");
+  const gdouble centre[] = { glfx_effect_get_number (effect, "centre-x"),
+    glfx_effect_get_number (effect, "centre-y") };
+  GlfxPlacement placement = { fill == FILL_CROP ? cover (frame, shape, centre)
+                                                : contain (frame, shape) };
+
+  if (fill == FILL_BLUR && has_bars (placement.picture, frame))
+    placement.copy = cover (frame, shape, (const gdouble[]){ 0.5, 0.5 });
+  return placement;
+}
+
+static GlfxPicture *
+draw_bars (GlfxEffect *effect, GlfxPicture *input, GlfxRect copy)
+{
+  if (glfx_rect_is_empty (copy))
+    return glfx_effect_get_colour (effect, "fill-colour");
+
+  const GlfxRect own = glfx_picture_get_frame (input);
+  const gdouble radius =
+      BLUR_SHARE * MIN (own.max[GLFX_X] * glfx_picture_get_pixel_aspect (input), own.max[GLFX_Y]);
+  GlfxPicture *blurred = glfx_picture_blur_area (input, radius,
+      glfx_rect_intersect (glfx_rect_map (glfx_effect_get_area (effect), copy, own), own), NULL);
+
+  return glfx_picture_mark_opaque (
+      glfx_effect_shade (effect, glfx_fit_bars_glsl, glfx_effect_scale (effect, blurred, copy)),
+      glfx_picture_is_opaque (input));
+}
+
+static GlfxPicture *
+render (GlfxEffect *effect, GlfxPicture *input)
+{
+  const GlfxRect own = glfx_picture_get_frame (input), frame = glfx_effect_get_area (effect);
+  const GlfxPlacement placement = place (
+      effect, own.max[GLFX_X] * glfx_picture_get_pixel_aspect (input) / own.max[GLFX_Y], frame);
+  const GlfxRect rect = placement.picture;
+  GlfxPicture *picture = glfx_effect_scale (effect, input, rect);
+
+  if (!has_bars (rect, frame))
+    return picture;
+
+  GlfxPicture *bars = draw_bars (effect, input, placement.copy);
+  GlfxPicture *result = glfx_effect_shade (effect, glfx_fit_glsl, picture);
+  glfx_picture_set_input (result, "bars", bars);
+  glfx_picture_set_uniform (result, "rect",
+      GLFX_FLOATS (rect.min[GLFX_X], rect.min[GLFX_Y], rect.max[GLFX_X], rect.max[GLFX_Y]));
+  glfx_picture_mark_changed (result, bars, rect);
+  return glfx_picture_mark_opaque (
+      result, glfx_picture_is_opaque (picture) && glfx_picture_is_opaque (bars));
+}
+
+const GlfxEffectInfo glfx_fit_info = {
+  .name = "fit",
+  .description = "Changes the frame's size, with blurred bars, plain bars or a crop",
+  .params = params,
+  .flags = GLFX_EFFECT_KEEPS_RANGE,
+  .render = render,
+  .place = place,
+};

@@ -1,0 +1,6 @@
+/* Reads a lookup table from a .cube file or a Hald image. */
+#pragma once
+
+#include "cube.h"
+
+GlfxCube *glfx_lut_file_read (const gchar *path, GError **error);

@@ -1,0 +1,198 @@
+#include "element/reframe.h"
+
+#include <math.h>
+
+static gboolean
+resize (GlfxFilter *filter, GlfxStage *stage, const gint wanted[GLFX_N_AXES])
+{
+  GST_OBJECT_LOCK (filter);
+  const gboolean is_settled = filter->negotiates_stage;
+  if (is_settled)
+    *stage = filter->stage;
+  GST_OBJECT_UNLOCK (filter);
+  return is_settled || GLFX_FILTER_GET_CLASS (filter)->resize (filter, stage, wanted);
+}
+
+static GstCaps *
+without_size (const GstCaps *caps)
+{
+  GstCaps *copy = gst_caps_copy (caps);
+
+  for (guint i = 0; i < gst_caps_get_size (copy); i++)
+    gst_structure_remove_fields (
+        gst_caps_get_structure (copy, i), "width", "height", "pixel-aspect-ratio", NULL);
+  return copy;
+}
+
+GstCaps *
+glfx_reframe_widen (GlfxFilter *filter, const GstCaps *caps)
+{
+  GlfxStage any = glfx_stage_start (&(GstVideoInfo){ .width = 2, .height = 2 });
+
+  return resize (filter, &any, (const gint[]){ 0, 0 }) ? without_size (caps) : gst_caps_copy (caps);
+}
+
+static gint
+find_nearest (const GstCaps *allowed, const gchar *side, gint length)
+{
+  g_autoptr (GstStructure) first = gst_caps_get_size (allowed) > 0
+      ? gst_structure_copy (gst_caps_get_structure (allowed, 0))
+      : NULL;
+
+  if (first && gst_structure_has_field (first, side)) {
+    gst_structure_fixate_field_nearest_int (first, side, length);
+    gst_structure_get_int (first, side, &length);
+  }
+  return length;
+}
+
+/* The size among @allowed that is nearest to the stage's, in its shape where there is a choice. */
+static void
+find_wanted (const GlfxStage *stage, const GstCaps *allowed, gint wanted[GLFX_N_AXES])
+{
+  const gint width =
+      find_nearest (allowed, "width", glfx_stage_resize (stage, 0, 0).frame.max[GLFX_X]);
+
+  wanted[GLFX_Y] =
+      find_nearest (allowed, "height", glfx_stage_resize (stage, width, 0).frame.max[GLFX_Y]);
+  wanted[GLFX_X] = find_nearest (
+      allowed, "width", glfx_stage_resize (stage, 0, wanted[GLFX_Y]).frame.max[GLFX_X]);
+}
+
+static gboolean
+allows_size (const GstCaps *allowed, const GstCaps *caps)
+{
+  g_autoptr (GstCaps) size = gst_caps_new_empty_simple ("video/x-raw");
+
+  gst_caps_set_features_simple (size, gst_caps_features_new_any ());
+  for (const gchar *const *name =
+           (const gchar *const[]){ "width", "height", "pixel-aspect-ratio", NULL };
+       *name; name++) {
+    const GValue *value = gst_structure_get_value (gst_caps_get_structure (caps, 0), *name);
+
+    if (value)
+      gst_caps_set_value (size, *name, value);
+  }
+  return gst_caps_can_intersect (size, allowed);
+}
+
+GstCaps *
+glfx_reframe_caps (GlfxFilter *filter, const GstCaps *input, GstCaps *allowed, GError **error)
+{
+  g_autoptr (GstCaps) output = gst_caps_copy (input);
+  gint wanted[GLFX_N_AXES];
+  GstVideoInfo info;
+
+  if (!gst_video_info_from_caps (&info, input))
+    return g_steal_pointer (&output);
+
+  const GlfxStage before = glfx_stage_start (&info);
+  GlfxStage after = before;
+  find_wanted (&before, allowed, wanted);
+  if (!resize (filter, &after, wanted))
+    return g_steal_pointer (&output);
+
+  const gint width = after.frame.max[GLFX_X], height = after.frame.max[GLFX_Y];
+  if (!glfx_stage_has_same_frame (&before, &after)) {
+    /* What caps leave unsaid depends on their size. */
+    g_autofree gchar *colorimetry = gst_video_colorimetry_to_string (&info.colorimetry);
+
+    gst_caps_set_simple (output, "width", G_TYPE_INT, width, "height", G_TYPE_INT, height,
+        "pixel-aspect-ratio", GST_TYPE_FRACTION, 1, 1, colorimetry ? "colorimetry" : NULL,
+        G_TYPE_STRING, colorimetry, NULL);
+  }
+  if (allows_size (allowed, output))
+    return g_steal_pointer (&output);
+  g_set_error (error, GST_STREAM_ERROR, GST_STREAM_ERROR_FORMAT,
+      "The effects make frames of %dx%d, which the next element does not take", width, height);
+  return NULL;
+}
+
+static gboolean
+negotiate (GlfxFilter *filter, GError **error)
+{
+  GstBaseTransform *transform = GST_BASE_TRANSFORM (filter);
+  const gdouble *size = filter->frame.stage.frame.max;
+  g_autoptr (GstCaps) input = gst_pad_get_current_caps (transform->sinkpad);
+
+  if (!glfx_texture_check_size (
+          GST_GL_BASE_FILTER (filter)->context, size[GLFX_X], size[GLFX_Y], error))
+    return FALSE;
+
+  /* A negotiation that fails ends the stream, so it is tried only if it will work. */
+  const gboolean is_routed = !filter->reroute || filter->reroute (GST_OBJECT_PARENT (filter));
+  g_autoptr (GstCaps) allowed =
+      is_routed ? gst_pad_peer_query_caps (transform->srcpad, NULL) : gst_caps_new_empty ();
+  g_autoptr (GstCaps) output = glfx_reframe_caps (filter, input, allowed, error);
+  if (!output)
+    return FALSE;
+
+  gst_base_transform_reconfigure_src (transform);
+  if (gst_base_transform_reconfigure (transform))
+    return TRUE;
+  g_set_error_literal (error, GST_STREAM_ERROR, GST_STREAM_ERROR_FORMAT,
+      "The next element does not take the frame's new size");
+  return FALSE;
+}
+
+static gboolean
+has_fields (const GlfxFrameContext *frame)
+{
+  return GST_VIDEO_INFO_IS_INTERLACED (frame->info) &&
+      (frame->info->interlace_mode != GST_VIDEO_INTERLACE_MODE_MIXED ||
+          GST_BUFFER_FLAG_IS_SET (frame->buffer, GST_VIDEO_BUFFER_FLAG_INTERLACED));
+}
+
+gboolean
+glfx_reframe_output (GlfxFilter *filter, GError **error)
+{
+  const GlfxStage *stage = &filter->frame.stage,
+                  agreed = glfx_stage_start (&GST_GL_FILTER (filter)->out_info);
+
+  if (has_fields (&filter->frame) && !glfx_rect_equal (stage->source, stage->input)) {
+    g_set_error_literal (error, GST_STREAM_ERROR, GST_STREAM_ERROR_FORMAT,
+        "Scaling would mix the two fields of this interlaced video: put deinterlace first");
+    return FALSE;
+  }
+
+  GST_OBJECT_LOCK (filter);
+  filter->stage = *stage;
+  const gboolean has_changed = filter->negotiates_stage =
+      !glfx_stage_has_same_frame (stage, &agreed);
+  GST_OBJECT_UNLOCK (filter);
+  if (!has_changed)
+    return TRUE;
+
+  const gboolean good = negotiate (filter, error);
+  GST_OBJECT_LOCK (filter);
+  filter->negotiates_stage = FALSE;
+  GST_OBJECT_UNLOCK (filter);
+  return good;
+}
+
+GstEvent *
+glfx_reframe_pointer (GlfxFilter *filter, GstEvent *event)
+{
+  g_autoptr (GstCaps) caps = gst_pad_get_current_caps (GST_BASE_TRANSFORM_SRC_PAD (filter));
+  gdouble x, y;
+  GstVideoInfo info;
+
+  if (!caps || !gst_video_info_from_caps (&info, caps) ||
+      !gst_navigation_event_get_coordinates (event, &x, &y) || !isfinite (x) || !isfinite (y))
+    return event;
+
+  GST_OBJECT_LOCK (filter);
+  const GlfxStage stage =
+      glfx_rect_is_empty (filter->stage.frame) ? glfx_stage_start (&info) : filter->stage;
+  const GlfxRect at = glfx_rect_map ((GlfxRect){ .min = { x, y } }, stage.source, stage.input);
+  if (gst_navigation_event_get_type (event) == GST_NAVIGATION_EVENT_MOUSE_MOVE) {
+    filter->has_pointer = TRUE;
+    for (GlfxAxis axis = GLFX_X; axis < GLFX_N_AXES; axis++)
+      filter->pointer[axis] = at.min[axis] / stage.input.max[axis];
+  }
+  GST_OBJECT_UNLOCK (filter);
+
+  event = gst_event_make_writable (event);
+  gst_navigation_event_set_coordinates (event, at.min[GLFX_X], at.min[GLFX_Y]);
+  return event;
+}

@@ -1,0 +1,68 @@
+/* The picture is shrunk, and each cell sums a whole disc of others. Cells grow with the root of the
+ * radius, which keeps the taps in a frame the same. */
+
+#include <math.h>
+
+#include "render/filters/linear.h"
+#include "render/filters/shrink.h"
+#include "shaders.h"
+
+#define MIN_RADIUS_TO_SHRINK 3.5
+#define MIN_STEP 2
+/* A disc of this radius, on pixels, has as many taps in a frame as any. */
+#define BUDGET_RADIUS 3.5
+#define MAX_RADIUS_IN_CELLS 16
+/* A larger disc gives a flat picture too. */
+#define MAX_RADIUS_IN_FRAMES 2
+
+typedef struct {
+  gdouble radii[GLFX_N_AXES];
+  gdouble step[GLFX_N_AXES];
+  GlfxRect area, read;
+} Plan;
+
+static GlfxPicture *
+blur (GlfxPicture *picture, gconstpointer data)
+{
+  const Plan *plan = data;
+  const gboolean shrinks = plan->step[GLFX_X] > 1 || plan->step[GLFX_Y] > 1;
+  gdouble variance[GLFX_N_AXES] = { 0 };
+  gfloat radii[GLFX_N_AXES];
+
+  picture = glfx_picture_shrink (shrinks ? glfx_picture_cache (picture, plan->read, 2) : picture,
+      plan->read, plan->step, variance);
+
+  /* Shrinking and enlarging widen the disc alike, and its own variance is a quarter of r squared.
+   */
+  for (GlfxAxis axis = GLFX_X; axis < GLFX_N_AXES; axis++)
+    radii[axis] =
+        sqrt (MAX (pow (plan->radii[axis], 2) - 8 * variance[axis], 0.01)) / plan->step[axis];
+
+  GlfxPicture *disc = glfx_picture_derive (picture, glfx_disc_glsl);
+  glfx_picture_set_loop_bound (
+      disc, "MAX_SQUARES", ceil (MAX (radii[GLFX_X], radii[GLFX_Y]) / 2 + 0.25));
+  glfx_picture_set_uniform (disc, "cell", GLFX_FLOATS (plan->step[GLFX_X], plan->step[GLFX_Y]));
+  glfx_picture_set_uniform (disc, "radii", radii, GLFX_N_AXES);
+  return glfx_picture_render_coarse (disc, plan->area, plan->step[GLFX_X], plan->step[GLFX_Y]);
+}
+
+GlfxPicture *
+glfx_picture_blur_disc (GlfxPicture *picture, gdouble radius, GlfxRect area, GlfxPicture *weight)
+{
+  const GlfxSpace *space = picture->space;
+  Plan plan = { .radii = { radius / space->pixel_aspect, radius }, .area = area };
+  gdouble margin[GLFX_N_AXES];
+
+  for (GlfxAxis axis = GLFX_X; axis < GLFX_N_AXES; axis++) {
+    const gdouble extent = space->frame.max[axis];
+    const gdouble reach = plan.radii[axis] = MIN (plan.radii[axis], extent * MAX_RADIUS_IN_FRAMES);
+    const gdouble step =
+        MAX (MAX (sqrt (reach / BUDGET_RADIUS), reach / MAX_RADIUS_IN_CELLS), MIN_STEP);
+
+    plan.step[axis] = reach >= MIN_RADIUS_TO_SHRINK ? extent / ceil (extent / step) : 1;
+    margin[axis] = reach + 4 * plan.step[axis];
+  }
+  plan.read =
+      glfx_rect_intersect (glfx_rect_grow (area, margin[GLFX_X], margin[GLFX_Y]), space->frame);
+  return glfx_filter_weighted (picture, weight, blur, &plan);
+}

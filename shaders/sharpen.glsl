@@ -1,0 +1,9 @@
+uniform float amount, threshold;
+
+vec4 effect (vec2 p, vec4 colour, vec4 blurred)
+{
+  float detail = luma (straight (colour).rgb - straight (blurred).rgb);
+
+  detail -= clamp (detail, -threshold, threshold);
+  return vec4 (colour.rgb + amount * detail * colour.a, colour.a);
+}
