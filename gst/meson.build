@@ -71,6 +71,8 @@ sources = files(
   'render/picture.c',
   'render/program.c',
   'render/software/curve.c',
+  'render/software/fold.c',
+  'render/software/lanes.c',
   'render/software/packed.c',
   'render/texture.c',
   'render/video/decode.c',

@@ -18,6 +18,7 @@ checks = [
   'masks',
   'memory',
   'overlay',
+  'planes',
   'properties',
   'redact',
   'regions',
@@ -49,8 +50,9 @@ core_checks = [
   'outside',
   'pointer',
   'refusals',
-  'textures',
   'shader_parsing',
+  'stalls',
+  'textures',
   'upstream',
 ]
 

@@ -169,8 +169,17 @@ judge_mask (GlfxCoverage *self, const GlfxFrameContext *frame)
   self->record.warned_of_mask = TRUE;
 }
 
+/* Of every size, as a redaction goes about them differently. */
+static void
+add_stand_ins (GlfxCoverage *self, GlfxFrameContext *frame, GlfxRect whole)
+{
+  for (gint side = 8; side < MIN (whole.max[GLFX_X], whole.max[GLFX_Y]); side *= 2)
+    g_array_append_vals (self->boxes, &(GlfxRect){ .max = { side, side } }, 1);
+  frame->has_stand_ins = TRUE;
+}
+
 gboolean
-glfx_coverage_prepare (GlfxCoverage *self, const GlfxFrameContext *frame, GError **error)
+glfx_coverage_prepare (GlfxCoverage *self, GlfxFrameContext *frame, GError **error)
 {
   const GlfxCoverageSettings *settings = &self->settings;
   const GlfxRect whole = settings->stage.frame;
@@ -179,7 +188,9 @@ glfx_coverage_prepare (GlfxCoverage *self, const GlfxFrameContext *frame, GError
   self->in_doubt = FALSE;
   if (settings->mask)
     judge_mask (self, frame);
-  if (settings->roi && !add_detections (self, frame, error))
+  if (frame->wants_stand_ins && settings->style.varies)
+    add_stand_ins (self, frame, whole);
+  else if (settings->roi && !add_detections (self, frame, error))
     return FALSE;
   /* The region's defaults make it the whole frame. */
   if ((!has_shapes (settings) || has_region (settings)) && !add_region (self, whole, error))
@@ -289,10 +300,12 @@ glfx_coverage_build (const GlfxCoverage *self, const GlfxFrameContext *frame,
 }
 
 void
-glfx_coverage_note_drawn (GlfxCoverage *self, GlfxPicture *amount, GlfxRect area)
+glfx_coverage_note_drawn (
+    GlfxCoverage *self, const GlfxFrameContext *frame, GlfxPicture *amount, GlfxRect area)
 {
   if (!self->record.has_covered)
-    self->record.has_covered = !amount || glfx_picture_has_opaque_pixel (amount, area);
+    self->record.has_covered =
+        (!amount || glfx_picture_has_opaque_pixel (amount, area)) && !frame->has_stand_ins;
 }
 
 void

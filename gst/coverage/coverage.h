@@ -50,7 +50,7 @@ typedef struct {
 } GlfxCoverage;
 
 /* Finds the boxes for the frame, once the settings are those of that frame. */
-gboolean glfx_coverage_prepare (GlfxCoverage *self, const GlfxFrameContext *frame, GError **error);
+gboolean glfx_coverage_prepare (GlfxCoverage *self, GlfxFrameContext *frame, GError **error);
 /* Whether any property confines it. */
 gboolean glfx_coverage_is_confined (const GlfxCoverage *self);
 gboolean glfx_coverage_is_nothing (const GlfxCoverage *self);
@@ -63,6 +63,7 @@ GlfxPicture *glfx_coverage_read_mask (
     const GlfxCoverage *self, GlfxImage *image, const GlfxSpace *space);
 
 /* A redaction has been drawn by @amount, which may be NULL, in @area. */
-void glfx_coverage_note_drawn (GlfxCoverage *self, GlfxPicture *amount, GlfxRect area);
+void glfx_coverage_note_drawn (
+    GlfxCoverage *self, const GlfxFrameContext *frame, GlfxPicture *amount, GlfxRect area);
 /* At the end of a stream, warns of labels that never matched, and of an idle @redaction. */
 void glfx_coverage_conclude (GlfxCoverage *self, const GlfxFrameContext *frame, gboolean redaction);

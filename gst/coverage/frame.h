@@ -27,6 +27,9 @@ typedef struct {
   GlfxBoxWatch *box_watch;
   /* The frame may have lost boxes before the watch began. */
   gboolean unwatched;
+  /* The first frame is rehearsed with stand-ins for boxes that may come later, so that their
+   * shaders are compiled before the stream runs. */
+  gboolean wants_stand_ins, has_stand_ins;
   /* The size that downstream has agreed to. */
   gint output_size[GLFX_N_AXES];
   /* The mouse, as shares of the input. It may be beyond. */

@@ -213,7 +213,11 @@ glfx_image_get_mask (
             "The layer %s has an alpha channel: set mask-channel to alpha or luma",
             image->location));
 
-  GlfxPicture *mask = glfx_picture_derive (place_mask (image, space, source), glfx_mask_glsl);
+  GlfxPicture *stored = place_mask (image, space, source);
+  /* On the frame's own pixels there is nothing to interpolate. */
+  stored->bilinear = stored->grid.step[GLFX_X] != 1 || stored->grid.step[GLFX_Y] != 1;
+
+  GlfxPicture *mask = glfx_picture_derive (stored, glfx_mask_glsl);
   glfx_picture_set_constant (mask, "BY_ALPHA",
       channel == GLFX_CHANNEL_AUTO || image->attached.codes ? image->file.means_alpha
                                                             : channel == GLFX_CHANNEL_ALPHA);

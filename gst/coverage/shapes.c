@@ -41,8 +41,9 @@ glfx_cover_boxes (const GlfxSpace *space, const GlfxRect *boxes, gsize n_boxes,
 
   if (n_visible == 0)
     return glfx_picture_new_grey (space, 0);
-  return n_visible == 1 ? pictures[0]
-                        : glfx_picture_draw_maximum (pictures, reaches, n_visible, *bounds);
+  return n_visible == 1 && !style.varies
+      ? pictures[0]
+      : glfx_picture_draw_maximum (pictures, reaches, n_visible, *bounds);
 }
 
 GlfxPicture *

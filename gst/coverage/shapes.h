@@ -7,6 +7,8 @@
 typedef struct {
   gboolean ellipse;
   gdouble feather;
+  /* The number of boxes may change, so one is drawn by the same programs as many. */
+  gboolean varies;
 } GlfxShapeStyle;
 
 /* The union of @boxes. Sets @bounds to a rectangle outside which it is 0. NULL is 1 everywhere. */

@@ -137,7 +137,8 @@ glfx_effect_get_boxes (const GlfxEffect *effect, gsize *n_boxes)
 GlfxPicture *
 glfx_effect_cover_boxes (GlfxEffect *effect, const GlfxRect *boxes, gsize n_boxes, GlfxRect *bounds)
 {
-  return glfx_cover_boxes (effect->drawing.space, boxes, n_boxes, (GlfxShapeStyle){ 0 }, bounds);
+  return glfx_cover_boxes (
+      effect->drawing.space, boxes, n_boxes, (GlfxShapeStyle){ .varies = TRUE }, bounds);
 }
 
 void

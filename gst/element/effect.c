@@ -154,7 +154,8 @@ describe_coverage (const GlfxEffect *effect)
     .name = effect->info->name,
     .hides = effect->coverage.settings.hides,
     .invert = values[GLFX_REGION_INVERT].number,
-    .style = { values[GLFX_REGION_SHAPE].number, values[GLFX_REGION_FEATHER].number },
+    .style = { values[GLFX_REGION_SHAPE].number, values[GLFX_REGION_FEATHER].number,
+        values[GLFX_ROI].text || values[GLFX_BOX_FILE].text },
     .stage = effect->frame->stage,
     .region = { { x->number, y->number },
         { x->number + width->number, y->number + height->number } },
@@ -374,7 +375,7 @@ finish (GlfxEffect *effect, GlfxPicture *input, GlfxPicture *result, GlfxPicture
     result = glfx_picture_multiply (result, glfx_effect_get_colour (effect, "tint"));
   if (effect->drawing.erases && amount && mix == 1)
     input = glfx_redaction_seal (effect->frame, input, result, effect->drawing.coverage);
-  if (mix < 1)
+  if (mix < 1 || effect->values[GLFX_MIX].varies)
     amount = glfx_picture_multiply (amount, glfx_picture_new_grey (input->space, mix));
   return amount ? glfx_picture_mix (input, result, amount) : result;
 }
@@ -414,7 +415,8 @@ glfx_effect_apply (GlfxEffect *effect, GlfxPicture *input, GlfxScope outer, gboo
     return input;
 
   if (effect->info->flags & GLFX_EFFECT_HIDES)
-    glfx_coverage_note_drawn (&effect->coverage, drawing->scope.coverage, drawing->scope.area);
+    glfx_coverage_note_drawn (
+        &effect->coverage, effect->frame, drawing->scope.coverage, drawing->scope.area);
   drawing->space = result->space;
   result = finish (effect, input, result, own);
   if (!glfx_rect_contains (bounds, space->frame))

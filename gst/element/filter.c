@@ -126,6 +126,22 @@ prepare (GlfxFilter *self)
   return FALSE;
 }
 
+/* Draws the frame with stand-ins into a buffer that is thrown away. */
+static GstFlowReturn
+rehearse (GlfxFilter *self, GstBuffer *input)
+{
+  GstBaseTransform *transform = GST_BASE_TRANSFORM (self);
+  g_autoptr (GstBuffer) scratch = NULL;
+  GstFlowReturn flow = GST_BASE_TRANSFORM_CLASS (glfx_filter_parent_class)
+                           ->prepare_output_buffer (transform, input, &scratch);
+
+  if (flow == GST_FLOW_OK)
+    flow = GST_BASE_TRANSFORM_GET_CLASS (self)->transform (transform, input, scratch);
+  self->frame.epoch++;
+  self->frame.wants_stand_ins = self->frame.has_stand_ins = FALSE;
+  return flow == GST_FLOW_OK && !prepare (self) ? GST_FLOW_ERROR : flow;
+}
+
 /* Passing through is decided here, frame by frame. GstBaseTransform's own passthrough mode would
  * need a renegotiation before the next frame could be drawn. */
 static GstFlowReturn
@@ -138,6 +154,11 @@ glfx_filter_prepare_output_buffer (
   begin_frame (self, input);
   if (!prepare (self))
     return GST_FLOW_ERROR;
+
+  const GstFlowReturn flow = self->frame.has_stand_ins ? rehearse (self, input) : GST_FLOW_OK;
+  self->frame.wants_stand_ins = FALSE;
+  if (flow != GST_FLOW_OK)
+    return flow;
 
   if (glfx_effect_is_idle (self->effect) &&
       glfx_format_is_same (&filter->in_info, &filter->out_info)) {
@@ -161,6 +182,7 @@ draw (GlfxFilter *self, GstBuffer *input, GstBuffer *output)
     return;
 
   const GlfxScope whole = { .area = source.space->frame };
+  glfx_video_offer_planes (&source, &target);
   self->frame.video = &source;
   glfx_video_encode (
       &target, glfx_effect_apply (self->effect, source.picture, whole, FALSE), &source);
@@ -337,6 +359,8 @@ static gboolean
 glfx_filter_start (GstBaseTransform *transform)
 {
   forget_history (GLFX_FILTER (transform));
+  GLFX_FILTER (transform)->frame.wants_stand_ins = TRUE;
+  GLFX_FILTER (transform)->frame.has_stand_ins = FALSE;
   watch_boxes (GLFX_FILTER (transform));
   return GST_BASE_TRANSFORM_CLASS (glfx_filter_parent_class)->start (transform);
 }

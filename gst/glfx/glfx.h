@@ -237,6 +237,8 @@ GLFX_API GlfxPicture *glfx_picture_unpremultiply (GlfxPicture *picture);
 /* Draws a smooth picture once for each cell of this size, and returns it interpolated. */
 GLFX_API GlfxPicture *glfx_picture_render_coarse (
     GlfxPicture *picture, GlfxRect area, gdouble step_x, gdouble step_y);
+/* Frees the texture of such a picture before the frame ends. Nothing may read it afterwards. */
+GLFX_API void glfx_picture_discard (GlfxPicture *coarse);
 /* glfx_picture_blur(), in which each pixel counts by the alpha of @weight, unless that is NULL. */
 GLFX_API GlfxPicture *glfx_picture_blur_area (
     GlfxPicture *picture, gdouble radius, GlfxRect area, GlfxPicture *weight);

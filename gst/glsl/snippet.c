@@ -239,7 +239,7 @@ write_literal (const GlfxUniform *uniform, const gdouble *numbers, GString *out)
 
 void
 glfx_snippet_write (const GlfxSnippet *snippet, const gchar *prefix, const gint *constants,
-    const gdouble *numbers, GString *out)
+    const gdouble *numbers, guint32 relayed, GString *out)
 {
   guint line = 1, next_constant = 0;
   const gchar *end = snippet->source;
@@ -256,14 +256,17 @@ glfx_snippet_write (const GlfxSnippet *snippet, const gchar *prefix, const gint 
 
     const gboolean global =
         g_hash_table_contains (snippet->globals, text) && !is (snippet, i - 1, ".");
-    const GlfxUniform *uniform = global && numbers ? find_plain_uniform (snippet, i) : NULL;
+    const GlfxUniform *uniform = global ? find_plain_uniform (snippet, i) : NULL;
+    const gssize index =
+        uniform ? uniform - &g_array_index (snippet->uniforms, GlfxUniform, 0) : G_MAXSSIZE;
 
     if (next_constant < snippet->n_constants && snippet->constants[next_constant].token == i)
       g_string_append_printf (out, "%d", constants[next_constant++]);
-    else if (uniform)
+    else if (uniform && numbers)
       write_literal (uniform, numbers, out);
     else if (global)
-      g_string_append_printf (out, "%s%s", prefix, text);
+      g_string_append_printf (
+          out, "%s%s%s", index < 32 && relayed & 1U << index ? GLFX_RELAYED : "", prefix, text);
     else
       g_string_append (out, text);
   }

@@ -4,6 +4,8 @@
 
 #include "glsl/types.h"
 
+#define GLFX_RELAYED "relayed_"
+
 enum {
   GLFX_MAX_INPUTS = 6,
   GLFX_MAX_CONSTANTS = 6,
@@ -51,9 +53,9 @@ GlfxSnippet *glfx_snippet_parse (const gchar *source, GError **error);
 void glfx_snippet_free (GlfxSnippet *snippet);
 
 /* Appends the source, with @prefix before each global name and with other values for the
- * constants. @numbers, unless NULL, replace the uniforms that are not arrays. Its lines stay as
- * they are. */
+ * constants. @numbers, unless NULL, replace the uniforms that are not arrays. Uniforms with a bit
+ * in @relayed are read as GLFX_RELAYED and their name. Its lines stay as they are. */
 void glfx_snippet_write (const GlfxSnippet *snippet, const gchar *prefix, const gint *constants,
-    const gdouble *numbers, GString *out);
+    const gdouble *numbers, guint32 relayed, GString *out);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (GlfxSnippet, glfx_snippet_free)

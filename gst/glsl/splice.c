@@ -82,19 +82,74 @@ write_function (GString *out, const gchar *name, const GArray *parts, gint place
   g_string_append (out, ";\n}\n");
 }
 
-gchar *
-glfx_splice (const GArray *parts, const gchar *canary)
+typedef struct {
+  GString *declarations, *assignments;
+  guint room;
+} Relay;
+
+static void
+relay_uniform (Relay *relay, const gchar *type, const gchar *name)
 {
+  g_string_append_printf (relay->declarations, "uniform %s %s;\nvarying %s " GLFX_RELAYED "%s;\n",
+      type, name, type, name);
+  g_string_append_printf (relay->assignments, " " GLFX_RELAYED "%s = %s;", name, name);
+}
+
+static void
+write_library (GString *out, Relay *relay)
+{
+  static const gchar *const uniforms[][2] = { { "vec2", "frame_size" }, { "vec2", "pixel_shape" },
+    { "float", "time" } };
+
+  if (relay->room == 0) {
+    g_string_append (out, glfx_library_glsl);
+    return;
+  }
+  for (gsize i = 0; i < G_N_ELEMENTS (uniforms); i++) {
+    relay_uniform (relay, uniforms[i][0], uniforms[i][1]);
+    g_string_append_printf (out, "#define %s " GLFX_RELAYED "%s\n", uniforms[i][1], uniforms[i][1]);
+  }
+  g_string_append_printf (out, "#define uniform varying\n%s#undef uniform\n", glfx_library_glsl);
+}
+
+/* Returns a bit for each uniform that it relays. */
+static guint32
+relay_part (Relay *relay, GString *out, const GlfxPart *part, guint index)
+{
+  const GArray *uniforms = part->snippet->uniforms;
+  guint32 relayed = 0;
+
+  for (guint i = 0; i < MIN (uniforms->len, 32) && !part->fixed; i++) {
+    const GlfxUniform *uniform = &g_array_index (uniforms, GlfxUniform, i);
+    g_autofree gchar *name = glfx_splice_name (index, uniform->name);
+
+    if (uniform->type->kind == GLFX_KIND_FLOAT && uniform->length == 1 &&
+        uniform->type->rows < relay->room) {
+      relay_uniform (relay, uniform->type->name, name);
+      g_string_append_printf (out, "varying %s " GLFX_RELAYED "%s;\n", uniform->type->name, name);
+      relay->room -= uniform->type->rows;
+      relayed |= 1U << i;
+    }
+  }
+  return relayed;
+}
+
+GlfxStages
+glfx_splice (const GArray *parts, const gchar *canary, guint n_relayed)
+{
+  g_autoptr (GString) declarations = g_string_new (NULL), assignments = g_string_new (NULL);
+  Relay relay = { declarations, assignments, n_relayed };
   GString *out = g_string_new (preamble);
 
-  g_string_append (out, glfx_library_glsl);
+  write_library (out, &relay);
   for (guint i = 0; i < parts->len; i++) {
     const GlfxPart *part = &g_array_index (parts, GlfxPart, i);
     const GlfxSnippet *snippet = part->snippet;
     g_autofree gchar *prefix = glfx_splice_name (i, "");
 
+    const guint32 relayed = relay_part (&relay, out, part, i);
     g_string_append (out, "#line GLFX_FIRST_LINE\n");
-    glfx_snippet_write (snippet, prefix, part->constants, part->fixed, out);
+    glfx_snippet_write (snippet, prefix, part->constants, part->fixed, relayed, out);
     for (guint slot = 0; slot < snippet->n_inputs; slot++) {
       g_autofree gchar *name = glfx_splice_name (i, snippet->inputs[slot].name);
 
@@ -107,5 +162,7 @@ glfx_splice (const GArray *parts, const gchar *canary)
       "uniform float glfx_canary;\nvoid main () { gl_FragColor = %s ? %s : glfx_picture "
       "(glfx_point); }\n",
       canary ? "glfx_canary > 0.0" : "false", canary ? canary : "vec4 (0.0)");
-  return g_string_free (out, FALSE);
+  return (GlfxStages){ g_strdup_printf ("%s#define GLFX_RELAY %s\n%s", declarations->str,
+                           assignments->str, glfx_quad_vert),
+    g_string_free (out, FALSE) };
 }

@@ -50,6 +50,7 @@ glfx_canvas_new (GstGLContext *context)
 
   canvas->context = gst_object_ref (context);
   canvas->software = glfx_abilities_favour_cpu (abilities);
+  canvas->is_llvmpipe = canvas->software && g_str_has_prefix (abilities->renderer, "llvmpipe");
   canvas->poisons = glfx_debug_is_on (GLFX_DEBUG_POISON);
   canvas->finishes = glfx_debug_is_on (GLFX_DEBUG_FINISH);
   canvas->fusion = !glfx_debug_is_on (GLFX_DEBUG_NO_FUSION);

@@ -15,6 +15,7 @@ typedef struct {
   const GlfxAbilities *abilities;
   /* The renderer is a CPU, where other things are cheap than on a GPU. */
   gboolean software;
+  gboolean is_llvmpipe;
   /* The variable GLFX_DEBUG can switch these off. */
   gboolean fusion;
   gboolean packing;

@@ -35,6 +35,20 @@ find_cells (GlfxGrid grid, GlfxRect rect)
   return cells;
 }
 
+/* Decoding reads a texel of a plane for each of its pixels. */
+static void
+store_costly_planes (GlfxPicture *picture)
+{
+  g_autoptr (GPtrArray) parts = glfx_picture_list (picture);
+
+  for (guint i = 0; i < parts->len; i++) {
+    const GlfxPicture *part = parts->pdata[i];
+
+    if (part->sample_size > 0 && part->inputs[0]->is_costly)
+      glfx_picture_bake (part->inputs[0]);
+  }
+}
+
 static void
 draw_cells (GlfxPicture *picture, const GlfxTarget *target, Cells cells)
 {
@@ -44,6 +58,7 @@ draw_cells (GlfxPicture *picture, const GlfxTarget *target, Cells cells)
   const gint height = cells.max[GLFX_Y] - cells.min[GLFX_Y];
   const GlfxGrid *grid = &target->grid;
 
+  store_costly_planes (picture);
   if (width == 0 || height == 0 ||
       !glfx_canvas_set_target (canvas, &target->texture, grid->count[GLFX_X], grid->count[GLFX_Y]))
     return;
@@ -113,9 +128,12 @@ glfx_picture_new_blank (const GlfxSpace *space, GlfxStorage storage, GlfxGrid gr
     glfx_canvas_clear (canvas);
 
   GlfxPicture *blank = glfx_picture_new_stored (space, &texture, grid);
-  /* Even if it happens to fill this texture: it need not fill the next frame's. */
-  if (!exact)
+  /* Whatever its place and size now: the next frame's must not need another program. On
+   * llvmpipe that costs so little that it is done for all. */
+  if (!exact || canvas->is_llvmpipe) {
     glfx_picture_set_constant (blank, "CROPPED", TRUE);
+    glfx_picture_set_constant (blank, "SHIFTED", TRUE);
+  }
   blank->lease = lease;
   return blank;
 }
@@ -171,6 +189,12 @@ glfx_picture_render_coarse (GlfxPicture *picture, GlfxRect area, gdouble step_x,
   return coarse;
 }
 
+void
+glfx_picture_discard (GlfxPicture *coarse)
+{
+  glfx_pool_end_loan (coarse->space->canvas->pool, coarse->lease);
+}
+
 static gdouble
 estimate_cost (GlfxPicture *picture)
 {
@@ -193,7 +217,10 @@ glfx_picture_flatten (GlfxPicture *picture)
     return picture;
 
   if (!picture->flat) {
-    picture->flat = glfx_picture_render (picture, glfx_grid_cover (picture->space->frame, 1, 1));
+    picture->flat = glfx_picture_render (picture,
+        picture->has_lanes ? picture->grid : glfx_grid_cover (picture->space->frame, 1, 1));
+    picture->flat->has_lanes = picture->has_lanes;
+    picture->flat->bilinear = picture->has_lanes && picture->bilinear;
     picture->baked = estimate_cost (picture) > STORE_COST;
   }
   return picture->flat;
@@ -213,7 +240,7 @@ glfx_picture_cache (GlfxPicture *picture, GlfxRect area, gdouble reads)
 
   if (reads * cost <= cost + STORE_COST + reads)
     return glfx_picture_resolve (picture);
-  if (picture->flat || glfx_rect_contains (area, picture->space->frame))
+  if (picture->flat || picture->has_lanes || glfx_rect_contains (area, picture->space->frame))
     return glfx_picture_flatten (picture);
   return glfx_picture_render (picture, glfx_grid_cover (area, 1, 1));
 }

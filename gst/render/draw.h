@@ -21,7 +21,8 @@ GlfxPicture *glfx_picture_new_blank (
 /* Draws the picture's values at the centres of @grid's cells, and returns them stored. */
 GlfxPicture *glfx_picture_render (GlfxPicture *picture, GlfxGrid grid);
 
-/* The picture in a texture: itself if it is stored, else drawn pixel for pixel, once. */
+/* The picture in a texture: itself if it is stored, else drawn pixel for pixel, or on the grid of
+ * its lanes, once. */
 GlfxPicture *glfx_picture_flatten (GlfxPicture *picture);
 /* Flattens it for good, and lets go of what it was made of. */
 void glfx_picture_bake (GlfxPicture *picture);

@@ -63,7 +63,8 @@ glfx_picture_copy (const GlfxPicture *picture)
 {
   GlfxPicture *copy = g_memdup2 (picture, get_size (picture->snippet));
 
-  copy->flat = copy->outside = NULL;
+  copy->flat = copy->outside = copy->lanes[0] = copy->lanes[1] = NULL;
+  copy->video = NULL;
   copy->baked = FALSE;
   g_ptr_array_add (picture->space->canvas->arena, copy);
   return copy;
@@ -83,7 +84,8 @@ lay_on_grid (GlfxPicture *stored, GlfxGrid grid)
     shifted |= grid.origin[axis] != 0;
   }
   stored->grid = grid;
-  glfx_picture_set_constant (stored, "SHIFTED", shifted);
+  if (shifted)
+    glfx_picture_set_constant (stored, "SHIFTED", TRUE);
 
   glfx_picture_set_uniform (stored, "scale", scale, GLFX_N_AXES);
   glfx_picture_set_uniform (stored, "shift", shift, GLFX_N_AXES);

@@ -39,6 +39,13 @@ struct GlfxPicture {
    * lies at an offset from the texel's centre, which is G_MAXINT for a channel that holds none. */
   gdouble sample_size;
   gfloat sample_offsets[4];
+  /* Its channels are samples of a packed plane, on `grid`. It may be read only at the middle of a
+   * cell's width. */
+  gboolean has_lanes;
+  /* It is what these planes decode to, and the output can take them as they are. */
+  const struct GlfxVideo *video;
+  /* It is the same down each band of this many rows. */
+  gdouble band;
   /* It is at least as soft as a Gaussian with this sigma leaves a picture. */
   gdouble softness;
   /* Outside the rectangle `changed` it equals this simpler picture. */
@@ -52,6 +59,8 @@ struct GlfxPicture {
   GlfxPicture *flat;
   /* Reading `flat` is cheaper than working the picture out again. */
   gboolean baked;
+  /* Its alpha as a packed plane, and as a subsampled one. */
+  GlfxPicture *lanes[2];
   guint64 walk;
   guint place;
   gdouble numbers[];

@@ -3,10 +3,12 @@
 #include "glsl/splice.h"
 #include "render/canary.h"
 #include "render/debug.h"
-#include "shaders.h"
 
 enum {
-  MAX_PASSES = 128
+  MAX_PASSES = 128,
+  /* llvmpipe fetches a uniform for each pixel, and again in each turn of a loop, but a varying is
+   * as cheap as a constant. It has room for 128 numbers. */
+  RELAYED_NUMBERS = 112,
 };
 
 typedef struct {
@@ -89,13 +91,16 @@ pick_dialect (GstGLContext *context, const gchar *source)
 }
 
 static GlfxProgram *
-link_parts (GstGLContext *context, const GArray *parts, gboolean with_canary, GError **error)
+link_parts (GstGLContext *context, const GArray *parts, gboolean with_canary, guint n_relayed,
+    GError **error)
 {
-  g_autofree gchar *source = glfx_splice (parts, with_canary ? GLFX_CANARY_GLSL : NULL);
-  const Dialect dialect = pick_dialect (context, source);
-  g_autofree gchar *vertex = g_strconcat (dialect.vertex, glfx_quad_vert, NULL);
-  g_autofree gchar *fragment = g_strconcat (dialect.fragment, source, NULL);
+  const GlfxStages stages = glfx_splice (parts, with_canary ? GLFX_CANARY_GLSL : NULL, n_relayed);
+  const Dialect dialect = pick_dialect (context, stages.fragment);
+  g_autofree gchar *vertex = g_strconcat (dialect.vertex, stages.vertex, NULL);
+  g_autofree gchar *fragment = g_strconcat (dialect.fragment, stages.fragment, NULL);
 
+  g_free (stages.vertex);
+  g_free (stages.fragment);
   return glfx_program_new (context, vertex, fragment, NULL, error);
 }
 
@@ -111,7 +116,7 @@ glfx_pass_try (GstGLContext *context, const GlfxSnippet *snippet, GError **error
     part.constants[i] = snippet->constants[i].initial;
   g_array_append_val (parts, part);
 
-  g_autoptr (GlfxProgram) program = link_parts (context, parts, FALSE, error);
+  g_autoptr (GlfxProgram) program = link_parts (context, parts, FALSE, 0, error);
   return program != NULL;
 }
 
@@ -170,7 +175,8 @@ find_pass (GlfxCanvas *canvas, const GPtrArray *pictures)
   if (g_hash_table_contains (canvas->passes, key))
     return g_hash_table_lookup (canvas->passes, key);
 
-  GlfxProgram *program = link_parts (canvas->context, parts, canvas->verifies, &error);
+  GlfxProgram *program = link_parts (
+      canvas->context, parts, canvas->verifies, canvas->is_llvmpipe ? RELAYED_NUMBERS : 0, &error);
   if (!program) {
     blame (canvas, pictures, &error);
     glfx_canvas_fail (canvas, error);

@@ -7,6 +7,8 @@
 typedef struct {
   /* Its texels, laid over the video's pixels. */
   GlfxPicture *texels;
+  /* How the first component in it lies. */
+  GlfxComponent layout;
   /* Samples in a texel. */
   guint channels;
   /* In a texture of two channels, the second is in alpha, not in green. */

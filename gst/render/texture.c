@@ -190,14 +190,29 @@ glfx_pool_get_latest (const GlfxPool *pool)
   return pool->latest;
 }
 
-gboolean
-glfx_pool_is_lent (const GlfxPool *pool, GlfxLease lease)
+static Entry *
+find_loan (const GlfxPool *pool, GlfxLease lease)
 {
   for (guint i = 0; i < pool->entries->len; i++) {
     if (get_entry (pool, i)->lease == lease)
-      return TRUE;
+      return get_entry (pool, i);
   }
-  return FALSE;
+  return NULL;
+}
+
+gboolean
+glfx_pool_is_lent (const GlfxPool *pool, GlfxLease lease)
+{
+  return find_loan (pool, lease) != NULL;
+}
+
+void
+glfx_pool_end_loan (GlfxPool *pool, GlfxLease lease)
+{
+  Entry *entry = find_loan (pool, lease);
+
+  if (entry)
+    entry->lease = 0;
 }
 
 guint

@@ -39,6 +39,7 @@ GlfxLease glfx_pool_borrow (GlfxPool *pool, GlfxStorage storage, gint width, gin
 GlfxLease glfx_pool_get_latest (const GlfxPool *pool);
 gboolean glfx_pool_is_lent (const GlfxPool *pool, GlfxLease lease);
 
+void glfx_pool_end_loan (GlfxPool *pool, GlfxLease lease);
 /* Ends the loans that were made after @after, but for those in @kept, an array of GlfxLease.
  * Returns how many of them go on. */
 guint glfx_pool_take_back (GlfxPool *pool, GlfxLease after, const GArray *kept);

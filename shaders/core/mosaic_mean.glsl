@@ -1,8 +1,9 @@
 // The mean along one axis of the pixels whose centres lie in p's block.
 
 const int AXIS = 0;
-const int MAX_PIXELS = 4;
+const int MAX_GROUPS = 1;
 uniform float size;
+uniform float cell; // of the source
 
 vec4 source (vec2 p);
 
@@ -15,14 +16,18 @@ float first_pixel (float block)
 vec4 effect (vec2 p)
 {
   float block = floor (p[AXIS] / size);
-  float first = first_pixel (block), count = max (first_pixel (block + 1.0) - first, 1.0);
+  float first = first_pixel (block), end = max (first_pixel (block + 1.0), first + 1.0);
+  float at = floor (first / cell) * cell;
   vec4 sum = vec4 (0.0);
 
-  for (int i = 0; i < MAX_PIXELS; i++) {
-    if (float (i) >= count)
+  for (int group = 0; group < MAX_GROUPS; group++) {
+    for (int i = 0; i < 4; i++) {
+      p[AXIS] = min (at, end - 1.0) + 0.5;
+      sum += max (min (at + cell, end) - max (at, first), 0.0) * source (p);
+      at += cell;
+    }
+    if (at >= end)
       break;
-    p[AXIS] = first + float (i) + 0.5;
-    sum += source (p);
   }
-  return sum / count;
+  return sum / (end - first);
 }

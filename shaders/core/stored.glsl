@@ -1,4 +1,4 @@
-// The software renderer pays for each uniform at each pixel, so those that do nothing are left out.
+// The picture does not start at 0, 0.
 const int SHIFTED = 0;
 // The picture fills only a corner of the texture, and what lies beyond must not be read.
 const int CROPPED = 0;

@@ -1,9 +1,10 @@
 // Each tap is a fixed scaling, turn or shift away from the one before. A zoom's taps crowd where the
 // scale is small, so they count by their scale.
 
-const int TAPS = 4;
+const int MAX_TAPS = 4;
 const int ZOOMS = 0;
 const int TURNS = 0;
+uniform float taps;
 uniform vec3 first, next; // shift and scale
 uniform vec4 shears;      // of both
 
@@ -22,12 +23,14 @@ vec4 effect (vec2 p)
   float weight = 1.0, total = 0.0;
 
   p = move (p, first, shears.xy);
-  for (int i = 0; i < TAPS; i++) {
+  for (int i = 0; i < MAX_TAPS; i++) {
     sum += weight * source (p);
     total += weight;
     p = move (p, next, shears.zw);
     if (ZOOMS == 1)
       weight *= next.z;
+    if (float (i + 1) >= taps)
+      break;
   }
   return sum / total;
 }

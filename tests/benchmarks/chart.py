@@ -1,38 +1,34 @@
-"""A bar chart in SVG."""
+"""A line chart in SVG, over a logarithmic axis."""
 
-from dataclasses import dataclass
+import math
+from collections.abc import Sequence
 from html import escape
 
-WIDTH, LEFT, RIGHT, ROW = 760, 210, 140, 28
-# A bar longer than this many times the marked one is cut off, so that the short ones stay legible.
-LONGEST = 12
+WIDTH, HEIGHT, LEFT, RIGHT, TOP, BOTTOM = 720, 320, 44, 130, 44, 32
+COLOURS = ["#d9480f", "#52606d", "#8795a1"]
+GRID_STEP = 5
 
 
-@dataclass(frozen=True)
-class Bar:
-    name: str
-    value: float
-    label: str
-    marked: bool
+def draw_chart(title: str, places: Sequence[float], lines: dict[str, list[float]]) -> str:
+    highest = GRID_STEP * math.ceil(max(map(max, lines.values())) / GRID_STEP)
 
+    def x(place: float) -> float:
+        return round(LEFT + (WIDTH - LEFT - RIGHT) * math.log(place / places[0], places[-1] / places[0]), 1)
 
-def draw_chart(title: str, bars: list[Bar]) -> str:
-    limit = LONGEST * next(bar.value for bar in bars if bar.marked)
-    scale = (WIDTH - LEFT - RIGHT) / min(max(bar.value for bar in bars), limit)
-    lines = [
-        f'<svg xmlns="http://www.w3.org/2000/svg" width="{WIDTH}" height="{ROW * (len(bars) + 2)}"'
-        ' font-family="sans-serif" font-size="13">',
-        '<rect width="100%" height="100%" fill="white"/>',
-        f'<text x="12" y="24" font-weight="bold">{escape(title)}</text>',
-    ]
-    for row, bar in enumerate(sorted(bars, key=lambda bar: bar.value)):
-        top, length = ROW * (row + 1.5), min(bar.value, limit) * scale
-        colour = "#d9480f" if bar.marked else "#8795a1"
-        lines += [
-            f'<text x="{LEFT - 8}" y="{top + 15}" text-anchor="end">{escape(bar.name)}</text>',
-            f'<rect x="{LEFT}" y="{top}" width="{length:.1f}" height="20" fill="{colour}"/>',
-            f'<text x="{LEFT + length + 8:.1f}" y="{top + 15}">{escape(bar.label)}</text>',
-        ]
-        if bar.value > limit:
-            lines.append(f'<path d="M{LEFT + length - 30:.1f} {top - 2}l-8 24" stroke="white" stroke-width="5"/>')
-    return "\n".join([*lines, "</svg>\n"])
+    def y(value: float) -> float:
+        return round(HEIGHT - BOTTOM - (HEIGHT - BOTTOM - TOP) * value / highest, 1)
+
+    parts = [f'<svg xmlns="http://www.w3.org/2000/svg" width="{WIDTH}" height="{HEIGHT}"'
+             ' font-family="sans-serif" font-size="13">',
+             '<rect width="100%" height="100%" fill="white"/>',
+             f'<text x="12" y="24" font-weight="bold">{escape(title)}</text>']
+    for value in range(0, highest + 1, GRID_STEP):
+        parts += [f'<path d="M{LEFT} {y(value)}H{WIDTH - RIGHT}" stroke="#e4e7eb"/>',
+                  f'<text x="{LEFT - 8}" y="{y(value) + 4}" text-anchor="end">{value}</text>']
+    parts += [f'<text x="{x(place)}" y="{HEIGHT - 12}" text-anchor="middle">{place}</text>'
+              for place in places if math.log2(place).is_integer()]
+    for row, (colour, (name, values)) in enumerate(zip(COLOURS, lines.items())):
+        points = " ".join(f"{x(place)},{y(value)}" for place, value in zip(places, values))
+        parts += [f'<polyline points="{points}" fill="none" stroke="{colour}" stroke-width="2"/>',
+                  f'<text x="{WIDTH - RIGHT + 12}" y="{TOP + 20 * row + 4}" fill="{colour}">{escape(name)}</text>']
+    return "\n".join([*parts, "</svg>\n"])

@@ -1,6 +1,6 @@
 /* One contender of race.py, in a process of its own so that its memory can be told apart.
  *
- *   glfx-contender gst|gl|ffmpeg FILTER WIDTH HEIGHT
+ *   glfx-contender gst|ffmpeg FILTER WIDTH HEIGHT
  *
  * Reads the I420 frame in.yuv, and prints what it draws with. Then, for each line on its input, it
  * runs a round and prints its median milliseconds so far. At the end it writes out.yuv. */
@@ -27,14 +27,13 @@ is_my_turn (void)
 }
 
 static void
-race_gstreamer (const gchar *launch, gboolean in_gl, const GstVideoInfo *info)
+race_gstreamer (const gchar *launch, const GstVideoInfo *info)
 {
   g_autoptr (GError) error = NULL;
   g_autoptr (GstGLContext) context = strstr (launch, "gl") ? bench_context_new (&error) : NULL;
   g_autofree gchar *source = g_strdup_printf (
-      "filesrc location=in.yuv ! rawvideoparse width=%d height=%d colorimetry=bt709 %s",
-      info->width, info->height,
-      in_gl ? "! glupload ! video/x-raw(memory:GLMemory),texture-target=2D" : "");
+      "filesrc location=in.yuv ! rawvideoparse width=%d height=%d colorimetry=bt709", info->width,
+      info->height);
 
   require (!error, error);
   g_autoptr (BenchRunner) runner = bench_runner_new (source, launch, 0, context, &error);
@@ -56,8 +55,8 @@ static AVFilterGraph *
 make_graph (const gchar *filter, const GstVideoInfo *info)
 {
   g_autofree gchar *text = g_strdup_printf (
-      "buffer@in=video_size=%dx%d:pix_fmt=yuv420p:time_base=1/30,%s,buffersink@out", info->width,
-      info->height, filter);
+      "buffer@in=video_size=%dx%d:pix_fmt=yuv420p:time_base=1/30,%s,format=yuv420p,buffersink@out",
+      info->width, info->height, filter);
   AVFilterGraph *graph = avfilter_graph_alloc ();
   AVFilterInOut *inputs, *outputs;
 
@@ -72,7 +71,10 @@ filter_frame (AVFilterGraph *graph, AVFrame *frame, const guint8 *pixels, const 
 {
   const guint8 *planes[4] = { pixels, pixels + info->offset[1], pixels + info->offset[2] };
 
+  static gint64 n_frames;
+
   av_frame_unref (frame);
+  frame->pts = n_frames++;
   frame->format = AV_PIX_FMT_YUV420P;
   frame->width = info->width;
   frame->height = info->height;
@@ -114,7 +116,7 @@ race_ffmpeg (const gchar *filter, const GstVideoInfo *info)
   }
 
   av_image_copy_to_buffer (pixels, info->size, (const guint8 *const *) frame->data, frame->linesize,
-      frame->format, info->width, info->height, 1);
+      frame->format, frame->width, frame->height, 1);
   require (g_file_set_contents ("out.yuv", contents, info->size, &error), error);
   av_frame_free (&frame);
   avfilter_graph_free (&graph);
@@ -133,6 +135,6 @@ main (int argc, char **argv)
   if (g_str_equal (argv[1], "ffmpeg"))
     race_ffmpeg (argv[2], &info);
   else
-    race_gstreamer (argv[2], g_str_equal (argv[1], "gl"), &info);
+    race_gstreamer (argv[2], &info);
   return 0;
 }

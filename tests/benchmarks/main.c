@@ -96,7 +96,8 @@ print_result (GArray *entries, const Entry *entry)
   const gboolean within =
       ratio >= bench_case->at_least && (bench_case->at_most == 0 || ratio <= bench_case->at_most);
 
-  g_print ("%-16s %9.2f ms %7.2f x %-10s", bench_case->label, ms, ratio, unit->label);
+  g_print ("%-16s %9.2f ms, worst %5.0f %7.2f x %-10s", bench_case->label, ms,
+      bench_runner_get_worst_ms (entry->runner), ratio, unit->label);
   if (bench_case->at_least > 0)
     g_print ("  at least %g", bench_case->at_least);
   if (bench_case->at_most > 0)
@@ -138,6 +139,8 @@ main (int argc, char **argv)
   g_autoptr (GError) error = NULL;
 
   setlocale (LC_CTYPE, "");
+  /* So that the worst frame shows what compiling costs on a first run. */
+  g_setenv ("MESA_SHADER_CACHE_DISABLE", "true", FALSE);
   g_option_context_set_summary (
       parser, "Times the cases whose label holds FILTER, or all. Fails if one misses its limit.");
   g_option_context_add_main_entries (parser, options, NULL);

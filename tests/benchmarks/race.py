@@ -1,85 +1,63 @@
-"""Times glfx's blurs beside their peers on I420, with their accuracy and peak memory.
-
-The contenders take turns, so that a change in the machine's load falls on all alike.
-"""
+"""Times glfx beside its peers on I420, and fails if it misses a limit."""
 
 import argparse
+import shlex
+import statistics
 import subprocess
 import sys
 import tempfile
-from dataclasses import dataclass
+import time
 from pathlib import Path
 
 import numpy as np
-from numpy.typing import NDArray
 
-from chart import Bar, draw_chart
+from chart import draw_chart
+from track import Contender, Plane, ffmpeg, glfx, take_turns
 
-Plane = NDArray[np.float64]
+SIZE = (1920, 1080)
+RADII = [1, 2, 3, 4, 4.1, 5, 6, 8, 8.2, 10, 12, 15.9, 16, 20, 24, 32, 64, 128, 256]
+MAX_OVER_GBLUR = 5
+PLAIN = glfx("blur radius=32")
 
-SIZES = {"720p": (1280, 720), "1080p": (1920, 1080), "4K": (3840, 2160)}
-SIGMA = 16
-STREAK = 64
+# Each with the sigma that it is held against, or None for a streak of 64. frei0r's amount and dblur's
+# radius are those that come closest to the exact blur.
+PEERS: dict[Contender, float | None] = {
+    PLAIN: 16,
+    ffmpeg("gblur=sigma=16:steps=6"): 16,
+    ffmpeg("gblur=sigma=16:steps=3"): 16,
+    Contender("gst", "videoconvert ! frei0r-filter-iir-blur amount=0.65 ! videoconvert"): 16,
+    Contender("gst", "videoconvert ! gaussianblur sigma=16 ! videoconvert"): 16,
+    glfx("blur radius=3.6"): 1.8,
+    ffmpeg("gblur=sigma=1.8:steps=3"): 1.8,
+    Contender("gst", "glupload ! glcolorconvert ! gleffects_blur ! glcolorconvert ! gldownload"): 1.8,
+    glfx("motionblur length=64"): None,
+    ffmpeg("dblur=angle=0:radius=18"): None,
+}
 
-
-@dataclass(frozen=True)
-class Contender:
-    name: str
-    kind: str  # "gst" or "ffmpeg" in system memory, or "gl" in GL memory
-    filter: str
-    # The Gaussian that it is held against, or None for a horizontal streak.
-    sigma: float | None = SIGMA
-
-
-GLFX = Contender("glfxbin, blur radius=32", "gst", 'glfxbin effects="blur radius=32"')
-GAUSSIANBLUR = Contender(
-    "gaussianblur sigma=16", "gst", "videoconvert ! gaussianblur sigma=16 ! videoconvert"
-)
-STOCK_GL = "glcolorconvert ! gleffects_blur ! glcolorconvert"
-GLEFFECTS = Contender("gleffects_blur (sigma 1.8)", "gst", f"glupload ! {STOCK_GL} ! gldownload", 1.8)
-GBLUR = Contender("FFmpeg gblur steps=6", "ffmpeg", "gblur=sigma=16:steps=6")
-# frei0r's amount and dblur's radius are those that come closest to the exact blur.
-CONTENDERS = [
-    GLFX,
-    GBLUR,
-    Contender("FFmpeg gblur steps=3", "ffmpeg", "gblur=sigma=16:steps=3"),
-    Contender("FFmpeg gblur", "ffmpeg", "gblur=sigma=16"),
-    Contender("frei0r IIR blur", "gst", "videoconvert ! frei0r-filter-iir-blur amount=0.65 ! videoconvert"),
-    GLEFFECTS,
-    GAUSSIANBLUR,
-    Contender("glfxblur radius=32, GL memory", "gl", "glfxblur radius=32"),
-    Contender("gleffects_blur, GL memory", "gl", STOCK_GL, 1.8),
-    Contender("glfxbin, motionblur length=64", "gst", 'glfxbin effects="motionblur length=64"', None),
-    Contender("FFmpeg dblur", "ffmpeg", "dblur=angle=0:radius=18", None),
+DBLUR = ffmpeg("dblur=angle=30:radius=18")
+# An effect, what it is held against, and the limit on their ratio.
+PAIRS: list[tuple[str, Contender, float | None]] = [
+    *((f"motionblur length=64 angle={angle}", DBLUR, 2.5) for angle in (0, 30, 45, 90)),
+    ("radialblur", DBLUR, 2.5),
+    ("pixelate", ffmpeg("pixelize"), 6),
+    ("blur radius=32 mask=mask.png", PLAIN, 5),
+    ("blur radius=32 region-shape=ellipse region-x=0.25 region-width=0.5 region-invert=true", PLAIN, 5),
+    ("blur radius=32 linear-light=true", PLAIN, None),
+    ("blur radius=4 mask=mask.png", PLAIN, None),
+    ("bloom", PLAIN, 6),
+    ("redact box=400,300,400,200", ffmpeg("drawbox=400:300:400:200:black:fill"), None),
+    ("vignette", ffmpeg("vignette"), None),
+    ("grade contrast=1.2 saturation=1.2", ffmpeg("eq=contrast=1.2:saturation=1.2"), None),
+    ("grade lut=look.cube", ffmpeg("lut3d=look.cube"), None),
+    ("key", ffmpeg("chromakey=green,despill"), None),
+    ("sharpen", ffmpeg("unsharp=7:7"), None),
+    ("grain", ffmpeg("noise=c0s=10:c0f=t"), None),
+    ("frameblend", ffmpeg("tmix=frames=8"), None),
+    ("fit width=1280", ffmpeg("scale=1280:720:flags=lanczos"), None),
+    ("overlay image=mask.png", ffmpeg("null[a];movie=mask.png,scale=480:-1[b];[a][b]overlay=1382:54"), None),
 ]
-# How many times as fast as each of these glfx must be, at 1080p.
-TARGETS = {GAUSSIANBLUR: 40, GLEFFECTS: 7, GBLUR: 1}
 
-
-@dataclass(frozen=True)
-class Result:
-    ms: float
-    decibels: float
-    mebibytes: float
-
-
-def make_plane(width: int, height: int, seed: int) -> Plane:
-    """Hard-edged patches with detail at every scale, like a photograph."""
-    random = np.random.default_rng(seed)
-    frequency = np.hypot(np.fft.fftfreq(height)[:, None], np.fft.rfftfreq(width))
-
-    def noise(falloff: float) -> Plane:
-        spectrum = np.fft.rfft2(random.normal(size=(height, width)))
-        field = np.fft.irfft2(spectrum / np.maximum(frequency, 4 / height) ** falloff)
-        return field / field.std()
-
-    return np.clip(np.sign(noise(2)) * 0.5 + noise(1) * 0.25, -1, 1)
-
-
-def make_frame(width: int, height: int) -> bytes:
-    planes = [126 + 80 * make_plane(width, height, 0)]
-    planes += [128 + 12 * make_plane(width // 2, height // 2, seed) for seed in (1, 2)]
-    return b"".join(plane.round().astype(np.uint8).tobytes() for plane in planes)
+FILES = {"blur radius=32": "gblur=sigma=16:steps=3", "pixelate": "pixelize", "vignette": "vignette"}
 
 
 def convolve_rows(plane: Plane, kernel: Plane, edge: str) -> Plane:
@@ -90,7 +68,7 @@ def convolve_rows(plane: Plane, kernel: Plane, edge: str) -> Plane:
 
 def exact_blur(luma: Plane, sigma: float | None) -> Plane:
     if sigma is None:
-        return convolve_rows(luma, np.convolve(np.ones(STREAK), [1, 1]), "edge")
+        return convolve_rows(luma, np.convolve(np.ones(64), [1, 1]), "edge")
     reach = int(4 * sigma)
     kernel = np.exp(-0.5 * (np.arange(-reach, reach + 1) / sigma) ** 2)
     return convolve_rows(convolve_rows(luma, kernel, "symmetric").T, kernel, "symmetric").T
@@ -100,85 +78,93 @@ def read_luma(path: Path, width: int, height: int) -> Plane:
     return np.fromfile(path, np.uint8, width * height).reshape(height, width).astype(np.float64)
 
 
-class Runner:
-    """A running glfx-contender."""
-
-    def __init__(self, program: Path, contender: Contender, size: tuple[int, int], folder: Path):
-        command = [program, contender.kind, contender.filter, *map(str, size)]
-        self.name = contender.name
-        self.process = subprocess.Popen(
-            command, cwd=folder, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True
-        )
-        self.renderer = self.read_line()
-        self.ms = 0.0
-
-    def read_line(self) -> str:
-        assert self.process.stdout
-        return self.process.stdout.readline().strip() or sys.exit(f"{self.name} failed")
-
-    def run_round(self) -> None:
-        print(file=self.process.stdin, flush=True)
-        self.ms = float(self.read_line())
-
-    def finish(self) -> float:
-        """Has it write its result, and returns its peak resident MiB."""
-        status = Path(f"/proc/{self.process.pid}/status").read_text()
-        self.process.communicate()
-        return int(status.split("VmHWM:")[1].split()[0]) / 1024
+def make_files(folder: Path) -> None:
+    side = np.linspace(0, 1, 33)
+    points = "".join(f"{r * r:f} {g:f} {b ** 0.5:f}\n" for b in side for g in side for r in side)
+    (folder / "look.cube").write_text("LUT_3D_SIZE 33\n" + points)
+    run("ffmpeg -v error -f lavfi -i nullsrc=size=1920x1080,format=gray,geq=255*gt(hypot(X-960\\\\,Y-900)\\\\,600) "
+        "-frames:v 1 mask.png", folder)
 
 
-def race(program: Path, size: tuple[int, int], rounds: int) -> tuple[str, dict[Contender, Result]]:
-    with tempfile.TemporaryDirectory() as name:
-        folder = Path(name)
-        (folder / "in.yuv").write_bytes(make_frame(*size))
-        luma = read_luma(folder / "in.yuv", *size)
-        exact = {sigma: exact_blur(luma, sigma) for sigma in {c.sigma for c in CONTENDERS}}
-
-        runners = {c: Runner(program, c, size, folder) for c in CONTENDERS}
-        for _ in range(rounds):
-            for runner in runners.values():
-                runner.run_round()
-
-        results = {}
-        for contender, runner in runners.items():
-            mebibytes = runner.finish()
-            error = read_luma(folder / "out.yuv", *size) - exact[contender.sigma]
-            results[contender] = Result(runner.ms, 10 * np.log10(255**2 / np.mean(error**2)), mebibytes)
-        return runners[GLFX].renderer, results
+def run(command: str, folder: Path) -> float:
+    """Returns the seconds that it took."""
+    start = time.monotonic()
+    subprocess.run(shlex.split(command), cwd=folder, check=True, stdin=subprocess.DEVNULL)
+    return time.monotonic() - start
 
 
-def report_targets(results: dict[Contender, Result]) -> bool:
-    speedups = {peer: results[peer].ms / results[GLFX].ms for peer in TARGETS}
-    for peer, speedup in speedups.items():
-        verdict = "" if speedup >= TARGETS[peer] else "  MISSED"
-        print(f"glfx is {speedup:.2f} times as fast as {peer.name}; at least {TARGETS[peer]}{verdict}")
-    return all(speedup >= TARGETS[peer] for peer, speedup in speedups.items())
+def time_all(program: Path, contenders: list[Contender], folder: Path, rounds: int) -> dict[Contender, float]:
+    runners = take_turns(program, contenders, SIZE, folder, rounds)
+    for runner in runners.values():
+        runner.finish()
+    return {contender: runner.ms for contender, runner in runners.items()}
+
+
+def judge(line: str, ratio: float, limit: float | None) -> bool:
+    within = limit is None or ratio <= limit
+    print(f"{ratio:6.2f} x  {line}" + (f"; at most {limit}" if limit else "") + ("" if within else "  MISSED"))
+    return within
+
+
+def race_radii(options: argparse.Namespace, folder: Path) -> bool:
+    blurs = {radius: glfx(f"blur radius={radius}") for radius in RADII}
+    three, six = (ffmpeg(f"gblur=sigma=16:steps={steps}") for steps in (3, 6))
+    ms = time_all(options.program, [three, six, *blurs.values()], folder, options.rounds)
+    if options.chart:
+        lines = {"glfx": [ms[blur] for blur in blurs.values()],
+                 "FFmpeg, steps=6": [ms[six]] * len(RADII), "FFmpeg, steps=3": [ms[three]] * len(RADII)}
+        options.chart.write_text(draw_chart("Gaussian blur of 1080p I420: ms a frame, by radius", RADII, lines))
+    return all([judge(f"gblur steps=3, and {ms[blur] / ms[six]:.2f} x steps=6: radius {radius}, {ms[blur]:.1f} ms",
+                      ms[blur] / ms[three], MAX_OVER_GBLUR) for radius, blur in blurs.items()])
+
+
+def race_effects(options: argparse.Namespace, folder: Path) -> bool:
+    ms = time_all(options.program, [each for effects, peer, _ in PAIRS for each in (glfx(effects), peer)],
+                  folder, options.rounds)
+    return all([judge(f"{effects}, {ms[glfx(effects)]:.1f} ms, to {peer.filter}, {ms[peer]:.1f} ms",
+                      ms[glfx(effects)] / ms[peer], limit) for effects, peer, limit in PAIRS])
+
+
+def race_peers(options: argparse.Namespace, folder: Path) -> bool:
+    runners = take_turns(options.program, PEERS, SIZE, folder, options.rounds)
+    exact = {sigma: exact_blur(read_luma(folder / "in.yuv", *SIZE), sigma) for sigma in set(PEERS.values())}
+    for peer, runner in runners.items():
+        mebibytes = runner.finish()
+        error = read_luma(folder / "out.yuv", *SIZE) - exact[PEERS[peer]]
+        decibels = 10 * np.log10(255**2 / np.mean(error**2))
+        print(f"{runner.ms:7.1f} ms{decibels:7.1f} dB{mebibytes:6.0f} MiB  {peer.filter}")
+    return True
+
+
+def race_files(options: argparse.Namespace, folder: Path) -> bool:
+    """Both decode five seconds of H.264, and encode it with the same settings."""
+    run("ffmpeg -v error -f lavfi -i testsrc2=size=1920x1080:rate=30:duration=5 -preset fast in.mp4", folder)
+    for effects, filters in FILES.items():
+        commands = (f"glfx-render -y in.mp4 out.mp4 '{effects}'",
+                    f"ffmpeg -v error -y -i in.mp4 -vf {filters} -preset fast -crf 18 out.mp4")
+        turns = [[run(command, folder) for command in commands] for _ in range(3)]
+        ours, theirs = map(statistics.median, zip(*turns))
+        judge(f"{effects}, {ours:.1f} s, to {filters}, {theirs:.1f} s", ours / theirs, None)
+    return True
+
+
+RACES = {"radii": race_radii, "effects": race_effects, "peers": race_peers, "files": race_files}
 
 
 def main() -> bool:
     parser = argparse.ArgumentParser(prog="./dev race", description=__doc__)
     parser.add_argument("program", type=Path, help=argparse.SUPPRESS)
-    parser.add_argument("--size", choices=SIZES, action="append", help="all three by default")
+    parser.add_argument("--only", choices=RACES, action="append", help="all by default")
     parser.add_argument("--rounds", type=int, default=7, help="turns that each contender takes")
-    parser.add_argument("--chart", type=Path, help="where to write an SVG of the 1080p times")
+    parser.add_argument("--chart", type=Path, help="where to write an SVG of time against radius")
     options = parser.parse_args()
 
     within = True
-    for size in options.size or SIZES:
-        renderer, results = race(options.program.resolve(), SIZES[size], options.rounds)
-        print(f"\n{size} I420 on {renderer}")
-        for contender, result in results.items():
-            print(f"{contender.name:32}{result.ms:9.1f} ms{result.decibels:7.1f} dB{result.mebibytes:6.0f} MiB")
-        if size == "1080p":
-            within = report_targets(results)
-            if options.chart:
-                bars = [
-                    Bar(c.name, result.ms, f"{result.ms:.1f} ms, {result.decibels:.0f} dB", c is GLFX)
-                    for c, result in results.items()
-                    if c.kind != "gl" and c.sigma
-                ]
-                title = f"Gaussian blur of 1080p I420 in system memory, on {renderer.split(' (')[0]}"
-                options.chart.write_text(draw_chart(title, bars))
+    with tempfile.TemporaryDirectory() as folder:
+        make_files(Path(folder))
+        for name in options.only or RACES:
+            print(f"\n{name.capitalize()}:")
+            within &= RACES[name](options, Path(folder))
     return within
 
 

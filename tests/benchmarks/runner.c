@@ -285,6 +285,14 @@ bench_runner_get_median_ms (BenchRunner *runner)
   return bench_median_ms (runner->times);
 }
 
+gdouble
+bench_runner_get_worst_ms (BenchRunner *runner)
+{
+  g_array_sort (runner->times, compare_times);
+  return (gdouble) g_array_index (runner->times, GstClockTime, runner->times->len - 1) /
+      GST_MSECOND;
+}
+
 GstBuffer *
 bench_runner_get_output (BenchRunner *runner)
 {

@@ -30,6 +30,7 @@ void bench_runner_free (BenchRunner *runner);
 gboolean bench_runner_run_round (BenchRunner *runner, GError **error);
 
 gdouble bench_runner_get_median_ms (BenchRunner *runner);
+gdouble bench_runner_get_worst_ms (BenchRunner *runner);
 GstBuffer *bench_runner_get_output (BenchRunner *runner);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (BenchRunner, bench_runner_free)

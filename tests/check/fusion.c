@@ -65,7 +65,8 @@ static const struct {
   { "grade contrast=1.3 ! blur radius=9 mix=0.8 ! vignette tint=0xffffc080", "format=RGBA" },
   { "vignette ! blur radius=24 ! grade saturation=0.5", "format=NV12" },
   { "grade exposure=-1 region-x=0.5 ! pixelate size=5 ! motionblur length=9", "format=I420" },
-  { "[ blend=screen vignette ! key | pixelate region-y=0.5 region-feather=6 ]", "format=BGRx" },
+  { "[ blend=screen vignette ! key softness=0.25 | pixelate region-y=0.5 region-feather=6 ]",
+      "format=BGRx" },
 };
 
 GST_START_TEST (fusion_changes_no_picture)

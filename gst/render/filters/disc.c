@@ -25,12 +25,11 @@ static GlfxPicture *
 blur (GlfxPicture *picture, gconstpointer data)
 {
   const Plan *plan = data;
-  const gboolean shrinks = plan->step[GLFX_X] > 1 || plan->step[GLFX_Y] > 1;
+
   gdouble variance[GLFX_N_AXES] = { 0 };
   gfloat radii[GLFX_N_AXES];
 
-  picture = glfx_picture_shrink (shrinks ? glfx_picture_cache (picture, plan->read, 2) : picture,
-      plan->read, plan->step, variance);
+  picture = glfx_picture_shrink (picture, plan->read, plan->step, variance);
 
   /* Shrinking and enlarging widen the disc alike, and its own variance is a quarter of r squared.
    */
@@ -64,5 +63,5 @@ glfx_picture_blur_disc (GlfxPicture *picture, gdouble radius, GlfxRect area, Glf
   }
   plan.read =
       glfx_rect_intersect (glfx_rect_grow (area, margin[GLFX_X], margin[GLFX_Y]), space->frame);
-  return glfx_filter_weighted (picture, weight, blur, &plan);
+  return glfx_filter_weighted (picture, weight, plan.read, blur, &plan);
 }

@@ -6,6 +6,7 @@
 
 #include "render/filters/linear.h"
 #include "render/filters/shrink.h"
+#include "render/software/lanes.h"
 #include "shaders.h"
 
 #define SIGMA_IN_CELLS 1.5
@@ -15,6 +16,8 @@
 /* Pixels sample a narrower tent too coarsely, so the first shrink halves. */
 #define MIN_STEP 2.
 #define MIN_SIGMA_TO_SHRINK 3
+/* Rows that shrink alone add half the error. */
+#define MIN_SIGMA_TO_SHRINK_ROWS 2.03
 /* The kernel's tails beyond this many sigmas add up to a third of a code. */
 #define REACH_IN_SIGMAS 3.2
 /* At this many times the frame's size the result is flat, and a larger sigma changes nothing. */
@@ -22,10 +25,8 @@
 /* Cells beyond the kernel's reach that resampling draws from. */
 #define MARGIN_CELLS 5
 
-/* The length of `taps` in gaussian.glsl. */
-enum {
-  MAX_PAIRS = 6
-};
+/* Up to here, packed planes are quicker blurred as they are than shrunk both ways. */
+#define MAX_SIGMA_ON_PLANES 8
 
 typedef struct {
   gdouble sigma[GLFX_N_AXES];
@@ -33,6 +34,17 @@ typedef struct {
   /* What must be read to get the wanted area right. */
   GlfxRect area;
 } Plan;
+
+/* For samples of @size pixels. */
+static gdouble
+choose_step (gdouble sigma, gdouble size, gdouble extent, gdouble least_sigma)
+{
+  const gdouble step =
+      MAX (sigma / (sigma < SMALL_SIGMA * size ? SMALL_SIGMA_IN_CELLS : SIGMA_IN_CELLS),
+          MIN_STEP * size);
+
+  return sigma >= least_sigma * size ? extent / ceil (extent / step) : size;
+}
 
 static Plan
 make_plan (const GlfxSpace *space, gdouble radius, GlfxRect area)
@@ -43,10 +55,8 @@ make_plan (const GlfxSpace *space, gdouble radius, GlfxRect area)
   for (GlfxAxis axis = GLFX_X; axis < GLFX_N_AXES; axis++) {
     const gdouble extent = space->frame.max[axis];
     const gdouble sigma = plan.sigma[axis] = MIN (plan.sigma[axis], extent * MAX_SIGMA_IN_FRAMES);
-    const gdouble step =
-        MAX (sigma / (sigma < SMALL_SIGMA ? SMALL_SIGMA_IN_CELLS : SIGMA_IN_CELLS), MIN_STEP);
 
-    plan.step[axis] = sigma >= MIN_SIGMA_TO_SHRINK ? extent / ceil (extent / step) : 1;
+    plan.step[axis] = choose_step (sigma, 1, extent, MIN_SIGMA_TO_SHRINK);
     margin[axis] = sigma * REACH_IN_SIGMAS + plan.step[axis] * MARGIN_CELLS;
   }
   plan.area =
@@ -54,29 +64,49 @@ make_plan (const GlfxSpace *space, gdouble radius, GlfxRect area)
   return plan;
 }
 
-/* Sigma is in cells. One bilinear tap between two cells weighs both, so taps come in pairs. */
-static GlfxPicture *
-blur_along (GlfxPicture *stored, GlfxAxis axis, gdouble sigma)
+/* A cell that is n away counts ratio ^ (n squared). */
+typedef struct {
+  gdouble ratio;
+  gint reach;
+} Kernel;
+
+/* Sigma is in cells. */
+static Kernel
+make_kernel (gdouble sigma)
 {
-  const gint n_pairs = CLAMP (ceil ((sigma * REACH_IN_SIGMAS - 0.5) / 2), 1, MAX_PAIRS);
-  const gdouble falloff = -0.5 / MAX (sigma * sigma, 0.01);
-  gfloat taps[MAX_PAIRS][2] = { 0 };
-  gdouble total = 1;
+  return (Kernel){ exp (-0.5 / MAX (sigma * sigma, 0.01)),
+    MAX (ceil (sigma * REACH_IN_SIGMAS - 0.5), 1) };
+}
 
-  for (gint i = 0; i < n_pairs; i++) {
-    const gdouble near = 2 * i + 1, far = near + 1;
-    const gdouble near_weight = exp (falloff * near * near), far_weight = exp (falloff * far * far);
+/* For samples of one or two pixels: what the pixels' kernel does to the mean of each sample. */
+static Kernel
+make_sample_kernel (gdouble sigma, guint size)
+{
+  const Kernel kernel = make_kernel (sigma);
+  const gdouble q = kernel.ratio;
 
-    taps[i][0] = (near + far_weight / (near_weight + far_weight)) * stored->grid.step[axis];
-    taps[i][1] = near_weight + far_weight;
-    total += 2 * taps[i][1];
-  }
+  return size == 1
+      ? kernel
+      : (Kernel){ (q + 2 * pow (q, 4) + pow (q, 9)) / (2 + 2 * q), (kernel.reach + 1) / 2 };
+}
 
-  GlfxPicture *blurred = glfx_picture_derive (stored, glfx_gaussian_glsl);
+static GlfxPicture *
+blur_along (GlfxPicture *stored, GlfxAxis axis, Kernel kernel)
+{
+  const gint pairs = (kernel.reach + 1) / 2;
+  const gboolean filters = !stored->space->canvas->software;
+  GlfxPicture *blurred = glfx_picture_new (stored->space, glfx_gaussian_glsl, NULL);
+
+  stored->bilinear |= filters;
+  blurred->opaque = stored->opaque;
+  blurred->is_costly = TRUE;
+  glfx_picture_set_texels (blurred, "source", stored);
+  glfx_picture_set_constant (blurred, "FILTERS", filters);
   glfx_picture_set_constant (blurred, "AXIS", axis);
-  glfx_picture_set_constant (blurred, "PAIRS", n_pairs);
-  glfx_picture_set_uniform (blurred, "taps", taps[0], 2 * MAX_PAIRS);
-  glfx_picture_set_uniform (blurred, "total", GLFX_FLOATS (total));
+  glfx_picture_set_loop_bound (blurred, "MAX_PAIRS", pairs);
+  glfx_picture_set_uniform (blurred, "pairs", GLFX_FLOATS (pairs));
+  glfx_picture_set_uniform (blurred, "cell", GLFX_FLOATS (stored->grid.step[axis]));
+  glfx_picture_set_uniform (blurred, "ratio", GLFX_FLOATS (kernel.ratio));
   return blurred;
 }
 
@@ -96,11 +126,8 @@ blur (GlfxPicture *picture, gconstpointer data)
   const GlfxGrid grid = glfx_grid_cover (plan->area, plan->step[GLFX_X], plan->step[GLFX_Y]);
   const gboolean shrinks = plan->step[GLFX_X] > 1 || plan->step[GLFX_Y] > 1;
   gdouble variance[GLFX_N_AXES] = { 0 }, half_step[GLFX_N_AXES] = { 1, 1 };
-
-  if (shrinks)
-    picture = glfx_picture_cache (picture, plan->area, 2);
-
   const GlfxLease mark = glfx_pool_get_latest (canvas->pool);
+
   if (shrinks || !is_stored_on_pixels (picture))
     picture = glfx_picture_shrink (picture, plan->area, plan->step, variance);
   for (GlfxAxis axis = GLFX_X; axis < GLFX_N_AXES; axis++) {
@@ -113,8 +140,8 @@ blur (GlfxPicture *picture, gconstpointer data)
     }
     if (axis == GLFX_Y)
       picture = glfx_picture_render (picture, grid);
-    picture = blur_along (
-        picture, axis, sqrt (plan->sigma[axis] * plan->sigma[axis] - variance[axis]) / step);
+    picture = blur_along (picture, axis,
+        make_kernel (sqrt (plan->sigma[axis] * plan->sigma[axis] - variance[axis]) / step));
   }
 
   if (shrinks) {
@@ -129,12 +156,49 @@ blur (GlfxPicture *picture, gconstpointer data)
   return picture;
 }
 
+/* Only its height shrinks. Along a row, each tap brings four samples as it is. */
+static GlfxPicture *
+blur_plane (GlfxPicture *texels, const GlfxPlane *plane, gconstpointer data)
+{
+  const Plan *plan = data;
+  const guint height = plane->layout.block_height;
+  const gdouble sigma = plan->sigma[GLFX_Y],
+                step = choose_step (
+                    sigma, height, texels->space->frame.max[GLFX_Y], MIN_SIGMA_TO_SHRINK_ROWS);
+  const GlfxGrid grid = glfx_lanes_cover (plane, plan->area, step);
+  const GlfxLease mark = glfx_pool_get_latest (texels->space->canvas->pool);
+  const Kernel across = make_sample_kernel (plan->sigma[GLFX_X], plane->layout.block_width);
+  Kernel down = make_sample_kernel (sigma, height);
+
+  if (step > height) {
+    /* Enlarging is a tent too, and a sample is the mean of its pixels. */
+    gdouble variance = step * step / 6 - (height * height - 1) / 6.;
+
+    texels = glfx_picture_shrink_rows (texels, plan->area, step, &variance);
+    down = make_kernel (sqrt (sigma * sigma - variance) / step);
+  } else {
+    texels = glfx_picture_flatten (texels);
+  }
+  texels = glfx_lanes_lay (
+      blur_along (glfx_lanes_blur (texels, plane, grid, across.ratio, across.reach), GLFX_Y, down),
+      grid);
+  if (step > height) {
+    texels = glfx_picture_flatten (texels);
+    texels->bilinear = TRUE;
+  }
+  glfx_pictures_keep (texels->space->canvas, mark, &texels, 1);
+  return texels;
+}
+
 GlfxPicture *
 glfx_picture_blur_area (GlfxPicture *picture, gdouble radius, GlfxRect area, GlfxPicture *weight)
 {
   const Plan plan = make_plan (picture->space, radius, area);
+  const GlfxVideo *video = glfx_picture_get_video (picture);
 
-  return glfx_filter_weighted (picture, weight, blur, &plan);
+  if (video && MAX (plan.sigma[GLFX_X], plan.sigma[GLFX_Y]) < MAX_SIGMA_ON_PLANES)
+    return glfx_filter_planes (video, weight, plan.area, blur_plane, &plan);
+  return glfx_filter_weighted (picture, weight, plan.area, blur, &plan);
 }
 
 GlfxPicture *

@@ -1,5 +1,6 @@
 #include "render/filters/linear.h"
 
+#include "render/software/lanes.h"
 #include "shaders.h"
 
 GlfxPicture *
@@ -18,21 +19,86 @@ glfx_filter_inputs (GlfxPicture *picture, GlfxAxis axis, GlfxFilterFunc filter, 
 gdouble
 glfx_picture_get_cell (const GlfxPicture *picture, GlfxAxis axis)
 {
-  return glfx_picture_is_stored (picture) && !picture->bilinear ? picture->grid.step[axis] : 1;
+  const gboolean has_cells = picture->has_lanes
+      ? axis == GLFX_X || !picture->bilinear
+      : glfx_picture_is_stored (picture) && !picture->bilinear;
+
+  return has_cells ? picture->grid.step[axis] : 1;
+}
+
+static GlfxPicture *
+gather_weight (GlfxPicture *weight, const GlfxPlane *plane, GlfxRect area)
+{
+  return glfx_lanes_derive (glfx_lanes_gather (weight, plane, area), glfx_lanes_weigh_glsl);
+}
+
+static GlfxPicture *
+weigh_plane (const GlfxPlane *plane, GlfxPicture *weight, GlfxRect area)
+{
+  GlfxPicture *product =
+      glfx_lanes_derive (gather_weight (weight, plane, area), glfx_multiply_glsl);
+
+  glfx_picture_set_input (product, "b", plane->texels);
+  return product;
+}
+
+static GlfxPicture *
+weigh (GlfxPicture *picture, GlfxPicture *weight, GlfxRect area)
+{
+  const GlfxVideo *video = glfx_picture_get_video (picture);
+  GlfxPicture *texels[GST_VIDEO_MAX_PLANES];
+
+  if (!video)
+    return glfx_picture_multiply (picture, glfx_picture_derive (weight, glfx_never_zero_glsl));
+  for (guint i = 0; i < video->n_planes; i++)
+    texels[i] = weigh_plane (&video->planes[i], weight, area);
+  return glfx_video_derive_weighted (video, texels, gather_weight (weight, video->planes, area));
 }
 
 GlfxPicture *
-glfx_filter_weighted (
-    GlfxPicture *picture, GlfxPicture *weight, GlfxFilterFunc filter, gconstpointer data)
+glfx_filter_weighted (GlfxPicture *picture, GlfxPicture *weight, GlfxRect area,
+    GlfxFilterFunc filter, gconstpointer data)
 {
   if (!weight)
     return filter (picture, data);
 
   /* An opaque picture has room for the weight in its alpha, which saves the second filter. */
-  weight = glfx_picture_derive (weight, glfx_never_zero_glsl);
-  GlfxPicture *sum = filter (glfx_picture_multiply (picture, weight), data);
+  GlfxPicture *sum = filter (weigh (picture, weight, area), data);
   GlfxPicture *mean = glfx_picture_derive (sum, glfx_divide_glsl);
-  glfx_picture_set_input (mean, "divisor", picture->opaque ? sum : filter (weight, data));
+  glfx_picture_set_input (mean, "divisor",
+      picture->opaque ? sum : filter (glfx_picture_derive (weight, glfx_never_zero_glsl), data));
   mean->opaque = picture->opaque;
+  if (sum->softness == 0)
+    return mean;
+
+  /* Soft pictures are divided on their own cells. Their ratio may be steeper than they are. */
+  mean = glfx_picture_render (mean, sum->grid);
+  mean->bilinear = TRUE;
+  mean->softness = sum->softness / 2;
   return mean;
+}
+
+GlfxPicture *
+glfx_filter_planes (const GlfxVideo *video, GlfxPicture *weight, GlfxRect area,
+    GlfxPlaneFunc filter, gconstpointer data)
+{
+  GlfxPicture *texels[GST_VIDEO_MAX_PLANES], *divisor = NULL;
+
+  for (guint i = 0; i < video->n_planes; i++) {
+    const GlfxPlane *plane = &video->planes[i];
+
+    texels[i] = filter (weight ? weigh_plane (plane, weight, area) : plane->texels, plane, data);
+    if (!weight)
+      continue;
+
+    /* The planes of chroma lie alike. */
+    if (i < 2)
+      divisor = filter (gather_weight (weight, plane, area), plane, data);
+
+    GlfxPicture *mean = glfx_lanes_derive (texels[i], glfx_lanes_divide_glsl);
+    glfx_picture_set_input (mean, "divisor", divisor);
+    mean->bilinear = texels[i]->bilinear;
+    texels[i] = glfx_picture_flatten (mean);
+  }
+  return glfx_video_derive (video, texels);
 }

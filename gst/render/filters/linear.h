@@ -1,7 +1,7 @@
 /* What the linear filters share. */
 #pragma once
 
-#include "render/picture.h"
+#include "render/video/video.h"
 
 typedef GlfxPicture *(*GlfxFilterFunc) (GlfxPicture *picture, gconstpointer data);
 
@@ -13,6 +13,15 @@ GlfxPicture *glfx_filter_inputs (
 /* The size of the picture's texels, if it shows the nearest one, or else 1. */
 gdouble glfx_picture_get_cell (const GlfxPicture *picture, GlfxAxis axis);
 
-/* What @filter gives if each pixel counts by the alpha of @weight, unless that is NULL. */
-GlfxPicture *glfx_filter_weighted (
-    GlfxPicture *picture, GlfxPicture *weight, GlfxFilterFunc filter, gconstpointer data);
+/* What @filter gives if each pixel counts by the alpha of @weight, unless that is NULL. It reads
+ * only @area. */
+GlfxPicture *glfx_filter_weighted (GlfxPicture *picture, GlfxPicture *weight, GlfxRect area,
+    GlfxFilterFunc filter, gconstpointer data);
+
+/* Gets and returns pictures that have lanes, and lie as @plane does. */
+typedef GlfxPicture *(*GlfxPlaneFunc) (
+    GlfxPicture *texels, const GlfxPlane *plane, gconstpointer data);
+
+/* The same, plane by plane. */
+GlfxPicture *glfx_filter_planes (const GlfxVideo *video, GlfxPicture *weight, GlfxRect area,
+    GlfxPlaneFunc filter, gconstpointer data);

@@ -1,19 +1,40 @@
 #include <math.h>
 
-#include "render/picture.h"
+#include "render/filters/linear.h"
 #include "shaders.h"
 
+/* In a lower band, the two rows about its middle may not both be its own. */
+#define MIN_BAND 4
+
+typedef struct {
+  GlfxRect read;
+  gdouble height;
+} Rows;
+
 static GlfxPicture *
-average_along (GlfxPicture *picture, GlfxAxis axis, GlfxGrid grid)
+average_along (GlfxPicture *picture, GlfxAxis axis, GlfxGrid grid, gdouble cell)
 {
   const gdouble longest = MIN (ceil (grid.step[axis]), picture->space->frame.max[axis]);
   GlfxPicture *means = glfx_picture_new (picture->space, glfx_mosaic_mean_glsl, NULL);
 
   glfx_picture_set_texels (means, "source", picture);
   glfx_picture_set_constant (means, "AXIS", axis);
-  glfx_picture_set_loop_bound (means, "MAX_PIXELS", MAX (longest, 4));
+  glfx_picture_set_loop_bound (means, "MAX_GROUPS", ceil ((longest + cell - 1) / cell / 4));
   glfx_picture_set_uniform (means, "size", GLFX_FLOATS (grid.step[axis]));
+  glfx_picture_set_uniform (means, "cell", GLFX_FLOATS (cell));
   return glfx_picture_render (means, grid);
+}
+
+static GlfxPicture *
+average_rows (GlfxPicture *picture, gconstpointer data)
+{
+  const Rows *rows = data;
+
+  /* The loop is unrolled, so a long shader in it would take long to compile. */
+  picture = glfx_picture_cache (picture, rows->read, 2);
+  return average_along (picture, GLFX_Y,
+      glfx_grid_cover (rows->read, glfx_picture_get_cell (picture, GLFX_X), rows->height),
+      glfx_picture_get_cell (picture, GLFX_Y));
 }
 
 GlfxPicture *
@@ -23,21 +44,17 @@ glfx_picture_mosaic (GlfxPicture *picture, gdouble size, GlfxRect area)
   const gdouble width = MAX (size / space->pixel_aspect, 1);
   const GlfxGrid blocks =
       glfx_grid_cover (glfx_grid_get_rect (glfx_grid_cover (area, 1, 1)), width, size);
-  const GlfxRect read = glfx_rect_intersect (glfx_grid_get_rect (blocks), space->frame);
-  GlfxGrid columns = glfx_grid_cover (read, 1, size);
-
-  /* The loop is unrolled, so a long shader in it would take long to compile. */
-  picture = glfx_picture_cache (picture, read, 2);
-
+  const Rows rows = { glfx_rect_intersect (glfx_grid_get_rect (blocks), space->frame), size };
   const GlfxLease mark = glfx_pool_get_latest (space->canvas->pool);
-  GlfxPicture *means = average_along (picture, GLFX_Y, columns);
-  means = average_along (means, GLFX_X, blocks);
-
+  GlfxPicture *means =
+      average_along (glfx_filter_inputs (picture, GLFX_Y, average_rows, &rows), GLFX_X, blocks, 1);
   GlfxPicture *mosaic = glfx_picture_new (space, glfx_mosaic_glsl, NULL);
+
   glfx_picture_set_texels (mosaic, "means", means);
   glfx_picture_set_uniform (mosaic, "size", GLFX_FLOATS (width, size));
   glfx_picture_set_uniform (
       mosaic, "core", GLFX_FLOATS (0, 0, space->frame.max[GLFX_X], space->frame.max[GLFX_Y]));
+  mosaic->band = size >= MIN_BAND ? size : 0;
   mosaic->opaque = picture->opaque;
   glfx_pictures_keep (space->canvas, mark, &mosaic, 1);
   return mosaic;

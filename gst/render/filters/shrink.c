@@ -5,9 +5,11 @@
 #include "render/filters/linear.h"
 #include "shaders.h"
 
-/* The most that one pass shrinks by. */
+/* The most that one pass shrinks by, where loops are unrolled or a GPU needs many pixels to stay
+ * busy. */
 #define MAX_RATIO 12
-#define MAX_GROUP 8
+/* TAPS in shrink.glsl. */
+#define GROUP 4
 
 typedef struct {
   GlfxAxis axis;
@@ -17,18 +19,6 @@ typedef struct {
   gdouble to;
   gboolean last;
 } Pass;
-
-/* Mesa does not unroll a long loop, and runs it at half the speed, so taps come in unrolled groups.
- * Rounding their number up also lets an animated blur get by with few programs. */
-static void
-set_taps (GlfxPicture *tent, gint taps)
-{
-  const gint n_groups = (taps + MAX_GROUP - 1) / MAX_GROUP;
-  const gint group = (taps + n_groups - 1) / n_groups;
-
-  glfx_picture_set_constant (tent, "GROUPS", n_groups);
-  glfx_picture_set_constant (tent, "TAPS", GST_ROUND_UP_2 (group));
-}
 
 /* Subsampled chroma can be read by the sample, not by the pixel, if the tent spans several. */
 static gboolean
@@ -45,9 +35,13 @@ make_tent (GlfxPicture *picture, const Pass *pass, gdouble step[GLFX_N_AXES])
   const gboolean packed = picture->sample_size > 0 && spans_several (pass, picture->sample_size);
   GlfxPicture *source = packed ? picture->inputs[0] : picture;
   GlfxPicture *tent = glfx_picture_new (picture->space, glfx_shrink_glsl, NULL);
-  const gboolean has_cells = glfx_picture_is_stored (source) && !source->bilinear;
 
-  memcpy (step, has_cells ? source->grid.step : pass->from, sizeof pass->from);
+  for (GlfxAxis each = GLFX_X; each < GLFX_N_AXES; each++) {
+    const gdouble cell = glfx_picture_get_cell (source, each);
+
+    step[each] = cell != 1 ? cell : pass->from[each];
+  }
+
   const gdouble spacing =
       packed || spans_several (pass, step[axis]) ? step[axis] : pass->from[axis];
   step[axis] = pass->to;
@@ -55,7 +49,9 @@ make_tent (GlfxPicture *picture, const Pass *pass, gdouble step[GLFX_N_AXES])
   glfx_picture_set_texels (tent, "source", source);
   glfx_picture_set_constant (tent, "AXIS", axis);
   glfx_picture_set_constant (tent, "PACKED", packed);
-  set_taps (tent, ceil (2 * pass->to / spacing - 1e-6) + packed);
+  const gint groups = ceil ((ceil (2 * pass->to / spacing - 1e-6) + packed) / GROUP);
+  glfx_picture_set_loop_bound (tent, "MAX_GROUPS", groups);
+  glfx_picture_set_uniform (tent, "groups", GLFX_FLOATS (groups));
   glfx_picture_set_uniform (tent, "spacing", GLFX_FLOATS (spacing));
   glfx_picture_set_uniform (tent, "reach", GLFX_FLOATS (pass->to));
   glfx_picture_set_uniform (
@@ -70,10 +66,39 @@ run_pass (GlfxPicture *picture, gconstpointer data)
 {
   const Pass *pass = data;
   gdouble step[GLFX_N_AXES];
-  GlfxPicture *tent = make_tent (picture, pass, step);
+  GlfxPicture *tent = make_tent (
+      pass->axis == GLFX_Y ? glfx_picture_cache (picture, pass->area, 2) : picture, pass, step);
+
   return pass->last
       ? tent
       : glfx_picture_render (tent, glfx_grid_cover (pass->area, step[GLFX_X], step[GLFX_Y]));
+}
+
+static GlfxPicture *
+shrink_along (GlfxPicture *picture, Pass *pass, gdouble step, gboolean is_last, gdouble *variance)
+{
+  const GlfxAxis axis = pass->axis;
+  const gdouble extent = picture->space->frame.max[axis];
+  const GlfxCanvas *canvas = picture->space->canvas;
+  const gdouble most = canvas->software && canvas->abilities->loops ? G_MAXINT : MAX_RATIO;
+
+  for (gint left = ceil (log (step) / log (most)); left > 0; left--) {
+    /* The first pass reads the most, so it shrinks as far as it can. Later ones at least halve. */
+    const gdouble ratio = MIN (step / pass->from[axis] / exp2 (left - 1), most);
+
+    pass->to = left == 1 ? step : extent / ceil (extent / (pass->from[axis] * ratio));
+    pass->last = left == 1 && is_last;
+    picture = glfx_filter_inputs (picture, axis, run_pass, pass);
+    pass->from[axis] = pass->to;
+    *variance += pass->to * pass->to / 6;
+  }
+  return picture;
+}
+
+GlfxPicture *
+glfx_picture_shrink_rows (GlfxPicture *picture, GlfxRect area, gdouble step, gdouble *variance)
+{
+  return shrink_along (picture, &(Pass){ GLFX_Y, area, { 1, 1 } }, step, FALSE, variance);
 }
 
 GlfxPicture *
@@ -81,25 +106,11 @@ glfx_picture_shrink (GlfxPicture *picture, GlfxRect area, const gdouble step[GLF
     gdouble variance[GLFX_N_AXES])
 {
   /* Rows go first, as samples that are packed side by side allow only that. */
-  static const GlfxAxis order[] = { GLFX_Y, GLFX_X };
-  Pass pass = { .area = area, .from = { 1, 1 } };
+  Pass pass = { GLFX_Y, area, { 1, 1 } };
 
-  for (guint i = 0; i < G_N_ELEMENTS (order); i++) {
-    const GlfxAxis axis = pass.axis = order[i];
-    const gdouble extent = picture->space->frame.max[axis];
-
-    for (gint left = ceil (log (step[axis]) / log (MAX_RATIO)); left > 0; left--) {
-      /* The first pass reads the most, so it shrinks as far as it can. Later ones at least halve.
-       */
-      const gdouble ratio = MIN (step[axis] / pass.from[axis] / exp2 (left - 1), MAX_RATIO);
-
-      pass.to = left == 1 ? step[axis] : extent / ceil (extent / (pass.from[axis] * ratio));
-      pass.last = left == 1 && (axis == GLFX_X || step[GLFX_X] == 1);
-      picture = glfx_filter_inputs (picture, axis, run_pass, &pass);
-      pass.from[axis] = pass.to;
-      variance[axis] += pass.to * pass.to / 6;
-    }
-  }
+  picture = shrink_along (picture, &pass, step[GLFX_Y], step[GLFX_X] == 1, &variance[GLFX_Y]);
+  pass.axis = GLFX_X;
+  picture = shrink_along (picture, &pass, step[GLFX_X], TRUE, &variance[GLFX_X]);
   return glfx_picture_render (picture, glfx_grid_cover (area, step[GLFX_X], step[GLFX_Y]));
 }
 

@@ -3,12 +3,16 @@
 
 #include <math.h>
 
-#include "render/picture.h"
+#include "render/filters/linear.h"
+#include "render/software/fold.h"
 #include "shaders.h"
 
 enum {
   MAX_PASSES = 6
 };
+
+#define MAX_FOLDED_SHARE 0.75
+#define MAX_READ_FRAMES 2
 
 /* By the number of passes. Each pass softens a little, so short paths take fewer, longer ones. */
 static const gint tap_limits[MAX_PASSES] = { 12, 6, 5, 4, 4, 4 };
@@ -116,6 +120,52 @@ set_moves (GlfxPicture *streak, const Pass *pass)
           first->shear[GLFX_X], first->shear[GLFX_Y], next->shear[GLFX_X], next->shear[GLFX_Y]));
 }
 
+typedef struct {
+  Pass passes[MAX_PASSES];
+  gint n_passes, n_taps;
+} Plan;
+
+static Plan
+make_plan (const GlfxPath *path, const GlfxSpace *space, GlfxRect area)
+{
+  const gdouble n_samples = MAX (count_samples (path, space), 4);
+  Plan plan = { 0 };
+
+  do
+    plan.n_taps = ceil (pow (n_samples, 1. / ++plan.n_passes) - 1e-9);
+  while (plan.n_taps > tap_limits[plan.n_passes - 1] && plan.n_passes < MAX_PASSES);
+  plan.n_taps = plan.n_passes == 1 ? GST_ROUND_UP_4 (plan.n_taps)
+                                   : MIN (plan.n_taps, tap_limits[plan.n_passes - 1]);
+
+  for (gint i = plan.n_passes - 1; i >= 0; i--) {
+    plan.passes[i] = place_taps (path, space->pixel_aspect, i, plan.n_taps);
+    plan.passes[i].area =
+        i == plan.n_passes - 1 ? area : find_reach (&plan.passes[i + 1], plan.n_taps);
+  }
+  return plan;
+}
+
+/* The last pass is left to be drawn. */
+static GlfxPicture *
+run_passes (GlfxPicture *picture, const GlfxPath *path, const Plan *plan)
+{
+  GlfxCanvas *canvas = picture->space->canvas;
+  const GlfxLease mark = glfx_pool_get_latest (canvas->pool);
+
+  for (gint i = 0; i < plan->n_passes; i++) {
+    picture = glfx_picture_derive (picture, glfx_streak_glsl);
+    glfx_picture_set_loop_bound (picture, "MAX_TAPS", plan->n_taps);
+    glfx_picture_set_uniform (picture, "taps", GLFX_FLOATS (plan->n_taps));
+    glfx_picture_set_constant (picture, "ZOOMS", path->zoom != 1);
+    glfx_picture_set_constant (picture, "TURNS", path->turn != 0);
+    set_moves (picture, &plan->passes[i]);
+    if (i < plan->n_passes - 1)
+      picture = glfx_picture_render (picture, glfx_grid_cover (plan->passes[i].area, 1, 1));
+    glfx_pictures_keep (canvas, mark, &picture, 1);
+  }
+  return picture;
+}
+
 /* The passes reach beyond the area, which may then not fit a texture though the frame does. */
 static GlfxPicture *
 streak_in_halves (GlfxPicture *stored, const GlfxPath *path, GlfxRect area, GlfxAxis axis)
@@ -136,47 +186,100 @@ streak_in_halves (GlfxPicture *stored, const GlfxPath *path, GlfxRect area, Glfx
   return whole;
 }
 
+typedef struct {
+  const GlfxPath *path;
+  GlfxRect area;
+} Job;
+
+/* A job in the samples of one plane, folded. */
+typedef struct {
+  GlfxSpace *space;
+  GlfxPath path;
+  GlfxFold fold;
+  Plan plan;
+  GlfxRect read;
+} FoldedJob;
+
+static FoldedJob
+fold_job (const Job *job, const GlfxPlane *plane)
+{
+  const GlfxSpace *whole = plane->texels->space;
+  const gdouble size[] = { plane->layout.block_width, plane->layout.block_height };
+  FoldedJob folded = { g_memdup2 (whole, sizeof *whole), *job->path };
+  GlfxRect area;
+
+  g_ptr_array_add (whole->canvas->arena, folded.space);
+  folded.space->pixel_aspect *= size[GLFX_X] / size[GLFX_Y];
+  for (GlfxAxis axis = GLFX_X; axis < GLFX_N_AXES; axis++) {
+    folded.space->frame.max[axis] /= size[axis];
+    folded.path.centre[axis] = round (2 * folded.path.centre[axis] / size[axis]) / 2;
+    folded.path.start[axis] /= size[axis];
+    folded.path.travel[axis] /= size[axis];
+    area.min[axis] = floor (job->area.min[axis] / size[axis]);
+    area.max[axis] = ceil (job->area.max[axis] / size[axis]);
+  }
+  folded.fold = glfx_fold_plan (
+      area, folded.path.zoom != 1 || folded.path.turn != 0 ? folded.path.centre : NULL);
+  folded.plan = make_plan (&folded.path, folded.space, folded.fold.area);
+  folded.read = find_reach (folded.plan.passes, folded.plan.n_taps);
+  return folded;
+}
+
+static gdouble
+measure (GlfxRect rect)
+{
+  return glfx_rect_get_size (rect, GLFX_X) * glfx_rect_get_size (rect, GLFX_Y);
+}
+
+/* About a centre near the edge, the quarters are nearly as large as the whole. */
+static gboolean
+gains_by_folding (const Job *job, const GlfxVideo *video)
+{
+  const FoldedJob luma = fold_job (job, video->planes);
+  const gdouble longest =
+      MAX (glfx_rect_get_size (luma.read, GLFX_X), glfx_rect_get_size (luma.read, GLFX_Y));
+
+  return measure (luma.fold.area) <= MAX_FOLDED_SHARE * measure (job->area) &&
+      measure (luma.read) <= MAX_READ_FRAMES * measure (video->space->frame) &&
+      longest < video->space->canvas->abilities->max_texture_size / 2.;
+}
+
+static GlfxPicture *
+streak_plane (GlfxPicture *texels, const GlfxPlane *plane, gconstpointer data)
+{
+  const Job *job = data;
+  const FoldedJob folded = fold_job (job, plane);
+  const GlfxLease mark = glfx_pool_get_latest (texels->space->canvas->pool);
+  GlfxPicture *components[2];
+
+  for (guint i = 0; i < plane->layout.stride; i++) {
+    GlfxPicture *quarters = glfx_fold (&folded.fold, plane, i, folded.space, folded.read);
+
+    components[i] = glfx_picture_render (run_passes (quarters, &folded.path, &folded.plan),
+        glfx_grid_cover (folded.fold.area, 1, 1));
+  }
+  texels = glfx_unfold (&folded.fold, plane, components, job->area);
+  glfx_pictures_keep (texels->space->canvas, mark, &texels, 1);
+  return texels;
+}
+
 GlfxPicture *
 glfx_picture_streak (GlfxPicture *picture, const GlfxPath *path, GlfxRect area)
 {
-  GlfxCanvas *canvas = picture->space->canvas;
-  const gdouble n_samples = MAX (count_samples (path, picture->space), 4);
-  Pass passes[MAX_PASSES] = { 0 };
-  gint n_passes = 0, n_taps;
+  const GlfxVideo *video = glfx_picture_get_video (picture);
+  const Job job = { path, area };
 
-  do
-    n_taps = ceil (pow (n_samples, 1. / ++n_passes) - 1e-9);
-  while (n_taps > tap_limits[n_passes - 1] && n_passes < MAX_PASSES);
-  n_taps = n_passes == 1 ? GST_ROUND_UP_4 (n_taps) : MIN (n_taps, tap_limits[n_passes - 1]);
+  if (video && gains_by_folding (&job, video))
+    return glfx_filter_planes (video, NULL, area, streak_plane, &job);
 
-  for (gint i = n_passes - 1; i >= 0; i--) {
-    passes[i] = place_taps (path, picture->space->pixel_aspect, i, n_taps);
-    passes[i].area = i == n_passes - 1 ? area : find_reach (&passes[i + 1], n_taps);
-  }
+  const Plan plan = make_plan (path, picture->space, area);
+  const gint limit = picture->space->canvas->abilities->max_texture_size;
 
   picture = glfx_picture_flatten (picture);
   for (GlfxAxis axis = GLFX_X; axis < GLFX_N_AXES; axis++) {
-    const gint limit = canvas->abilities->max_texture_size;
-
-    if (glfx_grid_cover (passes[0].area, 1, 1).count[axis] > limit &&
-        area.max[axis] - area.min[axis] > limit / 8.)
+    if (glfx_grid_cover (plan.passes[0].area, 1, 1).count[axis] > limit &&
+        glfx_rect_get_size (area, axis) > limit / 8.)
       return streak_in_halves (picture, path, area, axis);
   }
-
-  const GlfxLease mark = glfx_pool_get_latest (canvas->pool);
-  for (gint i = 0; i < n_passes; i++) {
-    picture = glfx_picture_derive (picture, glfx_streak_glsl);
-    glfx_picture_set_constant (picture, "TAPS", n_taps);
-    glfx_picture_set_constant (picture, "ZOOMS", path->zoom != 1);
-    glfx_picture_set_constant (picture, "TURNS", path->turn != 0);
-    set_moves (picture, &passes[i]);
-    if (i < n_passes - 1)
-      picture = glfx_picture_render (picture, glfx_grid_cover (passes[i].area, 1, 1));
-    /* The last pass may be asked for points outside its area. The others stay within their reach.
-     */
-    if (i < n_passes - 2)
-      glfx_picture_set_constant (picture, "CROPPED", FALSE);
-    glfx_pictures_keep (canvas, mark, &picture, 1);
-  }
-  return picture;
+  return run_passes (picture, path, &plan);
 }

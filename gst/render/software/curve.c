@@ -9,13 +9,12 @@
 /* Below this, the middle of two rows cannot stand for their mean. */
 #define MIN_SOFTNESS 5
 
-enum {
-  MIN_POINTS = 2
-};
-
-/* By its number of points, over how many sigmas a polynomial follows a Gaussian's result to half a
+/* Over how many sigmas a polynomial through so many points follows a Gaussian's result to half a
  * code or so. From the bound on Chebyshev interpolation, for an edge from black to white. */
-static const gdouble spans[] = { [MIN_POINTS] = 0.4, 1, 1.9, 2.6, 3.4, 4 };
+#define FEW_POINTS 4
+#define FEW_POINTS_SPAN 1.9
+#define MANY_POINTS 7
+#define MANY_POINTS_SPAN 4
 
 static void
 set_layout (
@@ -43,8 +42,7 @@ set_layout (
 static gboolean
 can_widen (const GlfxCanvas *canvas)
 {
-  return canvas->storage.type == GL_FLOAT &&
-      g_str_has_prefix (canvas->abilities->renderer, "llvmpipe") && G_BYTE_ORDER == G_LITTLE_ENDIAN;
+  return canvas->storage.type == GL_FLOAT && canvas->is_llvmpipe && G_BYTE_ORDER == G_LITTLE_ENDIAN;
 }
 
 GlfxPicture *
@@ -53,20 +51,16 @@ glfx_curve_encode (GlfxPlane *plane, guint index, const GlfxComponent components
 {
   const GlfxSpace *space = picture->space;
   const gdouble word = plane->texels->grid.step[GLFX_X];
-  guint n_points = MIN_POINTS;
+  const gdouble span = word * 15 / 4 / picture->softness;
 
   if (!can_widen (space->canvas) || !plane->packed || !picture->opaque ||
-      picture->softness < MIN_SOFTNESS)
+      picture->softness < MIN_SOFTNESS || span > MANY_POINTS_SPAN)
     return NULL;
-  while (spans[n_points] * picture->softness < word * 15 / 4) {
-    if (++n_points == G_N_ELEMENTS (spans))
-      return NULL;
-  }
 
   GlfxPicture *curve = glfx_picture_new (space, glfx_curve_glsl, NULL);
 
   glfx_picture_set_texels (curve, "source", picture);
-  glfx_picture_set_constant (curve, "POINTS", n_points);
+  glfx_picture_set_constant (curve, "POINTS", span > FEW_POINTS_SPAN ? MANY_POINTS : FEW_POINTS);
   glfx_picture_set_uniform (curve, "word", GLFX_FLOATS (word));
   set_layout (curve, index, components, map);
   curve->fixed = TRUE;

@@ -4,9 +4,8 @@
 #include "render/video/video.h"
 #include "shaders.h"
 
-/* For a component that does not have exactly one sample in each texel. */
-static GlfxPicture *
-unpack (const GlfxPlane *plane, GlfxComponent component)
+GlfxPicture *
+glfx_plane_unpack (const GlfxPlane *plane, GlfxComponent component)
 {
   GlfxPicture *samples = glfx_picture_new (plane->texels->space, glfx_unpack_glsl, NULL);
 
@@ -34,8 +33,8 @@ unpack (const GlfxPlane *plane, GlfxComponent component)
   return samples;
 }
 
-GlfxPicture *
-glfx_video_decode (const GlfxVideo *video, GlfxColourMap map)
+static GlfxMatrix
+gather_components (const GlfxVideo *video, GlfxColourMap map)
 {
   GlfxMatrix matrix = { 0 };
 
@@ -46,12 +45,20 @@ glfx_video_decode (const GlfxVideo *video, GlfxColourMap map)
     guint channel = plane->luminance_alpha && component.offset == 1 ? 3 : component.offset;
 
     if (component.stride != plane->channels) {
-      samples = unpack (plane, component);
+      samples = glfx_plane_unpack (plane, component);
       channel = 0;
     }
     for (guint out = 0; out < 4; out++)
       glfx_matrix_add (&matrix, out, map.gains[out][c], samples, channel);
   }
+  return matrix;
+}
+
+GlfxPicture *
+glfx_video_decode (const GlfxVideo *video, GlfxColourMap map)
+{
+  GlfxMatrix matrix = gather_components (video, map);
+
   for (guint out = 0; out < 4; out++)
     matrix.offsets[out] = map.offsets[out];
 
@@ -60,4 +67,40 @@ glfx_video_decode (const GlfxVideo *video, GlfxColourMap map)
   return straight->opaque
       ? straight
       : glfx_picture_premultiply (glfx_picture_derive (straight, glfx_least_alpha_glsl));
+}
+
+static GlfxVideo *
+copy_with_texels (const GlfxVideo *video, GlfxPicture *const *texels)
+{
+  GlfxVideo *copy = g_memdup2 (video, sizeof *video);
+
+  g_ptr_array_add (video->space->canvas->arena, copy);
+  for (guint i = 0; i < video->n_planes; i++)
+    copy->planes[i].texels = texels[i];
+  return copy;
+}
+
+GlfxPicture *
+glfx_video_derive (const GlfxVideo *video, GlfxPicture *const *texels)
+{
+  GlfxVideo *copy = copy_with_texels (video, texels);
+
+  copy->picture = glfx_video_decode (copy, glfx_format_get_decoding (video->info));
+  copy->picture->video = copy;
+  return copy->picture;
+}
+
+GlfxPicture *
+glfx_video_derive_weighted (const GlfxVideo *video, GlfxPicture *const *texels, GlfxPicture *weight)
+{
+  const GlfxColourMap map = glfx_format_get_decoding (video->info);
+  GlfxMatrix matrix = gather_components (copy_with_texels (video, texels), map);
+  GlfxPlane plane = video->planes[0];
+
+  plane.texels = weight;
+
+  GlfxPicture *samples = glfx_plane_unpack (&plane, plane.layout);
+  for (guint out = 0; out < 4; out++)
+    glfx_matrix_add (&matrix, out, map.offsets[out], samples, 0);
+  return glfx_matrix_build (&matrix, video->space);
 }

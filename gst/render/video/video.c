@@ -29,7 +29,7 @@ open_texture (GlfxVideo *video, guint index, GstGLMemory *memory)
   const GlfxTexture texture = { memory->tex_id, memory->tex_width,
     gst_gl_memory_get_texture_height (memory), .shared = TRUE };
 
-  plane->channels = get_first_component (video->info, index).stride;
+  plane->channels = plane->layout.stride;
   plane->luminance_alpha = memory->tex_format == GST_GL_LUMINANCE_ALPHA;
   plane->texels = glfx_picture_new_stored (
       video->space, &texture, get_grid (video->info, index, plane->channels));
@@ -50,6 +50,7 @@ open_plane (GlfxVideo *video, guint index, GstBuffer *buffer, GstMapFlags access
     return FALSE;
 
   GstGLMemory *gl_memory = GST_GL_MEMORY_CAST (memory);
+  plane->layout = get_first_component (video->info, index);
   plane->packed = glfx_plane_should_pack (video->space->canvas, gl_memory, access);
   if (!gst_memory_map (memory, &plane->map, plane->packed ? access : access | GST_MAP_GL))
     return FALSE;
@@ -92,4 +93,22 @@ glfx_video_close (GlfxVideo *video)
       glfx_plane_read_back (plane);
     gst_memory_unmap (plane->map.memory, &plane->map);
   }
+}
+
+void
+glfx_video_offer_planes (GlfxVideo *source, const GlfxVideo *target)
+{
+  gboolean fits = glfx_format_is_same (source->info, target->info) && source->picture->opaque &&
+
+      source->planes[0].layout.stride == 1 && source->planes[0].layout.block_height == 1;
+
+  for (guint i = 0; i < source->n_planes; i++)
+    fits &= source->planes[i].packed && target->planes[i].packed;
+  source->picture->video = fits ? source : NULL;
+}
+
+const GlfxVideo *
+glfx_picture_get_video (GlfxPicture *picture)
+{
+  return glfx_picture_resolve (picture)->video;
 }

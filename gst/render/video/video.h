@@ -4,7 +4,7 @@
 #include "render/plane.h"
 #include "render/video/format.h"
 
-typedef struct {
+typedef struct GlfxVideo {
   const GlfxSpace *space;
   const GstVideoInfo *info;
   GlfxPlane planes[GST_VIDEO_MAX_PLANES];
@@ -18,8 +18,21 @@ gboolean glfx_video_open (GlfxVideo *video, GlfxCanvas *canvas, const GstVideoIn
     GstBuffer *buffer, GstMapFlags access);
 void glfx_video_close (GlfxVideo *video);
 
+/* If both have the same packed planes, lets filters work on those of @source. */
+void glfx_video_offer_planes (GlfxVideo *source, const GlfxVideo *target);
+/* The planes that @picture is made of, if they are on offer, or NULL. */
+const GlfxVideo *glfx_picture_get_video (GlfxPicture *picture);
+
 /* In decode.c. */
 GlfxPicture *glfx_video_decode (const GlfxVideo *video, GlfxColourMap map);
+/* The picture of a video like @video, whose planes have these @texels. */
+GlfxPicture *glfx_video_derive (const GlfxVideo *video, GlfxPicture *const *texels);
+/* The same for planes that have been multiplied by a weight, which becomes its alpha. @weight lies
+ * as the first plane does. */
+GlfxPicture *glfx_video_derive_weighted (
+    const GlfxVideo *video, GlfxPicture *const *texels, GlfxPicture *weight);
+/* One component of a plane, in red. */
+GlfxPicture *glfx_plane_unpack (const GlfxPlane *plane, GlfxComponent component);
 
 /* In encode.c. Where @picture still is that of @source, the planes are copied from there. */
 void glfx_video_encode (GlfxVideo *video, GlfxPicture *picture, const GlfxVideo *source);
