@@ -6,6 +6,7 @@
 /* The length of `flies` in fireflies_swarm.glsl. Compilers unroll a loop this short. */
 #define BATCH 8
 
+#define FLIES_IN_PASS (3 * BATCH)
 /* The light is drawn on cells of a third of the size. */
 #define CELLS_IN_SIZE 3
 
@@ -57,23 +58,25 @@ draw_swarm (GlfxEffect *effect, const GlfxPicture *input)
   const gdouble time = glfx_effect_get_time (effect) * glfx_effect_get_number (effect, "speed");
   const gdouble cell = floor (size / CELLS_IN_SIZE);
   const GlfxRect area = glfx_effect_get_area (effect);
-  /* Each batch adds to a stored picture, the first to a dark one, so any count needs one program.
+  /* Each pass adds to a stored picture, the first to a dark one, so any count needs one program.
    */
   GlfxPicture *swarm =
       glfx_picture_render_coarse (glfx_effect_shade (effect, glfx_fireflies_swarm_glsl, NULL), area,
           frame.max[GLFX_X], frame.max[GLFX_Y]);
 
-  for (gint first = 0; first < count; first += BATCH) {
-    gfloat flies[BATCH][4] = { 0 };
+  for (gint first = 0; first < count; first += FLIES_IN_PASS) {
+    GlfxPicture *before = swarm;
 
-    for (gint i = 0; i < MIN (count - first, BATCH); i++)
-      place_fly (first + i, &frame, size, time, flies[i]);
+    for (gint batch = first; batch < first + FLIES_IN_PASS; batch += BATCH) {
+      gfloat flies[BATCH][4] = { 0 };
 
-    GlfxPicture *before = swarm,
-                *more = glfx_effect_shade (effect, glfx_fireflies_swarm_glsl, before);
-    glfx_picture_set_uniform (more, "flies", flies[0], 4 * BATCH);
+      for (gint i = 0; i < MIN (count - batch, BATCH); i++)
+        place_fly (batch + i, &frame, size, time, flies[i]);
+      swarm = glfx_effect_shade (effect, glfx_fireflies_swarm_glsl, swarm);
+      glfx_picture_set_uniform (swarm, "flies", flies[0], 4 * BATCH);
+    }
     swarm = glfx_picture_render_coarse (
-        more, area, cell / MAX (glfx_picture_get_pixel_aspect (input), 1), cell);
+        swarm, area, cell / MAX (glfx_picture_get_pixel_aspect (input), 1), cell);
     glfx_picture_discard (before);
   }
   return swarm;

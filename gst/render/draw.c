@@ -106,8 +106,8 @@ poison (GlfxCanvas *canvas, const GlfxTexture *texture, GlfxStorage storage)
   glfx_texture_upload (texture, canvas->context, storage.type, nans);
 }
 
-GlfxPicture *
-glfx_picture_new_blank (const GlfxSpace *space, GlfxStorage storage, GlfxGrid grid, gboolean exact)
+static GlfxPicture *
+borrow (const GlfxSpace *space, GlfxStorage storage, GlfxGrid grid, gboolean exact)
 {
   GlfxCanvas *canvas = space->canvas;
   const gint width = grid.count[GLFX_X], height = grid.count[GLFX_Y];
@@ -122,11 +122,6 @@ glfx_picture_new_blank (const GlfxSpace *space, GlfxStorage storage, GlfxGrid gr
   if (lease && canvas->poisons)
     poison (canvas, &texture, storage);
 
-  /* A filter touches the texels beyond the picture, and a NaN there survives a weight of 0. On a
-   * tiled GPU, this also saves loading what the texture held. */
-  if ((!exact || !canvas->software) && glfx_canvas_set_target (canvas, &texture, 1, 1))
-    glfx_canvas_clear (canvas);
-
   GlfxPicture *blank = glfx_picture_new_stored (space, &texture, grid);
   /* Whatever its place and size now: the next frame's must not need another program. On
    * llvmpipe that costs so little that it is done for all. */
@@ -135,6 +130,19 @@ glfx_picture_new_blank (const GlfxSpace *space, GlfxStorage storage, GlfxGrid gr
     glfx_picture_set_constant (blank, "SHIFTED", TRUE);
   }
   blank->lease = lease;
+  return blank;
+}
+
+/* A filter touches the texels beyond the picture, and a NaN there survives a weight of 0. On a
+ * tiled GPU, clearing also saves loading what the texture held. */
+GlfxPicture *
+glfx_picture_new_blank (const GlfxSpace *space, GlfxStorage storage, GlfxGrid grid, gboolean exact)
+{
+  GlfxPicture *blank = borrow (space, storage, grid, exact);
+
+  if ((!exact || !space->canvas->software) &&
+      glfx_canvas_set_target (space->canvas, &blank->texture, 1, 1))
+    glfx_canvas_clear (space->canvas);
   return blank;
 }
 
@@ -162,10 +170,15 @@ GlfxPicture *
 glfx_picture_render (GlfxPicture *picture, GlfxGrid grid)
 {
   const GlfxSpace *space = picture->space;
-  GlfxPicture *stored =
-      glfx_picture_new_blank (space, space->canvas->storage, grid, is_frame_sized (space, grid));
-  const GlfxTarget target = { stored->texture, grid };
+  /* The software renderer draws one more row and column sooner than it clears floats. */
+  const gboolean overdraws = space->canvas->software;
+  GlfxPicture *stored = (overdraws ? borrow : glfx_picture_new_blank) (
+      space, space->canvas->storage, grid, is_frame_sized (space, grid));
 
+  grid.count[GLFX_X] = MIN (grid.count[GLFX_X] + overdraws, stored->texture.width);
+  grid.count[GLFX_Y] = MIN (grid.count[GLFX_Y] + overdraws, stored->texture.height);
+
+  const GlfxTarget target = { stored->texture, grid };
   if (picture->outside) {
     glfx_picture_draw (offset_rounding (picture), &target, picture->changed);
     glfx_picture_draw_around (offset_rounding (picture->outside), &target, picture->changed);

@@ -18,7 +18,7 @@ vec4 effect (vec2 p)
 {
   float centre = p[AXIS], end = frame_size[AXIS];
   float first = max (floor ((centre - reach) / spacing + (PACKED == 1 ? 0.0 : 0.5)), 0.0) + 0.5;
-  vec4 sum = vec4 (0.0), total = vec4 (0.0);
+  vec4 sum = vec4 (0.0), total = vec4 (1e-20);
 
   for (int group = 0; group < MAX_GROUPS; group++) {
     for (int i = 0; i < TAPS; i++) {

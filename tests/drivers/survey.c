@@ -18,6 +18,7 @@
 /* What the effects' defaults do not reach. %s is a mask, or a LUT. */
 static const gchar *const variants[] = {
   "blur radius=3",
+  "lensblur radius=60 ! fit width=64 height=64",
   "blur radius=300 linear-light=true",
   "blur radius=12 mask=%s mask-wave=0.02",
   "blur quality=4 directions=8 dither=true",

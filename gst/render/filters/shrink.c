@@ -8,8 +8,6 @@
 /* The most that one pass shrinks by, where loops are unrolled or a GPU needs many pixels to stay
  * busy. */
 #define MAX_RATIO 12
-/* TAPS in shrink.glsl. */
-#define GROUP 4
 
 typedef struct {
   GlfxAxis axis;
@@ -49,7 +47,9 @@ make_tent (GlfxPicture *picture, const Pass *pass, gdouble step[GLFX_N_AXES])
   glfx_picture_set_texels (tent, "source", source);
   glfx_picture_set_constant (tent, "AXIS", axis);
   glfx_picture_set_constant (tent, "PACKED", packed);
-  const gint groups = ceil ((ceil (2 * pass->to / spacing - 1e-6) + packed) / GROUP);
+  const gint group = picture->space->canvas->software ? 4 : 2;
+  const gint groups = ceil ((ceil (2 * pass->to / spacing - 1e-6) + packed) / group);
+  glfx_picture_set_constant (tent, "TAPS", group);
   glfx_picture_set_loop_bound (tent, "MAX_GROUPS", groups);
   glfx_picture_set_uniform (tent, "groups", GLFX_FLOATS (groups));
   glfx_picture_set_uniform (tent, "spacing", GLFX_FLOATS (spacing));

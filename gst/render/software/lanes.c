@@ -112,7 +112,7 @@ glfx_lanes_blur (
   glfx_picture_set_texels (outer, "source", mirror (texels, plane));
 
   /* The slow way always draws a column, so that it is compiled before a box meets the edge. */
-  GlfxRect clear = glfx_grid_get_rect (grid);
+  GlfxRect clear = glfx_rect_grow (glfx_grid_get_rect (grid), 0, grid.step[GLFX_Y]);
   clear.min[GLFX_X] = MAX (clear.min[GLFX_X] + word, words * word);
   clear.max[GLFX_X] = (floor (texels->space->frame.max[GLFX_X] / word) - words) * word;
   glfx_picture_mark_changed (inner, outer, clear);
