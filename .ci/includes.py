@@ -9,7 +9,7 @@ from pathlib import Path
 ORDER = ["", "shader", "bin", "element", "coverage", "render/filters", "render/video",
          "render/software", "render", "glsl", "compat", "glfx"]
 # These stand aside: each may use only what is listed, and only the top may use them.
-APART = {"effects": ["glfx"], "tools": ["compat", "coverage/exif"],
+APART = {"effects": ["glfx"], "tools": ["compat", "coverage/exif", "coverage/measure"],
          "vision": ["coverage/maskmeta", "render/geometry"]}
 
 

@@ -94,6 +94,7 @@ sources = files(
   'shader/isf.c',
   'shader/json.c',
   'shader/loader.c',
+  'shader/manifest.c',
   'shader/modifier.c',
   'shader/passes.c',
   'shader/pointwise.c',

@@ -41,6 +41,7 @@ enum {
   PROP_LAYER_TIMEOUT,
   PROP_QOS,
   PROP_RENDERER,
+  PROP_WARN_OF_ALPHA,
 };
 
 static void child_proxy_init (GstChildProxyInterface *iface);
@@ -441,6 +442,10 @@ set_property (GObject *object, guint id, const GValue *value, GParamSpec *spec)
     g_object_set_property (G_OBJECT (self->group), spec->name, value);
     return;
   }
+  if (id == PROP_WARN_OF_ALPHA) {
+    g_atomic_int_set (&GLFX_FILTER (self->group)->warns_of_alpha, g_value_get_boolean (value));
+    return;
+  }
 
   GST_OBJECT_LOCK (self);
   if (id == PROP_LATENCY)
@@ -467,6 +472,8 @@ get_property (GObject *object, guint id, GValue *value, GParamSpec *spec)
   GST_OBJECT_LOCK (self);
   if (id == PROP_LATENCY)
     g_value_set_uint64 (value, self->latency);
+  else if (id == PROP_WARN_OF_ALPHA)
+    g_value_set_boolean (value, g_atomic_int_get (&GLFX_FILTER (self->group)->warns_of_alpha));
   else if (id == PROP_RENDERER)
     g_value_set_string (value, self->renderer);
   else
@@ -509,6 +516,9 @@ glfx_bin_class_init (GlfxBinClass *class)
   g_object_class_install_property (object_class, PROP_QOS,
       g_param_spec_boolean ("qos", "QoS", "Skip frames that a sink would drop for being late", TRUE,
           flags | G_PARAM_CONSTRUCT));
+  g_object_class_install_property (object_class, PROP_WARN_OF_ALPHA,
+      g_param_spec_boolean ("warn-of-alpha", "Warn of alpha",
+          "Post a warning when a format without alpha loses transparency", FALSE, flags));
   g_object_class_install_property (object_class, PROP_RENDERER,
       g_param_spec_string ("renderer", "Renderer",
           "The name of the GL renderer, once caps have come", NULL,

@@ -6,12 +6,33 @@
 /* For a lone frame of unknown rate. */
 #define DEFAULT_STEP (GST_SECOND / 30)
 
+static const struct {
+  const gchar *code, *big, *little;
+} wide_pcm[] = { { "in32", "S32BE", "S32LE" }, { "fl32", "F32BE", "F32LE" },
+  { "fl64", "F64BE", "F64LE" } };
+
+/* After the box that names the samples' format comes "enda", with a 1 for little-endian. */
+static void
+read_byte_orders (GstBuffer *moov, MovieHeader *header)
+{
+  static const gchar little[] = "\0\0\0\nenda\0\1";
+  GstMapInfo map;
+
+  gst_buffer_map (moov, &map, GST_MAP_READ);
+  for (gsize at = 4; at + sizeof little <= map.size; at++) {
+    for (gsize i = 0;
+         i < G_N_ELEMENTS (wide_pcm) && memcmp (map.data + at, little, sizeof little - 1) == 0; i++)
+      header->is_little_endian[i] |= memcmp (map.data + at - 4, wide_pcm[i].code, 4) == 0;
+  }
+  gst_buffer_unmap (moov, &map);
+}
+
 /* qtdemux reads the box "moov" in one piece. Its first child is the header, "mvhd": after the type
  * come the version (1 byte), flags (3), two dates, the ticks a second (4) and the ticks. */
 static GstPadProbeReturn
 on_read (GstPad *pad, GstPadProbeInfo *info, gpointer data)
 {
-  GstClockTime *duration = data;
+  MovieHeader *header = data;
   _Alignas(guint64) guint8 box[48];
 
   if (gst_buffer_extract (info->data, 0, box, sizeof box) < sizeof box ||
@@ -23,7 +44,8 @@ on_read (GstPad *pad, GstPadProbeInfo *info, gpointer data)
   guint32 rate = GST_READ_UINT32_BE (field - 4);
   guint64 ticks = time_size == 8 ? GST_READ_UINT64_BE (field) : GST_READ_UINT32_BE (field);
   if (rate > 0 && ticks > 0)
-    *duration = gst_util_uint64_scale (ticks, GST_SECOND, rate);
+    header->duration = gst_util_uint64_scale (ticks, GST_SECOND, rate);
+  read_byte_orders (info->data, header);
 
   info->data = gst_buffer_make_writable (info->data);
   gst_buffer_memset (info->data, field - box, 0, time_size);
@@ -31,41 +53,73 @@ on_read (GstPad *pad, GstPadProbeInfo *info, gpointer data)
 }
 
 void
-mend_movie_header (GstPad *file, GstClockTime *duration)
+mend_movie_header (GstPad *file, MovieHeader *header)
 {
   gst_pad_add_probe (
-      file, GST_PAD_PROBE_TYPE_PULL | GST_PAD_PROBE_TYPE_BUFFER, on_read, duration, NULL);
+      file, GST_PAD_PROBE_TYPE_PULL | GST_PAD_PROBE_TYPE_BUFFER, on_read, header, NULL);
+}
+
+static gboolean
+get_colorimetry (const GstCaps *caps, GstVideoColorimetry *colorimetry)
+{
+  const gchar *text = gst_structure_get_string (gst_caps_get_structure (caps, 0), "colorimetry");
+
+  return text && gst_video_colorimetry_from_string (colorimetry, text) &&
+      colorimetry->matrix != GST_VIDEO_COLOR_MATRIX_RGB;
 }
 
 static void
-replace_range (GstCaps *caps, GstVideoColorRange from, GstVideoColorRange to)
+set_colorimetry (GstCaps *caps, const GstVideoColorimetry *colorimetry)
 {
-  const gchar *old = gst_structure_get_string (gst_caps_get_structure (caps, 0), "colorimetry");
+  g_autofree gchar *text = gst_video_colorimetry_to_string (colorimetry);
+
+  if (text)
+    gst_caps_set_simple (caps, "colorimetry", G_TYPE_STRING, text, NULL);
+}
+
+static void
+correct_quicktime_caps (GstCaps *caps, gconstpointer data)
+{
+  const MovieHeader *header = data;
   GstVideoColorimetry colorimetry;
 
-  if (!old || !gst_video_colorimetry_from_string (&colorimetry, old) || colorimetry.range != from ||
-      colorimetry.matrix == GST_VIDEO_COLOR_MATRIX_RGB)
-    return;
-  colorimetry.range = to;
-  g_autofree gchar *new = gst_video_colorimetry_to_string (&colorimetry);
-  if (new)
-    gst_caps_set_simple (caps, "colorimetry", G_TYPE_STRING, new, NULL);
+  if (get_colorimetry (caps, &colorimetry) && colorimetry.range == GST_VIDEO_COLOR_RANGE_16_235) {
+    colorimetry.range = GST_VIDEO_COLOR_RANGE_UNKNOWN;
+    set_colorimetry (caps, &colorimetry);
+  }
+  for (gsize i = 0; i < G_N_ELEMENTS (wide_pcm); i++) {
+    if (header->is_little_endian[i] &&
+        g_strcmp0 (gst_structure_get_string (gst_caps_get_structure (caps, 0), "format"),
+            wide_pcm[i].big) == 0)
+      gst_caps_set_simple (caps, "format", G_TYPE_STRING, wide_pcm[i].little, NULL);
+  }
 }
 
+/* GStreamer replaces all of a colorimetry that names no matrix, its range too. */
 static void
-forget_range (GstCaps *caps)
+complete_colorimetry (GstCaps *caps)
 {
-  replace_range (caps, GST_VIDEO_COLOR_RANGE_16_235, GST_VIDEO_COLOR_RANGE_UNKNOWN);
+  GstVideoColorimetry given;
+  GstVideoInfo info;
+
+  if (!get_colorimetry (caps, &given) || !gst_video_info_from_caps (&info, caps))
+    return;
+  if (given.range == GST_VIDEO_COLOR_RANGE_UNKNOWN)
+    given.range = GST_VIDEO_COLOR_RANGE_16_235;
+  if (given.matrix == GST_VIDEO_COLOR_MATRIX_UNKNOWN)
+    given = (GstVideoColorimetry){ given.range, info.colorimetry.matrix, info.colorimetry.transfer,
+      info.colorimetry.primaries };
+  set_colorimetry (caps, &given);
 }
 
 static void
-complete_caps (GstCaps *caps)
+complete_caps (GstCaps *caps, gconstpointer unused)
 {
   const GstStructure *fields = gst_caps_get_structure (caps, 0);
   guint64 mask = 0;
   gint channels = 0;
 
-  replace_range (caps, GST_VIDEO_COLOR_RANGE_UNKNOWN, GST_VIDEO_COLOR_RANGE_16_235);
+  complete_colorimetry (caps);
 
   /* The audio encoders refuse channels that have no positions. */
   if (gst_structure_get (fields, "channel-mask", GST_TYPE_BITMASK, &mask, "channels", G_TYPE_INT,
@@ -76,20 +130,32 @@ complete_caps (GstCaps *caps)
   }
 }
 
+typedef struct {
+  void (*function) (GstCaps *caps, gconstpointer data);
+  gconstpointer data;
+} Edit;
+
 static GstPadProbeReturn
 edit_caps (GstPad *pad, GstPadProbeInfo *info, gpointer data)
 {
-  void (*edit) (GstCaps * caps) = data;
+  const Edit *edit = data;
 
   if (GST_EVENT_TYPE (info->data) == GST_EVENT_CAPS) {
     g_autoptr (GstEvent) event = info->data;
     GstCaps *caps;
     gst_event_parse_caps (event, &caps);
     g_autoptr (GstCaps) copy = gst_caps_copy (caps);
-    edit (copy);
+    edit->function (copy, edit->data);
     info->data = gst_event_new_caps (copy);
   }
   return GST_PAD_PROBE_OK;
+}
+
+static void
+add_edit (GstPad *pad, Edit edit)
+{
+  gst_pad_add_probe (
+      pad, GST_PAD_PROBE_TYPE_EVENT_DOWNSTREAM, edit_caps, g_memdup2 (&edit, sizeof edit), g_free);
 }
 
 gboolean
@@ -99,10 +165,35 @@ mend_is_quicktime (GstPad *pad)
 }
 
 void
-mend_demuxed (GstPad *pad)
+mend_demuxed (GstPad *pad, const MovieHeader *header)
 {
   if (mend_is_quicktime (pad))
-    gst_pad_add_probe (pad, GST_PAD_PROBE_TYPE_EVENT_DOWNSTREAM, edit_caps, forget_range, NULL);
+    add_edit (pad, (Edit){ correct_quicktime_caps, header });
+}
+
+gboolean
+mend_needs_parser (const GstCaps *caps)
+{
+  const GstStructure *fields = gst_caps_get_structure (caps, 0);
+
+  return gst_structure_has_name (fields, "audio/x-eac3") &&
+      !gst_structure_has_field (fields, "framed");
+}
+
+static GstPadProbeReturn
+forget_pts (GstPad *pad, GstPadProbeInfo *info, gpointer unused)
+{
+  GstBuffer *buffer = info->data = gst_buffer_make_writable (info->data);
+
+  if (GST_BUFFER_DTS_IS_VALID (buffer))
+    buffer->pts = GST_CLOCK_TIME_NONE;
+  return GST_PAD_PROBE_OK;
+}
+
+void
+mend_avi_times (GstPad *pad)
+{
+  gst_pad_add_probe (pad, GST_PAD_PROBE_TYPE_BUFFER, forget_pts, NULL, NULL);
 }
 
 void
@@ -110,7 +201,7 @@ mend_get_video_info (GstPad *pad, GstVideoInfo *info)
 {
   g_autoptr (GstCaps) caps = gst_caps_make_writable (gst_pad_get_current_caps (pad));
 
-  complete_caps (caps);
+  complete_caps (caps, NULL);
   gst_video_info_from_caps (info, caps);
 }
 
@@ -158,19 +249,44 @@ mend_decoded (GstPad *pad, gboolean is_video)
   Track *track = g_new (Track, 1);
 
   *track = (Track){ is_video, GST_CLOCK_TIME_NONE };
-  gst_pad_add_probe (pad, GST_PAD_PROBE_TYPE_EVENT_DOWNSTREAM, edit_caps, complete_caps, NULL);
+  add_edit (pad, (Edit){ complete_caps });
   gst_pad_add_probe (pad, GST_PAD_PROBE_TYPE_BUFFER | GST_PAD_PROBE_TYPE_EVENT_DOWNSTREAM,
       complete_times, track, g_free);
 }
 
-void
-mend_timestampers (void)
+static GstPadProbeReturn
+remove_lead_in (GstPad *pad, GstPadProbeInfo *info, gpointer data)
 {
-  static const gchar *const names[] = { "h264timestamper", "h265timestamper" };
+  GstBuffer *packet = info->data = gst_buffer_make_writable (info->data);
+  GstClockTime *delay = data;
 
-  for (gsize i = 0; i < G_N_ELEMENTS (names); i++) {
-    g_autoptr (GstElementFactory) factory = gst_element_factory_find (names[i]);
+  if (*delay == 0) {
+    *delay = packet->duration;
+    return GST_PAD_PROBE_DROP;
+  }
+  packet->dts = packet->pts -= MIN (*delay, packet->pts);
+  return GST_PAD_PROBE_OK;
+}
+
+void
+mend_aac_delay (GstPad *pad)
+{
+  gst_pad_add_probe (
+      pad, GST_PAD_PROBE_TYPE_BUFFER, remove_lead_in, g_new0 (GstClockTime, 1), g_free);
+}
+
+void
+mend_ranks (void)
+{
+  static const struct {
+    const gchar *element;
+    guint rank;
+  } ranks[] = { { "avdec_vp9", GST_RANK_PRIMARY + 1 }, { "h264timestamper", GST_RANK_NONE },
+    { "h265timestamper", GST_RANK_NONE } };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (ranks); i++) {
+    g_autoptr (GstElementFactory) factory = gst_element_factory_find (ranks[i].element);
     if (factory)
-      gst_plugin_feature_set_rank (GST_PLUGIN_FEATURE (factory), GST_RANK_NONE);
+      gst_plugin_feature_set_rank (GST_PLUGIN_FEATURE (factory), ranks[i].rank);
   }
 }

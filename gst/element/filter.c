@@ -170,6 +170,19 @@ glfx_filter_prepare_output_buffer (
 }
 
 static void
+watch_alpha (GlfxFilter *self, GlfxPicture *result)
+{
+  if (!g_atomic_int_get (&self->warns_of_alpha) || self->has_lost_alpha ||
+      self->frame.has_stand_ins || result->opaque ||
+      glfx_format_has_alpha (&GST_GL_FILTER (self)->out_info))
+    return;
+
+  self->has_lost_alpha = glfx_picture_is_see_through (result);
+  if (self->has_lost_alpha)
+    GST_ELEMENT_WARNING (self, STREAM, FORMAT, ("transparency was flattened onto black"), (NULL));
+}
+
+static void
 draw (GlfxFilter *self, GstBuffer *input, GstBuffer *output)
 {
   const GstGLFilter *filter = GST_GL_FILTER (self);
@@ -184,8 +197,10 @@ draw (GlfxFilter *self, GstBuffer *input, GstBuffer *output)
   const GlfxScope whole = { .area = source.space->frame };
   glfx_video_offer_planes (&source, &target);
   self->frame.video = &source;
-  glfx_video_encode (
-      &target, glfx_effect_apply (self->effect, source.picture, whole, FALSE), &source);
+
+  GlfxPicture *result = glfx_effect_apply (self->effect, source.picture, whole, FALSE);
+  watch_alpha (self, result);
+  glfx_video_encode (&target, result, &source);
   self->frame.video = NULL;
 }
 
@@ -360,7 +375,7 @@ glfx_filter_start (GstBaseTransform *transform)
 {
   forget_history (GLFX_FILTER (transform));
   GLFX_FILTER (transform)->frame.wants_stand_ins = TRUE;
-  GLFX_FILTER (transform)->frame.has_stand_ins = FALSE;
+  GLFX_FILTER (transform)->frame.has_stand_ins = GLFX_FILTER (transform)->has_lost_alpha = FALSE;
   watch_boxes (GLFX_FILTER (transform));
   return GST_BASE_TRANSFORM_CLASS (glfx_filter_parent_class)->start (transform);
 }

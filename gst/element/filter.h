@@ -17,6 +17,8 @@ typedef struct {
   /* What the frames were before glfxbin repacked them, or NULL. For the streaming thread. */
   const GstVideoFormatInfo *source_format;
 
+  /* It warns, once, when a format without alpha loses some. Atomic. */
+  gboolean warns_of_alpha;
   /* Optional. Has its parent choose a new output before the filter negotiates, if there is one. */
   gboolean (*reroute) (GstObject *parent);
 
@@ -29,6 +31,7 @@ typedef struct {
   GstClockTime running_time;
   /* From when `roi` is first set until the element stops. */
   gboolean watches_boxes;
+  gboolean has_lost_alpha;
 
   GError *error;
   /* Under the object lock: what the last frame came to, and whether that is being negotiated. */

@@ -1,6 +1,7 @@
 #include "element/formatchoice.h"
 
 #include "render/debug.h"
+#include "render/video/format.h"
 
 typedef enum {
   FAMILY_GRAY,
@@ -144,6 +145,7 @@ glfx_caps_choose (const GstCaps *input, GstCaps *candidates)
 
   if (gst_caps_is_empty (caps) || !gst_video_info_from_caps (&info, input))
     return NULL;
+  glfx_format_read_caps (&info, input);
 
   const GstVideoFormatInfo *format = nearest_format (info.finfo, caps);
   g_autofree gchar *colorimetry = colorimetry_as (&info, format);
@@ -167,6 +169,7 @@ glfx_caps_choose_lossless (const GstCaps *input, const GstCaps *candidates)
 
   if (!gst_video_info_from_caps (&info, input) || gst_caps_is_empty (candidates))
     return NULL;
+  glfx_format_read_caps (&info, input);
 
   const GstVideoFormatInfo *format = nearest_format (info.finfo, candidates);
   GstCaps *working = gst_caps_copy (input);

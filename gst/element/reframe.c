@@ -86,6 +86,8 @@ glfx_reframe_caps (GlfxFilter *filter, const GstCaps *input, GstCaps *allowed, G
   if (!gst_video_info_from_caps (&info, input))
     return g_steal_pointer (&output);
 
+  glfx_format_read_caps (&info, input);
+
   const GlfxStage before = glfx_stage_start (&info);
   GlfxStage after = before;
   find_wanted (&before, allowed, wanted);

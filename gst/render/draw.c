@@ -11,6 +11,9 @@
 #define FILTER_COST 8
 #define STORE_COST 2.5
 
+/* Along each side. */
+#define SURVEY_POINTS 128
+
 enum {
   BLEND_MAX = 0x8008
 };
@@ -309,12 +312,11 @@ glfx_picture_draw_maximum (
   return stored;
 }
 
-gboolean
-glfx_picture_has_opaque_pixel (GlfxPicture *picture, GlfxRect area)
+static gboolean
+has_alpha_within (GlfxPicture *picture, GlfxGrid grid, guint8 least, guint8 most)
 {
   const GlfxSpace *space = picture->space;
   GlfxCanvas *canvas = space->canvas;
-  const GlfxGrid grid = glfx_grid_cover (area, 1, 1);
   const GlfxPicture *stored =
       glfx_picture_new_blank (space, canvas->abilities->bytes, grid, is_frame_sized (space, grid));
   const gsize size = (gsize) grid.count[GLFX_X] * grid.count[GLFX_Y] * 4;
@@ -327,10 +329,26 @@ glfx_picture_has_opaque_pixel (GlfxPicture *picture, GlfxRect area)
   canvas->context->gl_vtable->ReadPixels (
       0, 0, grid.count[GLFX_X], grid.count[GLFX_Y], GL_RGBA, GL_UNSIGNED_BYTE, pixels);
   for (gsize alpha = 3; alpha < size; alpha += 4) {
-    if (pixels[alpha] == G_MAXUINT8)
+    if (pixels[alpha] >= least && pixels[alpha] <= most)
       return TRUE;
   }
   return FALSE;
+}
+
+gboolean
+glfx_picture_has_opaque_pixel (GlfxPicture *picture, GlfxRect area)
+{
+  return has_alpha_within (picture, glfx_grid_cover (area, 1, 1), G_MAXUINT8, G_MAXUINT8);
+}
+
+gboolean
+glfx_picture_is_see_through (GlfxPicture *picture)
+{
+  const gdouble *size = picture->space->frame.max;
+  const GlfxGrid grid = glfx_grid_cover (picture->space->frame,
+      MAX (size[GLFX_X] / SURVEY_POINTS, 1), MAX (size[GLFX_Y] / SURVEY_POINTS, 1));
+
+  return has_alpha_within (picture, grid, 0, G_MAXUINT8 - 2);
 }
 
 static void

@@ -36,6 +36,8 @@ GlfxPicture *glfx_picture_draw_maximum (
 
 /* Whether any pixel in @area has an alpha of 1. It waits for GL to draw them. */
 gboolean glfx_picture_has_opaque_pixel (GlfxPicture *picture, GlfxRect area);
+/* Likewise, whether it is less than opaque at any of some points across the frame. */
+gboolean glfx_picture_is_see_through (GlfxPicture *picture);
 
 /* Gives back the textures borrowed since @mark, from glfx_pool_get_latest(), that none of the
  * @kept pictures needs. Other pictures made since then must not be used again. Returns how many

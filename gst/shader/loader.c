@@ -1,6 +1,7 @@
 #include "shader/loader.h"
 
 #include "shader/formats.h"
+#include "shader/manifest.h"
 #include "shader/samplers.h"
 
 /* The first are in the order of GlfxSourceRole. */
@@ -80,7 +81,7 @@ read_source (const GlfxLoader *loader, GlfxSourceRole role, GlfxSource **source,
 }
 
 static gboolean
-compile (GlfxLoader *loader, GstGLContext *context, GError **error)
+compile (GlfxLoader *loader, const GlfxEffect *effect, GError **error)
 {
   GlfxSource *sources[GLFX_N_SOURCES] = { NULL };
   gboolean readable = TRUE;
@@ -99,7 +100,10 @@ compile (GlfxLoader *loader, GstGLContext *context, GError **error)
   for (guint i = 0; i < recipe->paths->len; i++)
     glfx_watch_add (loader->source_files, recipe->paths->pdata[i]);
   if (readable)
-    loader->waiting = glfx_user_shader_new (context, g_steal_pointer (&recipe), error);
+    loader->waiting =
+        glfx_user_shader_new (effect->session.context, g_steal_pointer (&recipe), error);
+  if (loader->waiting)
+    glfx_manifest_post (loader->waiting, effect->frame->element);
   return loader->waiting != NULL;
 }
 
@@ -243,7 +247,7 @@ follow_changes (GlfxLoader *loader, const GlfxEffect *effect, GError **error)
   }
   if (!new_sources && !new_values && !new_images)
     return TRUE;
-  if ((new_sources || !loader->shader) && !compile (loader, effect->session.context, error)) {
+  if ((new_sources || !loader->shader) && !compile (loader, effect, error)) {
     /* Values that came with the bad source may still suit the shader that stays. */
     if (loader->shader && (new_values || new_images))
       put_in_force (loader, effect, new_images, NULL);

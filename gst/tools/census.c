@@ -92,7 +92,7 @@ census_attach (Census *census, GstPad *sink_pad, const Needs *needs, gboolean li
 }
 
 void
-census_print (const Census *census)
+census_print (const Census *census, const gchar *label)
 {
   const guint n_faces = g_hash_table_size (census->tracks);
   const gchar *frames = census->n_frames == 1 ? "frame" : "frames";
@@ -100,11 +100,11 @@ census_print (const Census *census)
   if (census->n_rows > MAX_ROWS)
     fprintf (stderr,
         "glfx-render: the box file has over 1,000,000 rows, and must be split to be read\n");
+  fprintf (stderr, "glfx-render: %s%s", label ? label : "", label ? ": " : "");
   if (n_faces == 0)
-    fprintf (stderr, "glfx-render: found no face in %u %s\n", census->n_frames, frames);
+    fprintf (stderr, "found no face in %u %s\n", census->n_frames, frames);
   else
-    fprintf (stderr,
-        "glfx-render: covered %u %s in %u of %u %s; check the result before you publish it\n",
+    fprintf (stderr, "covered %u %s in %u of %u %s; check the result before you publish it\n",
         n_faces, n_faces == 1 ? "face" : "faces", census->n_frames_with_faces, census->n_frames,
         frames);
 }

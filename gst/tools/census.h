@@ -12,6 +12,7 @@ typedef struct {
 } Census;
 
 void census_attach (Census *census, GstPad *sink_pad, const Needs *needs, gboolean lists);
-void census_print (const Census *census);
+/* @label may be NULL. */
+void census_print (const Census *census, const gchar *label);
 
 void census_clear (Census *census);

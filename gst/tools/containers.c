@@ -16,15 +16,17 @@ static const Coder vp9 = { "vp9enc", "video/x-vp9",
   "end-usage=cq cq-level=20 target-bitrate=200000000 deadline=1000000 cpu-used=4 row-mt=true "
   "lag-in-frames=0" };
 
+static const Coder prores = { "avenc_prores_ks", "video/x-prores", "profile=4444" };
+
 static const Coder aac = { "avenc_aac", "audio/mpeg,mpegversion=4" };
 static const Coder opus = { "opusenc", "audio/x-opus" };
 
 static const Format formats[] = {
-  { ".mp4", .muxer = &mp4, &h264, &h265, &aac },
-  { ".m4v", .muxer = &mp4, &h264, &h265, &aac },
-  { ".mov", .muxer = &quicktime, &h264, &h265, &aac },
-  { ".mkv", .muxer = &matroska, &h264, &h265, &opus },
-  { ".webm", .muxer = &webm, &vp9, &vp9, &opus },
+  { ".mp4", .muxer = &mp4, &h264, &h265, &aac, mend_quicktime },
+  { ".m4v", .muxer = &mp4, &h264, &h265, &aac, mend_quicktime },
+  { ".mov", .muxer = &quicktime, &h264, &h265, &aac, mend_quicktime, &prores },
+  { ".mkv", .muxer = &matroska, &h264, &h265, &opus, mend_matroska },
+  { ".webm", .muxer = &webm, &vp9, &vp9, &opus, mend_matroska, &vp9 },
   { ".png", "png", "RGBA" },
   { ".tif", "tiff", "RGBA" },
   { ".tiff", "tiff", "RGBA" },
@@ -46,4 +48,10 @@ format_for_path (const gchar *path, GError **error)
   g_set_error (error, G_IO_ERROR, G_IO_ERROR_NOT_SUPPORTED,
       "cannot write '%s': its name must end in one of%s", path, known->str);
   return NULL;
+}
+
+gboolean
+format_holds_alpha (const Format *format)
+{
+  return format->alpha_video || g_strcmp0 (format->picture_pixels, "RGBA") == 0;
 }

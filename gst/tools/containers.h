@@ -1,7 +1,7 @@
 /* The kinds of file that glfx-render writes. */
 #pragma once
 
-#include <glib.h>
+#include "compat/muxed.h"
 
 /* An encoder or a muxer. */
 typedef struct {
@@ -22,6 +22,9 @@ typedef struct {
   const Coder *video;
   const Coder *deep_video; /* For input of more than 8 bits. */
   const Coder *audio;      /* For tracks that the container cannot hold as they are. */
+  void (*mend) (guint8 *file, gsize size, const Amendments *amendments);
+  const Coder *alpha_video; /* For --alpha, or NULL. */
 } Format;
 
 const Format *format_for_path (const gchar *path, GError **error);
+gboolean format_holds_alpha (const Format *format);

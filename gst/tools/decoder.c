@@ -7,6 +7,7 @@
 #include "coverage/exif.h"
 #include "interrupt.h"
 #include "pipeline.h"
+#include "skip.h"
 #include "timing.h"
 
 #define HOLD_KEY "glfx-render-hold"
@@ -32,12 +33,20 @@ on_autoplug_continue (GstElement *decoder, GstPad *pad, GstCaps *caps, Input *in
   /* GStreamer's GIF demuxer can give no times, or loop for ever. */
   if (is_kind (caps, "image/gif"))
     return FALSE;
-  mend_demuxed (source);
+  mend_demuxed (source, &input->header);
+  input->is_avi |= is_kind (caps, "video/x-msvideo");
   input->is_edited |= mend_is_quicktime (source);
   if (mend_is_quicktime (source) && !is_kind (caps, "audio/"))
     timing_watch_for_cut (source, &input->cut);
-  return !is_kind (caps, "audio/") ||
+  return !is_kind (caps, "audio/") || mend_needs_parser (caps) ||
       (input->copyable_audio && !gst_caps_can_intersect (caps, input->copyable_audio));
+}
+
+static void
+on_element_added (GstBin *decoder, GstElement *element, Input *input)
+{
+  if (input->is_avi && GST_IS_VIDEO_DECODER (element))
+    mend_avi_times (GST_VIDEO_DECODER_SINK_PAD (element));
 }
 
 /* Phones and cameras add tracks of their own data, which nobody misses. */
@@ -78,7 +87,7 @@ hold_data (GstPad *pad, GstPadProbeInfo *info, gpointer data)
 
     if (pad == input->video && input->cut > 0 && first->pts <= input->cut)
       return GST_PAD_PROBE_DROP;
-    start = timing_get_start (pad, first, input->is_edited || pad == input->video);
+    start = timing_get_running_time (pad, first->pts, input->is_edited || pad == input->video);
   }
   g_object_set_data_full (G_OBJECT (pad), START_KEY, g_memdup2 (&start, sizeof start), g_free);
   announce (input, pad);
@@ -222,8 +231,31 @@ set_origin (Input *input)
       origin = MIN (origin, *get_start (track->data));
   }
   for (const GList *track = input->held; track; track = track->next)
-    timing_set_origin (track->data, origin);
+    timing_set_origin (
+        track->data, origin + (track->data == input->video ? 0 : (GstClockTimeDiff) input->start));
   input->first_frame = first_frame - origin;
+  if (input->needed_from > 0)
+    skip_decoding (input->video, origin + (GstClockTimeDiff) input->needed_from);
+}
+
+/* Matroska marks the default track, and MP4 the others. */
+static guint
+find_default_track (const GList *tracks)
+{
+  gint best = 0, best_rank = G_MININT;
+
+  for (gint i = 0; tracks; tracks = tracks->next, i++) {
+    g_autoptr (GstEvent) start = gst_pad_get_sticky_event (tracks->data, GST_EVENT_STREAM_START, 0);
+    GstStreamFlags flags = GST_STREAM_FLAG_NONE;
+
+    if (start)
+      gst_event_parse_stream_flags (start, &flags);
+
+    const gint rank = !!(flags & GST_STREAM_FLAG_SELECT) - !!(flags & GST_STREAM_FLAG_UNSELECT);
+    best = rank > best_rank ? i : best;
+    best_rank = MAX (rank, best_rank);
+  }
+  return best;
 }
 
 gboolean
@@ -233,7 +265,8 @@ decoder_open (Input *input, GstBin *pipeline, GError **error)
   GstElement *source = pipeline_append (pipeline, &tail, "filesrc", error);
   if (!source)
     return FALSE;
-  mend_movie_header (tail, &input->duration);
+  input->header.duration = GST_CLOCK_TIME_NONE;
+  mend_movie_header (tail, &input->header);
   GstElement *decoder = pipeline_append (pipeline, &tail, "decodebin", error);
   if (!decoder)
     return FALSE;
@@ -245,6 +278,7 @@ decoder_open (Input *input, GstBin *pipeline, GError **error)
   /* Hardware decoders can hand over formats and memory that the effects do not take. */
   g_object_set (decoder, "force-sw-decoders", TRUE, NULL);
   g_signal_connect (decoder, "autoplug-continue", G_CALLBACK (on_autoplug_continue), input);
+  g_signal_connect (decoder, "element-added", G_CALLBACK (on_element_added), input);
   g_signal_connect (decoder, "unknown-type", G_CALLBACK (on_unknown_type), input);
   g_signal_connect (decoder, "pad-added", G_CALLBACK (on_pad_added), input);
   g_signal_connect (decoder, "no-more-pads", G_CALLBACK (on_no_more_pads), input);
@@ -258,8 +292,14 @@ decoder_open (Input *input, GstBin *pipeline, GError **error)
   set_origin (input);
 
   gint64 duration;
-  if (gst_pad_query_duration (input->video, GST_FORMAT_TIME, &duration) && duration > 0)
-    input->duration = duration;
+  input->duration =
+      gst_pad_query_duration (input->video, GST_FORMAT_TIME, &duration) && duration > 0
+      ? (GstClockTime) duration
+      : input->header.duration;
+  input->default_audio = find_default_track (input->audio);
+
+  g_autoptr (GstCaps) caps = gst_pad_get_current_caps (input->video);
+  gst_video_mastering_display_info_from_caps (&input->display, caps);
   mend_get_video_info (input->video, &input->info);
   return turn_upright (input, pipeline, error);
 }

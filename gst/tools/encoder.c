@@ -1,7 +1,11 @@
 #include "encoder.h"
 
+#include <errno.h>
 #include <gst/pbutils/encoding-profile.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
+#include "alpha.h"
 #include "compat/media.h"
 #include "pipeline.h"
 
@@ -67,23 +71,22 @@ is_deep (const GstVideoInfo *info)
   return GST_VIDEO_INFO_COMP_DEPTH (info, 0) > 8;
 }
 
-/* Has the effects write 4:2:0 themselves. */
+/* Has the effects write the encoder's format themselves. */
 static GstCaps *
-choose_420 (const GstVideoInfo *info)
+choose_raw (const GstVideoInfo *info, const gchar *format)
 {
   g_autofree gchar *colorimetry = GST_VIDEO_INFO_IS_YUV (info)
       ? gst_video_colorimetry_to_string (&info->colorimetry)
       : g_strdup (GST_VIDEO_COLORIMETRY_BT709);
 
-  return gst_caps_new_simple ("video/x-raw", "format", G_TYPE_STRING,
-      is_deep (info) ? "I420_10LE" : "I420", colorimetry ? "colorimetry" : NULL, G_TYPE_STRING,
-      colorimetry, NULL);
+  return gst_caps_new_simple ("video/x-raw", "format", G_TYPE_STRING, format,
+      colorimetry ? "colorimetry" : NULL, G_TYPE_STRING, colorimetry, NULL);
 }
 
 /* The first frame out of the effects gives the size, less an odd row or column, which 4:2:0 cannot
  * hold. Later frames of another size are scaled to it. */
 static GstPadProbeReturn
-settle_size (GstPad *pad, GstPadProbeInfo *probe, gpointer profile)
+settle_size (GstPad *pad, GstPadProbeInfo *probe, gpointer filter)
 {
   GstObject *crop = GST_OBJECT_PARENT (pad);
   GstCaps *caps;
@@ -99,13 +102,27 @@ settle_size (GstPad *pad, GstPadProbeInfo *probe, gpointer profile)
             MIN_SIDE),
         (NULL));
 
-  GstCaps *settled = gst_caps_make_writable (gst_encoding_profile_get_restriction (profile));
+  g_autoptr (GstCaps) size = gst_caps_new_simple ("video/x-raw", "width", G_TYPE_INT,
+      GST_ROUND_DOWN_2 (info.width), "height", G_TYPE_INT, GST_ROUND_DOWN_2 (info.height),
+      "pixel-aspect-ratio", GST_TYPE_FRACTION, info.par_n, info.par_d, NULL);
   g_object_set (crop, "right", info.width % 2, "bottom", info.height % 2, NULL);
-  gst_caps_set_simple (settled, "width", G_TYPE_INT, GST_ROUND_DOWN_2 (info.width), "height",
-      G_TYPE_INT, GST_ROUND_DOWN_2 (info.height), "pixel-aspect-ratio", GST_TYPE_FRACTION,
-      info.par_n, info.par_d, NULL);
-  gst_encoding_profile_set_restriction (profile, settled);
+  g_object_set (filter, "caps", size, NULL);
   return GST_PAD_PROBE_REMOVE;
+}
+
+static gboolean
+append_sizing (GstBin *pipeline, GstPad **video, GstCaps *raw, GError **error)
+{
+  GstElement *crop = pipeline_append_caps (pipeline, video, raw, error)
+      ? pipeline_append (pipeline, video, "videocrop", error)
+      : NULL;
+
+  if (!crop || !pipeline_append (pipeline, video, "videoscale", error) ||
+      !pipeline_append (pipeline, video, "capsfilter", error))
+    return FALSE;
+  gst_pad_add_probe (crop->sinkpads->data, GST_PAD_PROBE_TYPE_EVENT_DOWNSTREAM, settle_size,
+      GST_PAD_PARENT (*video), NULL);
+  return TRUE;
 }
 
 /* Adds the profile under a name by which link_track() finds it for the pad. */
@@ -120,20 +137,13 @@ add_track (GstEncodingContainerProfile *container, gpointer profile, GstPad *pad
 }
 
 static gboolean
-add_video_track (GstEncodingContainerProfile *container, GstBin *pipeline, GstPad **video,
-    GstCaps *raw, const Coder *coder, GError **error)
+add_video_track (GstEncodingContainerProfile *container, GstPad *video, GstCaps *raw,
+    const Coder *coder, GError **error)
 {
-  GstElement *crop = pipeline_append_caps (pipeline, video, raw, error)
-      ? pipeline_append (pipeline, video, "videocrop", error)
-      : NULL;
-  if (!crop)
-    return FALSE;
-
   GstEncodingVideoProfile *profile = gst_encoding_video_profile_new (GST_CAPS_ANY, NULL, raw, 0);
+
   gst_encoding_video_profile_set_variableframerate (profile, TRUE);
-  gst_pad_add_probe (crop->sinkpads->data, GST_PAD_PROBE_TYPE_EVENT_DOWNSTREAM, settle_size,
-      g_object_ref (profile), g_object_unref);
-  return use_coder (add_track (container, profile, *video), coder, error);
+  return use_coder (add_track (container, profile, video), coder, error);
 }
 
 static gboolean
@@ -192,6 +202,8 @@ on_element_added (GstBin *encodebin, GstElement *element, gpointer data)
 {
   if (g_object_class_find_property (G_OBJECT_GET_CLASS (element), "max-size-time"))
     g_object_set (element, "max-size-time", G_GUINT64_CONSTANT (0), NULL);
+  if (g_str_equal (G_OBJECT_TYPE_NAME (element), "avenc_aac"))
+    mend_aac_delay (element->srcpads->data);
 }
 
 static gboolean
@@ -208,22 +220,33 @@ link_track (GstElement *encodebin, GstPad *pad, GError **error)
 }
 
 GstElement *
-encoder_add (
-    GstBin *pipeline, GstPad *video, const Input *input, const Format *format, GError **error)
+encoder_add (GstBin *pipeline, GstPad *video, const Input *input, const Format *format,
+    gboolean keeps_alpha, GError **error)
 {
   g_autoptr (GstEncodingContainerProfile) container =
       gst_encoding_container_profile_new (NULL, NULL, GST_CAPS_ANY, NULL);
-  g_autoptr (GstCaps) raw = choose_420 (&input->info);
-  const Coder *coder = is_deep (&input->info) ? format->deep_video : format->video;
-  if (!use_coder (GST_ENCODING_PROFILE (container), format->muxer, error) ||
-      !add_video_track (container, pipeline, &video, raw, coder, error))
+  const gboolean splits = keeps_alpha && format->alpha_video == format->video;
+  const Coder *coder = keeps_alpha ? format->alpha_video
+      : is_deep (&input->info)     ? format->deep_video
+                                   : format->video;
+  const gchar *encoded = splits ? "I420"
+      : keeps_alpha             ? "A444_10LE"
+      : is_deep (&input->info)  ? "I420_10LE"
+                                : "I420";
+  g_autoptr (GstCaps) raw = choose_raw (&input->info, encoded),
+                      drawn = choose_raw (&input->info, splits ? "A420" : encoded);
+  GstElement *alpha = NULL;
+
+  if (!append_sizing (pipeline, &video, drawn, error) ||
+      (splits && !(alpha = alpha_split (pipeline, &video, coder, error))) ||
+      !use_coder (GST_ENCODING_PROFILE (container), format->muxer, error) ||
+      !add_video_track (container, video, raw, coder, error))
     return NULL;
   for (const GList *track = input->audio; track; track = track->next) {
     if (!add_audio_track (container, track->data, input->copyable_audio, format->audio, error))
       return NULL;
   }
 
-  mend_timestampers ();
   GstPad *tail = NULL;
   GstElement *encodebin = pipeline_append (pipeline, &tail, "encodebin", error);
   if (!encodebin)
@@ -238,8 +261,26 @@ encoder_add (
       return NULL;
   }
 
+  g_autoptr (GstElement) muxer = gst_bin_get_by_name (pipeline, "muxer");
+  if (alpha)
+    alpha_join (alpha, muxer->sinkpads->data);
+
   GstElement *sink = pipeline_append (pipeline, &tail, "filesink", error);
   if (sink)
     g_object_set (sink, "async", FALSE, NULL);
   return sink;
+}
+
+gboolean
+encoder_finish (
+    const Output *output, const Format *format, const Amendments *amendments, GError **error)
+{
+  const off_t size = lseek (output->draft_fd, 0, SEEK_END);
+  guint8 *file = mmap (NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, output->draft_fd, 0);
+
+  if (file == MAP_FAILED)
+    return fail (error, "cannot write '%s': %s", output->path, g_strerror (errno));
+  format->mend (file, size, amendments);
+  munmap (file, size);
+  return TRUE;
 }

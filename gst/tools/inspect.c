@@ -73,6 +73,8 @@ effects_inspect (GstElement *bin, Needs *needs, GError **error)
 
     n_effects += !GST_IS_CHILD_PROXY (effect);
     needs->scales |= g_str_equal (G_OBJECT_TYPE_NAME (effect), "GstGlfxFit");
+    needs->remembers |= g_str_equal (G_OBJECT_TYPE_NAME (effect), "GstGlfxFrameblend") ||
+        g_str_equal (G_OBJECT_TYPE_NAME (effect), "GstGlfxShader");
     needs->person |= names_person (effect);
     g_object_get (effect, "roi", &roi, NULL);
     if (roi && !note_roi (effect, roi, needs, error))

@@ -5,6 +5,8 @@
 
 typedef struct {
   gboolean faces, person, scales;
+  /* Some effect depends on earlier frames. */
+  gboolean remembers;
   /* Of the effects that want faces: the widest roi-margin, the first start and the last end. */
   gdouble margin, start, end;
 } Needs;

@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "decoder.h"
+#include "pictures.h"
 #include "pipeline.h"
 #include "still.h"
 #include "truncation.h"
@@ -23,9 +24,12 @@ check_file (const gchar *path, GError **error)
   gsize size = g_mapped_file_get_length (file);
   if (size == 0)
     return fail (error, "the file is empty");
-  if (is_truncated ((const guint8 *) g_mapped_file_get_contents (file), size))
-    return fail (error, "the file is truncated");
-  return TRUE;
+
+  const guint8 *data = (const guint8 *) g_mapped_file_get_contents (file);
+  const gchar *obstacle = is_truncated (data, size)
+      ? "the file is truncated"
+      : picture_find_obstacle (data, size, picture_is_one (path));
+  return !obstacle || fail (error, "%s", obstacle);
 }
 
 gboolean
@@ -33,7 +37,8 @@ input_open (Input *input, GstBin *pipeline, GError **error)
 {
   input->duration = GST_CLOCK_TIME_NONE;
   if (check_file (input->path, error)) {
-    if (!picture_is_one (input->path))
+    input->is_picture = picture_is_one (input->path);
+    if (!input->is_picture)
       return decoder_open (input, pipeline, error);
     if (picture_open (input, pipeline, error))
       return TRUE;

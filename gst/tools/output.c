@@ -44,7 +44,7 @@ output_new (const gchar *path, const GPtrArray *inputs, gboolean overwrite, GErr
   g_autofree gchar *target = resolved ? resolved : g_strdup (path);
   g_autofree gchar *folder = g_path_get_dirname (target);
   g_autofree gchar *draft = g_build_filename (folder, ".glfx-render-XXXXXX", NULL);
-  gint fd = g_mkstemp_full (draft, O_WRONLY | O_CLOEXEC, exists ? old.st_mode & 0777 : 0666);
+  gint fd = g_mkstemp_full (draft, O_RDWR | O_CLOEXEC, exists ? old.st_mode & 0777 : 0666);
   if (fd < 0) {
     fail_to_write (path, error);
     return NULL;

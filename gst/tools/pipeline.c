@@ -1,6 +1,7 @@
 #include "pipeline.h"
 
 #include <gio/gio.h>
+#include <gst/video/gstvideosink.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -31,6 +32,8 @@ package_of (const gchar *factory)
     { "x264enc", "gstreamer1.0-plugins-ugly" },
     { "x265enc", "gstreamer1.0-plugins-bad" },
     { "avenc_aac", "gstreamer1.0-libav" },
+    { "avenc_prores_ks", "gstreamer1.0-libav" },
+    { "glimagesink", "gstreamer1.0-gl" },
   };
 
   for (gsize i = 0; i < G_N_ELEMENTS (packages); i++) {
@@ -52,16 +55,21 @@ pipeline_require (const gchar *factory, GError **error)
 GstElement *
 pipeline_append (GstBin *pipeline, GstPad **tail, const gchar *factory, GError **error)
 {
-  if (!pipeline_require (factory, error))
-    return NULL;
+  return pipeline_require (factory, error)
+      ? pipeline_add (pipeline, tail, gst_element_factory_make (factory, NULL), error)
+      : NULL;
+}
 
-  GstElement *element = gst_element_factory_make (factory, NULL);
+GstElement *
+pipeline_add (GstBin *pipeline, GstPad **tail, GstElement *element, GError **error)
+{
   gst_bin_add (pipeline, element);
 
   g_autoptr (GstPad) sink = gst_element_get_static_pad (element, "sink");
   g_autoptr (GstPad) source = gst_element_get_static_pad (element, "src");
   if (*tail && GST_PAD_LINK_FAILED (gst_pad_link (*tail, sink))) {
-    fail (error, "the element '%s' does not take this kind of video", factory);
+    fail (error, "the element '%s' does not take this kind of video",
+        GST_OBJECT_NAME (gst_element_get_factory (element)));
     return NULL;
   }
   *tail = source;
@@ -107,6 +115,12 @@ fail_with_message (GstMessage *message, GError **error)
   gboolean vague = g_error_matches (cause, GST_RESOURCE_ERROR, GST_RESOURCE_ERROR_WRITE) ||
       g_error_matches (cause, GST_STREAM_ERROR, GST_STREAM_ERROR_MUX) ||
       g_error_matches (cause, GST_STREAM_ERROR, GST_STREAM_ERROR_FAILED);
+  if (g_error_matches (cause, GST_RESOURCE_ERROR, GST_RESOURCE_ERROR_NOT_FOUND) &&
+      GST_IS_VIDEO_SINK (message->src)) {
+    g_set_error_literal (error, G_IO_ERROR, G_IO_ERROR_CLOSED, "the window was closed");
+    return FALSE;
+  }
+
   const gchar *reason = vague && debug ? strrchr (debug, '\n') : NULL;
   return fail (
       error, "%s%s", blame_for (GST_MESSAGE_SRC (message)), reason ? reason + 1 : cause->message);
@@ -135,7 +149,10 @@ heed_warning (GstMessage *message, GError **error)
     return FALSE;
   if (g_error_matches (warning, GST_LIBRARY_ERROR, GST_LIBRARY_ERROR_SETTINGS))
     return fail (error, "%s", warning->message);
-  fprintf (stderr, "glfx-render: %s\n", warning->message);
+  fprintf (stderr, "glfx-render: %s%s\n", warning->message,
+      g_error_matches (warning, GST_STREAM_ERROR, GST_STREAM_ERROR_FORMAT)
+          ? "; a .png keeps it, and with --alpha a .webm or .mov"
+          : "");
   return FALSE;
 }
 

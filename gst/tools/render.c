@@ -1,5 +1,7 @@
 #include "render.h"
 
+#include <gio/gio.h>
+#include <glib/gstdio.h>
 #include <stdio.h>
 
 #include "census.h"
@@ -10,6 +12,7 @@
 #include "interrupt.h"
 #include "open.h"
 #include "pipeline.h"
+#include "preview.h"
 #include "progress.h"
 #include "still.h"
 #include "timing.h"
@@ -17,14 +20,18 @@
 /* Of a video that is made from a picture. */
 #define STILL_CAPS "video/x-raw,framerate=30/1"
 #define STILL_DURATION (5 * GST_SECOND)
+/* Before --start, for whatever remembers earlier frames. */
+#define LEAD_IN (2 * GST_SECOND)
 
 typedef struct {
   const Job *job;
+  Session *session;
+  /* Both are NULL for a preview. */
   const Format *format;
   const Output *output;
   GstBin *pipeline;
   Input *inputs;
-  GstElement *sink;
+  GstElement *effects, *sink;
   Cutter cutter;
   Needs needs;
   Census census;
@@ -34,6 +41,7 @@ static gboolean
 add_layer (Render *self, GstElement *effects, const gchar *name, Input *layer, GError **error)
 {
   layer->main = self->inputs;
+  layer->needed_from = self->inputs->needed_from;
   if (!input_open (layer, self->pipeline, error))
     return FALSE;
 
@@ -70,80 +78,91 @@ add_analysers (Render *self, GstPad **video, GError **error)
     return fail (error, "--save-boxes needs an effect with roi=face");
   if (!self->needs.faces && !wants_person)
     return TRUE;
-  if ((self->needs.faces && !pipeline_append (self->pipeline, video, "glfxfaces", error)) ||
-      (wants_person && !pipeline_append (self->pipeline, video, "glfxperson", error)))
+  if ((self->needs.faces &&
+          !session_append_analyser (self->session, self->pipeline, video, "glfxfaces", error)) ||
+      (wants_person &&
+          !session_append_analyser (self->session, self->pipeline, video, "glfxperson", error)))
     return FALSE;
   return pipeline_append (self->pipeline, video, "queue", error) != NULL;
+}
+
+static gboolean
+makes_picture (const Render *self)
+{
+  return self->format && !self->format->muxer;
+}
+
+static gboolean
+open_input (Render *self, GError **error)
+{
+  const Job *job = self->job;
+  const Needs *needs = &self->needs;
+  Input *input = self->inputs;
+
+  self->cutter.picks_one = makes_picture (self);
+  self->cutter.end = job->end;
+  self->cutter.position = self->cutter.start = input->start = job->start;
+  self->cutter.lead_in = input->needed_from = job->start -
+      (needs->remembers || needs->faces || needs->person ? MIN (job->start, LEAD_IN) : 0);
+  input->still_time = makes_picture (self) ? job->start : 0;
+  if (!self->format && preview_is_camera (input->path))
+    return preview_open_camera (input, self->pipeline, error);
+
+  if (!makes_picture (self) && !job->no_audio) {
+    input->copyable_audio =
+        self->format ? encoder_copyable_audio (self->format, error) : gst_caps_new_empty ();
+    if (!input->copyable_audio)
+      return FALSE;
+  }
+  return input_open (input, self->pipeline, error);
+}
+
+static gboolean
+add_freeze (Render *self, GstPad **video, GError **error)
+{
+  g_autoptr (GstCaps) rate = gst_caps_from_string (STILL_CAPS);
+
+  if (makes_picture (self) || !self->inputs->is_picture)
+    return TRUE;
+  if (self->format && !GST_CLOCK_TIME_IS_VALID (self->cutter.end))
+    self->cutter.end = self->cutter.start + STILL_DURATION;
+  return pipeline_append (self->pipeline, video, "imagefreeze", error) &&
+      pipeline_append_caps (self->pipeline, video, rate, error);
 }
 
 /* Opens the main input, and returns the pad of the frames to render. */
 static GstPad *
 add_source (Render *self, GError **error)
 {
-  Input *input = self->inputs;
+  GstPad *video = open_input (self, error) ? self->inputs->video : NULL;
 
-  if (self->format->muxer && !self->job->no_audio) {
-    input->copyable_audio = encoder_copyable_audio (self->format, error);
-    if (!input->copyable_audio)
-      return NULL;
-  }
-  if (!input_open (input, self->pipeline, error))
+  if (!video || !add_deinterlacer (self, &video, error) || !add_analysers (self, &video, error) ||
+      !add_freeze (self, &video, error))
     return NULL;
 
-  GstPad *video = input->video;
-  if (!add_deinterlacer (self, &video, error) || !add_analysers (self, &video, error))
-    return NULL;
-  self->cutter.end = self->format->muxer ? self->job->duration : 0;
-  if (self->format->muxer && !input->decoder) {
-    g_autoptr (GstCaps) rate = gst_caps_from_string (STILL_CAPS);
-    if (!pipeline_append (self->pipeline, &video, "imagefreeze", error) ||
-        !pipeline_append_caps (self->pipeline, &video, rate, error))
-      return NULL;
-    if (!GST_CLOCK_TIME_IS_VALID (self->cutter.end))
-      self->cutter.end = STILL_DURATION;
-  }
-  cutter_attach (&self->cutter, video, input->audio);
-
-  /* It takes the frames through a pad of its own, where they can be held. */
+  /* It joins the parts of an edited file, between which an encoder's decoding times would jump. */
   GstElement *gate = pipeline_append (self->pipeline, &video, "identity", error);
-  if (gate)
+  if (!gate)
+    return NULL;
+  g_object_set (gate, "single-segment", TRUE, NULL);
+  if (self->inputs->decoder)
     timing_measure_durations (gate->sinkpads->data);
-  return gate ? video : NULL;
+  return video;
 }
 
 static gboolean
-build (Render *self, GError **error)
+add_sink (Render *self, GstPad *video, GError **error)
 {
-  const Job *job = self->job;
-  GstPad *video = NULL;
-  GstElement *effects = pipeline_append (self->pipeline, &video, "glfxbin", error);
-  if (!effects)
-    return FALSE;
+  if (!self->format)
+    return preview_add_sinks (self->pipeline, video, self->inputs, error);
 
-  g_object_set (effects, "effects", job->effects, NULL);
-
-  g_autoptr (GstPad) sink = gst_element_get_static_pad (effects, "sink");
-  GstPad *source = effects_inspect (effects, &self->needs, error) ? add_source (self, error) : NULL;
-  if (!source)
-    return FALSE;
-  if (GST_PAD_LINK_FAILED (gst_pad_link (source, sink)))
-    return fail (error, "the effects do not take this kind of video");
-  if (self->needs.faces)
-    census_attach (&self->census, sink, &self->needs, job->box_file != NULL);
-  for (guint i = 0; i < job->layer_names->len; i++) {
-    if (!add_layer (self, effects, job->layer_names->pdata[i], &self->inputs[i + 1], error))
-      return FALSE;
-  }
-
-  if (!self->format->muxer) {
-    self->sink = picture_add_sink (self->pipeline, video, self->format, error);
+  self->sink = makes_picture (self) ? picture_add_sink (self->pipeline, video, self->format, error)
+                                    : encoder_add (self->pipeline, video, self->inputs,
+                                          self->format, self->job->keeps_alpha, error);
+  if (!self->sink || makes_picture (self))
     return self->sink != NULL;
-  }
-  self->sink = encoder_add (self->pipeline, video, self->inputs, self->format, error);
-  if (!self->sink)
-    return FALSE;
   g_object_set (self->sink, "location", self->output->draft, NULL);
-  pipeline_blame (self->sink, "write", job->output);
+  pipeline_blame (self->sink, "write", self->job->output);
 
   g_autoptr (GstElement) muxer = gst_bin_get_by_name (self->pipeline, "muxer");
   cutter_attach_muxer (&self->cutter, muxer);
@@ -151,16 +170,62 @@ build (Render *self, GError **error)
 }
 
 static gboolean
-run (Render *self, GError **error)
+build (Render *self, GError **error)
+{
+  const Job *job = self->job;
+  GstPad *video = NULL;
+  GstElement *effects = self->effects = pipeline_append (self->pipeline, &video, "glfxbin", error);
+  if (!effects)
+    return FALSE;
+
+  g_object_set (effects, "effects", job->effects, "warn-of-alpha", self->format != NULL, NULL);
+
+  g_autoptr (GstPad) sink = gst_element_get_static_pad (effects, "sink");
+  GstPad *source = effects_inspect (effects, &self->needs, error) ? add_source (self, error) : NULL;
+  if (!source)
+    return FALSE;
+  if (GST_PAD_LINK_FAILED (gst_pad_link (source, sink)))
+    return fail (error, "the effects do not take this kind of video");
+  cutter_attach (&self->cutter, source, video, self->inputs->audio);
+  if (self->needs.faces)
+    census_attach (&self->census, sink, &self->needs, job->box_file != NULL);
+  for (guint i = 0; i < job->layer_names->len; i++) {
+    if (!add_layer (self, effects, job->layer_names->pdata[i], &self->inputs[i + 1], error))
+      return FALSE;
+  }
+  return add_sink (self, video, error);
+}
+
+static gboolean
+check_start (const Render *self, GError **error)
+{
+  return self->cutter.frames > 0 || self->job->start == 0 ||
+      fail (error, "'%s' ends before --start", self->inputs->path);
+}
+
+/* Until Ctrl-C, or until the window is closed. */
+static gboolean
+loop (Render *self, GError **error)
+{
+  while (interrupt_count () == 0 && !*error) {
+    if (pipeline_poll (self->pipeline, GST_MESSAGE_EOS, error) && check_start (self, error) &&
+        !gst_element_seek_simple (
+            GST_ELEMENT (self->pipeline), GST_FORMAT_TIME, GST_SEEK_FLAG_FLUSH, 0))
+      break;
+  }
+  if (g_error_matches (*error, G_IO_ERROR, G_IO_ERROR_CLOSED))
+    g_clear_error (error);
+  return !*error;
+}
+
+static gboolean
+run_to_end (Render *self, GError **error)
 {
   Cutter *cutter = &self->cutter;
-  GstClockTime total = MIN (self->inputs->duration, cutter->end);
+  const GstClockTime last = MIN (self->inputs->duration, cutter->end);
+  const GstClockTime total =
+      GST_CLOCK_TIME_IS_VALID (last) ? last - MIN (cutter->start, last) : last;
   Progress progress = { .start = g_get_monotonic_time () };
-
-  if (!pipeline_set_state (self->pipeline, GST_ELEMENT (self->pipeline), GST_STATE_PLAYING, error))
-    return FALSE;
-  for (guint i = 0; i < self->job->inputs->len; i++)
-    decoder_start (&self->inputs[i]);
 
   while (!pipeline_poll (self->pipeline, GST_MESSAGE_EOS, error) && !*error) {
     if (interrupt_count () > 1) {
@@ -169,28 +234,63 @@ run (Render *self, GError **error)
     }
     if (interrupt_count () > 0)
       cutter->end = MIN (cutter->end, cutter->position);
-    progress_show (&progress, cutter->frames, cutter->position, total);
+    progress_show (&progress, cutter->frames, cutter->position - cutter->start, total);
   }
   progress_clear (&progress);
-  if (*error)
-    return FALSE;
 
-  return self->format->muxer ||
-      picture_save (self->sink, self->output, self->format, self->inputs->icc_profile, error);
+  /* An encoder that has had no frame has a complaint of its own. */
+  if (*error && cutter->frames == 0 && cutter->has_ended && cutter->start > 0)
+    g_clear_error (error);
+  return !*error && check_start (self, error) &&
+      (!makes_picture (self) ||
+          picture_save (self->sink, self->output, self->format, self->inputs->icc_profile, error));
 }
 
-gboolean
-render (const Job *job, GError **error)
+/* Builds the pipeline, runs it and stops it. */
+static gboolean
+play (Render *self, GError **error)
 {
-  const Format *format = format_for_path (job->output, error);
-  g_autoptr (Output) output =
-      format ? output_new (job->output, job->inputs, job->overwrite, error) : NULL;
-  if (!output)
-    return FALSE;
+  g_autoptr (GstElement) pipeline = gst_object_ref_sink (gst_pipeline_new (NULL));
+  const GPtrArray *paths = self->job->inputs;
 
-  g_autoptr (Output) boxes =
-      job->box_file ? output_new (job->box_file, job->inputs, job->overwrite, error) : NULL;
-  if (job->box_file && !boxes)
+  self->pipeline = GST_BIN (pipeline);
+  for (guint i = 0; i < paths->len; i++)
+    self->inputs[i].path = paths->pdata[i];
+  session_lend_gl (self->session, pipeline);
+  /* A pipeline in the NULL state throws its messages away. */
+  gst_element_set_state (pipeline, GST_STATE_READY);
+
+  gboolean done = build (self, error) &&
+      pipeline_set_state (self->pipeline, pipeline, GST_STATE_PLAYING, error);
+  for (guint i = 0; done && i < paths->len; i++)
+    decoder_start (&self->inputs[i]);
+  done = done && (self->format ? run_to_end (self, error) : loop (self, error));
+
+  /* Should stopping hang, a third Ctrl-C kills, and must leave no draft. */
+  if (!done && self->output)
+    g_unlink (self->output->draft);
+  session_stop (self->session, pipeline, self->effects);
+  for (guint i = 0; i < paths->len; i++)
+    input_clear (&self->inputs[i]);
+  return done;
+}
+
+static gboolean
+render_to_files (Render *self, GError **error)
+{
+  const Job *job = self->job;
+  const Format *format = self->format = format_for_path (job->output, error);
+  if (!format)
+    return FALSE;
+  if (job->keeps_alpha && !format_holds_alpha (format))
+    return fail (
+        error, "--alpha needs a .webm or a .mov, as a %s cannot hold it", format->extension);
+
+  g_autoptr (Output) output = output_new (job->output, job->inputs, job->overwrite, error);
+  g_autoptr (Output) boxes = output && job->box_file
+      ? output_new (job->box_file, job->inputs, job->overwrite, error)
+      : NULL;
+  if (!output || (job->box_file && !boxes))
     return FALSE;
 
   g_autofree gchar *place = g_canonicalize_filename (output->target, NULL);
@@ -198,31 +298,33 @@ render (const Job *job, GError **error)
   if (g_strcmp0 (place, other) == 0)
     return fail (error, "--save-boxes needs another file than OUT");
 
-  g_autofree Input *inputs = g_new0 (Input, job->inputs->len);
-  g_autoptr (GstElement) pipeline = gst_object_ref_sink (gst_pipeline_new (NULL));
-  Render self = { job, format, output, GST_BIN (pipeline), inputs };
-  for (guint i = 0; i < job->inputs->len; i++)
-    inputs[i].path = job->inputs->pdata[i];
-
-  /* A pipeline in the NULL state throws its messages away. */
-  gst_element_set_state (pipeline, GST_STATE_READY);
-  gboolean done = build (&self, error) && run (&self, error);
-  if (!done)
-    g_clear_pointer (&output, output_free);
-  gst_element_set_state (pipeline, GST_STATE_NULL);
-  for (guint i = 0; i < job->inputs->len; i++)
-    input_clear (&inputs[i]);
-
-  done = done && (!boxes || output_write (boxes, self.census.box_file, error)) &&
-      output_commit (output, error) && (!boxes || output_commit (boxes, error));
-  if (done && self.needs.faces)
-    census_print (&self.census);
-  census_clear (&self.census);
-  if (!done)
+  self->output = output;
+  if (!play (self, error))
     return FALSE;
-  if (interrupt_count () > 0 && format->muxer) {
+
+  const Amendments amendments = { self->inputs->default_audio, self->inputs->display,
+    job->keeps_alpha };
+  if ((format->muxer && !encoder_finish (output, format, &amendments, error)) ||
+      (boxes && !output_write (boxes, self->census.box_file, error)) ||
+      !output_commit (output, error) || (boxes && !output_commit (boxes, error)))
+    return FALSE;
+
+  if (self->needs.faces)
+    census_print (&self->census, job->label);
+  if (interrupt_count () > 0 && format->muxer)
     fprintf (stderr, "glfx-render: interrupted; '%s' holds the first %u frames\n", job->output,
-        self.cutter.frames);
-  }
+        self->cutter.frames);
   return TRUE;
+}
+
+gboolean
+render (const Job *job, Session *session, GError **error)
+{
+  g_autofree Input *inputs = g_new0 (Input, job->inputs->len);
+  Render self = { job, session, .inputs = inputs };
+  const gboolean done = job->output ? render_to_files (&self, error) : play (&self, error);
+
+  census_clear (&self.census);
+  session->n_frames += self.cutter.frames;
+  return done;
 }

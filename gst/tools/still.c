@@ -5,6 +5,7 @@
 #include <zlib.h>
 
 #include "coverage/exif.h"
+#include "pictures.h"
 #include "pipeline.h"
 
 #define MAX_MEGAPIXELS 64
@@ -19,7 +20,7 @@ static gboolean
 is_animated (const gchar *path, GdkPixbufFormat *format)
 {
   g_autofree gchar *name = gdk_pixbuf_format_get_name (format);
-  if (!g_str_equal (name, "gif") && !g_str_equal (name, "webp"))
+  if (!g_str_equal (name, "gif"))
     return FALSE;
 
   G_GNUC_BEGIN_IGNORE_DEPRECATIONS
@@ -50,7 +51,7 @@ picture_open (Input *input, GstBin *pipeline, GError **error)
   if ((gint64) width * height > (gint64) MAX_MEGAPIXELS << 20)
     return fail (error, "%dx%d is over the limit of %d megapixels", width, height, MAX_MEGAPIXELS);
   if (format && is_animated (input->path, format))
-    return fail (error, "animated pictures are not supported: convert it to a video");
+    return fail (error, ANIMATED);
 
   g_autoptr (GdkPixbuf) stored = gdk_pixbuf_new_from_file (input->path, error);
   GstElement *source = stored ? pipeline_append (pipeline, &input->video, "appsrc", error) : NULL;
@@ -68,7 +69,7 @@ picture_open (Input *input, GstBin *pipeline, GError **error)
   g_autoptr (GBytes) bytes = gdk_pixbuf_read_pixel_bytes (pixels);
   g_autoptr (GstBuffer) frame = gst_buffer_new_wrapped_bytes (bytes);
   GstFlowReturn flow;
-  GST_BUFFER_PTS (frame) = 0;
+  GST_BUFFER_PTS (frame) = input->still_time;
   g_object_set (source, "caps", caps, "format", GST_FORMAT_TIME, NULL);
   g_signal_emit_by_name (source, "push-buffer", frame, &flow);
   g_signal_emit_by_name (source, "end-of-stream", &flow);

@@ -1,20 +1,17 @@
 #include "timing.h"
 
-/* A longer frame, as of a screen that stands still, is not left out. */
-#define LONGEST_CUT_FRAME (GST_SECOND / 5)
-
 GstClockTimeDiff
-timing_get_start (GstPad *pad, const GstBuffer *buffer, gboolean is_edited)
+timing_get_running_time (GstPad *pad, GstClockTime timestamp, gboolean is_edited)
 {
   g_autoptr (GstEvent) event = gst_pad_get_sticky_event (pad, GST_EVENT_SEGMENT, 0);
   const GstSegment *segment;
   guint64 magnitude;
 
   gst_event_parse_segment (event, &segment);
-  if (segment->format != GST_FORMAT_TIME || !GST_BUFFER_PTS_IS_VALID (buffer))
+  if (segment->format != GST_FORMAT_TIME || !GST_CLOCK_TIME_IS_VALID (timestamp))
     return 0;
 
-  const GstClockTime pts = is_edited ? MAX (buffer->pts, segment->start) : buffer->pts;
+  const GstClockTime pts = is_edited ? MAX (timestamp, segment->start) : timestamp;
   const gint sign = gst_segment_to_running_time_full (segment, GST_FORMAT_TIME, pts, &magnitude);
   return sign * (GstClockTimeDiff) magnitude;
 }
@@ -100,6 +97,8 @@ swap_with_held (GstPad *pad, GstPadProbeInfo *info, gpointer data)
   if (GST_IS_EVENT (info->data)) {
     const GstEventType type = GST_EVENT_TYPE (info->data);
 
+    if (type == GST_EVENT_FLUSH_STOP)
+      gst_clear_buffer (&held->frame);
     if (held->frame &&
         (type == GST_EVENT_EOS || type == GST_EVENT_CAPS || type == GST_EVENT_SEGMENT)) {
       held->is_draining = TRUE;
@@ -119,6 +118,8 @@ swap_with_held (GstPad *pad, GstPadProbeInfo *info, gpointer data)
 void
 timing_measure_durations (GstPad *pad)
 {
-  gst_pad_add_probe (pad, GST_PAD_PROBE_TYPE_BUFFER | GST_PAD_PROBE_TYPE_EVENT_DOWNSTREAM,
+  gst_pad_add_probe (pad,
+      GST_PAD_PROBE_TYPE_BUFFER | GST_PAD_PROBE_TYPE_EVENT_DOWNSTREAM |
+          GST_PAD_PROBE_TYPE_EVENT_FLUSH,
       swap_with_held, g_new0 (Held, 1), held_free);
 }

@@ -5,9 +5,13 @@
 
 #include <gst/gst.h>
 
-/* The running time of a buffer on a pad of decodebin, as its demuxer counts. With @is_edited, what
- * comes before the segment has been trimmed away, and the result is no earlier than that. */
-GstClockTimeDiff timing_get_start (GstPad *pad, const GstBuffer *buffer, gboolean is_edited);
+/* A longer frame, as of a screen that stands still, is not left out of a cut that falls inside it.
+ */
+#define LONGEST_CUT_FRAME (GST_SECOND / 5)
+
+/* The running time of a @timestamp on a pad of decodebin, as its demuxer counts. With @is_edited,
+ * what comes before the segment has been trimmed away, and the result is no earlier than that. */
+GstClockTimeDiff timing_get_running_time (GstPad *pad, GstClockTime timestamp, gboolean is_edited);
 
 /* From now on, running time and stream time after @pad are both 0 at that running time. */
 void timing_set_origin (GstPad *pad, GstClockTimeDiff origin);

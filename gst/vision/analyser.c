@@ -19,7 +19,9 @@ typedef struct {
   /* Under the object lock. */
   gchar *path;
 
+  /* It stays from one stream to the next, until the NULL state. */
   GBytes *model;
+  gchar *model_path;
   /* Says which model it is, and what to do about a fault in it. */
   gchar *advice;
   GstVideoInfo info;
@@ -63,6 +65,35 @@ post_fault (GlfxAnalyser *self, const gchar *fault)
       ("Cannot use the model %s (%s)", get_private (self)->advice, fault), (NULL));
 }
 
+/* Returns the oldest frame that waits, with its findings. */
+static GstBuffer *
+release (GlfxAnalyser *self)
+{
+  GlfxAnalyserPrivate *priv = get_private (self);
+  g_autofree Waiting *oldest = g_queue_pop_head (&priv->waiting);
+  GstBuffer *buffer = gst_buffer_make_writable (oldest->buffer);
+
+  GLFX_ANALYSER_GET_CLASS (self)->annotate (self, buffer, &priv->info, oldest->time);
+  return buffer;
+}
+
+static void
+discard (GlfxAnalyser *self, gboolean resized)
+{
+  while (get_private (self)->waiting.length > 0)
+    gst_buffer_unref (release (self));
+  GLFX_ANALYSER_GET_CLASS (self)->reset (self, resized);
+  get_private (self)->time = -USUAL_FRAME_SECONDS;
+}
+
+static void
+unload (GlfxAnalyser *self)
+{
+  discard (self, TRUE);
+  g_clear_pointer (&get_private (self)->model, g_bytes_unref);
+  g_clear_pointer (&get_private (self)->model_path, g_free);
+}
+
 static gboolean
 start (GstBaseTransform *transform)
 {
@@ -78,6 +109,10 @@ start (GstBaseTransform *transform)
   g_object_get (self, "model", &own, NULL);
 
   g_autofree gchar *path = own ? g_strdup (own) : find_usual_model (klass->file_name);
+  if (g_strcmp0 (path, priv->model_path) == 0)
+    return TRUE;
+  unload (self);
+
   g_autofree gchar *folder = g_path_get_dirname (path), *quoted = g_shell_quote (folder);
   g_free (priv->advice);
   priv->advice = own
@@ -103,37 +138,23 @@ start (GstBaseTransform *transform)
     return FALSE;
   }
   priv->model = g_steal_pointer (&model);
+  priv->model_path = g_steal_pointer (&path);
   return TRUE;
-}
-
-/* Returns the oldest frame that waits, with its findings. */
-static GstBuffer *
-release (GlfxAnalyser *self)
-{
-  GlfxAnalyserPrivate *priv = get_private (self);
-  g_autofree Waiting *oldest = g_queue_pop_head (&priv->waiting);
-  GstBuffer *buffer = gst_buffer_make_writable (oldest->buffer);
-
-  GLFX_ANALYSER_GET_CLASS (self)->annotate (self, buffer, &priv->info, oldest->time);
-  return buffer;
-}
-
-static void
-discard (GlfxAnalyser *self, gboolean resized)
-{
-  while (get_private (self)->waiting.length > 0)
-    gst_buffer_unref (release (self));
-  GLFX_ANALYSER_GET_CLASS (self)->reset (self, resized);
-  get_private (self)->time = -USUAL_FRAME_SECONDS;
 }
 
 static gboolean
 stop (GstBaseTransform *transform)
 {
-  discard (GLFX_ANALYSER (transform), TRUE);
-  g_clear_pointer (&get_private (transform)->model, g_bytes_unref);
-  gst_video_info_init (&get_private (transform)->info);
+  discard (GLFX_ANALYSER (transform), FALSE);
   return TRUE;
+}
+
+static GstStateChangeReturn
+change_state (GstElement *element, GstStateChange transition)
+{
+  if (transition == GST_STATE_CHANGE_READY_TO_NULL)
+    unload (GLFX_ANALYSER (element));
+  return GST_ELEMENT_CLASS (glfx_analyser_parent_class)->change_state (element, transition);
 }
 
 static gboolean
@@ -292,6 +313,7 @@ glfx_analyser_class_init (GlfxAnalyserClass *klass)
   object_class->set_property = set_property;
   object_class->get_property = get_property;
   object_class->finalize = finalize;
+  GST_ELEMENT_CLASS (klass)->change_state = change_state;
   transform_class->start = start;
   transform_class->stop = stop;
   transform_class->set_caps = set_caps;

@@ -22,6 +22,7 @@ struct _GlfxFaces {
   gint size;
 
   GlfxDetector *detector;
+  gint detector_size;
   GlfxTracker tracker;
 };
 
@@ -55,8 +56,10 @@ analyse (
   g_object_get (self, "threshold", &threshold, "size", &size, NULL);
   if (size == 0)
     size = glfx_analyser_is_live (analyser) ? LIVE_SIZE : G_MAXINT;
+  if (size != self->detector_size)
+    g_clear_pointer (&self->detector, glfx_detector_free);
   if (!self->detector)
-    self->detector = glfx_detector_new (model, &frame->info, size, error);
+    self->detector = glfx_detector_new (model, &frame->info, self->detector_size = size, error);
 
   g_autoptr (GArray) faces = self->detector
       ? glfx_detector_run (self->detector, frame, threshold * FAINT_SHARE, error)

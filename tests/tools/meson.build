@@ -13,7 +13,8 @@ tools_env.prepend('PATH', fs.parent(glfx_render.full_path()), fs.parent(hide_box
 
 tools_env.set('GST_REGISTRY', meson.current_build_dir() / 'registry.bin')
 
-foreach name : ['cookbook', 'logs',  'redaction', 'reference', 'render', 'vision']
+foreach name : ['cookbook', 'logs', 'media', 'options', 'preview', 'redaction', 'reference', 'render',
+    'vision']
   test(name, python, args: files(name + '.py'), suite: 'tools', env: tools_env,
     depends: [plugin, glfx_render, vision_plugin, hide_boxes], timeout: 300)
 endforeach

@@ -9,11 +9,8 @@ import subprocess
 import zlib
 from pathlib import Path
 
-from support import RenderCase, ffmpeg, has_element, main, mean_error, pixels, probe
-
-CLIP = "-f lavfi -i testsrc2=size=96x64:rate=10:duration=1"
-SOUND = "-f lavfi -i sine=duration=1:sample_rate=48000"
-H264 = "-c:v libx264 -preset ultrafast -crf 10"
+from support import (CLIP, H264, SOUND, RenderCase, ffmpeg, has_element, hashes, main, mean_error, pixels,
+                     probe, run, times)
 
 # Tinting with yellow removes the blue: a formula that FFmpeg can apply too.
 NO_BLUE = "blur radius=0 tint=0xffffff00"
@@ -23,14 +20,6 @@ FFMPEG_NO_BLUE = "format=rgb24,lutrgb=b=0"
 def setUpModule():
     ffmpeg(f"{CLIP} {SOUND} {H264} -movflags faststart clip.mp4 -frames:v 1 still.png "
            "-frames:v 1 -q:v 1 -pix_fmt yuvj444p still.jpg")
-
-
-def times(stream):
-    return sorted(float(packet["pts_time"]) for packet in stream["packets"])
-
-
-def hashes(stream):
-    return [packet["data_hash"] for packet in stream["packets"]]
 
 
 def turn_first_track(mp4):
@@ -186,7 +175,8 @@ class Pictures(Case):
 
         # What is transparent turns black, not into the colours that were hidden there.
         for output in "alpha.jpg", "alpha.mp4":
-            self.render("alpha.png", output, "blur enabled=false", "--duration=0.1")
+            result = run("--duration=0.1", "alpha.png", output, "blur enabled=false")
+            self.assertRegex(result.stderr, r"\Aglfx-render: transparency was flattened.*\n\Z")
             self.assertLess(max(pixels(output, "crop=32:64:64:0")), 4)
 
     def test_exif_orientation_and_icc_profile(self):

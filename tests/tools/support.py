@@ -9,6 +9,7 @@ import subprocess
 import sys
 import tempfile
 import unittest
+from array import array
 from pathlib import Path
 
 SOURCE_DIR = Path(os.environ["GLFX_SOURCE_DIR"])
@@ -17,6 +18,14 @@ PORTRAIT = Path(os.environ.get("GLFX_TEST_PORTRAIT", "none"))
 YUNET, SELFIE = "face_detection_yunet_2023mar.onnx", "selfie_segmentation.onnx"
 HAS_MODELS = (MODELS / YUNET).exists() and (MODELS / SELFIE).exists()
 MESON_SKIP = 77
+
+CLIP = "-f lavfi -i testsrc2=size=96x64:rate=10:duration=1"
+SOUND = "-f lavfi -i sine=duration=1:sample_rate=48000"
+H264 = "-c:v libx264 -preset ultrafast -crf 10"
+# Three seconds in which frame N is a grey of 3 N, and a tone begins with frame 40.
+COUNTER = ("-f lavfi -i nullsrc=size=96x64:rate=25:duration=3,format=gray,geq=3*N,format=yuv420p "
+           "-f lavfi -i \"aevalsrc='0.5*sin(5000*t)*gte(t,1.6)':duration=3:sample_rate=48000\"")
+TONE_FRAME = 40
 
 
 def ffmpeg(arguments):
@@ -38,6 +47,32 @@ def pixels(path, filters="null", pixel_format="rgb24"):
     """The bytes of a file's first frame, upright, after FFmpeg's filters."""
     source = shlex.quote(f"file:{path}")
     return ffmpeg(f"-i {source} -frames:v 1 -vf {filters} -pix_fmt {pixel_format} -f rawvideo -")
+
+
+def times(stream):
+    return sorted(float(packet["pts_time"]) for packet in stream["packets"])
+
+
+def hashes(stream):
+    return [packet["data_hash"] for packet in stream["packets"]]
+
+
+def counts(path):
+    """The numbers of the frames of COUNTER that a file shows."""
+    greys = ffmpeg(f"-i {path} -fps_mode passthrough -vf scale=2:2 -pix_fmt gray -f rawvideo -")
+    return [round(grey / 3) for grey in greys[::4]]
+
+
+def sound(path):
+    """The samples at 8 kHz, from the file's time 0 on."""
+    return array("f", ffmpeg(f"-copyts -i {path} -af aresample=8000:async=1:first_pts=0:min_comp=0.001:"
+                             "min_hard_comp=0.005 -ac 1 -f f32le -"))
+
+
+def lag_of_sound(path):
+    """How many seconds after its frame COUNTER's tone begins."""
+    onset = next(i for i, sample in enumerate(sound(path)) if abs(sample) > 0.2) / 8000
+    return onset - times(probe(path)["streams"][0])[counts(path).index(TONE_FRAME)]
 
 
 def mean_error(actual, expected):

@@ -17,8 +17,14 @@ static const struct {
 void
 glfx_format_read_caps (GstVideoInfo *info, const GstCaps *caps)
 {
+  const gchar *text = gst_structure_get_string (gst_caps_get_structure (caps, 0), "colorimetry");
+  GstVideoColorimetry given;
   gboolean opaque = FALSE;
 
+  /* GStreamer replaces all of a colorimetry that names no matrix, its range too. */
+  if (text && gst_video_colorimetry_from_string (&given, text) &&
+      given.range == GST_VIDEO_COLOR_RANGE_0_255)
+    info->colorimetry.range = given.range;
   gst_structure_get_boolean (gst_caps_get_structure (caps, 0), "opaque", &opaque);
   if (opaque)
     GST_VIDEO_INFO_FLAG_SET (info, FLAG_OPAQUE);

@@ -1,0 +1,25 @@
+/* What one file leaves for the next: GL, and the analysers with their models. */
+#pragma once
+
+#include <gst/gst.h>
+
+typedef struct {
+  GstContext *display, *gl;
+  /* From a factory's name to its element. */
+  GHashTable *analysers;
+  /* The GL renderer's name, or NULL. */
+  gchar *renderer;
+  guint n_frames;
+} Session;
+
+void session_clear (Session *session);
+
+/* Before the pipeline starts. */
+void session_lend_gl (const Session *session, GstElement *pipeline);
+/* As pipeline_append(). */
+GstElement *session_append_analyser (
+    Session *session, GstBin *pipeline, GstPad **tail, const gchar *factory, GError **error);
+/* Stops the pipeline, and keeps what the next can use. @effects is its glfxbin, or NULL. */
+void session_stop (Session *session, GstElement *pipeline, GstElement *effects);
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Session, session_clear)
