@@ -180,20 +180,30 @@ mend_needs_parser (const GstCaps *caps)
       !gst_structure_has_field (fields, "framed");
 }
 
-static GstPadProbeReturn
-forget_pts (GstPad *pad, GstPadProbeInfo *info, gpointer unused)
-{
-  GstBuffer *buffer = info->data = gst_buffer_make_writable (info->data);
+typedef struct {
+  gboolean is_avi, is_sparse;
+} Coded;
 
-  if (GST_BUFFER_DTS_IS_VALID (buffer))
-    buffer->pts = GST_CLOCK_TIME_NONE;
+static GstPadProbeReturn
+forget_pts (GstPad *pad, GstPadProbeInfo *info, gpointer data)
+{
+  Coded *coded = data;
+  GstBuffer *packet = info->data = gst_buffer_make_writable (info->data);
+
+  coded->is_sparse |= !GST_BUFFER_PTS_IS_VALID (packet);
+  if (GST_BUFFER_DTS_IS_VALID (packet) &&
+      (coded->is_avi ||
+          (coded->is_sparse && GST_BUFFER_DURATION_IS_VALID (packet) &&
+              packet->pts > packet->dts + packet->duration * 3 / 2)))
+    packet->pts = GST_CLOCK_TIME_NONE;
   return GST_PAD_PROBE_OK;
 }
 
 void
-mend_avi_times (GstPad *pad)
+mend_coded_times (GstPad *pad, gboolean is_avi)
 {
-  gst_pad_add_probe (pad, GST_PAD_PROBE_TYPE_BUFFER, forget_pts, NULL, NULL);
+  gst_pad_add_probe (pad, GST_PAD_PROBE_TYPE_BUFFER, forget_pts,
+      g_memdup2 (&(Coded){ is_avi }, sizeof (Coded)), g_free);
 }
 
 void

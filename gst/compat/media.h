@@ -26,9 +26,10 @@ void mend_demuxed (GstPad *pad, const MovieHeader *header);
 /* tsdemux calls Blu-ray's AC-3 E-AC-3, and only a parser can tell. */
 gboolean mend_needs_parser (const GstCaps *caps);
 
-/* On the sink pad of a decoder of video from AVI, which has only decoding times. avidemux gives
- * them as presentation times too, which B-frames make wrong. */
-void mend_avi_times (GstPad *pad);
+/* On the sink pad of a video decoder, for B-frames. AVI has only decoding times, which avidemux
+ * gives as presentation times too. An MPEG program stream times only some frames, and the decoder
+ * hands a late frame's time to an earlier one. */
+void mend_coded_times (GstPad *pad, gboolean is_avi);
 
 /* On the pads of decodebin: fills in ranges, channel positions and times. */
 void mend_decoded (GstPad *pad, gboolean is_video);

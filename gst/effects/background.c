@@ -46,6 +46,7 @@ render (GlfxEffect *effect, GlfxPicture *input)
 const GlfxEffectInfo glfx_background_info = {
   .name = "background",
   .description = "Keeps the person, and blurs or replaces the rest",
+  .example = "image=picture.png",
   .params = params,
   .flags = GLFX_EFFECT_KEEPS_RANGE,
   .render = render,

@@ -44,6 +44,7 @@ is_neutral (const GlfxEffect *effect)
 const GlfxEffectInfo glfx_bloom_info = {
   .name = "bloom",
   .description = "Makes bright parts glow",
+  .example = "radius=48",
   .params = params,
   .flags = GLFX_EFFECT_KEEPS_OPAQUE | GLFX_EFFECT_KEEPS_RANGE,
   .render = render,

@@ -45,6 +45,7 @@ is_neutral (const GlfxEffect *effect)
 const GlfxEffectInfo glfx_blur_info = {
   .name = "blur",
   .description = "Gaussian blur, at a cost that hardly grows with its radius",
+  .example = "radius=24",
   .params = params,
   .flags = GLFX_EFFECT_KEEPS_OPAQUE | GLFX_EFFECT_KEEPS_RANGE,
   .render = render,

@@ -103,6 +103,7 @@ is_neutral (const GlfxEffect *effect)
 const GlfxEffectInfo glfx_fireflies_info = {
   .name = "fireflies",
   .description = "Adds drifting, blinking points of light",
+  .example = "count=60",
   .params = params,
   .flags = GLFX_EFFECT_IN_PLACE,
   .render = render,

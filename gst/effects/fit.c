@@ -124,6 +124,7 @@ render (GlfxEffect *effect, GlfxPicture *input)
 const GlfxEffectInfo glfx_fit_info = {
   .name = "fit",
   .description = "Changes the frame's size, with blurred bars, plain bars or a crop",
+  .example = "width=1080 height=1920",
   .params = params,
   .flags = GLFX_EFFECT_KEEPS_RANGE,
   .render = render,

@@ -44,6 +44,7 @@ is_neutral (const GlfxEffect *effect)
 const GlfxEffectInfo glfx_fog_info = {
   .name = "fog",
   .description = "Lays drifting fog over the lower part of the picture",
+  .example = "level=0.5",
   .params = params,
   .flags = GLFX_EFFECT_IN_PLACE | GLFX_EFFECT_KEEPS_RANGE,
   .render = render,

@@ -41,6 +41,7 @@ is_neutral (const GlfxEffect *effect)
 const GlfxEffectInfo glfx_frameblend_info = {
   .name = "frameblend",
   .description = "Mixes in earlier frames, which leaves trails",
+  .example = "duration=1",
   .params = params,
   .flags = GLFX_EFFECT_KEEPS_OPAQUE | GLFX_EFFECT_KEEPS_RANGE,
   .state_size = sizeof (gdouble),

@@ -149,6 +149,7 @@ is_neutral (const GlfxEffect *effect)
 const GlfxEffectInfo glfx_grade_info = {
   .name = "grade",
   .description = "Corrects exposure, contrast and colour, and applies a lookup table",
+  .example = "contrast=1.2 temperature=0.3",
   .params = params,
   .flags = GLFX_EFFECT_IN_PLACE | GLFX_EFFECT_KEEPS_OPAQUE,
   .render = render,

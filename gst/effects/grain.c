@@ -33,6 +33,7 @@ is_neutral (const GlfxEffect *effect)
 const GlfxEffectInfo glfx_grain_info = {
   .name = "grain",
   .description = "Film grain, new in each frame",
+  .example = "amount=0.06",
   .params = params,
   .flags = GLFX_EFFECT_IN_PLACE | GLFX_EFFECT_KEEPS_OPAQUE | GLFX_EFFECT_KEEPS_RANGE,
   .render = render,

@@ -40,6 +40,7 @@ render (GlfxEffect *effect, GlfxPicture *input)
 const GlfxEffectInfo glfx_key_info = {
   .name = "key",
   .description = "Chroma key: makes a green or blue screen transparent",
+  .example = "key-colour=0x00b140",
   .params = params,
   .flags = GLFX_EFFECT_IN_PLACE | GLFX_EFFECT_KEEPS_RANGE,
   .render = render,

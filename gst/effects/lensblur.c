@@ -22,6 +22,7 @@ is_neutral (const GlfxEffect *effect)
 const GlfxEffectInfo glfx_lensblur_info = {
   .name = "lensblur",
   .description = "Out-of-focus blur, which opens highlights into discs",
+  .example = "radius=24",
   .params = params,
   .flags = GLFX_EFFECT_KEEPS_OPAQUE | GLFX_EFFECT_KEEPS_RANGE,
   .render = render,

@@ -25,6 +25,7 @@ render (GlfxEffect *effect, GlfxPicture *input)
 const GlfxEffectInfo glfx_maskmix_info = {
   .name = "maskmix",
   .description = "Shows a second picture through the mask or region",
+  .example = "second=picture.png mask=mask.png",
   .params = params,
   .flags = GLFX_EFFECT_IN_PLACE | GLFX_EFFECT_KEEPS_RANGE,
   .update = update,

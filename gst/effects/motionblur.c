@@ -62,6 +62,7 @@ is_neutral (const GlfxEffect *effect)
 const GlfxEffectInfo glfx_motionblur_info = {
   .name = "motionblur",
   .description = "Streaks in one direction, as in a fast pan",
+  .example = "length=64 angle=30",
   .params = params,
   .flags = GLFX_EFFECT_KEEPS_OPAQUE | GLFX_EFFECT_KEEPS_RANGE,
   .render = render,

@@ -87,6 +87,7 @@ render (GlfxEffect *effect, GlfxPicture *input)
 const GlfxEffectInfo glfx_overlay_info = {
   .name = "overlay",
   .description = "Places a logo or a second video, with corners, an outline and a shadow",
+  .example = "image=picture.png corner=12 shadow=16",
   .params = params,
   .flags = GLFX_EFFECT_IN_PLACE | GLFX_EFFECT_KEEPS_OPAQUE | GLFX_EFFECT_KEEPS_RANGE,
   .update = update,

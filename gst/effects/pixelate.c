@@ -33,6 +33,7 @@ is_neutral (const GlfxEffect *effect)
 const GlfxEffectInfo glfx_pixelate_info = {
   .name = "pixelate",
   .description = "Square blocks of one colour each",
+  .example = "size=24",
   .params = params,
   .flags = GLFX_EFFECT_KEEPS_OPAQUE | GLFX_EFFECT_KEEPS_RANGE,
   .render = render,

@@ -48,6 +48,7 @@ is_neutral (const GlfxEffect *effect)
 const GlfxEffectInfo glfx_radialblur_info = {
   .name = "radialblur",
   .description = "Streaks toward a centre, as in a fast zoom",
+  .example = "strength=0.2 centre-y=0.4",
   .params = params,
   .flags = GLFX_EFFECT_KEEPS_OPAQUE | GLFX_EFFECT_KEEPS_RANGE,
   .render = render,

@@ -104,6 +104,7 @@ render (GlfxEffect *effect, GlfxPicture *input)
 const GlfxEffectInfo glfx_redact_info = {
   .name = "redact",
   .description = "Hides each box at a strength that follows its size",
+  .example = "box=10%,10%,30%,20% style=mosaic",
   .params = params,
   .flags = GLFX_EFFECT_HIDES | GLFX_EFFECT_KEEPS_RANGE,
   .render = render,

@@ -30,6 +30,7 @@ is_neutral (const GlfxEffect *effect)
 const GlfxEffectInfo glfx_sharpen_info = {
   .name = "sharpen",
   .description = "Sharpens detail by an unsharp mask on luma",
+  .example = "amount=1.5",
   .params = params,
   .flags = GLFX_EFFECT_KEEPS_OPAQUE,
   .render = render,

@@ -32,6 +32,7 @@ is_neutral (const GlfxEffect *effect)
 const GlfxEffectInfo glfx_spinblur_info = {
   .name = "spinblur",
   .description = "Streaks around a centre, as in a fast turn",
+  .example = "angle=15",
   .params = params,
   .flags = GLFX_EFFECT_KEEPS_OPAQUE | GLFX_EFFECT_KEEPS_RANGE,
   .render = render,

@@ -114,6 +114,7 @@ render (GlfxEffect *effect, GlfxPicture *input)
 const GlfxEffectInfo glfx_theatre_info = {
   .name = "theatre",
   .description = "Puts the subject on a stage, with a spotlight and a soft shadow",
+  .example = "subject=@person",
   .params = params,
   .render = render,
 };

@@ -18,6 +18,7 @@ is_neutral (const GlfxEffect *effect)
 const GlfxEffectInfo glfx_vignette_info = {
   .name = "vignette",
   .description = "Darkens the picture toward its corners",
+  .example = "amount=0.8",
   .params = params,
   .shader = glfx_vignette_glsl,
   .flags = GLFX_EFFECT_IN_PLACE | GLFX_EFFECT_KEEPS_OPAQUE | GLFX_EFFECT_KEEPS_RANGE,

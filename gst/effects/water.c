@@ -55,6 +55,7 @@ is_neutral (const GlfxEffect *effect)
 const GlfxEffectInfo glfx_water_info = {
   .name = "water",
   .description = "Floods the lower part of the picture with a rippling reflection",
+  .example = "level=0.65",
   .params = params,
   .flags = GLFX_EFFECT_KEEPS_OPAQUE | GLFX_EFFECT_KEEPS_RANGE,
   .render = render,

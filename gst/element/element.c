@@ -222,4 +222,6 @@ glfx_element_class_describe (GlfxElementClass *klass, const GlfxEffectInfo *info
   install_params (G_OBJECT_CLASS (klass), info, GLFX_N_COMMON_PARAMS, glfx_params_count (info));
   gst_element_class_set_metadata (GST_ELEMENT_CLASS (klass), long_name, "Filter/Effect/Video",
       info->description, "The glfx project");
+  if (info->example)
+    gst_element_class_add_metadata (GST_ELEMENT_CLASS (klass), "example", info->example);
 }

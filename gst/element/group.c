@@ -366,6 +366,7 @@ glfx_group_class_init (GlfxGroupClass *klass)
   static const GlfxEffectInfo info = {
     .name = "group",
     .description = "Runs several effects as one, in turn or side by side",
+    .example = "effects=\"blur ! grade saturation=0\" box=0,0,50%,100%",
     .params = params,
     .flags = GLFX_EFFECT_GROUP | GLFX_EFFECT_KEEPS_RANGE,
     .render = render,

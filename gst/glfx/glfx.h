@@ -123,7 +123,10 @@ typedef struct {
    * with square pixels. @shape is the input's width over its height, on screen. Since: 0.2 */
   GlfxPlacement (*place) (const GlfxEffect *effect, gdouble shape, GlfxRect frame);
 
-  gpointer reserved[GST_PADDING_LARGE - 1];
+  /* Settings that show it off, such as "radius=24", for glfx-render --describe. Since: 0.2 */
+  const gchar *example;
+
+  gpointer reserved[GST_PADDING_LARGE - 2];
 } GlfxEffectInfo;
 
 /* Registers the element. @info and all that it points to must stay valid and unchanged. @plugin is

@@ -22,6 +22,18 @@ is_given_by_recipe (const GlfxRecipe *recipe, const GlfxRecipePass *own, const g
   return FALSE;
 }
 
+/* JSON's 0.2 arrives as 0.20000000000000001. */
+static gboolean
+shorten_number (const GMatchInfo *match, GString *result, gpointer unused)
+{
+  g_autofree gchar *digits = g_match_info_fetch (match, 0);
+  gchar text[G_ASCII_DTOSTR_BUF_SIZE];
+
+  g_string_append (
+      result, g_ascii_formatd (text, sizeof text, "%.7g", g_ascii_strtod (digits, NULL)));
+  return FALSE;
+}
+
 static gchar *
 describe (const GlfxSlot *slot, const GArray *defaults)
 {
@@ -33,7 +45,10 @@ describe (const GlfxSlot *slot, const GArray *defaults)
     if (g_str_equal (g_array_index (defaults, GlfxSetting, i).name, slot->name))
       g_string_append_printf (text, " = %s", g_array_index (defaults, GlfxSetting, i).value);
   }
-  return g_utf8_make_valid (text->str, -1);
+
+  g_autoptr (GRegex) long_number = g_regex_new ("\\d+\\.\\d{8,}", 0, 0, NULL);
+  g_autofree gchar *valid = g_utf8_make_valid (text->str, -1);
+  return g_regex_replace_eval (long_number, valid, -1, 0, 0, shorten_number, NULL, NULL);
 }
 
 void

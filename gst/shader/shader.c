@@ -39,6 +39,7 @@ render (GlfxEffect *effect, GlfxPicture *input)
 const GlfxEffectInfo glfx_shader_info = {
   .name = "shader",
   .description = "Runs your own GLSL: a snippet, a whole shader, Shadertoy, ISF or gl-transitions",
+  .example = "modifier=\"gl_FragColor.rgb = 1.0 - gl_FragColor.rgb;\"",
   .params =
       (const GlfxParam[]){
           { "modifier", GLFX_PARAM_TEXT, "GLSL to insert into the fragment shader" },

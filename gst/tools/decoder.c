@@ -14,8 +14,7 @@
 #define EXPOSED_KEY "glfx-render-exposed"
 #define START_KEY "glfx-render-start"
 
-/* A track that has not come by then starts so much later that the demuxer has stopped short of it.
- */
+/* A track that takes longer starts so late that the demuxer has stopped short of it. */
 #define SOUND_PATIENCE G_TIME_SPAN_SECOND
 
 static gboolean
@@ -45,8 +44,8 @@ on_autoplug_continue (GstElement *decoder, GstPad *pad, GstCaps *caps, Input *in
 static void
 on_element_added (GstBin *decoder, GstElement *element, Input *input)
 {
-  if (input->is_avi && GST_IS_VIDEO_DECODER (element))
-    mend_avi_times (GST_VIDEO_DECODER_SINK_PAD (element));
+  if (GST_IS_VIDEO_DECODER (element))
+    mend_coded_times (GST_VIDEO_DECODER_SINK_PAD (element), input->is_avi);
 }
 
 /* Phones and cameras add tracks of their own data, which nobody misses. */

@@ -84,35 +84,13 @@ print_range (GParamSpec *spec)
   }
 }
 
-/* The example sets the first property: a number to what is not its default. */
-static gchar *
-spell_example (GParamSpec *spec)
-{
-  gchar number[G_ASCII_DTOSTR_BUF_SIZE];
-
-  if (G_IS_PARAM_SPEC_DOUBLE (spec)) {
-    const GParamSpecDouble *range = G_PARAM_SPEC_DOUBLE (spec);
-    const gdouble more = range->default_value > 0 ? 1.25 * range->default_value : 1;
-
-    return g_strdup (g_ascii_formatd (
-        number, sizeof number, "%.3g", CLAMP (more, range->minimum, range->maximum)));
-  }
-  if (G_IS_PARAM_SPEC_INT (spec) && G_PARAM_SPEC_INT (spec)->default_value == 0)
-    return g_strdup_printf ("%d", MIN (720, G_PARAM_SPEC_INT (spec)->maximum));
-  if (G_IS_PARAM_SPEC_STRING (spec) && !G_PARAM_SPEC_STRING (spec)->default_value)
-    return g_strdup (
-        g_str_equal (spec->name, "modifier") ? "\"gl_FragColor.b = 0.0;\"" : "picture.png");
-  return spell_default (spec);
-}
-
 static void
 describe_effect (GstElement *effect)
 {
   guint count;
   g_autofree GParamSpec **specs =
       g_object_class_list_properties (G_OBJECT_GET_CLASS (effect), &count);
-  g_autofree gchar *example = NULL;
-  const gchar *first = NULL;
+  const gchar *example = gst_element_get_metadata (effect, "example");
 
   printf ("%s: %s\n\n", get_name (effect),
       gst_element_get_metadata (effect, GST_ELEMENT_METADATA_DESCRIPTION));
@@ -125,16 +103,12 @@ describe_effect (GstElement *effect)
     printf ("  %-28s %s", setting, g_param_spec_get_blurb (specs[i]));
     print_range (specs[i]);
     putchar ('\n');
-    if (!first) {
-      first = specs[i]->name;
-      example = spell_example (specs[i]);
-    }
   }
   printf ("\nEvery effect also takes box, mask, start, end, mix, animate and more: see "
           "gst-inspect-1.0 " PREFIX "%s\n",
       get_name (effect));
-  printf ("\nglfx-render in.mp4 out.mp4 '%s%s%s%s%s'\n", get_name (effect), first ? " " : "",
-      first ? first : "", first ? "=" : "", first ? example : "");
+  printf ("\nglfx-render in.mp4 out.mp4 '%s%s%s'\n", get_name (effect), example ? " " : "",
+      example ? example : "");
 }
 
 /* Runs the shader on one frame, which has it list its inputs if it compiles. */

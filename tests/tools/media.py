@@ -78,7 +78,7 @@ class Picture(RenderCase):
         ramp = "-f lavfi -i nullsrc=size=256x64:duration=0.2,format=gray,geq=X"
         for source, codec in (("h264.mp4", "libx264"), ("h264.mkv", "libx264"), ("hevc.mp4", "libx265"),
                               ("vp9.webm", "libvpx-vp9"), ("vp9.mp4", "libvpx-vp9")):
-            ffmpeg(f"{ramp} -vf scale=out_range=pc,format=yuvj420p -color_range pc -c:v {codec} -crf 4 "
+            ffmpeg(f"{ramp} -vf scale=out_range=pc,format=yuv420p -color_range pc -c:v {codec} -crf 4 "
                    f"-x265-params log-level=0 {source}")
             for output in f"{source}.mp4", f"{source}.webm", f"{source}.png":
                 with self.subTest(output):

@@ -32,7 +32,7 @@ class Spans(RenderCase):
                     self.assertAlmostEqual(len(sound(output)) / 8000, (55 - first) / 25, delta=0.11)
 
     def test_duration_counts_from_the_start(self):
-        self.render("counter.mp4", "part.mp4", SAME, "-s1", "-t0.2")
+        self.render("counter.mp4", "part.mp4", SAME, "-s", "1", "-t", "0.2")
         self.assertEqual(counts("part.mp4"), list(range(25, 30)))
 
     def test_effects_and_layers_keep_the_times_of_the_input(self):
@@ -103,9 +103,12 @@ class Batches(RenderCase):
             self.assertLess(mean_error(pixels(f"new/folder/{name}"), expected), 6)
 
     def test_gl_starts_once(self):
-        result = run("still.png", "still.jpg", "clip.mp4", "once/", SAME,
-                     env=os.environ | {"GST_DEBUG": "glcontext:4", "GST_DEBUG_NO_COLOR": "1"})
-        self.assertEqual((result.returncode, result.stderr.count("GL_RENDERER")), (0, 1))
+        def count_contexts(*inputs):
+            result = run("-y", *inputs, "once/", SAME, env=os.environ | {"GST_DEBUG": "glcontext:4"})
+            return result.returncode, result.stderr.count("GL_RENDERER")
+
+        self.assertEqual(count_contexts("still.png", "still.jpg", "clip.mp4"), count_contexts("still.png"))
+        self.assertGreater(count_contexts("still.png"), (0, 0))
 
     def test_shared_outputs_are_refused_first(self):
         os.mkdir("card")
@@ -132,7 +135,7 @@ class Help(RenderCase):
         names = [line.split()[0] for line in run("--list").stdout.splitlines()]
         pages = re.findall(r"glfx(\w+)", (SOURCE_DIR / "docs/elements.md").read_text())
         self.assertEqual(set(names), set(pages) - {"bin", "faces", "person"})
-        ffmpeg("-i still.png picture.png")
+        ffmpeg("-i still.png picture.png mask.png")
         for name in names:
             with self.subTest(name):
                 text = run("--describe", name).stdout
@@ -140,7 +143,8 @@ class Help(RenderCase):
                 example = shlex.split(text.splitlines()[-1])[-1]
                 layer = "--layer=person=still.png"
                 self.assertEqual(run("-y", layer, "still.png", "example.png", example).stderr, "")
-                result = run("-y", layer, "still.png", "defaults.png", f"{name} {defaults} enabled=false")
+                idle = "" if name == "redact" else "enabled=false"
+                result = run("-y", layer, "still.png", "defaults.png", f"grade ! {name} {defaults} {idle}")
                 self.assertEqual(result.stderr, "")
         self.assertIn("radius=16 ", run("--describe", "blur").stdout)
         self.refuse("--list", "--describe", "blurr")

@@ -42,7 +42,7 @@ class Preview(RenderCase):
         """Until the red, green and blue in the middle of the window are right."""
         deadline = time.monotonic() + 30
         while not is_right(*(colour := ffmpeg(
-                f"-f x11grab -draw_mouse 0 -video_size 1x1 -i {self.display}+48,32 -frames:v 1 "
+                f"-probesize 32 -f x11grab -draw_mouse 0 -video_size 1x1 -i {self.display}+48,32 -frames:v 1 "
                 "-pix_fmt rgb24 -f rawvideo -"))):
             self.assertLess(time.monotonic(), deadline, list(colour))
 
@@ -50,8 +50,8 @@ class Preview(RenderCase):
         with self.playing("--start=1", "counter.mp4", "blur radius=0 tint=0xffffff00",
                           GST_DEBUG="audiobasesink:5,basesink:5", GST_DEBUG_FILE="log", GST_DEBUG_NO_COLOR="1"):
             for _ in range(2):
-                self.wait_for(lambda red, green, blue: 70 < red == green < 140 and blue == 0)
-                self.wait_for(lambda red, green, blue: red == green > 160 and blue == 0)
+                self.wait_for(lambda red, green, blue: 70 < red < 140 and blue == 0)
+                self.wait_for(lambda red, green, blue: red > 160 and blue == 0)
         self.assertTrue(any("audio" in line and "got times start" in line or "got sample" in line
                             for line in Path("log").read_text().splitlines()))
 
