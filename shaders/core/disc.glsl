@@ -7,9 +7,10 @@ uniform vec2 radii; // in cells
 
 vec4 source (vec2 p);
 
-vec4 mirrored (vec2 p)
+// Right up to two frames beyond each edge, which is as far as a disc reaches.
+vec2 mirror (vec2 p)
 {
-  return source (frame_size - abs (mod (p, 2.0 * frame_size) - frame_size));
+  return abs (frame_size - abs (frame_size - abs (p)));
 }
 
 vec4 effect (vec2 p)
@@ -33,9 +34,9 @@ vec4 effect (vec2 p)
       covered *= min (x + 0.5, 1.0) * min (y + 0.5, 1.0);
       float weight = dot (covered, vec4 (1.0));
       vec2 away = vec2 (dot (covered, x), dot (covered, y)) / weight * cell;
-      vec2 aside = vec2 (away.x, -away.y);
+      vec4 at = vec4 (mirror (p + away), mirror (p - away));
 
-      sum += weight * (mirrored (p + away) + mirrored (p - away) + mirrored (p + aside) + mirrored (p - aside));
+      sum += weight * (source (at.xy) + source (at.zw) + source (at.xw) + source (at.zy));
       total += 4.0 * weight;
     }
   }
