@@ -1,39 +1,87 @@
 #!/usr/bin/env bash
-# Renders the pictures of the README and the docs. "./dev gallery" builds the plugin and runs this.
+# Renders docs/pictures, and writes docs/gallery.md. "./dev gallery" builds glfx and runs this.
 set -euo pipefail
-cd "$(dirname "${BASH_SOURCE[0]}")/pictures/sources"
+docs=$(dirname "$(realpath "${BASH_SOURCE[0]}")")
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+cd "$work"
+cp "$docs"/pictures/sources/* "$docs"/../shaders/examples/* .
 
-# picture NAME SOURCE EFFECTS writes docs/pictures/NAME.jpg.
-picture() {
-  gst-launch-1.0 -q filesrc "location=$2" ! gdkpixbufdec ! glfxbin "effects=$3" \
-    ! videoconvert ! video/x-raw,format=RGB ! jpegenc quality=85 ! filesink "location=../$1.jpg"
-  echo "docs/pictures/$1.jpg"
+convert() {
+  ffmpeg -nostdin -v error -y "$@"
 }
 
-picture original coffee.jpg 'grade'
-picture blur coffee.jpg 'blur radius=12'
-picture radialblur coffee.jpg 'radialblur centre-x=0.48 centre-y=0.35 strength=0.2'
-picture motionblur coffee.jpg 'motionblur length=40 angle=-20'
-picture pixelate coffee.jpg 'pixelate'
-picture redact coffee.jpg 'redact style=mosaic region-x=0.28 region-y=0.04 region-width=0.41 region-height=0.5'
-picture maskmix coffee.jpg \
-  'grade exposure=-3 saturation=0 ! maskmix second=coffee.jpg mask=horse-mask.png mask-wave=0.01'
-picture key green-screen.png '[ region-x=0.35 [ maskmix second=coffee.jpg | key ] ]'
-picture theatre horse.png 'theatre centre-x=0.6 centre-y=0.3 radius=12'
-picture bloom coffee.jpg 'grade exposure=-0.3 ! bloom threshold=0.55 radius=32 intensity=2'
-picture grade coffee.jpg 'grade exposure=0.4 contrast=1.15 saturation=0.15 temperature=0.5'
-picture vignette coffee.jpg 'vignette amount=0.9'
-picture water dusk.jpg 'water level=0.67 ripple=3'
-picture fog dusk.jpg 'fog level=0.52'
-picture fireflies dusk.jpg 'fireflies size=4'
-picture group dusk.jpg \
-  '[ fireflies size=4 ! water level=0.67 ripple=3 | fog backdrop=false density=0.3 ]'
-picture shader coffee.jpg 'shader fragment-location=../../../shaders/examples/edges.frag'
+# pair NAME SOURCE EFFECTS writes docs/pictures/NAME.jpg: the source, and the result at 3 seconds.
+pair() {
+  glfx-render --overwrite --start=3 "$2" after.png "$3"
+  convert -i "$2" -i after.png -frames:v 1 -q:v 3 -pix_fmt yuvj420p -bitexact -filter_complex \
+    '[0]scale=-2:280,format=rgb24,pad=iw+6:color=white[a];[1]scale=-2:280,format=rgb24[b];[a][b]hstack' \
+    "$docs/pictures/$1.jpg"
+}
 
-# For the cookbook.
-picture privacy-zone coffee.jpg \
-  'redact style=fill region-x=0.6 region-y=0 region-width=0.4 region-height=0.4'
-picture portrait-blur coffee.jpg "blur radius=20 region-invert=true region-shape=ellipse \
-  region-feather=30 region-x=0.25 region-y=0.05 region-width=0.47 region-height=0.8"
-picture mask-blur green-screen.png \
-  '[ maskmix second=coffee.jpg | key ] ! blur radius=20 mask=horse-mask.png region-invert=true'
+# As pair, with a section of the gallery. The first argument is the page that explains the effect.
+show() {
+  pair "${@:2}"
+  printf '\n## [%s](%s)\n\n![Before and after](pictures/%s.jpg)\n\n    %s\n' "$2" "$1" "$2" "$4" >>gallery.md
+}
+
+cat >gallery.md <<'END'
+<!-- Written by "./dev gallery". Edit gallery.sh, not this page. -->
+
+# Gallery
+
+Each picture shows the input, and then the result of the `EFFECTS` below it in
+`glfx-render IN OUT 'EFFECTS'`. The sources have [credits](pictures/README.md).
+END
+
+glfx-render dusk.jpg lights.png 'fireflies count=60 size=2.5'
+glfx-render astronaut.jpg upright.png 'fit width=192 height=340 fill=crop centre-x=0.44'
+glfx-render dusk.jpg slide.mp4 \
+  'overlay image=astronaut.jpg y=0.15 corner=12 animate=x:0=0.05,2.6=0.05,2.9=0.7'
+convert -i coffee.jpg -vf crop=180:120:210:160,scale=450:300 close.png
+convert -f lavfi -i color=0x00b140 -frames:v 1 green.png
+glfx-render astronaut.jpg green-screen.png 'background image=green.png'
+convert -f lavfi -i color=0xeef0f4:size=480x320 -frames:v 1 -vf \
+  'drawtext=font=monospace:fontsize=26:fontcolor=black:x=24:y=70:line_spacing=24:text=$ deploy --verbose
+user    = demo
+token   = 7f3a-c41e-99b0
+uploading...' screen.png
+
+show blurs.md blur astronaut.jpg 'blur radius=12'
+show blurs.md lensblur lights.png 'grade exposure=2 ! lensblur radius=9'
+show blurs.md motionblur astronaut.jpg 'motionblur length=40 angle=-20'
+show blurs.md radialblur astronaut.jpg 'radialblur centre-x=0.44 centre-y=0.33 strength=0.2'
+show blurs.md spinblur coffee.jpg 'spinblur centre-x=0.48 centre-y=0.33 angle=25'
+show blurs.md#pixelation pixelate astronaut.jpg 'pixelate size=15'
+show coverage.md#redaction redact astronaut.jpg 'redact roi=face style=mosaic'
+show vision.md background astronaut.jpg 'background radius=24'
+show coverage.md#keying key green-screen.png '[ maskmix second=dusk.jpg | key ]'
+show coverage.md#masks maskmix coffee.jpg 'maskmix second=dusk.jpg mask=astronaut-mask.png'
+show framing.md#fit fit upright.png 'fit width=604 height=340'
+show framing.md#overlay overlay dusk.jpg \
+  'overlay image=astronaut.jpg x=0.55 width=0.4 corner=12 outline=3 shadow=12'
+show looks.md#theatre theatre astronaut.jpg \
+  'theatre subject=@person centre-x=0.3 centre-y=0.3 intensity=0.5 vignette=1 shadow-spread=0.4'
+show looks.md#bloom bloom dusk.jpg 'bloom threshold=0.15 radius=64 intensity=16'
+show looks.md#grade grade astronaut.jpg 'grade contrast=1.2 saturation=0.1 temperature=0.6'
+show looks.md#vignette vignette astronaut.jpg 'vignette amount=1 softness=0.7'
+show looks.md#sharpen sharpen close.png 'sharpen amount=2.5 radius=6'
+show looks.md#grain grain dusk.jpg 'grain amount=0.1 size=2'
+show looks.md#frame-blending frameblend slide.mp4 'frameblend duration=0.5'
+show looks.md#water-fog-and-fireflies water dusk.jpg 'water level=0.67 ripple=3'
+show looks.md#water-fog-and-fireflies fog dusk.jpg 'fog level=0.52'
+show looks.md#water-fog-and-fireflies fireflies dusk.jpg 'fireflies size=4'
+show shaders.md shader astronaut.jpg 'shader fragment-location=edges.frag'
+show groups.md group dusk.jpg \
+  '[ fireflies size=4 ! water level=0.67 ripple=3 | fog backdrop=false density=0.3 ]'
+mv gallery.md "$docs"
+
+# For the README and the cookbook.
+pair faces astronaut.jpg 'redact roi=face'
+pair password screen.png 'redact box=178,158,236,38 '
+pair chain astronaut.jpg 'blur quality=4 directions=12 radius=4 ! radialblur centre-x=0.45 centre-y=0.3'
+pair oval astronaut.jpg \
+  'blur radius=20 region-invert=true region-shape=ellipse region-feather=30 box=20%,0,50%,120%'
+
+"$docs/showreel.sh" reel.mp4
+convert -i reel.mp4 -vf setpts=PTS/1.5,fps=12,scale=-2:320 -c:v libwebp_anim -loop 0 -quality 70 "$docs/pictures/showreel.webp"

@@ -163,7 +163,7 @@ install_rpath = prefix == '/usr' ? '' : prefix / get_option('libdir')
 library = shared_library('gstglfx-1.0',
   dependencies: library_deps,
   link_whole: internals,
-  version: '0.1.0',
+  version: '0.2.0',
   install: true,
 )
 library_dep = declare_dependency(

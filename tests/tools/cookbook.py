@@ -7,7 +7,7 @@ import sys
 import unittest
 from pathlib import Path
 
-from support import HAS_MODELS, PORTRAIT, SOURCE_DIR, ffmpeg, has_element, main
+from support import HAS_MODELS, PORTRAIT, SOURCE_DIR, ffmpeg, has_element, main, probe, times
 
 CAMERA = "videotestsrc is-live=true num-buffers=3 pattern=checkers-4"
 WINDOW = "videoconvert ! video/x-raw,format=RGB ! pngenc ! multifilesink location=out.png"
@@ -18,6 +18,7 @@ STAND_INS = {
     r"v4l2src ! image/jpeg": f"{CAMERA} ! video/x-raw,format=Y42B ! jpegenc ! image/jpeg",
     r"v4l2src": CAMERA,
     r"width=1280,height=720": "width=320,height=180",
+    r"width=1280 height=720": "width=214 height=120",
     r"video-sink=autovideosink": f"video-sink='{WINDOW}' audio-sink=fakesink",
     r"autovideosink|v4l2sink device=\S+": WINDOW,
 }
@@ -27,7 +28,9 @@ ALL_SMOOTH = {(0.5, 0.5): "smooth", (0.2, 0.8): "smooth"}
 FACE_HIDDEN = {(0.44, 0.25): "black", (0.9, 0.1): "sharp"}
 EXPECTED = {
     "A video or a picture": ALL_SMOOTH,
+    "A phone clip in a wide frame": {(0.5, 0.5): "sharp", (0.05, 0.5): "smooth"},
     "A file in gst-launch": ALL_SMOOTH,
+    "Bare elements": ALL_SMOOTH,
     "A player": ALL_SMOOTH,
     "Raw frames to a window": ALL_SMOOTH,
     "MJPEG to a window": ALL_SMOOTH,
@@ -127,8 +130,22 @@ class Cookbook(unittest.TestCase):
                 self.assertEqual({point: look(output, *point) for point in expected}, expected)
 
     def test_pictures_and_links_exist(self):
-        for target in re.findall(r"\]\(([^)#]+)", (SOURCE_DIR / "docs/cookbook.md").read_text()):
-            self.assertTrue((SOURCE_DIR / "docs" / target).exists(), target)
+        for page in *SOURCE_DIR.glob("*.md"), *SOURCE_DIR.glob("docs/**/*.md"):
+            for target in re.findall(r"\]\((?!https:)([^)#]+)", page.read_text()):
+                self.assertTrue((page.parent / target).exists(), f"{page.name}: {target}")
+
+    def test_the_gallery_has_every_effect(self):
+        listed = subprocess.run(["glfx-render", "--list"], capture_output=True, text=True).stdout
+        self.assertCountEqual(re.findall(r"^## \[(\w+)", (SOURCE_DIR / "docs/gallery.md").read_text(), re.M),
+                              re.findall(r"^\w+", listed, re.M))
+
+    def test_showreel_of_one_frame(self):
+        if not has_element("textoverlay"):
+            self.skipTest("needs textoverlay")
+        ffmpeg("-i in.mp4 -an -frames:v 1 -vf crop=32:120 one.mp4")
+        subprocess.run([SOURCE_DIR / "docs/showreel.sh", "reel.mp4", "one.mp4"], check=True, timeout=120)
+        self.assertEqual([round(30 * t) for t in times(probe("reel.mp4")["streams"][0])], list(range(480)))
+        self.assertEqual([look("reel.mp4", 0.5, 0.5, time) for time in (1, 11.9)], ["sharp", "smooth"])
 
 
 main(["x264enc", "avdec_h264", "jpegenc"], modules=["gi"])
