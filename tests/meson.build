@@ -39,6 +39,7 @@ checks = [
 
 # For these, one flavour is enough.
 core_checks = [
+  'analysers',
   'animate',
   'boxfile',
   'display',
@@ -134,7 +135,7 @@ foreach name : checks + core_checks + stress_checks
     if name == 'outside'
       env += {'GST_PLUGIN_PATH': plugin_dir + ':' + sway_dir}
     endif
-    test(name, program, suite: flavour, env: env, depends: [plugin, sway], timeout: 180)
+    test(name, program, suite: flavour, env: env, depends: [plugin, vision_plugin, sway], timeout: 180)
     if name == 'outside'
       env += {
         'GST_PLUGIN_PATH': plugin_dir + ':' + released_sway_dir,

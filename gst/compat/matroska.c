@@ -1,3 +1,4 @@
+#include "compat/bytes.h"
 #include "compat/muxed.h"
 
 enum {
@@ -47,23 +48,6 @@ typedef struct {
   guint n_audio;
 } Walk;
 
-/* Leading zeros say how many bytes a number has. */
-static guint
-count_bytes (guint8 first)
-{
-  return 9 - g_bit_storage (first);
-}
-
-static guint64
-read_bytes (const guint8 *at, guint count)
-{
-  guint64 value = 0;
-
-  for (guint i = 0; i < count; i++)
-    value = value << 8 | at[i];
-  return value;
-}
-
 static void
 write_size (guint8 *at, guint count, guint64 size)
 {
@@ -75,16 +59,16 @@ write_size (guint8 *at, guint count, guint64 size)
 static gboolean
 read_element (guint8 *at, const guint8 *end, Element *element)
 {
-  if (end - at < 2 || (guint) (end - at) <= count_bytes (*at))
+  if (end - at < 2 || (guint) (end - at) <= count_ebml_bytes (*at))
     return FALSE;
 
-  guint8 *field = at + count_bytes (*at);
-  const guint count = count_bytes (*field);
+  guint8 *field = at + count_ebml_bytes (*at);
+  const guint count = count_ebml_bytes (*field);
   if (end - field < count)
     return FALSE;
 
-  const guint64 size = read_bytes (field, count) & ((G_GUINT64_CONSTANT (1) << 7 * count) - 1);
-  *element = (Element){ read_bytes (at, field - at), at, field, field + count,
+  const guint64 size = read_big_endian (field, count) & ((G_GUINT64_CONSTANT (1) << 7 * count) - 1);
+  *element = (Element){ read_big_endian (at, field - at), at, field, field + count,
     field + count + MIN (size, (guint64) (end - field - count)) };
   return TRUE;
 }

@@ -62,7 +62,9 @@ add_detections (GlfxCoverage *self, const GlfxFrameContext *frame, GError **erro
         MAX (glfx_rect_get_size (*box, GLFX_Y) * settings->roi_margin, spread));
   }
 
-  self->record.has_matched |= self->boxes->len > 0;
+  /* A label that came before this effect did is not misspelt either. */
+  self->record.has_matched = self->record.has_matched || self->boxes->len > 0 ||
+      glfx_detections_have_had (frame->detections, settings->roi);
   self->record.n_unmatched +=
       !self->record.has_matched && glfx_detections_are_new (frame->detections);
   warn_if_unmatched (self, frame, UNMATCHED_FRAMES);

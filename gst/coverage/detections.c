@@ -290,6 +290,16 @@ glfx_detections_are_new (const GlfxDetections *detections)
   return detections->frames.head && is_held (detections, detections->frames.head->data, 0);
 }
 
+gboolean
+glfx_detections_have_had (const GlfxDetections *detections, const gchar *roi)
+{
+  for (guint i = 0; i < MAX_LABELS && detections->labels[i]; i++) {
+    if (glfx_roi_matches (roi, detections->labels[i]))
+      return TRUE;
+  }
+  return FALSE;
+}
+
 gchar *
 glfx_detections_list_labels (const GlfxDetections *detections)
 {

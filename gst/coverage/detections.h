@@ -18,6 +18,9 @@ void glfx_detections_add_frame (
 /* Whether that frame has any. */
 gboolean glfx_detections_are_new (const GlfxDetections *detections);
 
+/* Whether @roi matches one of the first few labels that have come. */
+gboolean glfx_detections_have_had (const GlfxDetections *detections, const gchar *roi);
+
 /* The first few labels that have come, for a message. */
 gchar *glfx_detections_list_labels (const GlfxDetections *detections);
 

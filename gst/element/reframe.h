@@ -1,7 +1,7 @@
 /* What a filter does when its effects change the frame's size. */
 #pragma once
 
-#include "element/filter.h"
+#include "element/filtertype.h"
 
 /* @caps without their size, if the filter's may differ from one pad to the other. */
 GstCaps *glfx_reframe_widen (GlfxFilter *filter, const GstCaps *caps);

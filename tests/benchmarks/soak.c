@@ -1,4 +1,4 @@
-/* Runs live video for a long time, with a live mask, boxes, animation and changing effects.
+/* Runs live video for a long time, with faces, a person, a live mask and changing effects.
  *
  *   glfx-soak MINUTES
  *
@@ -8,28 +8,31 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#define RATE 30
-#define FRAMES_PER_SWAP 50
+#define RATE 15
+#define FRAMES_PER_SWAP 25
 /* Resident memory in the last quarter may exceed that in the second by this much. */
 #define MAX_GROWTH 1.03
 
-#define PIPELINE                                                   \
-  "videotestsrc name=camera is-live=true horizontal-speed=2 "      \
-  "! video/x-raw,format=I420,width=320,height=180,framerate=30/1 " \
-  "! glfxbin name=fx ! fakesink name=screen "                      \
-  "videotestsrc is-live=true pattern=ball "                        \
-  "! video/x-raw,format=GRAY8,width=64,height=64,framerate=10/1 ! fx.sink_person"
+#define PIPELINE                                                                     \
+  "videotestsrc name=camera is-live=true horizontal-speed=2 "                        \
+  "! video/x-raw,format=I420,width=320,height=180,framerate=15/1 "                   \
+  "! glfxbin effects=\"overlay image=docs/pictures/sources/astronaut.jpg width=0.8 " \
+  "animate=x:sine(-0.8,1,11)\" ! glfxfaces ! queue ! glfxperson ! queue name=seen "  \
+  "! glfxbin name=fx ! fakesink name=screen "                                        \
+  "videotestsrc is-live=true pattern=ball "                                          \
+  "! video/x-raw,format=GRAY8,width=64,height=64,framerate=10/1 ! fx.sink_spot"
 
-/* It makes the top left corner black, where the test pattern hardly ever is. */
-#define MARK " ! maskmix second=@person tint=0xff000000 region-width=0.1 region-height=0.1"
+/* It makes the top left corner black, where the camera's picture hardly ever is. */
+#define MARK " ! maskmix second=@spot tint=0xff000000 region-width=0.1 region-height=0.1"
 
 static const gchar *const scenes[] = {
-  "blur mask=@person region-invert=true animate=radius:sine(0,60,7)" MARK,
-  "redact style=mosaic roi=face ! vignette animate=amount:sine(0,1,3)" MARK,
+  "blur mask=@spot region-invert=true animate=radius:sine(0,60,7)" MARK,
+  "redact style=mosaic roi=face,plate ! vignette animate=amount:sine(0,1,3)" MARK,
   "[ fireflies ! water | fog backdrop=false ]" MARK,
+  "background ! fit width=180 height=240 ! grain" MARK,
   "theatre subject=@person animate=centre-x:sine(0,1,5)" MARK,
-  "redact style=mosaic roi=face style=blur region-feather=4 ! bloom mask=@person "
-  "mask-wave=0.05" MARK,
+  "redact roi=* style=blur region-feather=4 ! bloom mask=@spot mask-wave=0.05" MARK,
+  "fit width=240 height=160 fill=crop ! redact roi=face ! frameblend ! sharpen" MARK,
   "motionblur animate=length:sine(0,40,4) ! pixelate animate=size:sine(0,20,3)" MARK,
   "shader modifier='gl_FragColor = max (gl_FragColor, texture2D (previous, v_texcoord));'" MARK,
 };
@@ -64,7 +67,7 @@ feed (GstPad *pad, GstPadProbeInfo *info, gpointer data)
   info->data = gst_buffer_make_writable (info->data);
   for (guint i = 0; i < frame % 4; i++)
     gst_buffer_add_video_region_of_interest_meta (
-        info->data, "face", frame * (i + 1) % 300, 50 * i, 10 + frame % 70, 40);
+        info->data, "plate", frame * (i + 1) % 300, 50 * i, 10 + frame % 70, 40);
   return GST_PAD_PROBE_OK;
 }
 
@@ -90,7 +93,8 @@ watch (GstElement *pipeline, const gchar *name, GstPadProbeCallback callback, So
 {
   g_autoptr (GstElement) element = gst_bin_get_by_name (GST_BIN (pipeline), name);
 
-  gst_pad_add_probe (element->pads->data, GST_PAD_PROBE_TYPE_BUFFER, callback, soak, NULL);
+  gst_pad_add_probe (
+      g_list_last (element->pads)->data, GST_PAD_PROBE_TYPE_BUFFER, callback, soak, NULL);
 }
 
 int
@@ -112,7 +116,7 @@ main (int argc, char **argv)
   Soak soak = { bin, minutes * 60 * RATE };
 
   g_object_set (camera, "num-buffers", (gint) soak.n_frames, NULL);
-  watch (pipeline, "camera", feed, &soak);
+  watch (pipeline, "seen", feed, &soak);
   watch (pipeline, "screen", inspect, &soak);
   gst_element_set_state (pipeline, GST_STATE_PLAYING);
 
@@ -121,8 +125,10 @@ main (int argc, char **argv)
       GST_CLOCK_TIME_NONE, GST_MESSAGE_EOS | GST_MESSAGE_ERROR | GST_MESSAGE_WARNING);
   gst_element_set_state (pipeline, GST_STATE_NULL);
 
-  if (GST_MESSAGE_TYPE (end) != GST_MESSAGE_EOS)
-    gst_printerrln ("%" GST_PTR_FORMAT, end);
+  if (GST_MESSAGE_TYPE (end) != GST_MESSAGE_EOS) {
+    gst_structure_get (gst_message_get_structure (end), "gerror", G_TYPE_ERROR, &error, NULL);
+    g_printerr ("%s\n", error->message);
+  }
   g_print ("%" G_GUINT64_FORMAT " of %" G_GUINT64_FORMAT " frames came out, %" G_GUINT64_FORMAT
            " wrong; %.1f MiB in the second quarter and %.1f in the last\n",
       soak.n_out, soak.n_frames, soak.n_faults, soak.resident_mib[1], soak.resident_mib[3]);

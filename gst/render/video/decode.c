@@ -4,8 +4,9 @@
 #include "render/video/video.h"
 #include "shaders.h"
 
-GlfxPicture *
-glfx_plane_unpack (const GlfxPlane *plane, GlfxComponent component)
+/* One component of a plane, in red. */
+static GlfxPicture *
+unpack (const GlfxPlane *plane, GlfxComponent component)
 {
   GlfxPicture *samples = glfx_picture_new (plane->texels->space, glfx_unpack_glsl, NULL);
 
@@ -45,7 +46,7 @@ gather_components (const GlfxVideo *video, GlfxColourMap map)
     guint channel = plane->luminance_alpha && component.offset == 1 ? 3 : component.offset;
 
     if (component.stride != plane->channels) {
-      samples = glfx_plane_unpack (plane, component);
+      samples = unpack (plane, component);
       channel = 0;
     }
     for (guint out = 0; out < 4; out++)
@@ -99,7 +100,7 @@ glfx_video_derive_weighted (const GlfxVideo *video, GlfxPicture *const *texels, 
 
   plane.texels = weight;
 
-  GlfxPicture *samples = glfx_plane_unpack (&plane, plane.layout);
+  GlfxPicture *samples = unpack (&plane, plane.layout);
   for (guint out = 0; out < 4; out++)
     glfx_matrix_add (&matrix, out, map.offsets[out], samples, 0);
   return glfx_matrix_build (&matrix, video->space);

@@ -31,8 +31,6 @@ GlfxPicture *glfx_video_derive (const GlfxVideo *video, GlfxPicture *const *texe
  * as the first plane does. */
 GlfxPicture *glfx_video_derive_weighted (
     const GlfxVideo *video, GlfxPicture *const *texels, GlfxPicture *weight);
-/* One component of a plane, in red. */
-GlfxPicture *glfx_plane_unpack (const GlfxPlane *plane, GlfxComponent component);
 
 /* In encode.c. Where @picture still is that of @source, the planes are copied from there. */
 void glfx_video_encode (GlfxVideo *video, GlfxPicture *picture, const GlfxVideo *source);

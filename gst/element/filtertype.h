@@ -1,0 +1,64 @@
+/* GlfxFilter's instance and class, which filter.c and reframe.c both work on. */
+#pragma once
+
+#include <gst/gl/gl.h>
+
+#include "element/effect.h"
+
+#define GLFX_TYPE_FILTER (glfx_filter_get_type ())
+
+typedef struct {
+  GstGLFilter parent;
+  /* The subclass makes it, and the filter frees it. */
+  GlfxEffect *effect;
+  /* On the source pad; see glfx_fence_output(). */
+  gulong fence_probe;
+  /* What the frames were before glfxbin repacked them, or NULL. For the streaming thread. */
+  const GstVideoFormatInfo *source_format;
+
+  /* It warns, once, when a format without alpha loses some. Atomic. */
+  gboolean warns_of_alpha;
+  /* Optional. Has its parent choose a new output before the filter negotiates, if there is one. */
+  gboolean (*reroute) (GstObject *parent);
+
+  /*< private >*/
+
+  /* Held to find the GL context, and to let it go. */
+  GRecMutex context_lock;
+  GlfxCanvas *canvas;
+  GlfxFrameContext frame;
+  GstClockTime running_time;
+  /* From when `roi` is first set until the element stops. */
+  gboolean watches_boxes;
+  gboolean has_lost_alpha;
+
+  GError *error;
+  /* Under the object lock: what the last frame came to, and whether that is being negotiated. */
+  GlfxStage stage;
+  gboolean negotiates_stage;
+  gboolean has_pointer;
+  gdouble pointer[GLFX_N_AXES];
+} GlfxFilter;
+
+typedef struct {
+  GstGLFilterClass parent_class;
+
+  /* Takes the effect's values for a frame, and prepares it. */
+  gboolean (*prepare) (GlfxFilter *self, GlfxFrameContext *frame, GError **error);
+  /* Gives @stage the size that the properties now ask for, and returns whether they ask for any.
+   * @wanted is what downstream asks for, or 0. Any thread may call this. */
+  gboolean (*resize) (GlfxFilter *self, GlfxStage *stage, const gint wanted[GLFX_N_AXES]);
+  /* Whether it has `roi` set, itself or in a member. Any thread may ask. */
+  gboolean (*wants_boxes) (GlfxFilter *self);
+  /* The stream of @frame has ended. */
+  void (*conclude) (GlfxFilter *self, const GlfxFrameContext *frame);
+  /* Optional. Goes back to the settings of the last frame, if they have since been replaced. */
+  gboolean (*roll_back) (GlfxFilter *self);
+} GlfxFilterClass;
+
+GType glfx_filter_get_type (void);
+
+#define GLFX_FILTER(object) G_TYPE_CHECK_INSTANCE_CAST (object, GLFX_TYPE_FILTER, GlfxFilter)
+#define GLFX_FILTER_CLASS(klass) G_TYPE_CHECK_CLASS_CAST (klass, GLFX_TYPE_FILTER, GlfxFilterClass)
+#define GLFX_FILTER_GET_CLASS(object) \
+  G_TYPE_INSTANCE_GET_CLASS (object, GLFX_TYPE_FILTER, GlfxFilterClass)
