@@ -92,6 +92,8 @@ embed = [find_program('python3'), files('embed.py'), '@OUTPUT@', '@INPUT@']
 shaders = custom_target(input: engine_files, output: ['shaders.h', 'shaders.c'], command: embed)
 effect_shaders = custom_target(input: effect_files, output: ['effect_shaders.h', 'effect_shaders.c'],
   command: embed)
+tool_shaders = custom_target(input: 'examples/tonemap.glsl', output: ['tool_shaders.h', 'tool_shaders.c'],
+  command: embed)
 shaders_include = include_directories('.')
 
 install_subdir('examples', install_dir: get_option('datadir') / 'glfx')

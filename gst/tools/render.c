@@ -156,9 +156,10 @@ add_sink (Render *self, GstPad *video, GError **error)
   if (!self->format)
     return preview_add_sinks (self->pipeline, video, self->inputs, error);
 
-  self->sink = makes_picture (self) ? picture_add_sink (self->pipeline, video, self->format, error)
-                                    : encoder_add (self->pipeline, video, self->inputs,
-                                          self->format, self->job->keeps_alpha, error);
+  self->sink = makes_picture (self)
+      ? picture_add_sink (self->pipeline, video, self->inputs, self->format, error)
+      : encoder_add (
+            self->pipeline, video, self->inputs, self->format, self->job->keeps_alpha, error);
   if (!self->sink || makes_picture (self))
     return self->sink != NULL;
   g_object_set (self->sink, "location", self->output->draft, NULL);

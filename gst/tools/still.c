@@ -7,6 +7,7 @@
 #include "coverage/exif.h"
 #include "pictures.h"
 #include "pipeline.h"
+#include "tool_shaders.h"
 
 #define MAX_MEGAPIXELS 64
 
@@ -76,12 +77,36 @@ picture_open (Input *input, GstBin *pipeline, GError **error)
   return TRUE;
 }
 
+/* A picture viewer would show HDR's own values pale and grey. */
+static gboolean
+append_tone_mapping (
+    GstBin *pipeline, GstPad **video, GstVideoTransferFunction transfer, GError **error)
+{
+  const gboolean is_hlg = transfer == GST_VIDEO_TRANSFER_ARIB_STD_B67;
+
+  if (!is_hlg && transfer != GST_VIDEO_TRANSFER_SMPTE2084)
+    return TRUE;
+
+  g_autoptr (GstCaps) deep = gst_caps_from_string ("video/x-raw,format=A444_10LE");
+  GstElement *bin = pipeline_append_caps (pipeline, video, deep, error)
+      ? pipeline_append (pipeline, video, "glfxbin", error)
+      : NULL;
+  if (!bin)
+    return FALSE;
+  g_object_set (bin, "effects", "shader name=map", "warn-of-alpha", TRUE, NULL);
+  gst_child_proxy_set (GST_CHILD_PROXY (bin), "map::modifier", glfx_tonemap_glsl, "map::uniforms",
+      is_hlg ? "hlg=true" : "hlg=false", NULL);
+  return TRUE;
+}
+
 GstElement *
-picture_add_sink (GstBin *pipeline, GstPad *video, const Format *format, GError **error)
+picture_add_sink (
+    GstBin *pipeline, GstPad *video, const Input *input, const Format *format, GError **error)
 {
   g_autoptr (GstCaps) caps = gst_caps_new_simple ("video/x-raw", "format", G_TYPE_STRING,
       format->picture_pixels, "pixel-aspect-ratio", GST_TYPE_FRACTION, 1, 1, NULL);
-  if (!pipeline_append (pipeline, &video, "videoscale", error) ||
+  if (!append_tone_mapping (pipeline, &video, input->info.colorimetry.transfer, error) ||
+      !pipeline_append (pipeline, &video, "videoscale", error) ||
       !pipeline_append_caps (pipeline, &video, caps, error))
     return NULL;
 

@@ -10,6 +10,6 @@ gboolean picture_open (Input *input, GstBin *pipeline, GError **error);
 
 /* Ends the pipeline in a sink that keeps its last frame for picture_save(). */
 GstElement *picture_add_sink (
-    GstBin *pipeline, GstPad *video, const Format *format, GError **error);
+    GstBin *pipeline, GstPad *video, const Input *input, const Format *format, GError **error);
 gboolean picture_save (GstElement *sink, const Output *output, const Format *format,
     const gchar *icc_profile, GError **error);

@@ -186,6 +186,24 @@ GST_START_TEST (a_label_that_never_matches_gets_one_warning)
 }
 GST_END_TEST
 
+GST_START_TEST (a_label_that_came_before_the_effect_gets_none)
+{
+  g_autoptr (Rig) rig = rig_new_bin ("redact roi=face roi-hold=0");
+  g_autoptr (Picture) picture = scene_noise (WIDTH, HEIGHT, 1);
+
+  picture_free (coverage_measure (rig, WIDTH, HEIGHT, &odd_box, 1));
+  picture_free (coverage_measure (rig, WIDTH, HEIGHT, NULL, 0));
+  g_object_set (rig->subject, "effects", "pixelate roi=face roi-hold=0", NULL);
+  for (gint i = 0; i < 30; i++) {
+    g_autoptr (GstSample) frame = frame_encode (picture, "format=RGBA");
+
+    frame_add_boxes (frame, "plate", &odd_box, 1);
+    gst_sample_unref (rig_process (rig, frame));
+  }
+  fail_if (rig_warning (rig));
+}
+GST_END_TEST
+
 static const gchar *const red_fills[] = { "fill-colour=0xff0000", "fill-colour=#FF0000",
   "fill-colour=0xffffff tint=0xff0000", "animate=fill-colour:0=#ff0000,9=0x0000ff" };
 
@@ -430,6 +448,7 @@ add_tests (TCase *tests)
   add_table_test (tests, a_bare_element_refuses_them_too, bare_requests);
   tcase_add_test (tests, a_moving_box_may_leave_the_frame);
   tcase_add_loop_test (tests, a_label_that_never_matches_gets_one_warning, 0, 2);
+  tcase_add_test (tests, a_label_that_came_before_the_effect_gets_none);
   add_table_test (tests, six_digits_are_opaque, red_fills);
   add_table_test (tests, what_is_made_transparent_has_no_colour, cutters);
   tcase_add_loop_test (tests, a_moving_mask_hides_every_frame, 0, is_thorough () ? 200 : 24);

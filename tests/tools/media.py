@@ -1,5 +1,6 @@
 """glfx-render on the kinds of file that GStreamer alone gets wrong."""
 
+import math
 import struct
 import subprocess
 from pathlib import Path
@@ -30,6 +31,23 @@ def with_edits(mp4, *parts):
         return b"".join(boxes)
 
     return rebuild(mp4)
+
+
+def to_hdr(colour, transfer):
+    """Eight bits of BT.709 to sixteen of BT.2100, with white at 203 nits as in BT.2408."""
+    def dot(weights, values):
+        return sum(weight * value for weight, value in zip(weights, values))
+
+    rows = (0.6274, 0.3293, 0.0433), (0.0691, 0.9195, 0.0114), (0.0164, 0.088, 0.8956)
+    nits = [203 * dot(row, [(code / 255) ** 2.4 for code in colour]) for row in rows]
+    if transfer == "smpte2084":
+        powers = [(n / 10000) ** (2610 / 16384) for n in nits]
+        values = [((3424 + 77216 * p) / (4096 + 76544 * p)) ** (2523 / 32) for p in powers]
+    else:
+        gain = max(dot((0.2627, 0.678, 0.0593), nits) / 1000, 1e-9) ** (-1 / 6)
+        values = [math.sqrt(3 * e) if e <= 1 / 12 else 0.17883277 * math.log(12 * e - 0.28466892) + 0.55991073
+                  for e in (n / 1000 * gain for n in nits)]
+    return [round(value * 65535) for value in values]
 
 
 class Sound(RenderCase):
@@ -106,6 +124,18 @@ class Picture(RenderCase):
             (video,) = self.render("hdr10.mp4", output, SAME)
             (display,) = [data for data in video["side_data_list"] if "max_luminance" in data]
             self.assertEqual((display["max_luminance"], display["min_luminance"]), ("1000/1", "1/200"))
+
+    def test_a_picture_of_hdr_looks_like_the_scene(self):
+        colours = [(0, 0, 0), (40, 40, 40), (190, 190, 190), (190, 60, 50), (70, 160, 90), (60, 80, 180)]
+        for transfer in "smpte2084", "arib-std-b67":
+            row = b"".join(struct.pack("<3H", *to_hdr(colour, transfer)) * 8 for colour in colours)
+            Path("hdr.rgb").write_bytes(row * 16)
+            ffmpeg("-f rawvideo -pix_fmt rgb48le -s 48x16 -i hdr.rgb -vf scale=out_color_matrix=bt2020,"
+                   f"format=yuv444p10le,setparams=colorspace=bt2020nc:color_primaries=bt2020:color_trc={transfer} "
+                   "-c:v libx264 -qp 0 hdr.mkv")
+            self.render("hdr.mkv", "hdr.png", SAME, "-y")
+            expected = b"".join(bytes(colour) * 8 for colour in colours) * 16
+            self.assertLess(mean_error(pixels("hdr.png"), expected), 1.5, transfer)
 
     def test_titles(self):
         for title in "Two words", 'L\'été, "1" \\ 2', '"quoted"':
