@@ -181,7 +181,7 @@ mend_needs_parser (const GstCaps *caps)
 }
 
 typedef struct {
-  gboolean is_avi, is_sparse;
+  gboolean is_avi, is_sparse, has_begun;
 } Coded;
 
 static GstPadProbeReturn
@@ -191,11 +191,13 @@ forget_pts (GstPad *pad, GstPadProbeInfo *info, gpointer data)
   GstBuffer *packet = info->data = gst_buffer_make_writable (info->data);
 
   coded->is_sparse |= !GST_BUFFER_PTS_IS_VALID (packet);
-  if (GST_BUFFER_DTS_IS_VALID (packet) &&
+  /* The first packet tells the decoder how the two times relate. */
+  if (coded->has_begun && GST_BUFFER_DTS_IS_VALID (packet) &&
       (coded->is_avi ||
           (coded->is_sparse && GST_BUFFER_DURATION_IS_VALID (packet) &&
               packet->pts > packet->dts + packet->duration * 3 / 2)))
     packet->pts = GST_CLOCK_TIME_NONE;
+  coded->has_begun = TRUE;
   return GST_PAD_PROBE_OK;
 }
 

@@ -76,7 +76,7 @@ count (GstPad *pad, GstPadProbeInfo *probe, gpointer data)
     if (self->box_file)
       add_row (self, time, face, &info);
   }
-  self->n_frames++;
+  self->n_frames += is_due;
   self->n_frames_with_faces += has_faces;
   return GST_PAD_PROBE_OK;
 }

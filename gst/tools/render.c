@@ -188,6 +188,7 @@ build (Render *self, GError **error)
   if (GST_PAD_LINK_FAILED (gst_pad_link (source, sink)))
     return fail (error, "the effects do not take this kind of video");
   cutter_attach (&self->cutter, source, video, self->inputs->audio);
+  self->needs.start = MAX (self->needs.start, (gdouble) job->start / GST_SECOND);
   if (self->needs.faces)
     census_attach (&self->census, sink, &self->needs, job->box_file != NULL);
   for (guint i = 0; i < job->layer_names->len; i++) {

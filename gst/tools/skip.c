@@ -49,9 +49,9 @@ hold (GstPad *pad, GstPadProbeInfo *info, gpointer data)
   }
 
   GstBuffer *packet = info->data;
-  const GstClockTime time = GST_BUFFER_PTS_IS_VALID (packet) ? packet->pts : packet->dts;
-  if (!GST_CLOCK_TIME_IS_VALID (time) ||
-      timing_get_running_time (pad, time, FALSE) >= skip->until) {
+  /* A decoder counts its way to the time of a packet that has none, so it must see them all. */
+  if (!GST_BUFFER_PTS_IS_VALID (packet) ||
+      timing_get_running_time (pad, packet->pts, FALSE) >= skip->until) {
     release (skip, pad);
     return GST_PAD_PROBE_REMOVE;
   }

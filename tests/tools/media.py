@@ -6,7 +6,7 @@ import subprocess
 from pathlib import Path
 
 from support import (CLIP, COUNTER, H264, SOUND, RenderCase, counts, ffmpeg, has_element, hashes,
-                     lag_of_sound, main, mean_error, pixels, probe, run, sound)
+                     lag_of_sound, main, mean_error, pixels, probe, run, sound, times)
 
 SAME = "grade"
 
@@ -55,9 +55,9 @@ class Sound(RenderCase):
         kinds = {
             "aac.mp4": "-bf 2", "pcm.mov": "-c:a pcm_s16le", "slow.mkv": "-c:a flac -ar 8000",
             "mpeg4.avi": "-c:v mpeg4 -q:v 2 -bf 2 -c:a pcm_s16le", "mp3.mkv": "-c:a libmp3lame",
-            "opus.webm": "-c:v libvpx -b:v 1M", "aac.ts": "-c:v libx264 -c:a aac",
+            "opus.webm": "-c:v libvpx -b:v 1M", "aac.ts": "-c:v libx264 -g 12 -c:a aac",
             "ac3.m2ts": "-c:v libx264 -c:a ac3", "mpeg2.mpg": "-q:v 2 -bf 2", "vorbis.ogv": "-q:v 10",
-            "aac.flv": "-c:v libx264 -c:a aac",
+            "aac.flv": "-c:v libx264 -g 12 -c:a aac", "open.ts": "-q:v 2 -bf 2", "wmv2.wmv": "-c:v wmv2 -q:v 2",
         }
         for source, settings in kinds.items():
             ffmpeg(f"{COUNTER} {settings} {source}")
@@ -66,6 +66,19 @@ class Sound(RenderCase):
                     self.render(source, output, SAME)
                     self.assertEqual(counts(output), list(range(75)))
                     self.assertAlmostEqual(lag_of_sound(output), 0, delta=0.025)
+            with self.subTest(source, start=True):
+                begin = times(probe(f"{source}.mkv")["streams"][0])[36]
+                self.render(source, "span.mkv", SAME, "-y", f"--start={begin - 0.01}")
+                self.assertEqual(counts("span.mkv"), list(range(36, 75)))
+                self.assertAlmostEqual(lag_of_sound("span.mkv"), 0, delta=0.025)
+
+    def test_stays_with_the_picture_where_avi_lacks_frames(self):
+        for frames_between in 0, 2:
+            ffmpeg(f"{COUNTER} -vf \"select='not(between(n,10,19))'\" -fps_mode passthrough "
+                   f"-c:v mpeg4 -q:v 2 -bf {frames_between} -c:a pcm_s16le gaps.avi")
+            self.render("gaps.avi", "gaps.mkv", SAME, "-y")
+            self.assertEqual(counts("gaps.mkv"), [*range(10), *range(20, 75)])
+            self.assertAlmostEqual(lag_of_sound("gaps.mkv"), 0, delta=0.025)
 
     def test_wide_pcm(self):
         for codec in "pcm_f32le", "pcm_f32be", "pcm_f64le", "pcm_s32le":
