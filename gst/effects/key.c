@@ -28,7 +28,8 @@ render (GlfxEffect *effect, GlfxPicture *input)
     low = key[c] < key[low] ? c : low;
   }
 
-  const gdouble middle = (gdouble) (key[3 - high - low] - key[low]) / MAX (key[high] - key[low], 1);
+  const gint median = key[0] + key[1] + key[2] - key[high] - key[low];
+  const gdouble middle = (gdouble) (median - key[low]) / MAX (key[high] - key[low], 1);
   GlfxPicture *keyed = glfx_effect_shade (effect, glfx_key_glsl, input);
   glfx_picture_set_uniform (keyed, "primary", GLFX_FLOATS (high == 0, high == 1, high == 2));
   glfx_picture_set_uniform (keyed, "secondary", GLFX_FLOATS (low != 0, low != 1, low != 2));

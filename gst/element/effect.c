@@ -236,7 +236,7 @@ prepare_stage (GlfxEffect *effect, GError **error)
   }
   if (info->place && effect->is_on)
     effect->stage = glfx_effect_resize (info, effect->values, &before, frame->output_size);
-  if (!resizes (effect))
+  if (!info->place || !resizes (effect))
     return TRUE;
 
   effect->moves_pixels = !glfx_stage_place (&effect->stage, &before,

@@ -90,9 +90,9 @@ on_result (GstPad *pad, GstPadProbeInfo *info, gpointer data)
 }
 
 void
-cutter_attach (Cutter *cutter, GstPad *video, GstPad *result, const GList *audio)
+cutter_attach (Cutter *cutter, GstPad *source, GstPad *result, const GList *audio)
 {
-  gst_pad_add_probe (video, GST_PAD_PROBE_TYPE_BUFFER | GST_PAD_PROBE_TYPE_EVENT_DOWNSTREAM,
+  gst_pad_add_probe (source, GST_PAD_PROBE_TYPE_BUFFER | GST_PAD_PROBE_TYPE_EVENT_DOWNSTREAM,
       on_frame, cutter, NULL);
   gst_pad_add_probe (result, GST_PAD_PROBE_TYPE_BUFFER, on_result, cutter, NULL);
   timing_set_origin (result, cutter->start);

@@ -16,9 +16,9 @@ typedef struct {
   _Atomic gboolean has_ended;
 } Cutter;
 
-/* @video leads into the effects, and @result out of them. After @result, and on the @audio pads,
+/* @source leads into the effects, and @result out of them. After @result, and on the @audio pads,
  * time begins at `start`. The first frame from `start` on passes whatever `end` is. */
-void cutter_attach (Cutter *cutter, GstPad *video, GstPad *result, const GList *audio);
+void cutter_attach (Cutter *cutter, GstPad *source, GstPad *result, const GList *audio);
 
 /* Audio is read minutes ahead of slow video, and waits at the muxer. This cuts it there too. */
 void cutter_attach_muxer (Cutter *cutter, GstElement *muxer);

@@ -1,5 +1,6 @@
 #include "options.h"
 
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -33,7 +34,7 @@ parse_time (const gchar *option, const gchar *text, GstClockTime *time, GError *
   if (text && (!glfx_time_parse (with_point, &seconds) || seconds > MAX_SECONDS))
     return fail (error, "--%s takes " GLFX_TIME_FORMS ", not '%s'", option, text);
   if (text)
-    *time = seconds * GST_SECOND + 0.5;
+    *time = llround (seconds * GST_SECOND);
   return TRUE;
 }
 
