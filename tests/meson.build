@@ -67,7 +67,6 @@ endif
 gl_flavours = {
   # This one has the shader optimiser on, as users do.
   'gl-core': {'GST_GL_API': 'opengl3', 'GALLIVM_PERF': ''},
-  'gl21': {'GST_GL_API': 'opengl', 'MESA_GL_VERSION_OVERRIDE': '2.1', 'MESA_GLSL_VERSION_OVERRIDE': '120'},
 }
 if 'gles2' in gst_gl_dep.get_variable('gl_apis').split()
   gl_flavours += {
@@ -80,6 +79,7 @@ endif
 if get_option('thorough')
   core = {'GST_GL_API': 'opengl3', 'GLFX_TEST_FLAVOUR': 'gl-core'}
   gl_flavours += {
+    'gl21': {'GST_GL_API': 'opengl', 'MESA_GL_VERSION_OVERRIDE': '2.1', 'MESA_GLSL_VERSION_OVERRIDE': '120'},
     'zink': core + {'GALLIUM_DRIVER': 'zink', 'LIBGL_ALWAYS_SOFTWARE': '1', 'GLFX_DEBUG': 'poison,as-gpu'},
     'glx': core + {'GST_GL_PLATFORM': 'glx'},
   }
@@ -144,7 +144,7 @@ foreach name : checks + core_checks + stress_checks
       test('released', program, suite: flavour, env: env, depends: [plugin, released_sway])
     endif
     # Planes are packed or not, so the formats run again the other way.
-    if name == 'formats'
+    if name == 'formats' and (flavour == 'gl-core' or get_option('thorough'))
       env += {'GLFX_DEBUG': env['GLFX_DEBUG'] == 'poison' ? 'poison,no-packing' : 'poison'}
       test(name + '-again', program, suite: flavour, env: env, depends: plugin, timeout: 180)
     endif

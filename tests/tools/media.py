@@ -6,7 +6,7 @@ import subprocess
 from pathlib import Path
 
 from support import (CLIP, COUNTER, H264, SOUND, RenderCase, counts, ffmpeg, has_element, hashes,
-                     lag_of_sound, main, mean_error, pixels, probe, run, sound, times)
+                     lag_of_sound, main, mean_error, pixels, probe, run, sound, sweep, times)
 
 SAME = "grade"
 
@@ -83,7 +83,7 @@ class Sound(RenderCase):
     def test_wide_pcm(self):
         for codec in "pcm_f32le", "pcm_f32be", "pcm_f64le", "pcm_s32le":
             ffmpeg(f"{CLIP} {SOUND} {H264} -c:a {codec} wide.mov")
-            for output in "wide.mp4", "wide.mkv", "wide-out.mov":
+            for (output,) in sweep(("wide.mp4", "wide.mkv", "wide-out.mov")):
                 with self.subTest(codec=codec, output=output):
                     self.render("wide.mov", output, SAME, "-y")
                     self.assertLess(mean_error(sound(output)[800:7000], sound("wide.mov")[800:7000]), 0.01)
@@ -111,7 +111,7 @@ class Picture(RenderCase):
                               ("vp9.webm", "libvpx-vp9"), ("vp9.mp4", "libvpx-vp9")):
             ffmpeg(f"{ramp} -vf scale=out_range=pc,format=yuv420p -color_range pc -c:v {codec} -crf 4 "
                    f"-x265-params log-level=0 {source}")
-            for output in f"{source}.mp4", f"{source}.webm", f"{source}.png":
+            for (output,) in sweep((f"{source}.mp4", f"{source}.webm", f"{source}.png")):
                 with self.subTest(output):
                     self.render(source, output, SAME)
                     self.assertLess(mean_error(pixels(output, pixel_format="gray"), list(range(256)) * 64), 1)

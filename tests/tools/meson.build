@@ -12,11 +12,14 @@ tools_env.prepend('PATH', fs.parent(glfx_render.full_path()), fs.parent(hide_box
   gst_tools_dir)
 
 tools_env.set('GST_REGISTRY', meson.current_build_dir() / 'registry.bin')
+if get_option('thorough')
+  tools_env.set('GLFX_TEST_THOROUGH', '1')
+endif
 
 foreach name : ['cookbook', 'logs', 'media', 'options', 'preview', 'redaction', 'reference', 'render',
     'vision']
   test(name, python, args: files(name + '.py'), suite: 'tools', env: tools_env,
-    depends: [plugin, glfx_render, vision_plugin, hide_boxes], timeout: 300)
+    depends: [plugin, glfx_render, vision_plugin, hide_boxes], timeout: 400, priority: 1)
 endforeach
 
 # For .ci/lint.

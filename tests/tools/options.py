@@ -8,28 +8,28 @@ import subprocess
 from pathlib import Path
 
 from support import (CLIP, COUNTER, H264, SOUND, SOURCE_DIR, RenderCase, counts, ffmpeg, lag_of_sound, main,
-                     mean_error, pixels, probe, run, sound, times)
+                     mean_error, pixels, probe, run, sound, sweep, times)
 
 SAME = "grade"
 BLACK = "blur radius=0 tint=0xff000000"
 
 
 def setUpModule():
-    ffmpeg(f"{COUNTER} -bf 2 -g 20 counter.mp4 -c:a flac -g 20 counter.mkv -c:v libx264 -c:a ac3 counter.ts")
+    ffmpeg(f"{COUNTER} -bf 2 -g 20 counter.mp4 -c:a flac -g 20 counter.mkv")
     ffmpeg(f"{CLIP} {H264} clip.mp4 -frames:v 1 still.png -frames:v 1 still.jpg -frames:v 1 other.bmp")
 
 
 class Spans(RenderCase):
     def test_exact_to_the_frame_with_the_audio_in_step(self):
-        for source, output in (("counter.mp4", "span.mp4"), ("counter.mp4", "span.webm"),
-                               ("counter.mkv", "span.mov"), ("counter.mkv", "span.mkv")):
-            for start, first in ("0.04", 1), ("0:00.8", 20), ("1,24", 31), ("1.25", 32):
-                with self.subTest(source=source, output=output, start=start):
-                    video, _ = self.render(source, output, SAME, "-y", "--start", start, "--end=2.2")
-                    self.assertEqual(counts(output), list(range(first, 55)))
-                    self.assertLess(times(video)[0], 0.04)
-                    self.assertAlmostEqual(lag_of_sound(output), 0, delta=0.025)
-                    self.assertAlmostEqual(len(sound(output)) / 8000, (55 - first) / 25, delta=0.11)
+        files = (("counter.mp4", "span.mp4"), ("counter.mp4", "span.webm"),
+                 ("counter.mkv", "span.mov"), ("counter.mkv", "span.mkv"))
+        for (source, output), (start, first) in sweep(files, (("0.04", 1), ("0:00.8", 20), ("1,24", 31), ("1.25", 32))):
+            with self.subTest(source=source, output=output, start=start):
+                video, _ = self.render(source, output, SAME, "-y", "--start", start, "--end=2.2")
+                self.assertEqual(counts(output), list(range(first, 55)))
+                self.assertLess(times(video)[0], 0.04)
+                self.assertAlmostEqual(lag_of_sound(output), 0, delta=0.025)
+                self.assertAlmostEqual(len(sound(output)) / 8000, (55 - first) / 25, delta=0.11)
 
     def test_duration_counts_from_the_start(self):
         self.render("counter.mp4", "part.mp4", SAME, "-s", "1", "-t", "0.2")

@@ -3,10 +3,9 @@
 import struct
 import zlib
 from fractions import Fraction
-from itertools import product
 from pathlib import Path
 
-from support import RenderCase, ffmpeg, main, pixels, probe, run
+from support import RenderCase, ffmpeg, main, pixels, probe, run, sweep
 
 H264 = "-c:v libx264 -preset veryfast -crf 8 -pix_fmt yuv420p"
 WHITE = "-f lavfi -i color=white:size=64x64:duration=5"
@@ -46,7 +45,7 @@ class Masks(RenderCase):
                    "-c copy -movflags frag_keyframe+empty_moov fragments.mp4 "
                    "-c copy -output_ts_offset 3 late.mp4")
             self.render("clip.mp4", "ours.webm", "blur radius=0", "-y")
-            for other in "copy.mkv", "copy.ts", "copy.flv", "fragments.mp4", "late.mp4", "ours.webm":
+            for (other,) in sweep(("copy.mkv", "copy.ts", "copy.flv", "fragments.mp4", "late.mp4", "ours.webm")):
                 with self.subTest(rate=rate, other=other):
                     self.assert_hidden("clip.mp4", other)
                     self.assert_hidden(other, "clip.mp4")
@@ -94,7 +93,7 @@ class Times(RenderCase):
             "offset.mkv": f"{WHITE} {SOUND} -c:a flac -output_ts_offset 10",
         }.items():
             ffmpeg(f"{recipe} {name}")
-            for options in [], ["--no-audio"]:
+            for (options,) in sweep(([], ["--no-audio"])):
                 with self.subTest(name, options=options):
                     self.render(name, "out.mkv", "redact animate=enabled:step(0=0,1.995=1,3.995=0)",
                                 "-y", *options)
@@ -110,8 +109,8 @@ class Times(RenderCase):
             ffmpeg(f"-f lavfi -i color=white:size=32x32:rate={rate},trim=end_frame=150 {choice} "
                    f"-fps_mode passthrough {H264} clip.mp4")
             ffmpeg("-i clip.mp4 -c copy clip.mkv -c copy clip.ts")
-            for clip, (start, end) in product(("clip.mp4", "clip.mkv", "clip.ts"),
-                                              (("2", "4"), ("1", "1.51"), ("0.05", "3.003"))):
+            for clip, (start, end) in sweep(("clip.mp4", "clip.mkv", "clip.ts"),
+                                            (("2", "4"), ("1", "1.51"), ("0.05", "3.003"))):
                 with self.subTest(rate=rate, choice=choice, clip=clip, start=start):
                     self.render(clip, "out.mkv", f"redact start=0:0{start} end={end}", "-y")
                     expected = [shown < Fraction(end) and gone > Fraction(start)

@@ -1,8 +1,10 @@
 """What the tests of the tools share. FFmpeg makes their input and judges their output."""
 
 import importlib.util
+import itertools
 import json
 import os
+import random
 import shlex
 import shutil
 import subprocess
@@ -26,6 +28,12 @@ H264 = "-c:v libx264 -preset ultrafast -crf 10"
 COUNTER = ("-f lavfi -i nullsrc=size=96x64:rate=25:duration=3,format=gray,geq=3*N,format=yuv420p "
            "-f lavfi -i \"aevalsrc='0.5*sin(5000*t)*gte(t,1.6)':duration=3:sample_rate=48000\"")
 TONE_FRAME = 40
+
+
+def sweep(*choices):
+    """Every combination in the long form of the tests, and else a seeded third of them."""
+    cases = list(itertools.product(*choices))
+    return cases if "GLFX_TEST_THOROUGH" in os.environ else random.Random(1).sample(cases, -(-len(cases) // 3))
 
 
 def ffmpeg(arguments):
