@@ -96,7 +96,10 @@ GST_START_TEST (takes_what_glupload_takes)
   g_autoptr (Rig) ours = rig_new_bin (TINT);
 
   gst_harness_set_sink_caps_str (ours->harness, "video/x-raw(ANY)");
-  gst_harness_set_sink_caps_str (stock->harness, "video/x-raw(ANY)");
+  /* Toward a sink that takes them, 1.28's glupload offers to pass DMABufs on unread. */
+  gst_harness_set_sink_caps_str (stock->harness,
+      "video/x-raw(memory:GLMemory); video/x-raw(memory:GLMemory, "
+      "meta:GstVideoOverlayComposition)");
   for (gsize i = 0; i < G_N_ELEMENTS (features); i++)
     fail_unless (offers (ours->subject, features[i]) == offers (stock->subject, features[i]), "%s",
         features[i]);
