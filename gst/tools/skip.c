@@ -8,7 +8,7 @@ typedef struct {
   GstClockTimeDiff until;
   /* From the last keyframe on. */
   GQueue packets;
-  gboolean is_releasing;
+  gboolean is_releasing, has_deltas;
 } Skip;
 
 static void
@@ -49,13 +49,17 @@ hold (GstPad *pad, GstPadProbeInfo *info, gpointer data)
   }
 
   GstBuffer *packet = info->data;
-  /* A decoder counts its way to the time of a packet that has none, so it must see them all. */
-  if (!GST_BUFFER_PTS_IS_VALID (packet) ||
+  const gboolean is_delta = GST_BUFFER_FLAG_IS_SET (packet, GST_BUFFER_FLAG_DELTA_UNIT);
+
+  skip->has_deltas |= is_delta;
+  /* A decoder must see all packets if it counts its way to their times, or if the demuxer marks
+   * none as needing others, as with VP8 in Ogg. */
+  if (!GST_BUFFER_PTS_IS_VALID (packet) || (skip->packets.length > 0 && !skip->has_deltas) ||
       timing_get_running_time (pad, packet->pts, FALSE) >= skip->until) {
     release (skip, pad);
     return GST_PAD_PROBE_REMOVE;
   }
-  if (!GST_BUFFER_FLAG_IS_SET (packet, GST_BUFFER_FLAG_DELTA_UNIT))
+  if (!is_delta)
     forget (skip);
   g_queue_push_tail (&skip->packets, packet);
   return GST_PAD_PROBE_HANDLED;

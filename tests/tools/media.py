@@ -56,7 +56,8 @@ class Sound(RenderCase):
             "aac.mp4": "-bf 2", "pcm.mov": "-c:a pcm_s16le", "slow.mkv": "-c:a flac -ar 8000",
             "mpeg4.avi": "-c:v mpeg4 -q:v 2 -bf 2 -c:a pcm_s16le", "mp3.mkv": "-c:a libmp3lame",
             "opus.webm": "-c:v libvpx -b:v 1M", "aac.ts": "-c:v libx264 -g 12 -c:a aac",
-            "ac3.m2ts": "-c:v libx264 -c:a ac3", "mpeg2.mpg": "-q:v 2 -bf 2", "vorbis.ogv": "-q:v 10",
+            "ac3.m2ts": "-c:v libx264 -c:a ac3", "mpeg2.mpg": "-q:v 2 -bf 2", "vorbis.ogv": "-q:v 10 -b:v 1M",
+            "vp8.ogv": "-c:v libvpx -b:v 1M",
             "aac.flv": "-c:v libx264 -g 12 -c:a aac", "open.ts": "-q:v 2 -bf 2", "wmv2.wmv": "-c:v wmv2 -q:v 2",
         }
         for source, settings in kinds.items():
