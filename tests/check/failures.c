@@ -201,13 +201,17 @@ fail_each_call (const gchar *launch, const gchar *fields, Fault fault)
 GST_START_TEST (no_failure_of_gl_lets_a_wrong_frame_through)
 {
   g_autoptr (Picture) mask = scene_flat (4, 4, 0xffe0e0e0);
-  g_autofree gchar *chain =
-      g_strdup_printf ("glfxbin effects=\"pixelate size=3 mask='%s' ! shader modifier=;\"",
-          temp_png ("mask.png", mask));
+  g_autofree gchar *chain = g_strdup_printf (
+      "glfxbin effects=\"pixelate size=3 mask='%s' ! shader modifier='if (width < 0.0) discard;'\"",
+      temp_png ("mask.png", mask));
   const gint objects = context_count_objects ();
   gint n_errors = fail_each_call (chain, "format=RGBA", __i__);
 
   n_errors += fail_each_call ("glfxbin effects=\"blur radius=3\"", "format=I420", __i__);
+  /* This one shares a pass, or takes its own if that fails to compile. */
+  n_errors +=
+      fail_each_call ("glfxbin effects=\"shader modifier='gl_FragColor.rg = gl_FragColor.gr;'\"",
+          "format=RGBA", __i__);
   fail_unless (n_errors > 0 || __i__ == READ, "no call failed");
   fail_unless_equals_int (context_count_objects (), objects);
 }
@@ -227,8 +231,9 @@ GST_END_TEST
 GST_START_TEST (every_effect_survives_a_failure)
 {
   g_autofree gchar *effect = g_strescape (effect_launch (__i__), NULL);
+  const gchar *region = g_str_equal (effect_name (__i__), "glfxfit") ? "" : "region-x=0.2";
   g_autofree gchar *chain =
-      g_strdup_printf ("glfxbin effects=\"[ region-x=0.2 %s ] ! blur\"", effect);
+      g_strdup_printf ("glfxbin effects=\"[ %s %s ] ! blur\"", region, effect);
 
   fail_unless (fail_each_call (chain, "format=I420", NEW_TEXTURE));
   fail_unless (fail_each_call (chain, "format=RGBA", LINK));
