@@ -13,6 +13,11 @@ typedef struct {
   guint64 last_frame;
 } DataTexture;
 
+typedef struct {
+  guint type;
+  gconstpointer texels;
+} Upload;
+
 static GlfxStorage
 choose_storage (const GlfxCanvas *canvas)
 {
@@ -64,6 +69,7 @@ glfx_canvas_new (GstGLContext *context)
 
   canvas->data_textures =
       g_hash_table_new_full (NULL, NULL, (GDestroyNotify) g_bytes_unref, g_free);
+  canvas->uploads = g_hash_table_new_full (NULL, NULL, NULL, g_free);
 
   context->gl_vtable->GenFramebuffers (1, &canvas->framebuffer);
 
@@ -105,6 +111,24 @@ glfx_canvas_get_data_texture (
 }
 
 void
+glfx_canvas_upload_on_use (
+    GlfxCanvas *canvas, const GlfxTexture *texture, guint type, gconstpointer texels)
+{
+  g_hash_table_insert (canvas->uploads, GUINT_TO_POINTER (texture->id),
+      g_memdup2 (&(Upload){ type, texels }, sizeof (Upload)));
+}
+
+static void
+finish_upload (GlfxCanvas *canvas, const GlfxTexture *texture)
+{
+  const Upload *upload = g_hash_table_lookup (canvas->uploads, GUINT_TO_POINTER (texture->id));
+
+  if (upload)
+    glfx_texture_upload (texture, canvas->context, upload->type, upload->texels);
+  g_hash_table_remove (canvas->uploads, GUINT_TO_POINTER (texture->id));
+}
+
+void
 glfx_canvas_free (GlfxCanvas *canvas)
 {
   const GstGLFuncs *gl = canvas->context->gl_vtable;
@@ -114,6 +138,7 @@ glfx_canvas_free (GlfxCanvas *canvas)
   canvas->n_frames++;
   g_hash_table_foreach_remove (canvas->data_textures, clear_if_unused, canvas);
   g_hash_table_unref (canvas->data_textures);
+  g_hash_table_unref (canvas->uploads);
   if (canvas->nearest)
     delete_samplers (1, &canvas->nearest);
 
@@ -172,6 +197,7 @@ glfx_canvas_end (GlfxCanvas *canvas, GError **error)
     g_prefix_error (&canvas->error,
         "The GL renderer \"%s\" cannot draw the frame: ", canvas->abilities->renderer);
 
+  g_hash_table_remove_all (canvas->uploads);
   g_ptr_array_set_size (canvas->arena, 0);
   glfx_pool_end_frame (canvas->pool);
   g_hash_table_foreach_remove (canvas->data_textures, clear_if_unused, canvas);
@@ -199,6 +225,8 @@ glfx_canvas_set_target (GlfxCanvas *canvas, const GlfxTexture *texture, gint wid
   if (canvas->error)
     return FALSE;
 
+  /* The pool may have lent it again before it was ever read. */
+  g_hash_table_remove (canvas->uploads, GUINT_TO_POINTER (texture->id));
   gl->BindFramebuffer (GL_FRAMEBUFFER, canvas->framebuffer);
   gl->FramebufferTexture2D (GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, texture->id, 0);
   gl->Viewport (0, 0, width, height);
@@ -274,6 +302,8 @@ glfx_canvas_draw (GlfxCanvas *canvas, GlfxProgram *program, const GArray *sample
 {
   const GstGLFuncs *gl = canvas->context->gl_vtable;
 
+  for (guint unit = 0; unit < samplers->len; unit++)
+    finish_upload (canvas, &g_array_index (samplers, GlfxSampler, unit).texture);
   for (guint unit = 0; unit < samplers->len; unit++)
     bind_texture (canvas, &g_array_index (samplers, GlfxSampler, unit), unit, TRUE);
   if (program->canary >= 0) {

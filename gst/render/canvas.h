@@ -49,6 +49,7 @@ typedef struct {
   guint nearest;
   void (GSTGLAPI *bind_sampler) (guint unit, guint sampler);
   GHashTable *data_textures;
+  GHashTable *uploads;
   gint outer_viewport[4];
   gboolean outer_dither;
 } GlfxCanvas;
@@ -84,3 +85,8 @@ void glfx_canvas_draw (GlfxCanvas *canvas, GlfxProgram *program, const GArray *s
 /* A texture of these RGBA texels. It is kept while later frames ask for the same @texels. */
 GlfxTexture glfx_canvas_get_data_texture (
     GlfxCanvas *canvas, GBytes *texels, GlfxStorage storage, gint width, gint height);
+
+/* Fills all of @texture just before a program reads it, if one does in this frame. @type is that of
+ * its storage. */
+void glfx_canvas_upload_on_use (
+    GlfxCanvas *canvas, const GlfxTexture *texture, guint type, gconstpointer texels);

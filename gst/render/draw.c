@@ -52,6 +52,22 @@ store_costly_planes (GlfxPicture *picture)
   }
 }
 
+/* llvmpipe is slower along the quad's diagonal, so there the target gets a quarter that is clear of
+ * it. Returns what the whole quad then covers. */
+static GlfxRect
+avoid_diagonal (GlfxCanvas *canvas, const GlfxGrid *grid)
+{
+  const gint width = grid->count[GLFX_X], height = grid->count[GLFX_Y];
+  GlfxRect rect = glfx_grid_get_rect (*grid);
+
+  if (canvas->is_llvmpipe && 2 * MAX (width, height) <= canvas->abilities->max_texture_size) {
+    canvas->context->gl_vtable->Viewport (-width, 0, 2 * width, 2 * height);
+    rect.min[GLFX_X] -= glfx_rect_get_size (rect, GLFX_X);
+    rect.max[GLFX_Y] += glfx_rect_get_size (rect, GLFX_Y);
+  }
+  return rect;
+}
+
 static void
 draw_cells (GlfxPicture *picture, const GlfxTarget *target, Cells cells)
 {
@@ -68,7 +84,7 @@ draw_cells (GlfxPicture *picture, const GlfxTarget *target, Cells cells)
 
   gl->Enable (GL_SCISSOR_TEST);
   gl->Scissor (cells.min[GLFX_X], cells.min[GLFX_Y], width, height);
-  glfx_pass_run (picture, glfx_grid_get_rect (*grid), width, height);
+  glfx_pass_run (picture, avoid_diagonal (canvas, grid), width, height);
   gl->Disable (GL_SCISSOR_TEST);
 }
 

@@ -17,3 +17,13 @@ typedef struct {
   gboolean packed;
   GstMapInfo map;
 } GlfxPlane;
+
+/* Where its texels lie if each holds so many samples. */
+static inline GlfxGrid
+glfx_plane_get_grid (const GlfxPlane *plane, const GlfxSpace *space, guint channels)
+{
+  const GlfxComponent *layout = &plane->layout;
+
+  return glfx_grid_cover (space->frame, (gdouble) channels * layout->block_width / layout->stride,
+      layout->block_height);
+}

@@ -2,22 +2,19 @@
  * hardly depends on sigma. The cells fit the frame exactly, which makes mirroring the small picture
  * the same as mirroring the large one. */
 
+#include "render/filters/gaussian.h"
+
 #include <math.h>
 
 #include "render/filters/linear.h"
 #include "render/filters/shrink.h"
-#include "render/software/lanes.h"
 #include "shaders.h"
 
 #define SIGMA_IN_CELLS 1.5
-/* Cells of only a few pixels alias more, so a small sigma takes more of them. */
-#define SMALL_SIGMA 8
 #define SMALL_SIGMA_IN_CELLS 2
 /* Pixels sample a narrower tent too coarsely, so the first shrink halves. */
 #define MIN_STEP 2.
 #define MIN_SIGMA_TO_SHRINK 3
-/* Rows that shrink alone add half the error. */
-#define MIN_SIGMA_TO_SHRINK_ROWS 2.03
 /* The kernel's tails beyond this many sigmas add up to a third of a code. */
 #define REACH_IN_SIGMAS 3.2
 /* At this many times the frame's size the result is flat, and a larger sigma changes nothing. */
@@ -25,22 +22,16 @@
 /* Cells beyond the kernel's reach that resampling draws from. */
 #define MARGIN_CELLS 5
 
-/* Up to here, packed planes are quicker blurred as they are than shrunk both ways. */
-#define MAX_SIGMA_ON_PLANES 8
-
 typedef struct {
-  gdouble sigma[GLFX_N_AXES];
+  GlfxGaussian gaussian;
   gdouble step[GLFX_N_AXES];
-  /* What must be read to get the wanted area right. */
-  GlfxRect area;
 } Plan;
 
-/* For samples of @size pixels. */
-static gdouble
-choose_step (gdouble sigma, gdouble size, gdouble extent, gdouble least_sigma)
+gdouble
+glfx_gaussian_choose_step (gdouble sigma, gdouble size, gdouble extent, gdouble least_sigma)
 {
   const gdouble step =
-      MAX (sigma / (sigma < SMALL_SIGMA * size ? SMALL_SIGMA_IN_CELLS : SIGMA_IN_CELLS),
+      MAX (sigma / (sigma < GLFX_SMALL_SIGMA * size ? SMALL_SIGMA_IN_CELLS : SIGMA_IN_CELLS),
           MIN_STEP * size);
 
   return sigma >= least_sigma * size ? extent / ceil (extent / step) : size;
@@ -49,49 +40,31 @@ choose_step (gdouble sigma, gdouble size, gdouble extent, gdouble least_sigma)
 static Plan
 make_plan (const GlfxSpace *space, gdouble radius, GlfxRect area)
 {
-  Plan plan = { .sigma = { radius / 2 / space->pixel_aspect, radius / 2 } };
+  Plan plan = { .gaussian.sigma = { radius / 2 / space->pixel_aspect, radius / 2 } };
   gdouble margin[GLFX_N_AXES];
 
   for (GlfxAxis axis = GLFX_X; axis < GLFX_N_AXES; axis++) {
     const gdouble extent = space->frame.max[axis];
-    const gdouble sigma = plan.sigma[axis] = MIN (plan.sigma[axis], extent * MAX_SIGMA_IN_FRAMES);
+    const gdouble sigma = MIN (plan.gaussian.sigma[axis], extent * MAX_SIGMA_IN_FRAMES);
 
-    plan.step[axis] = choose_step (sigma, 1, extent, MIN_SIGMA_TO_SHRINK);
+    plan.gaussian.sigma[axis] = sigma;
+    plan.step[axis] = glfx_gaussian_choose_step (sigma, 1, extent, MIN_SIGMA_TO_SHRINK);
     margin[axis] = sigma * REACH_IN_SIGMAS + plan.step[axis] * MARGIN_CELLS;
   }
-  plan.area =
+  plan.gaussian.area =
       glfx_rect_intersect (glfx_rect_grow (area, margin[GLFX_X], margin[GLFX_Y]), space->frame);
   return plan;
 }
 
-/* A cell that is n away counts ratio ^ (n squared). */
-typedef struct {
-  gdouble ratio;
-  gint reach;
-} Kernel;
-
-/* Sigma is in cells. */
-static Kernel
-make_kernel (gdouble sigma)
+GlfxKernel
+glfx_gaussian_make_kernel (gdouble sigma)
 {
-  return (Kernel){ exp (-0.5 / MAX (sigma * sigma, 0.01)),
+  return (GlfxKernel){ exp (-0.5 / MAX (sigma * sigma, 0.01)),
     MAX (ceil (sigma * REACH_IN_SIGMAS - 0.5), 1) };
 }
 
-/* For samples of one or two pixels: what the pixels' kernel does to the mean of each sample. */
-static Kernel
-make_sample_kernel (gdouble sigma, guint size)
-{
-  const Kernel kernel = make_kernel (sigma);
-  const gdouble q = kernel.ratio;
-
-  return size == 1
-      ? kernel
-      : (Kernel){ (q + 2 * pow (q, 4) + pow (q, 9)) / (2 + 2 * q), (kernel.reach + 1) / 2 };
-}
-
-static GlfxPicture *
-blur_along (GlfxPicture *stored, GlfxAxis axis, Kernel kernel)
+GlfxPicture *
+glfx_gaussian_blur_along (GlfxPicture *stored, GlfxAxis axis, GlfxKernel kernel)
 {
   const gint pairs = (kernel.reach + 1) / 2;
   const gboolean filters = !stored->space->canvas->software;
@@ -122,14 +95,16 @@ static GlfxPicture *
 blur (GlfxPicture *picture, gconstpointer data)
 {
   const Plan *plan = data;
+  const gdouble *sigma = plan->gaussian.sigma;
+  const GlfxRect area = plan->gaussian.area;
   GlfxCanvas *canvas = picture->space->canvas;
-  const GlfxGrid grid = glfx_grid_cover (plan->area, plan->step[GLFX_X], plan->step[GLFX_Y]);
+  const GlfxGrid grid = glfx_grid_cover (area, plan->step[GLFX_X], plan->step[GLFX_Y]);
   const gboolean shrinks = plan->step[GLFX_X] > 1 || plan->step[GLFX_Y] > 1;
   gdouble variance[GLFX_N_AXES] = { 0 }, half_step[GLFX_N_AXES] = { 1, 1 };
   const GlfxLease mark = glfx_pool_get_latest (canvas->pool);
 
   if (shrinks || !is_stored_on_pixels (picture))
-    picture = glfx_picture_shrink (picture, plan->area, plan->step, variance);
+    picture = glfx_picture_shrink (picture, area, plan->step, variance);
   for (GlfxAxis axis = GLFX_X; axis < GLFX_N_AXES; axis++) {
     const gdouble step = plan->step[axis];
 
@@ -140,54 +115,20 @@ blur (GlfxPicture *picture, gconstpointer data)
     }
     if (axis == GLFX_Y)
       picture = glfx_picture_render (picture, grid);
-    picture = blur_along (picture, axis,
-        make_kernel (sqrt (plan->sigma[axis] * plan->sigma[axis] - variance[axis]) / step));
+    picture = glfx_gaussian_blur_along (picture, axis,
+        glfx_gaussian_make_kernel (sqrt (sigma[axis] * sigma[axis] - variance[axis]) / step));
   }
 
   if (shrinks) {
     picture = glfx_picture_render (picture, grid);
     picture->bilinear = TRUE;
-    picture = glfx_picture_render (
-        picture, glfx_grid_cover (plan->area, half_step[GLFX_X], half_step[GLFX_Y]));
+    picture =
+        glfx_picture_render (picture, glfx_grid_cover (area, half_step[GLFX_X], half_step[GLFX_Y]));
     picture->bilinear = TRUE;
-    picture->softness = MIN (plan->sigma[GLFX_X], plan->sigma[GLFX_Y]);
+    picture->softness = MIN (sigma[GLFX_X], sigma[GLFX_Y]);
   }
   glfx_pictures_keep (canvas, mark, &picture, 1);
   return picture;
-}
-
-/* Only its height shrinks. Along a row, each tap brings four samples as it is. */
-static GlfxPicture *
-blur_plane (GlfxPicture *texels, const GlfxPlane *plane, gconstpointer data)
-{
-  const Plan *plan = data;
-  const guint height = plane->layout.block_height;
-  const gdouble sigma = plan->sigma[GLFX_Y],
-                step = choose_step (
-                    sigma, height, texels->space->frame.max[GLFX_Y], MIN_SIGMA_TO_SHRINK_ROWS);
-  const GlfxGrid grid = glfx_lanes_cover (plane, plan->area, step);
-  const GlfxLease mark = glfx_pool_get_latest (texels->space->canvas->pool);
-  const Kernel across = make_sample_kernel (plan->sigma[GLFX_X], plane->layout.block_width);
-  Kernel down = make_sample_kernel (sigma, height);
-
-  if (step > height) {
-    /* Enlarging is a tent too, and a sample is the mean of its pixels. */
-    gdouble variance = step * step / 6 - (height * height - 1) / 6.;
-
-    texels = glfx_picture_shrink_rows (texels, plan->area, step, &variance);
-    down = make_kernel (sqrt (sigma * sigma - variance) / step);
-  } else {
-    texels = glfx_picture_flatten (texels);
-  }
-  texels = glfx_lanes_lay (
-      blur_along (glfx_lanes_blur (texels, plane, grid, across.ratio, across.reach), GLFX_Y, down),
-      grid);
-  if (step > height) {
-    texels = glfx_picture_flatten (texels);
-    texels->bilinear = TRUE;
-  }
-  glfx_pictures_keep (texels->space->canvas, mark, &texels, 1);
-  return texels;
 }
 
 GlfxPicture *
@@ -195,10 +136,10 @@ glfx_picture_blur_area (GlfxPicture *picture, gdouble radius, GlfxRect area, Glf
 {
   const Plan plan = make_plan (picture->space, radius, area);
   const GlfxVideo *video = glfx_picture_get_video (picture);
+  GlfxPicture *blurred = video ? glfx_gaussian_blur_planes (&plan.gaussian, video, weight) : NULL;
 
-  if (video && MAX (plan.sigma[GLFX_X], plan.sigma[GLFX_Y]) < MAX_SIGMA_ON_PLANES)
-    return glfx_filter_planes (video, weight, plan.area, blur_plane, &plan);
-  return glfx_filter_weighted (picture, weight, plan.area, blur, &plan);
+  return blurred ? blurred
+                 : glfx_filter_weighted (picture, weight, plan.gaussian.area, blur, &plan);
 }
 
 GlfxPicture *

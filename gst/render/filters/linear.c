@@ -78,27 +78,38 @@ glfx_filter_weighted (GlfxPicture *picture, GlfxPicture *weight, GlfxRect area,
   return mean;
 }
 
-GlfxPicture *
+void
 glfx_filter_planes (const GlfxVideo *video, GlfxPicture *weight, GlfxRect area,
-    GlfxPlaneFunc filter, gconstpointer data)
+    const GlfxPlaneFunc *stages, gpointer data, GlfxPicture **texels)
 {
-  GlfxPicture *texels[GST_VIDEO_MAX_PLANES], *divisor = NULL;
+  GlfxCanvas *canvas = video->space->canvas;
+  /* The planes, and then their weights. Those of chroma lie alike. */
+  GlfxPicture *sums[GST_VIDEO_MAX_PLANES + 2];
+  const guint n_planes = video->n_planes, n_sums = n_planes + (weight ? MIN (n_planes, 2) : 0);
 
-  for (guint i = 0; i < video->n_planes; i++) {
-    const GlfxPlane *plane = &video->planes[i];
+  for (guint i = 0; i < n_sums; i++) {
+    const GlfxPlane *plane = &video->planes[i % n_planes];
 
-    texels[i] = filter (weight ? weigh_plane (plane, weight, area) : plane->texels, plane, data);
+    sums[i] = i >= n_planes ? gather_weight (weight, plane, area)
+        : weight            ? weigh_plane (plane, weight, area)
+                            : plane->texels;
+  }
+
+  const GlfxLease mark = glfx_pool_get_latest (canvas->pool);
+  for (; *stages; stages++) {
+    for (guint i = 0; i < n_sums; i++)
+      sums[i] = (*stages) (sums[i], &video->planes[i % n_planes], data);
+    glfx_pictures_keep (canvas, mark, sums, n_sums);
+  }
+
+  for (guint i = 0; i < n_planes; i++) {
+    texels[i] = sums[i];
     if (!weight)
       continue;
 
-    /* The planes of chroma lie alike. */
-    if (i < 2)
-      divisor = filter (gather_weight (weight, plane, area), plane, data);
-
-    GlfxPicture *mean = glfx_lanes_derive (texels[i], glfx_lanes_divide_glsl);
-    glfx_picture_set_input (mean, "divisor", divisor);
-    mean->bilinear = texels[i]->bilinear;
+    GlfxPicture *mean = glfx_lanes_derive (sums[i], glfx_lanes_divide_glsl);
+    glfx_picture_set_input (mean, "divisor", sums[n_planes + MIN (i, 1)]);
+    mean->bilinear = sums[i]->bilinear;
     texels[i] = glfx_picture_flatten (mean);
   }
-  return glfx_video_derive (video, texels);
 }

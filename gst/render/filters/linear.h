@@ -19,9 +19,9 @@ GlfxPicture *glfx_filter_weighted (GlfxPicture *picture, GlfxPicture *weight, Gl
     GlfxFilterFunc filter, gconstpointer data);
 
 /* Gets and returns pictures that have lanes, and lie as @plane does. */
-typedef GlfxPicture *(*GlfxPlaneFunc) (
-    GlfxPicture *texels, const GlfxPlane *plane, gconstpointer data);
+typedef GlfxPicture *(*GlfxPlaneFunc) (GlfxPicture *texels, const GlfxPlane *plane, gpointer data);
 
-/* The same, plane by plane. */
-GlfxPicture *glfx_filter_planes (const GlfxVideo *video, GlfxPicture *weight, GlfxRect area,
-    GlfxPlaneFunc filter, gconstpointer data);
+/* The same, plane by plane, into @texels. All planes go through each of the NULL-terminated @stages
+ * before the next, as llvmpipe stands idle whenever a pass reads what the last one drew. */
+void glfx_filter_planes (const GlfxVideo *video, GlfxPicture *weight, GlfxRect area,
+    const GlfxPlaneFunc *stages, gpointer data, GlfxPicture **texels);

@@ -245,11 +245,11 @@ gains_by_folding (const Job *job, const GlfxVideo *video)
 }
 
 static GlfxPicture *
-streak_plane (GlfxPicture *texels, const GlfxPlane *plane, gconstpointer data)
+streak_plane (const GlfxPlane *plane, const Job *job)
 {
-  const Job *job = data;
+  GlfxCanvas *canvas = plane->texels->space->canvas;
   const FoldedJob folded = fold_job (job, plane);
-  const GlfxLease mark = glfx_pool_get_latest (texels->space->canvas->pool);
+  const GlfxLease mark = glfx_pool_get_latest (canvas->pool);
   GlfxPicture *components[2];
 
   for (guint i = 0; i < plane->layout.stride; i++) {
@@ -258,8 +258,9 @@ streak_plane (GlfxPicture *texels, const GlfxPlane *plane, gconstpointer data)
     components[i] = glfx_picture_render (run_passes (quarters, &folded.path, &folded.plan),
         glfx_grid_cover (folded.fold.area, 1, 1));
   }
-  texels = glfx_unfold (&folded.fold, plane, components, job->area);
-  glfx_pictures_keep (texels->space->canvas, mark, &texels, 1);
+
+  GlfxPicture *texels = glfx_unfold (&folded.fold, plane, components, job->area);
+  glfx_pictures_keep (canvas, mark, &texels, 1);
   return texels;
 }
 
@@ -269,8 +270,13 @@ glfx_picture_streak (GlfxPicture *picture, const GlfxPath *path, GlfxRect area)
   const GlfxVideo *video = glfx_picture_get_video (picture);
   const Job job = { path, area };
 
-  if (video && gains_by_folding (&job, video))
-    return glfx_filter_planes (video, NULL, area, streak_plane, &job);
+  if (video && gains_by_folding (&job, video)) {
+    GlfxPicture *texels[GST_VIDEO_MAX_PLANES];
+
+    for (guint i = 0; i < video->n_planes; i++)
+      texels[i] = streak_plane (&video->planes[i], &job);
+    return glfx_video_derive (video, texels);
+  }
 
   const Plan plan = make_plan (path, picture->space, area);
   const gint limit = picture->space->canvas->abilities->max_texture_size;

@@ -1,5 +1,7 @@
 #include "render/software/packed.h"
 
+#include "shaders.h"
+
 static gint
 get_stride (const GstGLMemory *memory)
 {
@@ -18,11 +20,61 @@ glfx_plane_should_pack (const GlfxCanvas *canvas, GstGLMemory *memory, GstMapFla
       memory->valign.padding_top == 0 && (access == GST_MAP_WRITE || in_system_memory);
 }
 
+/* GL does not promise that the bits of a NaN survive, but llvmpipe keeps them. */
+gboolean
+glfx_plane_can_widen (const GlfxPlane *plane)
+{
+  const GlfxCanvas *canvas = plane->texels->space->canvas;
+
+  return plane->packed && plane->map.data && canvas->storage.type == GL_FLOAT &&
+      canvas->abilities->loops && canvas->is_llvmpipe && G_BYTE_ORDER == G_LITTLE_ENDIAN;
+}
+
+static void
+copy_rows (guint8 *to, gsize to_stride, const guint8 *from, gsize from_stride, gint n_rows)
+{
+  for (gint y = 0; y < n_rows; y++)
+    memcpy (to + y * to_stride, from + y * from_stride, MIN (to_stride, from_stride));
+}
+
+/* The plane's memory, or else a stand-in for it if the texture's rows are longer. */
+static guint8 *
+get_rows (const GlfxPlane *plane, gsize stride)
+{
+  const GlfxTexture *texture = &plane->texels->texture;
+  const gsize row_size = texture->width * plane->channels;
+
+  if (row_size == stride)
+    return plane->map.data;
+
+  guint8 *rows = g_malloc0_n (texture->height, row_size);
+  g_ptr_array_add (plane->texels->space->canvas->arena, rows);
+  return rows;
+}
+
+static guint
+get_type (const GlfxPlane *plane)
+{
+  return plane->channels == GLFX_WIDE_CHANNELS ? GL_FLOAT : GL_UNSIGNED_BYTE;
+}
+
+static void
+upload (const GlfxPlane *plane)
+{
+  const GlfxTexture *texture = &plane->texels->texture;
+  const gsize stride = get_stride (GST_GL_MEMORY_CAST (plane->map.memory));
+  guint8 *rows = get_rows (plane, stride);
+
+  if (rows != plane->map.data)
+    copy_rows (rows, texture->width * plane->channels, plane->map.data, stride, texture->height);
+  glfx_canvas_upload_on_use (plane->texels->space->canvas, texture, get_type (plane), rows);
+}
+
 void
-glfx_plane_pack (GlfxPlane *plane, const GlfxSpace *space, GlfxGrid grid, guint channels)
+glfx_plane_pack (GlfxPlane *plane, const GlfxSpace *space, guint channels)
 {
   const GlfxAbilities *abilities = space->canvas->abilities;
-
+  const GlfxGrid grid = glfx_plane_get_grid (plane, space, channels);
   GlfxGrid with_padding = grid;
 
   with_padding.count[GLFX_X] =
@@ -30,12 +82,11 @@ glfx_plane_pack (GlfxPlane *plane, const GlfxSpace *space, GlfxGrid grid, guint 
 
   const GlfxPicture *blank = glfx_picture_new_blank (space,
       channels == GLFX_WIDE_CHANNELS ? abilities->floats : abilities->bytes, with_padding, TRUE);
-  const GlfxTexture *texture = &blank->texture;
   plane->channels = channels;
-  plane->texels = glfx_picture_new_stored (space, texture, grid);
+  plane->texels = glfx_picture_new_stored (space, &blank->texture, grid);
   plane->texels->lease = blank->lease;
   if (blank->lease && plane->map.flags & GST_MAP_READ)
-    glfx_texture_upload (texture, space->canvas->context, GL_UNSIGNED_BYTE, plane->map.data);
+    upload (plane);
 }
 
 void
@@ -44,17 +95,74 @@ glfx_plane_read_back (const GlfxPlane *plane)
   GlfxCanvas *canvas = plane->texels->space->canvas;
   const GlfxTexture *texture = &plane->texels->texture;
   const gsize stride = get_stride (GST_GL_MEMORY_CAST (plane->map.memory));
-  const gsize row_size = texture->width * plane->channels;
 
   if (!glfx_canvas_set_target (canvas, texture, texture->width, texture->height))
     return;
 
-  /* Rows of wide texels can be longer than the plane's. */
-  g_autofree guint8 *rows = row_size > stride ? g_malloc_n (texture->height, row_size) : NULL;
+  guint8 *rows = get_rows (plane, stride);
+  canvas->context->gl_vtable->ReadPixels (
+      0, 0, texture->width, texture->height, GL_RGBA, get_type (plane), rows);
+  if (rows != plane->map.data)
+    copy_rows (plane->map.data, stride, rows, texture->width * plane->channels, texture->height);
+}
 
-  canvas->context->gl_vtable->ReadPixels (0, 0, texture->width, texture->height, GL_RGBA,
-      plane->channels == GLFX_WIDE_CHANNELS ? GL_FLOAT : GL_UNSIGNED_BYTE,
-      rows ? rows : plane->map.data);
-  for (gint y = 0; rows && y < texture->height; y++)
-    memcpy (plane->map.data + y * stride, rows + y * row_size, stride);
+static GlfxPicture *
+new_resizer (const GlfxPlane *plane, const gchar *shader, const gchar *input, GlfxPicture *texels)
+{
+  GlfxPicture *picture = glfx_picture_new (texels->space, shader, NULL);
+
+  glfx_picture_set_texels (picture, input, texels);
+  glfx_picture_set_uniform (picture, "word", GLFX_FLOATS (plane->texels->grid.step[GLFX_X]));
+  picture->fixed = TRUE;
+  return picture;
+}
+
+GlfxPicture *
+glfx_plane_read_wide (const GlfxPlane *plane)
+{
+  GlfxPlane wide = *plane;
+
+  if (!glfx_plane_can_widen (plane))
+    return plane->texels;
+
+  glfx_plane_pack (&wide, plane->texels->space, GLFX_WIDE_CHANNELS);
+
+  GlfxPicture *words = new_resizer (plane, glfx_narrow_glsl, "wide", wide.texels);
+  words->grid = plane->texels->grid;
+  words->has_lanes = TRUE;
+  return words;
+}
+
+GlfxPicture *
+glfx_plane_widen (const GlfxPlane *plane, GlfxPicture *texels)
+{
+  return new_resizer (plane, glfx_widen_glsl, "words", texels);
+}
+
+GlfxPicture *
+glfx_packed_anchor (GlfxPicture *picture, gint width)
+{
+  g_autoptr (GPtrArray) parts = glfx_picture_list (picture);
+  g_autofree GlfxPicture **anchored = g_new0 (GlfxPicture *, parts->len);
+
+  for (guint i = 0; i < parts->len; i++) {
+    const GlfxPicture *part = parts->pdata[i];
+
+    if (part->sample_size > 0 && (gint) part->inputs[0]->grid.step[GLFX_X] % width == 0) {
+      anchored[i] = glfx_picture_copy (part);
+      glfx_picture_set_constant (anchored[i], "ANCHORED", TRUE);
+    }
+    /* An input that is sampled may be read anywhere. */
+    for (guint slot = 0; slot < part->snippet->n_inputs; slot++) {
+      GlfxPicture *input = part->inputs[slot] && !part->snippet->inputs[slot].sampled
+          ? anchored[glfx_picture_resolve (part->inputs[slot])->place]
+          : NULL;
+
+      if (input && !anchored[i])
+        anchored[i] = glfx_picture_copy (part);
+      if (input)
+        anchored[i]->inputs[slot] = input;
+    }
+  }
+  return anchored[parts->len - 1] ? anchored[parts->len - 1] : picture;
 }

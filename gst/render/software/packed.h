@@ -13,8 +13,20 @@ enum {
 
 gboolean glfx_plane_should_pack (const GlfxCanvas *canvas, GstGLMemory *memory, GstMapFlags access);
 
-/* Gives a mapped plane a stand-in of so many @channels on @grid, and fills it if it is being read.
- */
-void glfx_plane_pack (GlfxPlane *plane, const GlfxSpace *space, GlfxGrid grid, guint channels);
+/* Whether it can have GLFX_WIDE_CHANNELS. */
+gboolean glfx_plane_can_widen (const GlfxPlane *plane);
+
+/* Gives a mapped plane a stand-in of so many @channels, and fills it if it is being read. */
+void glfx_plane_pack (GlfxPlane *plane, const GlfxSpace *space, guint channels);
 /* Copies what was drawn into the plane's memory. */
 void glfx_plane_read_back (const GlfxPlane *plane);
+
+/* The plane's texels, with one tap for four if it can be widened. Each fragment of the pass that
+ * reads them may read only the wide texels of the column that it lies in. */
+GlfxPicture *glfx_plane_read_wide (const GlfxPlane *plane);
+/* What a wide stand-in of @plane holds in the place of these @texels. */
+GlfxPicture *glfx_plane_widen (const GlfxPlane *plane, GlfxPicture *texels);
+
+/* The same picture, for a pass whose fragments are @width pixels wide and read only themselves. Its
+ * taps of a plane's row are then the same, and the compiler merges them. */
+GlfxPicture *glfx_packed_anchor (GlfxPicture *picture, gint width);

@@ -76,8 +76,10 @@ copy_with_texels (const GlfxVideo *video, GlfxPicture *const *texels)
   GlfxVideo *copy = g_memdup2 (video, sizeof *video);
 
   g_ptr_array_add (video->space->canvas->arena, copy);
-  for (guint i = 0; i < video->n_planes; i++)
+  for (guint i = 0; i < video->n_planes; i++) {
     copy->planes[i].texels = texels[i];
+    copy->planes[i].map = (GstMapInfo) GST_MAP_INFO_INIT;
+  }
   return copy;
 }
 

@@ -78,6 +78,16 @@ glfx_format_get_component (const GstVideoInfo *info, guint component)
   return result;
 }
 
+guint
+glfx_format_get_first_component (const GstVideoInfo *info, guint plane)
+{
+  guint component = 0;
+
+  while (info->finfo->plane[component] != plane)
+    component++;
+  return component;
+}
+
 gboolean
 glfx_format_is_same (const GstVideoInfo *a, const GstVideoInfo *b)
 {

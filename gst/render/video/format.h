@@ -9,6 +9,7 @@ gboolean glfx_format_has_alpha (const GstVideoInfo *info);
 guint glfx_format_count_components (const GstVideoInfo *info);
 
 GlfxComponent glfx_format_get_component (const GstVideoInfo *info, guint component);
+guint glfx_format_get_first_component (const GstVideoInfo *info, guint plane);
 
 /* Whether the same bytes mean the same in both. */
 gboolean glfx_format_is_same (const GstVideoInfo *a, const GstVideoInfo *b);

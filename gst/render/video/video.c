@@ -2,26 +2,6 @@
 
 #include "render/software/packed.h"
 
-static GlfxComponent
-get_first_component (const GstVideoInfo *info, guint plane)
-{
-  guint component = 0;
-
-  while (info->finfo->plane[component] != plane)
-    component++;
-  return glfx_format_get_component (info, component);
-}
-
-static GlfxGrid
-get_grid (const GstVideoInfo *info, guint plane, guint channels)
-{
-  const GlfxComponent component = get_first_component (info, plane);
-  const GlfxRect frame = { .max = { info->width, info->height } };
-
-  return glfx_grid_cover (
-      frame, (gdouble) channels * component.block_width / component.stride, component.block_height);
-}
-
 static void
 open_texture (GlfxVideo *video, guint index, GstGLMemory *memory)
 {
@@ -32,7 +12,7 @@ open_texture (GlfxVideo *video, guint index, GstGLMemory *memory)
   plane->channels = plane->layout.stride;
   plane->luminance_alpha = memory->tex_format == GST_GL_LUMINANCE_ALPHA;
   plane->texels = glfx_picture_new_stored (
-      video->space, &texture, get_grid (video->info, index, plane->channels));
+      video->space, &texture, glfx_plane_get_grid (plane, video->space, plane->channels));
 
   /* A tiled GPU would otherwise load what the texture held. */
   if (plane->map.flags & GST_MAP_WRITE && !video->space->canvas->software &&
@@ -50,14 +30,14 @@ open_plane (GlfxVideo *video, guint index, GstBuffer *buffer, GstMapFlags access
     return FALSE;
 
   GstGLMemory *gl_memory = GST_GL_MEMORY_CAST (memory);
-  plane->layout = get_first_component (video->info, index);
+  plane->layout =
+      glfx_format_get_component (video->info, glfx_format_get_first_component (video->info, index));
   plane->packed = glfx_plane_should_pack (video->space->canvas, gl_memory, access);
   if (!gst_memory_map (memory, &plane->map, plane->packed ? access : access | GST_MAP_GL))
     return FALSE;
 
   if (plane->packed)
-    glfx_plane_pack (plane, video->space, get_grid (video->info, index, GLFX_PACKED_CHANNELS),
-        GLFX_PACKED_CHANNELS);
+    glfx_plane_pack (plane, video->space, GLFX_PACKED_CHANNELS);
   else
     open_texture (video, index, gl_memory);
   return TRUE;
@@ -95,15 +75,24 @@ glfx_video_close (GlfxVideo *video)
   }
 }
 
+gboolean
+glfx_video_is_packed (const GlfxVideo *video)
+{
+  gboolean packed = TRUE;
+
+  for (guint i = 0; i < video->n_planes; i++)
+    packed &= video->planes[i].packed;
+  return packed;
+}
+
 void
 glfx_video_offer_planes (GlfxVideo *source, const GlfxVideo *target)
 {
-  gboolean fits = glfx_format_is_same (source->info, target->info) && source->picture->opaque &&
+  const gboolean fits = glfx_format_is_same (source->info, target->info) &&
+      source->picture->opaque && source->planes[0].layout.stride == 1 &&
+      source->planes[0].layout.block_height == 1 && glfx_video_is_packed (source) &&
+      glfx_video_is_packed (target);
 
-      source->planes[0].layout.stride == 1 && source->planes[0].layout.block_height == 1;
-
-  for (guint i = 0; i < source->n_planes; i++)
-    fits &= source->planes[i].packed && target->planes[i].packed;
   source->picture->video = fits ? source : NULL;
 }
 

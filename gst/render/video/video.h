@@ -18,6 +18,7 @@ gboolean glfx_video_open (GlfxVideo *video, GlfxCanvas *canvas, const GstVideoIn
     GstBuffer *buffer, GstMapFlags access);
 void glfx_video_close (GlfxVideo *video);
 
+gboolean glfx_video_is_packed (const GlfxVideo *video);
 /* If both have the same packed planes, lets filters work on those of @source. */
 void glfx_video_offer_planes (GlfxVideo *source, const GlfxVideo *target);
 /* The planes that @picture is made of, if they are on offer, or NULL. */
@@ -32,7 +33,9 @@ GlfxPicture *glfx_video_derive (const GlfxVideo *video, GlfxPicture *const *texe
 GlfxPicture *glfx_video_derive_weighted (
     const GlfxVideo *video, GlfxPicture *const *texels, GlfxPicture *weight);
 
-/* In encode.c. Where @picture still is that of @source, the planes are copied from there. */
+/* In encode.c. The texels of a plane, in its own texture or in a stand-in of four channels. */
+GlfxPicture *glfx_video_encode_plane (const GlfxVideo *video, guint index, GlfxPicture *picture);
+/* In output.c. Where @picture still is that of @source, the planes are copied from there. */
 void glfx_video_encode (GlfxVideo *video, GlfxPicture *picture, const GlfxVideo *source);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (GlfxVideo, glfx_video_close)
