@@ -1,12 +1,14 @@
-// A Gaussian along the row, from the amounts at the nodes to the values there.
+// A Gaussian along the row, from the amounts at the nodes to the values there. What is d pixels
+// away counts scale * 2 ^ (power * d * d).
 
 const int CELL = 16;
-uniform float sigma, reach;
+uniform float power, scale, reach;
 uniform vec2 ends; // of the source's cells
-
-const vec4 NODES = vec4 (-0.861136, -0.339981, 0.339981, 0.861136) * 0.5 * float (CELL);
 // Any two nodes are one of these apart.
-const vec4 GAPS = NODES.yzwz - NODES.xxxy;
+uniform vec4 gaps;
+// From cell to cell, a weight's gain changes by the bend. A gap changes it by a lean.
+uniform float bend;
+uniform vec4 leans;
 
 vec4 source (vec2 p);
 
@@ -14,22 +16,20 @@ vec4 source (vec2 p);
 // llvmpipe would otherwise take one more turn.
 vec4 sum_around (float x, vec2 texel)
 {
-  float cell = float (CELL), power = -0.7213475 / (sigma * sigma);
-  float at = (floor (max (x - reach, ends.x) / cell) + 0.5) * cell;
+  float cell = float (CELL), at = (floor (max (x - reach, ends.x) / cell) + 0.5) * cell;
   float end = min (x + reach, ends.y) + 0.5 * cell, away = x - at;
-  // The weights, for the same node and for those a gap before and after, and their gains.
+  // The weights for the same node, and for those that lie a gap before and after it.
   float same = exp2 (power * away * away), gain = exp2 (power * cell * (cell - 2.0 * away));
-  vec4 more = exp2 (power * (away + GAPS) * (away + GAPS));
-  vec4 less = exp2 (power * (away - GAPS) * (away - GAPS));
-  vec4 lean = exp2 (2.0 * power * cell * GAPS), counter = 1.0 / lean, sum = vec4 (0.0);
-  float bend = exp2 (2.0 * power * cell * cell);
+  vec4 before = exp2 (power * (away + gaps) * (away + gaps));
+  vec4 after = exp2 (power * (away - gaps) * (away - gaps));
+  vec4 sum = vec4 (0.0), counters = 1.0 / leans;
 
   do {
-    sum += mat4 (same, more.xyz, less.x, same, more.wy, less.yw, same, more.x, less.zyx, same) *
+    sum += mat4 (same, before.xyz, after.x, same, before.wy, after.yw, same, before.x, after.zyx, same) *
         source (texel + vec2 (at, 0.0));
     same *= gain;
-    more *= gain * counter;
-    less *= gain * lean;
+    before *= gain * counters;
+    after *= gain * leans;
     gain *= bend;
   } while ((at += cell) < end);
   return sum;
@@ -49,5 +49,5 @@ vec4 effect (vec2 p)
 
     sum += is_flipped ? part.wzyx : part;
   } while (++copy * width < centre + reach);
-  return sum / (sigma * sqrt (2.0 * PI));
+  return scale * sum;
 }

@@ -9,5 +9,5 @@ vec4 effect (vec2 p)
 {
   ivec4 words = floatBitsToInt (wide (vec2 (glfx_point.x, p.y)));
 
-  return vec4 (ivec4 (words[int (p.x / word) & 3]) >> ivec4 (0, 8, 16, 24) & 255) / 255.0;
+  return vec4 (ivec4 (words[int (p.x / word) & 3]) >> ivec4 (0, 8, 16, 24) & 255) * (1.0 / 255.0);
 }

@@ -1,5 +1,7 @@
 #include "render/software/cubic.h"
 
+#include <math.h>
+
 #include "render/software/lanes.h"
 #include "shaders.h"
 
@@ -11,6 +13,10 @@ enum {
 #define MAX_CELL_IN_SIGMAS 2
 /* The kernel is not scaled to make up for its tails, so they must not show. */
 #define REACH_IN_SIGMAS 3.8
+
+/* The nodes lie this far on either side of a cell's middle, in halves of a cell. */
+#define INNER 0.339981
+#define OUTER 0.861136
 
 guint
 glfx_cubic_choose_cell (const GlfxCanvas *canvas, gdouble sigma)
@@ -50,11 +56,22 @@ GlfxPicture *
 glfx_cubic_blur (GlfxPicture *amounts, guint cell, gdouble sigma)
 {
   const GlfxRect area = glfx_grid_get_rect (amounts->grid);
+  const gdouble power = -0.5 / (G_LN2 * sigma * sigma);
+  gfloat gaps[] = { OUTER - INNER, OUTER + INNER, 2 * OUTER, 2 * INNER },
+         leans[G_N_ELEMENTS (gaps)];
   GlfxPicture *cubics = glfx_picture_new (amounts->space, glfx_cubic_blur_glsl, NULL);
 
+  for (gsize i = 0; i < G_N_ELEMENTS (gaps); i++) {
+    gaps[i] *= cell / 2.F;
+    leans[i] = exp2 (2 * power * cell * gaps[i]);
+  }
   glfx_picture_set_texels (cubics, "source", amounts);
   glfx_picture_set_constant (cubics, "CELL", cell);
-  glfx_picture_set_uniform (cubics, "sigma", GLFX_FLOATS (sigma));
+  glfx_picture_set_uniform (cubics, "power", GLFX_FLOATS (power));
+  glfx_picture_set_uniform (cubics, "scale", GLFX_FLOATS (1 / (sigma * sqrt (2 * G_PI))));
+  glfx_picture_set_uniform (cubics, "gaps", gaps, G_N_ELEMENTS (gaps));
+  glfx_picture_set_uniform (cubics, "bend", GLFX_FLOATS (exp2 (2 * power * cell * cell)));
+  glfx_picture_set_uniform (cubics, "leans", leans, G_N_ELEMENTS (leans));
   glfx_picture_set_uniform (cubics, "reach", GLFX_FLOATS (sigma * REACH_IN_SIGMAS + cell / 2.));
   glfx_picture_set_uniform (cubics, "ends", GLFX_FLOATS (area.min[GLFX_X], area.max[GLFX_X]));
   return glfx_picture_render (cubics, amounts->grid);
