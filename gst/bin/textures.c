@@ -144,6 +144,13 @@ typedef struct {
   gboolean done;
 } Copy;
 
+static gboolean
+needs_download (GstMemory *memory)
+{
+  return gst_is_gl_memory_pbo (memory) &&
+      GST_MEMORY_FLAG_IS_SET (memory, GST_GL_BASE_MEMORY_TRANSFER_NEED_DOWNLOAD);
+}
+
 static void
 start_download (GstGLContext *context, gpointer data)
 {
@@ -153,8 +160,7 @@ start_download (GstGLContext *context, gpointer data)
   for (guint i = 0; i < gst_buffer_n_memory (copy->from); i++) {
     GstMemory *memory = gst_buffer_peek_memory (copy->from, i);
 
-    if (gst_is_gl_memory_pbo (memory) &&
-        GST_MEMORY_FLAG_IS_SET (memory, GST_GL_BASE_MEMORY_TRANSFER_NEED_DOWNLOAD))
+    if (needs_download (memory))
       gst_gl_memory_pbo_download_transfer ((GstGLMemoryPBO *) memory);
   }
   copy->done = glfx_faults_check (context, NULL);
@@ -165,8 +171,15 @@ glfx_textures_start_download (GstBuffer *textures)
 {
   Copy copy = { textures };
 
-  gst_gl_context_thread_add (texture_at (textures, 0)->mem.context, start_download, &copy);
-  return copy.done;
+  /* The software renderer's planes are in system memory already, which saves a trip to GL's thread.
+   */
+  for (guint i = 0; i < gst_buffer_n_memory (textures); i++) {
+    if (needs_download (gst_buffer_peek_memory (textures, i))) {
+      gst_gl_context_thread_add (texture_at (textures, 0)->mem.context, start_download, &copy);
+      return copy.done;
+    }
+  }
+  return TRUE;
 }
 
 /* gst_gl_memory_copy_teximage() would take both textures to have the same target. */

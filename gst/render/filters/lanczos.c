@@ -50,6 +50,17 @@ scale_rows (GlfxPicture *picture, gconstpointer plan)
   return filter (picture, plan, GLFX_Y, find_rows (plan, glfx_picture_get_cell (picture, GLFX_X)));
 }
 
+/* On cells of about a third of its sigma. An odd size puts their centres on those of pixels. */
+static GlfxPicture *
+store_soft (GlfxPicture *picture)
+{
+  const gdouble step = 2 * floor (picture->softness / 6) + 1;
+
+  return glfx_picture_is_stored (picture)
+      ? picture
+      : glfx_picture_render_coarse (picture, picture->space->frame, step, step);
+}
+
 GlfxPicture *
 glfx_picture_scale (GlfxPicture *picture, const GlfxSpace *space, GlfxRect rect)
 {
@@ -59,10 +70,10 @@ glfx_picture_scale (GlfxPicture *picture, const GlfxSpace *space, GlfxRect rect)
   Plan plan = { pixels };
 
   /* Such a picture is as good interpolated as filtered. */
-  if (glfx_picture_is_stored (picture) && picture->softness > 0 &&
-      glfx_rect_get_size (rect, GLFX_Y) * picture->softness > 2 * frame.max[GLFX_Y]) {
+  if (glfx_rect_get_size (rect, GLFX_Y) * picture->softness > 2 * frame.max[GLFX_Y]) {
+    const GlfxPicture *stored = store_soft (picture);
     GlfxPicture *soft = glfx_picture_stretch (
-        picture, space, glfx_rect_map (glfx_grid_get_rect (picture->grid), frame, rect));
+        stored, space, glfx_rect_map (glfx_grid_get_rect (stored->grid), frame, rect));
 
     soft->softness = picture->softness *
         MIN (glfx_rect_get_size (rect, GLFX_X) / frame.max[GLFX_X],

@@ -149,5 +149,9 @@ glfx_gaussian_blur_planes (
   glfx_filter_planes (&read, weight, job.area, stages, &job, texels);
   for (guint i = 0; i < video->n_planes && job.cell; i++)
     texels[i] = glfx_cubic_spread (texels[i], &video->planes[i], job.cell, job.area);
-  return glfx_video_derive (video, texels);
+
+  GlfxPicture *blurred = glfx_video_derive (video, texels);
+  if (!weight && MIN (sigma[GLFX_X], sigma[GLFX_Y]) >= GLFX_SMALL_SIGMA)
+    blurred->softness = MIN (sigma[GLFX_X], sigma[GLFX_Y]);
+  return blurred;
 }
