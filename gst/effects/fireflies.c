@@ -5,7 +5,6 @@
 
 /* The length of `flies` in fireflies_swarm.glsl. Compilers unroll a loop this short. */
 #define BATCH 8
-
 #define FLIES_IN_PASS (3 * BATCH)
 /* The light is drawn on cells of a third of the size. */
 #define CELLS_IN_SIZE 3
@@ -58,27 +57,29 @@ draw_swarm (GlfxEffect *effect, const GlfxPicture *input)
   const gdouble time = glfx_effect_get_time (effect) * glfx_effect_get_number (effect, "speed");
   const gdouble cell = floor (size / CELLS_IN_SIZE);
   const GlfxRect area = glfx_effect_get_area (effect);
-  /* Each pass adds to a stored picture, the first to a dark one, so any count needs one program.
-   */
-  GlfxPicture *swarm =
-      glfx_picture_render_coarse (glfx_effect_shade (effect, glfx_fireflies_swarm_glsl, NULL), area,
-          frame.max[GLFX_X], frame.max[GLFX_Y]);
+  gboolean *has_drawn = glfx_effect_get_state (effect);
+  GlfxPicture *swarm = NULL;
 
-  for (gint first = 0; first < count; first += FLIES_IN_PASS) {
+  /* The first pass has a program of its own. An empty one before it gets the other compiled at
+   * once, and not when the count grows. */
+  for (gint first = *has_drawn ? 0 : -FLIES_IN_PASS; first < MAX (count, 1);
+       first += FLIES_IN_PASS) {
     GlfxPicture *before = swarm;
 
     for (gint batch = first; batch < first + FLIES_IN_PASS; batch += BATCH) {
       gfloat flies[BATCH][4] = { 0 };
 
-      for (gint i = 0; i < MIN (count - batch, BATCH); i++)
+      for (gint i = 0; batch >= 0 && i < MIN (count - batch, BATCH); i++)
         place_fly (batch + i, &frame, size, time, flies[i]);
       swarm = glfx_effect_shade (effect, glfx_fireflies_swarm_glsl, swarm);
       glfx_picture_set_uniform (swarm, "flies", flies[0], 4 * BATCH);
     }
     swarm = glfx_picture_render_coarse (
         swarm, area, cell / MAX (glfx_picture_get_pixel_aspect (input), 1), cell);
-    glfx_picture_discard (before);
+    if (before)
+      glfx_picture_discard (before);
   }
+  *has_drawn = TRUE;
   return swarm;
 }
 
@@ -106,6 +107,7 @@ const GlfxEffectInfo glfx_fireflies_info = {
   .example = "count=60",
   .params = params,
   .flags = GLFX_EFFECT_IN_PLACE,
+  .state_size = sizeof (gboolean),
   .render = render,
   .is_neutral = is_neutral,
 };

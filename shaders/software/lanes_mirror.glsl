@@ -7,7 +7,7 @@ vec4 source (vec2 p);
 
 float read (vec2 p, int lane)
 {
-  float word = float (4 * WIDTH / STRIDE), count = ceil (frame_size.x / float (WIDTH));
+  float word = float (4 * WIDTH / STRIDE), count = frame_size.x / float (WIDTH);
   float at = floor (p.x / word) * float (4 / STRIDE) + float (lane / STRIDE) + 0.5;
 
   at = floor (count - abs (mod (at, 2.0 * count) - count)) * float (STRIDE) +

@@ -15,8 +15,10 @@ from chart import draw_chart
 from track import Contender, Plane, ffmpeg, glfx, take_turns
 
 SIZE = (1920, 1080)
-RADII = [1, 2, 3, 4, 4.1, 5, 6, 8, 8.2, 10, 12, 15.9, 16, 20, 24, 32, 64, 128, 256]
+RADII = [1, 2, 3, 4, 4.1, 5, 6, 8, 8.2, 10, 12, 15.9, 16, 20, 24, 32, 48, 64, 128, 256]
 MAX_OVER_GBLUR = 5
+# From here on, the blur must not be slower than gblur with six steps.
+MIN_RADIUS_TO_WIN = 16
 PLAIN = glfx("blur radius=32")
 
 # Each with the sigma that it is held against, or None for a streak of 64. frei0r's amount and dblur's
@@ -114,8 +116,11 @@ def race_radii(options: argparse.Namespace, folder: Path) -> bool:
         lines = {"glfx": [ms[blur] for blur in blurs.values()],
                  "FFmpeg, steps=6": [ms[six]] * len(RADII), "FFmpeg, steps=3": [ms[three]] * len(RADII)}
         options.chart.write_text(draw_chart("Gaussian blur of 1080p I420: ms a frame, by radius", RADII, lines))
-    return all([judge(f"gblur steps=3, and {ms[blur] / ms[six]:.2f} x steps=6: radius {radius}, {ms[blur]:.1f} ms",
-                      ms[blur] / ms[three], MAX_OVER_GBLUR) for radius, blur in blurs.items()])
+    within = [judge(f"gblur steps=3: radius {radius}, {ms[blur]:.1f} ms", ms[blur] / ms[three], MAX_OVER_GBLUR)
+              for radius, blur in blurs.items()]
+    within += [judge(f"gblur steps=6: radius {radius}", ms[blur] / ms[six], 1 if radius >= MIN_RADIUS_TO_WIN else None)
+               for radius, blur in blurs.items()]
+    return all(within)
 
 
 def race_effects(options: argparse.Namespace, folder: Path) -> bool:

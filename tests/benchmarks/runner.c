@@ -241,16 +241,24 @@ bench_runner_free (BenchRunner *runner)
 }
 
 gboolean
+bench_runner_run_frame (BenchRunner *runner, GError **error)
+{
+  GstClockTime time;
+
+  if (!process_frame (runner, &time, error))
+    return FALSE;
+  g_array_append_val (runner->times, time);
+  return TRUE;
+}
+
+gboolean
 bench_runner_run_round (BenchRunner *runner, GError **error)
 {
   const GstClockTime start = gst_util_get_timestamp ();
 
   for (guint i = 0; bench_round_goes_on (start, i); i++) {
-    GstClockTime time;
-
-    if (!process_frame (runner, &time, error))
+    if (!bench_runner_run_frame (runner, error))
       return FALSE;
-    g_array_append_val (runner->times, time);
   }
   return TRUE;
 }

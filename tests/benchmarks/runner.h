@@ -28,6 +28,7 @@ void bench_runner_free (BenchRunner *runner);
 
 /* Times a few more frames, each until the GL work for it has finished. */
 gboolean bench_runner_run_round (BenchRunner *runner, GError **error);
+gboolean bench_runner_run_frame (BenchRunner *runner, GError **error);
 
 gdouble bench_runner_get_median_ms (BenchRunner *runner);
 gdouble bench_runner_get_worst_ms (BenchRunner *runner);

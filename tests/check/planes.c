@@ -21,13 +21,20 @@ typedef struct {
 } Video;
 
 static Video
+video_of (const Picture *scene, const gchar *fields)
+{
+  GstSample *frame = frame_encode (scene, fields);
+
+  return (Video){ fields, frame, frame_decode (frame) };
+}
+
+static Video
 video_new (gint index, gboolean noisy)
 {
   const gint width = videos[index].width, height = videos[index].height;
   g_autoptr (Picture) scene = noisy ? scene_noise (width, height, 3) : scene_photo (width, height);
-  GstSample *frame = frame_encode (scene, videos[index].fields);
 
-  return (Video){ videos[index].fields, frame, frame_decode (frame) };
+  return video_of (scene, videos[index].fields);
 }
 
 static void
@@ -69,6 +76,96 @@ GST_START_TEST (the_gaussian_is_close_to_exact)
 }
 GST_END_TEST
 
+static const gchar *const layouts[] = { "format=I420", "format=NV12", "format=Y444" };
+
+/* A row's last cell may hold any number of samples, and a large blur mirrors it many times. */
+GST_START_TEST (a_row_may_end_anywhere)
+{
+  static const gint radii[] = { 5, 9, 16, 300 };
+  g_autoptr (Rig) rig = rig_new_bin ("blur");
+
+  for (gint width = 33; width <= 64; width += 3) {
+    g_autoptr (Picture) edge = scene_edge (width, 6, width - 5, 0xff000040, 0xffffffc0);
+    g_auto (Video) video = video_of (edge, layouts[__i__]);
+
+    for (gsize i = 0; i < G_N_ELEMENTS (radii); i++) {
+      g_autofree gchar *effect = g_strdup_printf ("glfxblur radius=%d", radii[i]);
+
+      check (rig, effect, &video, reference_of (effect, video.picture), 2, 48);
+    }
+  }
+}
+GST_END_TEST
+
+/* As floats, some of them are not numbers and some are too small to be. */
+GST_START_TEST (any_bytes_beside_a_box_stay)
+{
+  static const gchar *const effects[] = { "blur", "pixelate", "grade contrast=2" };
+  static const guint8 bytes[] = { 0, 1, 0x7f, 0x80, 0xc0, 0xff };
+  g_autoptr (GRand) random = g_rand_new_with_seed (1);
+  g_autoptr (Picture) codes = picture_new (150, 40);
+
+  FOR_EACH_PIXEL (codes, x, y) {
+    for (gint c = 0; c < 3; c++)
+      (*picture_at (codes, x, y))[c] = bytes[g_rand_int_range (random, 0, sizeof bytes)] / 255.F;
+  }
+
+  g_autoptr (GstSample) input = frame_from_codes (codes, layouts[__i__]);
+  for (gsize i = 0; i < G_N_ELEMENTS (effects); i++) {
+    g_autoptr (Rig) rig = rig_new_bin ("%s box=38,10,28,20", effects[i]);
+    g_autoptr (GstSample) output = rig_process (rig, input);
+    g_autoptr (Picture) actual = frame_codes (output), expected = frame_codes (input);
+    gint n_changed = 0;
+
+    FOR_EACH_PIXEL (actual, x, y) {
+      if (x >= 38 && x < 66 && y >= 10 && y < 30) {
+        n_changed += (*picture_at (actual, x, y))[0] != (*picture_at (expected, x, y))[0];
+        *picture_at (expected, x, y) = *picture_at (actual, x, y);
+      }
+    }
+    assert_within (actual, expected, 0, "%s in %s", effects[i], layouts[__i__]);
+    fail_unless (n_changed > 28 * 20 / 4);
+  }
+}
+GST_END_TEST
+
+/* Then it is not the planes that are blurred, and a few rows of the result stand for the rest. */
+GST_START_TEST (a_blur_may_follow_an_effect_in_rgb)
+{
+  static const gchar *const formats[] = { "format=I420", "format=NV12", "format=Y444",
+    "format=YUY2" };
+  g_autoptr (Picture) photo = scene_photo (154, 91);
+  g_autoptr (Rig) rig = rig_new_bin ("blur");
+
+  for (gsize i = 0; i < G_N_ELEMENTS (formats); i++) {
+    g_auto (Video) video = video_of (photo, formats[i]);
+    g_autoptr (Picture) tinted =
+        reference_of ("glfxpixelate size=3 tint=0xffff8040", video.picture);
+
+    for (gint radius = 7; radius < 40; radius *= 2) {
+      g_autofree gchar *effects =
+          g_strdup_printf ("pixelate size=3 tint=0xffff8040 ! blur radius=%d", radius);
+
+      check (rig, effects, &video, reference_gaussian (tinted, radius / 2., radius / 2.), 2, 48);
+    }
+  }
+}
+GST_END_TEST
+
+GST_START_TEST (a_blur_may_be_scaled)
+{
+  g_auto (Video) video = video_new (0, FALSE);
+  g_autoptr (Rig) rig = rig_new_bin ("blur");
+
+  for (gint radius = 16; radius < 100; radius *= 2) {
+    g_autofree gchar *effects = g_strdup_printf ("blur radius=%d ! fit width=120", radius);
+    g_autoptr (Picture) soft = reference_gaussian (video.picture, radius / 2., radius / 2.);
+
+    check (rig, effects, &video, reference_scale (soft, 120, 72), 2, 48);
+  }
+}
+GST_END_TEST
+
 GST_START_TEST (only_what_is_covered_feeds_it)
 {
   g_auto (Video) video = video_new (__i__, FALSE);
@@ -82,7 +179,7 @@ GST_START_TEST (only_what_is_covered_feeds_it)
     if (y > height / 2)
       *picture_at (mask, x, y) = pixel_round (pixel_grey ((gfloat) x / width));
   }
-  for (gint radius = 3; radius < 40; radius *= 3) {
+  for (gint radius = 3; radius < 90; radius *= 3) {
     g_autofree gchar *masked =
         g_strdup_printf ("blur radius=%d mask=%s", radius, temp_png ("mask.png", mask));
     g_autofree gchar *boxed =
@@ -154,6 +251,10 @@ void
 add_tests (TCase *tests)
 {
   add_table_test (tests, the_gaussian_is_close_to_exact, videos);
+  add_table_test (tests, a_row_may_end_anywhere, layouts);
+  add_table_test (tests, any_bytes_beside_a_box_stay, layouts);
+  tcase_add_test (tests, a_blur_may_follow_an_effect_in_rgb);
+  tcase_add_test (tests, a_blur_may_be_scaled);
   add_table_test (tests, only_what_is_covered_feeds_it, videos);
   add_table_test (tests, mosaics_and_streaks_are_close_to_exact, videos);
   add_table_test (tests, filters_follow_one_another, videos);

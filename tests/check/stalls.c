@@ -54,7 +54,7 @@ GST_END_TEST
 static const gchar *const animated[] = {
   "blur animate=radius:0=0.1,3=4",
   "blur animate=radius:0=8.2,3=15.9",
-  "blur animate=radius:0=32,3=1000",
+  "blur animate=radius:0=16,3=1000",
   "blur animate=quality:0=1,3=32;directions:0=1,3=9",
   "pixelate animate=size:0=4,3=300",
   "motionblur animate=length:0=13,3=100;angle:0=0,3=360",

@@ -50,15 +50,24 @@ scale_rows (GlfxPicture *picture, gconstpointer plan)
   return filter (picture, plan, GLFX_Y, find_rows (plan, glfx_picture_get_cell (picture, GLFX_X)));
 }
 
-/* On cells of about a third of its sigma. An odd size puts their centres on those of pixels. */
+/* On cells of about a third of its sigma. Each has four pixels at its centre that share their
+ * chroma. */
 static GlfxPicture *
 store_soft (GlfxPicture *picture)
 {
-  const gdouble step = 2 * floor (picture->softness / 6) + 1;
+  const gdouble step = 4 * MAX (floor ((picture->softness - 4) / 12), 0) + 2;
 
-  return glfx_picture_is_stored (picture)
-      ? picture
-      : glfx_picture_render_coarse (picture, picture->space->frame, step, step);
+  if (glfx_picture_is_stored (picture))
+    return picture;
+
+  GlfxPicture *centres = glfx_picture_new (picture->space, glfx_block_glsl, NULL);
+  glfx_picture_set_texels (centres, "source", picture);
+  glfx_picture_set_constant (centres, "COLUMNS", 2);
+  glfx_picture_set_constant (centres, "ROWS", 2);
+  glfx_picture_set_uniform (centres, "run", GLFX_FLOATS (step));
+  glfx_picture_set_uniform (centres, "first", GLFX_FLOATS (step / 2 - 0.5, -0.5F));
+  centres->opaque = picture->opaque;
+  return glfx_picture_render (centres, glfx_grid_cover (picture->space->frame, step, step));
 }
 
 GlfxPicture *

@@ -68,13 +68,6 @@ glfx_filter_weighted (GlfxPicture *picture, GlfxPicture *weight, GlfxRect area,
   glfx_picture_set_input (mean, "divisor",
       picture->opaque ? sum : filter (glfx_picture_derive (weight, glfx_never_zero_glsl), data));
   mean->opaque = picture->opaque;
-  if (sum->softness == 0)
-    return mean;
-
-  /* Soft pictures are divided on their own cells. Their ratio may be steeper than they are. */
-  mean = glfx_picture_render (mean, sum->grid);
-  mean->bilinear = TRUE;
-  mean->softness = sum->softness / 2;
   return mean;
 }
 

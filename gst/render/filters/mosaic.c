@@ -46,8 +46,11 @@ glfx_picture_mosaic (GlfxPicture *picture, gdouble size, GlfxRect area)
       glfx_grid_cover (glfx_grid_get_rect (glfx_grid_cover (area, 1, 1)), width, size);
   const Rows rows = { glfx_rect_intersect (glfx_grid_get_rect (blocks), space->frame), size };
   const GlfxLease mark = glfx_pool_get_latest (space->canvas->pool);
-  GlfxPicture *means =
-      average_along (glfx_filter_inputs (picture, GLFX_Y, average_rows, &rows), GLFX_X, blocks, 1);
+  /* On a GPU, a pass for each plane would save some taps but draw more bytes. */
+  GlfxPicture *bands = space->canvas->software
+      ? glfx_filter_inputs (picture, GLFX_Y, average_rows, &rows)
+      : average_rows (picture, &rows);
+  GlfxPicture *means = average_along (bands, GLFX_X, blocks, 1);
   GlfxPicture *mosaic = glfx_picture_new (space, glfx_mosaic_glsl, NULL);
 
   glfx_picture_set_texels (mosaic, "means", means);
