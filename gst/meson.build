@@ -73,6 +73,7 @@ sources = files(
   'render/pass.c',
   'render/picture.c',
   'render/program.c',
+  'render/software/anchor.c',
   'render/software/cubic.c',
   'render/software/fold.c',
   'render/software/lanes.c',

@@ -155,10 +155,7 @@ handle_event (GstPad *base, GstObject *parent, GstEvent *taken)
   if (GST_EVENT_TYPE (event) == GST_EVENT_CAPS) {
     glfx_layer_pad_check_live (pad);
     gst_event_parse_caps (event, &caps);
-    if (!gst_video_info_from_caps (&pad->info, caps))
-      return FALSE;
-    glfx_format_read_caps (&pad->info, caps);
-    return TRUE;
+    return glfx_format_read_caps (&pad->info, caps);
   }
 
   G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&pad->shared->lock);

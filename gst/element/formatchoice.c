@@ -143,9 +143,8 @@ glfx_caps_choose (const GstCaps *input, GstCaps *candidates)
   g_autoptr (GstCaps) caps = gst_caps_ref (candidates);
   GstVideoInfo info;
 
-  if (gst_caps_is_empty (caps) || !gst_video_info_from_caps (&info, input))
+  if (gst_caps_is_empty (caps) || !glfx_format_read_caps (&info, input))
     return NULL;
-  glfx_format_read_caps (&info, input);
 
   const GstVideoFormatInfo *format = nearest_format (info.finfo, caps);
   g_autofree gchar *colorimetry = colorimetry_as (&info, format);
@@ -167,9 +166,8 @@ glfx_caps_choose_lossless (const GstCaps *input, const GstCaps *candidates)
 {
   GstVideoInfo info;
 
-  if (!gst_video_info_from_caps (&info, input) || gst_caps_is_empty (candidates))
+  if (!glfx_format_read_caps (&info, input) || gst_caps_is_empty (candidates))
     return NULL;
-  glfx_format_read_caps (&info, input);
 
   const GstVideoFormatInfo *format = nearest_format (info.finfo, candidates);
   GstCaps *working = gst_caps_copy (input);

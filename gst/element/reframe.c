@@ -83,10 +83,8 @@ glfx_reframe_caps (GlfxFilter *filter, const GstCaps *input, GstCaps *allowed, G
   gint wanted[GLFX_N_AXES];
   GstVideoInfo info;
 
-  if (!gst_video_info_from_caps (&info, input))
-    return g_steal_pointer (&output);
-
-  glfx_format_read_caps (&info, input);
+  if (!glfx_format_read_caps (&info, input))
+ return g_steal_pointer (&output);
 
   const GlfxStage before = glfx_stage_start (&info);
   GlfxStage after = before;

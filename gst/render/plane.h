@@ -15,7 +15,8 @@ typedef struct {
   gboolean luminance_alpha;
   /* The texture is a stand-in with several samples in a texel, copied from or to system memory. */
   gboolean packed;
-  GstMapInfo map;
+  /* Empty once a filter has replaced the texels. */
+ GstMapInfo map;
 } GlfxPlane;
 
 /* Where its texels lie if each holds so many samples. */

@@ -11,8 +11,10 @@
 #include "truncation.h"
 
 static gboolean
-check_file (const gchar *path, GError **error)
+check_file (Input *input, GError **error)
 {
+ const gchar *path = input->path;
+
   if (g_access (path, R_OK) != 0)
     return fail (error, "%s", g_strerror (errno));
   if (!g_file_test (path, G_FILE_TEST_IS_REGULAR))
@@ -25,10 +27,12 @@ check_file (const gchar *path, GError **error)
   if (size == 0)
     return fail (error, "the file is empty");
 
-  const guint8 *data = (const guint8 *) g_mapped_file_get_contents (file);
+  input->is_picture = picture_is_one (path);
+
+ const guint8 *data = (const guint8 *) g_mapped_file_get_contents (file);
   const gchar *obstacle = is_truncated (data, size)
       ? "the file is truncated"
-      : picture_find_obstacle (data, size, picture_is_one (path));
+      : picture_find_obstacle (data, size, input->is_picture);
   return !obstacle || fail (error, "%s", obstacle);
 }
 
@@ -36,8 +40,7 @@ gboolean
 input_open (Input *input, GstBin *pipeline, GError **error)
 {
   input->duration = GST_CLOCK_TIME_NONE;
-  if (check_file (input->path, error)) {
-    input->is_picture = picture_is_one (input->path);
+  if (check_file (input, error)) {
     if (!input->is_picture)
       return decoder_open (input, pipeline, error);
     if (picture_open (input, pipeline, error))

@@ -1,6 +1,6 @@
 // Picks one component's sample out of a plane, into red.
 
-// The texel is the one that the fragment lies in.
+// The texel is the one that the fragment lies in; see anchor.h.
 const int ANCHORED = 0;
 uniform vec3 component; // pixels to a sample, stride and offset
 uniform vec2 texel;     // pixels and samples to a texel

@@ -3,8 +3,8 @@
 const int CELL = 16;
 const int STRIDE = 1;
 const int WIDTH = 1; // of a sample
-// The fragment is a wide texel. Counting from it lets the compiler merge the taps of its words.
-const int WIDE = 0;
+// The fragment is a wide texel, and places count from it; see anchor.h.
+const int ANCHORED = 0;
 
 const float WORD = float (4 * WIDTH / STRIDE);
 const vec4 PLACES = (vec4 (ivec4 (0, 1, 2, 3) / STRIDE) + 0.5) * float (WIDTH);
@@ -23,8 +23,8 @@ vec4 coefficients (vec2 p)
 vec4 effect (vec2 p)
 {
   float cell = float (CELL), texel = cell / float (STRIDE);
-  float origin = WIDE == 1 ? glfx_point.x - 2.0 * WORD : 0.0;
-  float x = WIDE == 1 ? p.x - glfx_point.x + 2.0 * WORD : p.x, start = floor (x / cell) * cell;
+  float origin = ANCHORED == 1 ? glfx_point.x - 2.0 * WORD : 0.0;
+  float x = ANCHORED == 1 ? p.x - glfx_point.x + 2.0 * WORD : p.x, start = floor (x / cell) * cell;
   vec4 t = (floor (x / WORD) * WORD - start + PLACES) * (2.0 / cell) - 1.0;
   vec4 even = coefficients (vec2 (origin + (start + 0.5 * texel), p.y));
   vec4 odd = STRIDE == 2 ? coefficients (vec2 (origin + (start + 1.5 * texel), p.y)) : even;

@@ -63,5 +63,5 @@ glfx_picture_blur_disc (GlfxPicture *picture, gdouble radius, GlfxRect area, Glf
   }
   plan.read =
       glfx_rect_intersect (glfx_rect_grow (area, margin[GLFX_X], margin[GLFX_Y]), space->frame);
-  return glfx_filter_weighted (picture, weight, plan.read, blur, &plan);
+  return glfx_filter_weighted (picture, weight, blur, &plan);
 }

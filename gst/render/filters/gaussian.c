@@ -139,7 +139,7 @@ glfx_picture_blur_area (GlfxPicture *picture, gdouble radius, GlfxRect area, Glf
   GlfxPicture *blurred = video ? glfx_gaussian_blur_planes (&plan.gaussian, video, weight) : NULL;
 
   return blurred ? blurred
-                 : glfx_filter_weighted (picture, weight, plan.gaussian.area, blur, &plan);
+                 : glfx_filter_weighted (picture, weight, blur, &plan);
 }
 
 GlfxPicture *

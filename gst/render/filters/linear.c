@@ -42,31 +42,20 @@ weigh_plane (const GlfxPlane *plane, GlfxPicture *weight, GlfxRect area)
   return product;
 }
 
-static GlfxPicture *
-weigh (GlfxPicture *picture, GlfxPicture *weight, GlfxRect area)
-{
-  const GlfxVideo *video = glfx_picture_get_video (picture);
-  GlfxPicture *texels[GST_VIDEO_MAX_PLANES];
-
-  if (!video)
-    return glfx_picture_multiply (picture, glfx_picture_derive (weight, glfx_never_zero_glsl));
-  for (guint i = 0; i < video->n_planes; i++)
-    texels[i] = weigh_plane (&video->planes[i], weight, area);
-  return glfx_video_derive_weighted (video, texels, gather_weight (weight, video->planes, area));
-}
-
 GlfxPicture *
-glfx_filter_weighted (GlfxPicture *picture, GlfxPicture *weight, GlfxRect area,
+glfx_filter_weighted (GlfxPicture *picture, GlfxPicture *weight,
     GlfxFilterFunc filter, gconstpointer data)
 {
   if (!weight)
     return filter (picture, data);
 
+  weight = glfx_picture_derive (weight, glfx_never_zero_glsl);
+
   /* An opaque picture has room for the weight in its alpha, which saves the second filter. */
-  GlfxPicture *sum = filter (weigh (picture, weight, area), data);
+  GlfxPicture *sum = filter (glfx_picture_multiply (picture, weight), data);
   GlfxPicture *mean = glfx_picture_derive (sum, glfx_divide_glsl);
   glfx_picture_set_input (mean, "divisor",
-      picture->opaque ? sum : filter (glfx_picture_derive (weight, glfx_never_zero_glsl), data));
+      picture->opaque ? sum : filter (weight, data));
   mean->opaque = picture->opaque;
   return mean;
 }

@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "render/filters/linear.h"
-#include "render/software/packed.h"
+#include "render/software/anchor.h"
 #include "shaders.h"
 
 /* The most that one pass shrinks by, where loops are unrolled or a GPU needs many pixels to stay
@@ -120,7 +120,7 @@ glfx_picture_downsample (GlfxPicture *input, gint side)
 {
   GlfxPicture *means = glfx_picture_new (input->space, glfx_block_glsl, NULL);
 
-  glfx_picture_set_texels (means, "source", glfx_packed_anchor (input, side));
+  glfx_picture_set_texels (means, "source", glfx_picture_anchor (input, side));
   glfx_picture_set_constant (means, "COLUMNS", side);
   glfx_picture_set_constant (means, "ROWS", side);
   glfx_picture_set_uniform (means, "run", GLFX_FLOATS (side));

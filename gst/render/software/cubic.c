@@ -109,14 +109,3 @@ glfx_cubic_spread (GlfxPicture *cubics, const GlfxPlane *plane, guint cell, Glfx
   texels->is_costly = TRUE;
   return glfx_lanes_lay (texels, glfx_lanes_cover (plane, area, plane->layout.block_height));
 }
-
-GlfxPicture *
-glfx_cubic_prepare_wide (GlfxPicture *texels)
-{
-  if (glfx_picture_resolve (texels)->snippet->source != glfx_cubic_spread_glsl)
-    return texels;
-
-  texels = glfx_picture_copy (texels);
-  glfx_picture_set_constant (texels, "WIDE", TRUE);
-  return texels;
-}

@@ -23,6 +23,3 @@ GlfxPicture *glfx_cubic_sample (GlfxPicture *picture, const GlfxPlane *plane,
 /* The lanes of @plane in @area. */
 GlfxPicture *glfx_cubic_spread (
     GlfxPicture *cubics, const GlfxPlane *plane, guint cell, GlfxRect area);
-/* @texels for glfx_plane_widen() alone, which is quicker if they are from the function above.
- */
-GlfxPicture *glfx_cubic_prepare_wide (GlfxPicture *texels);

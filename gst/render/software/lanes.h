@@ -10,7 +10,7 @@ GlfxGrid glfx_lanes_cover (const GlfxPlane *plane, GlfxRect area, gdouble height
 /* The alpha of @amount at the samples of @plane in @area. It is worked out once. */
 GlfxPicture *glfx_lanes_gather (GlfxPicture *amount, const GlfxPlane *plane, GlfxRect area);
 
-/* Returns @picture, which is not stored, marked as having lanes on @grid. */
+/* Returns @picture, marked as having lanes on @grid. */
 GlfxPicture *glfx_lanes_lay (GlfxPicture *picture, GlfxGrid grid);
 /* A picture that treats each lane of @a, and of any further inputs, on its own. */
 GlfxPicture *glfx_lanes_derive (GlfxPicture *a, const gchar *shader);

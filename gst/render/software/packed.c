@@ -1,5 +1,6 @@
 #include "render/software/packed.h"
 
+#include "render/software/anchor.h"
 #include "shaders.h"
 
 static gint
@@ -136,33 +137,10 @@ glfx_plane_read_wide (const GlfxPlane *plane)
 GlfxPicture *
 glfx_plane_widen (const GlfxPlane *plane, GlfxPicture *texels)
 {
-  return new_resizer (plane, glfx_widen_glsl, "words", texels);
-}
+  GlfxPicture *wide = new_resizer (plane, glfx_widen_glsl, "words", texels);
 
-GlfxPicture *
-glfx_packed_anchor (GlfxPicture *picture, gint width)
-{
-  g_autoptr (GPtrArray) parts = glfx_picture_list (picture);
-  g_autofree GlfxPicture **anchored = g_new0 (GlfxPicture *, parts->len);
-
-  for (guint i = 0; i < parts->len; i++) {
-    const GlfxPicture *part = parts->pdata[i];
-
-    if (part->sample_size > 0 && (gint) part->inputs[0]->grid.step[GLFX_X] % width == 0) {
-      anchored[i] = glfx_picture_copy (part);
-      glfx_picture_set_constant (anchored[i], "ANCHORED", TRUE);
-    }
-    /* An input that is sampled may be read anywhere. */
-    for (guint slot = 0; slot < part->snippet->n_inputs; slot++) {
-      GlfxPicture *input = part->inputs[slot] && !part->snippet->inputs[slot].sampled
-          ? anchored[glfx_picture_resolve (part->inputs[slot])->place]
-          : NULL;
-
-      if (input && !anchored[i])
-        anchored[i] = glfx_picture_copy (part);
-      if (input)
-        anchored[i]->inputs[slot] = input;
-    }
-  }
-  return anchored[parts->len - 1] ? anchored[parts->len - 1] : picture;
+  /* Not sooner: a part that does not fit the pass is drawn on its own, in narrow texels. */
+  wide->inputs[0] = glfx_picture_anchor (
+      texels, plane->texels->grid.step[GLFX_X] * GLFX_WIDE_CHANNELS / GLFX_PACKED_CHANNELS);
+  return wide;
 }

@@ -26,7 +26,3 @@ void glfx_plane_read_back (const GlfxPlane *plane);
 GlfxPicture *glfx_plane_read_wide (const GlfxPlane *plane);
 /* What a wide stand-in of @plane holds in the place of these @texels. */
 GlfxPicture *glfx_plane_widen (const GlfxPlane *plane, GlfxPicture *texels);
-
-/* The same picture, for a pass whose fragments are @width pixels wide and read only themselves. Its
- * taps of a plane's row are then the same, and the compiler merges them. */
-GlfxPicture *glfx_packed_anchor (GlfxPicture *picture, gint width);

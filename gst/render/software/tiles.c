@@ -1,5 +1,6 @@
 #include "render/software/tiles.h"
 
+#include "render/software/anchor.h"
 #include "render/software/packed.h"
 #include "shaders.h"
 
@@ -8,7 +9,7 @@ glfx_tiles_encode (GlfxPicture *picture, const gfloat encoding[4 * 4], GlfxRect 
 {
   GlfxPicture *tiles = glfx_picture_new (picture->space, glfx_tile_glsl, NULL);
 
-  glfx_picture_set_texels (tiles, "source", glfx_packed_anchor (picture, GLFX_PACKED_CHANNELS));
+  glfx_picture_set_texels (tiles, "source", glfx_picture_anchor (picture, GLFX_PACKED_CHANNELS));
   glfx_picture_set_uniform (tiles, "encoding", encoding, 4 * 4);
   tiles->fixed = TRUE;
   return glfx_picture_render (tiles, glfx_grid_cover (area, GLFX_PACKED_CHANNELS, 2));

@@ -70,8 +70,8 @@ glfx_video_decode (const GlfxVideo *video, GlfxColourMap map)
       : glfx_picture_premultiply (glfx_picture_derive (straight, glfx_least_alpha_glsl));
 }
 
-static GlfxVideo *
-copy_with_texels (const GlfxVideo *video, GlfxPicture *const *texels)
+GlfxPicture *
+glfx_video_derive (const GlfxVideo *video, GlfxPicture *const *texels)
 {
   GlfxVideo *copy = g_memdup2 (video, sizeof *video);
 
@@ -80,30 +80,7 @@ copy_with_texels (const GlfxVideo *video, GlfxPicture *const *texels)
     copy->planes[i].texels = texels[i];
     copy->planes[i].map = (GstMapInfo) GST_MAP_INFO_INIT;
   }
-  return copy;
-}
-
-GlfxPicture *
-glfx_video_derive (const GlfxVideo *video, GlfxPicture *const *texels)
-{
-  GlfxVideo *copy = copy_with_texels (video, texels);
-
   copy->picture = glfx_video_decode (copy, glfx_format_get_decoding (video->info));
   copy->picture->video = copy;
   return copy->picture;
-}
-
-GlfxPicture *
-glfx_video_derive_weighted (const GlfxVideo *video, GlfxPicture *const *texels, GlfxPicture *weight)
-{
-  const GlfxColourMap map = glfx_format_get_decoding (video->info);
-  GlfxMatrix matrix = gather_components (copy_with_texels (video, texels), map);
-  GlfxPlane plane = video->planes[0];
-
-  plane.texels = weight;
-
-  GlfxPicture *samples = unpack (&plane, plane.layout);
-  for (guint out = 0; out < 4; out++)
-    glfx_matrix_add (&matrix, out, map.offsets[out], samples, 0);
-  return glfx_matrix_build (&matrix, video->space);
 }

@@ -14,9 +14,12 @@ static const struct {
   { GST_VIDEO_FORMAT_RGB10A2_LE, { 0, 1, 2, 3 } },
 };
 
-void
+gboolean
 glfx_format_read_caps (GstVideoInfo *info, const GstCaps *caps)
 {
+ if (!gst_video_info_from_caps (info, caps))
+ return FALSE;
+
   const gchar *text = gst_structure_get_string (gst_caps_get_structure (caps, 0), "colorimetry");
   GstVideoColorimetry given;
   gboolean opaque = FALSE;
@@ -28,6 +31,7 @@ glfx_format_read_caps (GstVideoInfo *info, const GstCaps *caps)
   gst_structure_get_boolean (gst_caps_get_structure (caps, 0), "opaque", &opaque);
   if (opaque)
     GST_VIDEO_INFO_FLAG_SET (info, FLAG_OPAQUE);
+ return TRUE;
 }
 
 gboolean

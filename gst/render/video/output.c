@@ -68,7 +68,7 @@ static gboolean
 can_tile (const GlfxVideo *video)
 {
   return glfx_video_is_packed (video) && video->space->canvas->storage.type == GL_FLOAT &&
-      video->info->finfo->h_sub[GST_VIDEO_COMP_U] == 1 && !glfx_format_has_alpha (video->info);
+      video->info->finfo->h_sub[GST_VIDEO_COMP_U] == 1 && !GST_VIDEO_INFO_HAS_ALPHA (video->info);
 }
 
 /* What the planes that have no shortcut are drawn from. */

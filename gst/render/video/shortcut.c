@@ -89,22 +89,18 @@ GlfxPicture *
 glfx_shortcut_take (
     const GlfxVideo *video, guint plane, GlfxPicture *picture, GlfxRect area, gboolean wide)
 {
-  GlfxPicture *lanes;
-
   picture = glfx_picture_resolve (picture);
   if (picture->video) {
     const GlfxPlane *own = &picture->video->planes[plane];
 
-    lanes = wide ? glfx_plane_read_wide (own) : own->texels;
-  } else if (picture->snippet->source == glfx_mix_glsl) {
-    lanes = glfx_lanes_derive (
-        glfx_shortcut_take (video, plane, picture->inputs[0], area, wide), glfx_lanes_mix_glsl);
-    glfx_picture_set_input (
-        lanes, "b", glfx_shortcut_take (video, plane, picture->inputs[1], area, wide));
-    glfx_picture_set_input (
-        lanes, "amount", glfx_lanes_gather (picture->inputs[2], &video->planes[plane], area));
-  } else {
-    lanes = (picture->band > 0 ? encode_bands : encode_soft) (video, plane, picture, area);
+    return wide ? glfx_plane_read_wide (own) : own->texels;
   }
-  return wide ? glfx_cubic_prepare_wide (lanes) : lanes;
+  if (picture->snippet->source != glfx_mix_glsl)
+    return (picture->band > 0 ? encode_bands : encode_soft) (video, plane, picture, area);
+
+  GlfxPicture *mixed = glfx_lanes_derive (
+        glfx_shortcut_take (video, plane, picture->inputs[0], area, wide), glfx_lanes_mix_glsl);
+  glfx_picture_set_input (mixed, "b", glfx_shortcut_take (video, plane, picture->inputs[1], area, wide));
+  glfx_picture_set_input (mixed, "amount", glfx_lanes_gather (picture->inputs[2], &video->planes[plane], area));
+  return mixed;
 }

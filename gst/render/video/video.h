@@ -28,10 +28,7 @@ const GlfxVideo *glfx_picture_get_video (GlfxPicture *picture);
 GlfxPicture *glfx_video_decode (const GlfxVideo *video, GlfxColourMap map);
 /* The picture of a video like @video, whose planes have these @texels. */
 GlfxPicture *glfx_video_derive (const GlfxVideo *video, GlfxPicture *const *texels);
-/* The same for planes that have been multiplied by a weight, which becomes its alpha. @weight lies
- * as the first plane does. */
-GlfxPicture *glfx_video_derive_weighted (
-    const GlfxVideo *video, GlfxPicture *const *texels, GlfxPicture *weight);
+
 
 /* In encode.c. The texels of a plane, in its own texture or in a stand-in of four channels. */
 GlfxPicture *glfx_video_encode_plane (const GlfxVideo *video, guint index, GlfxPicture *picture);
