@@ -337,8 +337,9 @@ glfx_filter_fixate_caps (
 static gboolean
 glfx_filter_set_caps (GstGLFilter *filter, GstCaps *input, GstCaps *output)
 {
-  if (!glfx_format_read_caps (&filter->in_info, input) || !glfx_format_read_caps (&filter->out_info, output))
- return FALSE;
+  if (!glfx_format_read_caps (&filter->in_info, input) ||
+      !glfx_format_read_caps (&filter->out_info, output))
+    return FALSE;
   watch_boxes (GLFX_FILTER (filter));
   GLFX_LOG (
       "caps", filter, "reads %" GST_PTR_FORMAT ", and writes %" GST_PTR_FORMAT, input, output);

@@ -84,7 +84,7 @@ glfx_reframe_caps (GlfxFilter *filter, const GstCaps *input, GstCaps *allowed, G
   GstVideoInfo info;
 
   if (!glfx_format_read_caps (&info, input))
- return g_steal_pointer (&output);
+    return g_steal_pointer (&output);
 
   const GlfxStage before = glfx_stage_start (&info);
   GlfxStage after = before;

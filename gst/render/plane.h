@@ -16,7 +16,7 @@ typedef struct {
   /* The texture is a stand-in with several samples in a texel, copied from or to system memory. */
   gboolean packed;
   /* Empty once a filter has replaced the texels. */
- GstMapInfo map;
+  GstMapInfo map;
 } GlfxPlane;
 
 /* Where its texels lie if each holds so many samples. */

@@ -13,7 +13,7 @@
 static gboolean
 check_file (Input *input, GError **error)
 {
- const gchar *path = input->path;
+  const gchar *path = input->path;
 
   if (g_access (path, R_OK) != 0)
     return fail (error, "%s", g_strerror (errno));
@@ -29,7 +29,7 @@ check_file (Input *input, GError **error)
 
   input->is_picture = picture_is_one (path);
 
- const guint8 *data = (const guint8 *) g_mapped_file_get_contents (file);
+  const guint8 *data = (const guint8 *) g_mapped_file_get_contents (file);
   const gchar *obstacle = is_truncated (data, size)
       ? "the file is truncated"
       : picture_find_obstacle (data, size, input->is_picture);

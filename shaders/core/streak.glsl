@@ -9,6 +9,8 @@ uniform vec3 first, next; // shift and scale
 uniform vec4 shears;      // of both
 
 vec4 source (vec2 p);
+// The same picture, for the first tap.
+vec4 start (vec2 p);
 
 vec2 move (vec2 p, vec3 by, vec2 shear)
 {
@@ -19,16 +21,17 @@ vec2 move (vec2 p, vec3 by, vec2 shear)
 
 vec4 effect (vec2 p)
 {
-  vec4 sum = vec4 (0.0);
-  float weight = 1.0, total = 0.0;
-
   p = move (p, first, shears.xy);
-  for (int i = 0; i < MAX_TAPS; i++) {
-    sum += weight * source (p);
-    total += weight;
+
+  vec4 sum = start (p);
+  float weight = 1.0, total = 1.0;
+
+  for (int i = 1; i < MAX_TAPS; i++) {
     p = move (p, next, shears.zw);
     if (ZOOMS == 1)
       weight *= next.z;
+    sum += weight * source (p);
+    total += weight;
     if (float (i + 1) >= taps)
       break;
   }

@@ -138,8 +138,7 @@ glfx_picture_blur_area (GlfxPicture *picture, gdouble radius, GlfxRect area, Glf
   const GlfxVideo *video = glfx_picture_get_video (picture);
   GlfxPicture *blurred = video ? glfx_gaussian_blur_planes (&plan.gaussian, video, weight) : NULL;
 
-  return blurred ? blurred
-                 : glfx_filter_weighted (picture, weight, blur, &plan);
+  return blurred ? blurred : glfx_filter_weighted (picture, weight, blur, &plan);
 }
 
 GlfxPicture *

@@ -43,8 +43,8 @@ weigh_plane (const GlfxPlane *plane, GlfxPicture *weight, GlfxRect area)
 }
 
 GlfxPicture *
-glfx_filter_weighted (GlfxPicture *picture, GlfxPicture *weight,
-    GlfxFilterFunc filter, gconstpointer data)
+glfx_filter_weighted (
+    GlfxPicture *picture, GlfxPicture *weight, GlfxFilterFunc filter, gconstpointer data)
 {
   if (!weight)
     return filter (picture, data);
@@ -54,8 +54,7 @@ glfx_filter_weighted (GlfxPicture *picture, GlfxPicture *weight,
   /* An opaque picture has room for the weight in its alpha, which saves the second filter. */
   GlfxPicture *sum = filter (glfx_picture_multiply (picture, weight), data);
   GlfxPicture *mean = glfx_picture_derive (sum, glfx_divide_glsl);
-  glfx_picture_set_input (mean, "divisor",
-      picture->opaque ? sum : filter (weight, data));
+  glfx_picture_set_input (mean, "divisor", picture->opaque ? sum : filter (weight, data));
   mean->opaque = picture->opaque;
   return mean;
 }

@@ -11,6 +11,8 @@ enum {
   MAX_PASSES = 6
 };
 
+/* Only the very corners lie beyond this share of the radius. */
+#define MOST_OF_RADIUS 0.85
 #define MAX_FOLDED_SHARE 0.75
 #define MAX_READ_FRAMES 2
 
@@ -27,6 +29,7 @@ typedef struct {
 /* The moves from a pixel to its first tap, and from one tap to the next. */
 typedef struct {
   Move first, next;
+  gint n_taps;
   GlfxRect area;
 } Pass;
 
@@ -42,12 +45,12 @@ find_radius (const GlfxPath *path, const GlfxSpace *space)
   return hypot (farthest[GLFX_X] * aspect, farthest[GLFX_Y]) / MIN (aspect, 1);
 }
 
-/* The samples that leave no gap wider than a pixel. */
+/* The samples that leave no gap wider than a pixel, or little wider in the corners. */
 static gdouble
 count_samples (const GlfxPath *path, const GlfxSpace *space)
 {
   return hypot (path->travel[GLFX_X], path->travel[GLFX_Y]) +
-      find_radius (path, space) * (fabs (path->turn) - log (path->zoom));
+      MOST_OF_RADIUS * find_radius (path, space) * (fabs (path->turn) - log (path->zoom));
 }
 
 /* From a point of the path to the one that is @t further. */
@@ -64,20 +67,6 @@ advance (const GlfxPath *path, gdouble aspect, gdouble t)
   return move;
 }
 
-/* The first pass spreads its taps along the path. The others spread theirs about the pixel. */
-static Pass
-place_taps (const GlfxPath *path, gdouble aspect, gint index, gint n_taps)
-{
-  const gdouble spacing = pow (n_taps, -(index + 1));
-  const gdouble middle = index == 0 && path->turn == 0 ? 0.5 : 0;
-  Pass pass = { advance (path, aspect, middle - spacing * (n_taps - 1) / 2),
-    advance (path, aspect, spacing) };
-
-  for (GlfxAxis axis = GLFX_X; axis < GLFX_N_AXES && index == 0; axis++)
-    pass.first.shift[axis] += path->start[axis];
-  return pass;
-}
-
 static void
 move_point (gdouble point[GLFX_N_AXES], const Move *move)
 {
@@ -89,7 +78,7 @@ move_point (gdouble point[GLFX_N_AXES], const Move *move)
 
 /* What a pass reads. That may lie beyond the frame, whose edge only the first pass clamps at. */
 static GlfxRect
-find_reach (const Pass *pass, gint n_taps)
+find_reach (const Pass *pass)
 {
   GlfxRect reach = { 0 };
 
@@ -97,7 +86,7 @@ find_reach (const Pass *pass, gint n_taps)
     gdouble at[] = { (corner & 1 ? pass->area.max : pass->area.min)[GLFX_X],
       (corner & 2 ? pass->area.max : pass->area.min)[GLFX_Y] };
 
-    for (gint i = 0; i < n_taps; i++) {
+    for (gint i = 0; i < pass->n_taps; i++) {
       move_point (at, i == 0 ? &pass->first : &pass->next);
       reach = glfx_rect_unite (reach,
           (GlfxRect){ { at[GLFX_X] - 1, at[GLFX_Y] - 1 }, { at[GLFX_X] + 1, at[GLFX_Y] + 1 } });
@@ -122,27 +111,77 @@ set_moves (GlfxPicture *streak, const Pass *pass)
 
 typedef struct {
   Pass passes[MAX_PASSES];
-  gint n_passes, n_taps;
+  gint n_passes;
 } Plan;
 
+/* Returns the product of their counts. */
+static gdouble
+count_taps (Plan *plan, gdouble n_samples)
+{
+  gdouble product = 1;
+
+  while (plan->n_passes < MAX_PASSES - 1 &&
+      pow (tap_limits[plan->n_passes], plan->n_passes + 1) < n_samples)
+    plan->n_passes++;
+
+  const gint limit = tap_limits[plan->n_passes++];
+  for (gint i = plan->n_passes - 1; i >= 0; i--) {
+    const gint even_share = ceil (pow (n_samples / product, 1. / (i + 1)) - 1e-9);
+
+    plan->passes[i].n_taps =
+        plan->n_passes == 1 ? GST_ROUND_UP_4 (even_share) : MIN (even_share, limit);
+    product *= plan->passes[i].n_taps;
+  }
+  return product;
+}
+
+/* The first pass starts at the first sample. Each later one starts at the pixel itself. */
 static Plan
 make_plan (const GlfxPath *path, const GlfxSpace *space, GlfxRect area)
 {
-  const gdouble n_samples = MAX (count_samples (path, space), 4);
   Plan plan = { 0 };
-
-  do
-    plan.n_taps = ceil (pow (n_samples, 1. / ++plan.n_passes) - 1e-9);
-  while (plan.n_taps > tap_limits[plan.n_passes - 1] && plan.n_passes < MAX_PASSES);
-  plan.n_taps = plan.n_passes == 1 ? GST_ROUND_UP_4 (plan.n_taps)
-                                   : MIN (plan.n_taps, tap_limits[plan.n_passes - 1]);
+  gdouble spacing = 1 / count_taps (&plan, MAX (count_samples (path, space), 4));
+  const gdouble start = spacing / 2 - (path->turn != 0 ? 0.5 : 0);
 
   for (gint i = plan.n_passes - 1; i >= 0; i--) {
-    plan.passes[i] = place_taps (path, space->pixel_aspect, i, plan.n_taps);
-    plan.passes[i].area =
-        i == plan.n_passes - 1 ? area : find_reach (&plan.passes[i + 1], plan.n_taps);
+    Pass *pass = &plan.passes[i];
+
+    pass->first = advance (path, space->pixel_aspect, i == 0 ? start : 0);
+    pass->next = advance (path, space->pixel_aspect, spacing);
+    pass->area = i == plan.n_passes - 1 ? area : find_reach (pass + 1);
+    spacing *= pass->n_taps;
   }
+  for (GlfxAxis axis = GLFX_X; axis < GLFX_N_AXES; axis++)
+    plan.passes[0].first.shift[axis] += path->start[axis];
   return plan;
+}
+
+/* A CPU reads a texel in a quarter of the time that it takes to filter one. */
+static GlfxPicture *
+pick_start (GlfxPicture *stored, gboolean lies_on_texel)
+{
+  const GlfxCanvas *canvas = stored->space->canvas;
+
+  if (!canvas->software || !canvas->abilities->has_sampler_objects)
+    return stored;
+
+  GlfxPicture *copy = glfx_picture_copy (stored);
+  copy->bilinear = !lies_on_texel;
+  return copy;
+}
+
+static GlfxPicture *
+make_pass (GlfxPicture *source, const GlfxPath *path, const Pass *pass, gboolean is_first)
+{
+  GlfxPicture *streak = glfx_picture_derive (source, glfx_streak_glsl);
+
+  glfx_picture_set_texels (streak, "start", pick_start (streak->inputs[0], !is_first));
+  glfx_picture_set_constant (streak, "ZOOMS", path->zoom != 1);
+  glfx_picture_set_constant (streak, "TURNS", path->turn != 0);
+  glfx_picture_set_loop_bound (streak, "MAX_TAPS", pass->n_taps);
+  glfx_picture_set_uniform (streak, "taps", GLFX_FLOATS (pass->n_taps));
+  set_moves (streak, pass);
+  return streak;
 }
 
 /* The last pass is left to be drawn. */
@@ -153,12 +192,7 @@ run_passes (GlfxPicture *picture, const GlfxPath *path, const Plan *plan)
   const GlfxLease mark = glfx_pool_get_latest (canvas->pool);
 
   for (gint i = 0; i < plan->n_passes; i++) {
-    picture = glfx_picture_derive (picture, glfx_streak_glsl);
-    glfx_picture_set_loop_bound (picture, "MAX_TAPS", plan->n_taps);
-    glfx_picture_set_uniform (picture, "taps", GLFX_FLOATS (plan->n_taps));
-    glfx_picture_set_constant (picture, "ZOOMS", path->zoom != 1);
-    glfx_picture_set_constant (picture, "TURNS", path->turn != 0);
-    set_moves (picture, &plan->passes[i]);
+    picture = make_pass (picture, path, &plan->passes[i], i == 0);
     if (i < plan->n_passes - 1)
       picture = glfx_picture_render (picture, glfx_grid_cover (plan->passes[i].area, 1, 1));
     glfx_pictures_keep (canvas, mark, &picture, 1);
@@ -221,7 +255,7 @@ fold_job (const Job *job, const GlfxPlane *plane)
   folded.fold = glfx_fold_plan (
       area, folded.path.zoom != 1 || folded.path.turn != 0 ? folded.path.centre : NULL);
   folded.plan = make_plan (&folded.path, folded.space, folded.fold.area);
-  folded.read = find_reach (folded.plan.passes, folded.plan.n_taps);
+  folded.read = find_reach (folded.plan.passes);
   return folded;
 }
 

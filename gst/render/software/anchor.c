@@ -2,7 +2,8 @@
 
 #include "shaders.h"
 
-/* Only the pass that widens a plane takes cubics as they are. Decoding stores their samples first. */
+/* Only the pass that widens a plane takes cubics as they are. Decoding stores their samples first.
+ */
 static gboolean
 can_anchor (const GlfxPicture *part, gint width)
 {

@@ -1,5 +1,6 @@
 /* A fragment that works out several pixels would read one texel of a plane for each of them. If the
- * texel's place comes from the fragment's, those taps are the same, and the compiler merges them. */
+ * texel's place comes from the fragment's, those taps are the same, and the compiler merges them.
+ */
 #pragma once
 
 #include "render/graph.h"

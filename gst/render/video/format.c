@@ -17,8 +17,8 @@ static const struct {
 gboolean
 glfx_format_read_caps (GstVideoInfo *info, const GstCaps *caps)
 {
- if (!gst_video_info_from_caps (info, caps))
- return FALSE;
+  if (!gst_video_info_from_caps (info, caps))
+    return FALSE;
 
   const gchar *text = gst_structure_get_string (gst_caps_get_structure (caps, 0), "colorimetry");
   GstVideoColorimetry given;
@@ -31,7 +31,7 @@ glfx_format_read_caps (GstVideoInfo *info, const GstCaps *caps)
   gst_structure_get_boolean (gst_caps_get_structure (caps, 0), "opaque", &opaque);
   if (opaque)
     GST_VIDEO_INFO_FLAG_SET (info, FLAG_OPAQUE);
- return TRUE;
+  return TRUE;
 }
 
 gboolean

@@ -3,7 +3,8 @@
 
 #include "render/samples.h"
 
-/* As gst_video_info_from_caps(). The field opaque=true says that the format's alpha is only padding. */
+/* As gst_video_info_from_caps(). The field opaque=true says that the format's alpha is only
+ * padding. */
 gboolean glfx_format_read_caps (GstVideoInfo *info, const GstCaps *caps);
 gboolean glfx_format_has_alpha (const GstVideoInfo *info);
 guint glfx_format_count_components (const GstVideoInfo *info);

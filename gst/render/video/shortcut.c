@@ -99,8 +99,10 @@ glfx_shortcut_take (
     return (picture->band > 0 ? encode_bands : encode_soft) (video, plane, picture, area);
 
   GlfxPicture *mixed = glfx_lanes_derive (
-        glfx_shortcut_take (video, plane, picture->inputs[0], area, wide), glfx_lanes_mix_glsl);
-  glfx_picture_set_input (mixed, "b", glfx_shortcut_take (video, plane, picture->inputs[1], area, wide));
-  glfx_picture_set_input (mixed, "amount", glfx_lanes_gather (picture->inputs[2], &video->planes[plane], area));
+      glfx_shortcut_take (video, plane, picture->inputs[0], area, wide), glfx_lanes_mix_glsl);
+  glfx_picture_set_input (
+      mixed, "b", glfx_shortcut_take (video, plane, picture->inputs[1], area, wide));
+  glfx_picture_set_input (
+      mixed, "amount", glfx_lanes_gather (picture->inputs[2], &video->planes[plane], area));
   return mixed;
 }

@@ -29,7 +29,6 @@ GlfxPicture *glfx_video_decode (const GlfxVideo *video, GlfxColourMap map);
 /* The picture of a video like @video, whose planes have these @texels. */
 GlfxPicture *glfx_video_derive (const GlfxVideo *video, GlfxPicture *const *texels);
 
-
 /* In encode.c. The texels of a plane, in its own texture or in a stand-in of four channels. */
 GlfxPicture *glfx_video_encode_plane (const GlfxVideo *video, guint index, GlfxPicture *picture);
 /* In output.c. Where @picture still is that of @source, the planes are copied from there. */
