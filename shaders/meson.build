@@ -25,6 +25,7 @@ engine_files = files(
   'core/quad.vert',
   'core/quantise.glsl',
   'core/raise.glsl',
+  'core/ramp.glsl',
   'core/settle.glsl',
   'core/shared_chroma.glsl',
   'core/shrink.glsl',
@@ -63,7 +64,6 @@ engine_files = files(
 )
 
 effect_files = files(
-  'background_ramp.glsl',
   'bloom.glsl',
   'bloom_bright.glsl',
   'bloom_white.glsl',

@@ -1,4 +1,3 @@
-#include "effect_shaders.h"
 #include "effects.h"
 
 static const GlfxParam params[] = {
@@ -8,15 +7,6 @@ static const GlfxParam params[] = {
   { NULL },
 };
 
-static GlfxPicture *
-ramp (GlfxEffect *effect, GlfxPicture *mask, gfloat from, gfloat to)
-{
-  GlfxPicture *amount = glfx_effect_shade (effect, glfx_background_ramp_glsl, mask);
-
-  glfx_picture_set_uniform (amount, "ends", GLFX_FLOATS (from, to));
-  return amount;
-}
-
 /* What may be the subject does not count, so it leaves no halo. */
 static GlfxPicture *
 blur_behind (GlfxEffect *effect, GlfxPicture *input, GlfxPicture *mask)
@@ -24,7 +14,7 @@ blur_behind (GlfxEffect *effect, GlfxPicture *input, GlfxPicture *mask)
   const gdouble radius = glfx_effect_get_number (effect, "radius");
 
   return radius > 0 ? glfx_picture_blur_area (input, radius, glfx_effect_get_area (effect),
-                          mask ? ramp (effect, mask, 0.5F, 0.1F) : NULL)
+                          mask ? glfx_picture_ramp (mask, 0.5, 0.1) : NULL)
                     : input;
 }
 
@@ -39,8 +29,8 @@ render (GlfxEffect *effect, GlfxPicture *input)
     return behind;
 
   /* A rim of the old background hides in its own blur, but would show on a picture. */
-  return glfx_picture_mix (
-      behind, input, image ? ramp (effect, mask, 0.35F, 0.75F) : ramp (effect, mask, 0.2F, 0.7F));
+  return glfx_picture_mix (behind, input,
+      image ? glfx_picture_ramp (mask, 0.35, 0.75) : glfx_picture_ramp (mask, 0.2, 0.7));
 }
 
 const GlfxEffectInfo glfx_background_info = {

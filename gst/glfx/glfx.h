@@ -232,6 +232,8 @@ GLFX_API GlfxPicture *glfx_picture_multiply (GlfxPicture *a, GlfxPicture *b);
 /* @below where the alpha of @amount is 0, and @above where it is 1, both exactly. */
 GLFX_API GlfxPicture *glfx_picture_mix (
     GlfxPicture *below, GlfxPicture *above, GlfxPicture *amount);
+/* Goes smoothly from 0 to 1 as each channel of @mask goes from @from to @to, which must differ. */
+GLFX_API GlfxPicture *glfx_picture_ramp (GlfxPicture *mask, gdouble from, gdouble to);
 GLFX_API GlfxPicture *glfx_picture_premultiply (GlfxPicture *straight);
 GLFX_API GlfxPicture *glfx_picture_unpremultiply (GlfxPicture *picture);
 

@@ -76,6 +76,17 @@ glfx_picture_mix (GlfxPicture *below, GlfxPicture *above, GlfxPicture *amount)
 }
 
 GlfxPicture *
+glfx_picture_ramp (GlfxPicture *mask, gdouble from, gdouble to)
+{
+  GlfxPicture *ramp = glfx_picture_derive (mask, glfx_ramp_glsl);
+
+  glfx_picture_set_uniform (ramp, "from", GLFX_FLOATS (from));
+  glfx_picture_set_uniform (ramp, "gain", GLFX_FLOATS (1 / (to - from)));
+  ramp->opaque = FALSE;
+  return ramp;
+}
+
+GlfxPicture *
 glfx_picture_premultiply (GlfxPicture *straight)
 {
   return straight->opaque ? straight : glfx_picture_derive (straight, glfx_premultiply_glsl);

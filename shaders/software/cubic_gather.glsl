@@ -1,5 +1,5 @@
-// Shrinks rows as shrink.glsl does. Then it shares out the samples of a cell among its four nodes, so
-// that any cubic sums alike over both.
+// Shrinks rows by a tent. Then it shares out the samples of a cell among its four nodes, so that any
+// cubic sums alike over both.
 
 const int CELL = 16;
 const int STRIDE = 1;
@@ -16,15 +16,14 @@ vec4 source (vec2 p);
 vec4 effect (vec2 p)
 {
   float cell = float (CELL), start = floor (p.x / cell) * cell, end = frame_size.y;
-  float y = (max (floor ((p.y - reach) / spacing + 0.5), 0.0) + 0.5) * spacing, total = 1e-20;
+  float y = (floor ((p.y - reach) / spacing + 0.5) + 0.5) * spacing, total = 0.0;
   mat4 words = mat4 (0.0);
 
   do {
-    float weight = max (reach - abs (clamp (y, 0.5 * reach, end - 0.5 * reach) - p.y), 0.0) *
-        clamp ((end - y) / spacing + 0.5, 0.0, 1.0);
+    float weight = reach - abs (y - p.y), mirrored = end - abs (end - abs (y));
 
     for (int i = 0; i < WORDS; i++)
-      words[i] += weight * source (vec2 (start + (float (i) + 0.5) * WORD, y));
+      words[i] += weight * source (vec2 (start + (float (i) + 0.5) * WORD, mirrored));
     total += weight;
   } while ((y += spacing) < p.y + reach);
 

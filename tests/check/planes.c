@@ -193,6 +193,43 @@ GST_START_TEST (only_what_is_covered_feeds_it)
 }
 GST_END_TEST
 
+static gfloat
+ramp (gfloat value, gfloat from, gfloat to)
+{
+  const gfloat t = CLAMP ((value - from) / (to - from), 0, 1);
+
+  return t * t * (3 - 2 * t);
+}
+
+GST_START_TEST (a_background_fades_into_a_soft_subject)
+{
+  g_auto (Video) video = video_new (__i__, FALSE);
+  const gint width = video.picture->width;
+  g_autoptr (Picture) mask = picture_copy (video.picture), weight = picture_copy (mask),
+                      amount = picture_copy (mask), fed = picture_copy (mask);
+  g_autoptr (Rig) rig = rig_new_bin ("blur");
+
+  FOR_EACH_PIXEL (mask, x, y) {
+    const gfloat value = roundf (255.F * (x + y % 32) / (width + 32)) / 255;
+
+    *picture_at (mask, x, y) = pixel_grey (value);
+    *picture_at (amount, x, y) = pixel_grey (ramp (value, 0.2F, 0.7F));
+    *picture_at (weight, x, y) = pixel_grey (ramp (value, 0.5F, 0.1F) + 1e-4F);
+    *picture_at (fed, x, y) *= (*picture_at (weight, x, y))[0];
+  }
+  for (gint radius = 20; radius <= 40; radius *= 2) {
+    g_autofree gchar *effect =
+        g_strdup_printf ("background radius=%d subject=%s", radius, temp_png ("subject.png", mask));
+    g_autoptr (Picture) behind = reference_gaussian (fed, radius / 2., radius / 2.),
+                        weights = reference_gaussian (weight, radius / 2., radius / 2.);
+
+    FOR_EACH_PIXEL (behind, x, y)
+      *picture_at (behind, x, y) /= (*picture_at (weights, x, y))[0];
+    check (rig, effect, &video, coverage_mix (behind, video.picture, amount), 255, 48);
+  }
+}
+GST_END_TEST
+
 static const struct {
   const gchar *effect;
   gdouble codes, decibels;
@@ -256,6 +293,7 @@ add_tests (TCase *tests)
   tcase_add_test (tests, a_blur_may_follow_an_effect_in_rgb);
   tcase_add_test (tests, a_blur_may_be_scaled);
   add_table_test (tests, only_what_is_covered_feeds_it, videos);
+  add_table_test (tests, a_background_fades_into_a_soft_subject, videos);
   add_table_test (tests, mosaics_and_streaks_are_close_to_exact, videos);
   add_table_test (tests, filters_follow_one_another, videos);
 }

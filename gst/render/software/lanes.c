@@ -23,6 +23,13 @@ gather_pixels (GlfxPicture *amount, GlfxRect area)
 {
   const GlfxGrid grid = glfx_grid_cover (area, GLFX_PACKED_CHANNELS, 1);
 
+  /* It treats all channels alike, so the ramps of one mask can share that mask's lanes. */
+  if (glfx_picture_resolve (amount)->snippet->source == glfx_ramp_glsl) {
+    GlfxPicture *ramp = glfx_picture_copy (amount);
+
+    ramp->inputs[0] = gather_pixels (amount->inputs[0], area);
+    return glfx_lanes_lay (ramp, grid);
+  }
   if (!holds (amount->lanes[0], grid)) {
     GlfxPicture *lanes = glfx_picture_new (amount->space, glfx_lanes_gather_glsl, NULL);
 
