@@ -42,6 +42,16 @@ weigh_plane (const GlfxPlane *plane, GlfxPicture *weight, GlfxRect area)
   return product;
 }
 
+static GlfxPicture *
+divide_plane (GlfxPicture *sum, GlfxPicture *divisor)
+{
+  GlfxPicture *mean = glfx_lanes_derive (sum, glfx_lanes_divide_glsl);
+
+  glfx_picture_set_input (mean, "divisor", divisor);
+  mean->bilinear = sum->bilinear;
+  return glfx_picture_flatten (mean);
+}
+
 GlfxPicture *
 glfx_filter_weighted (
     GlfxPicture *picture, GlfxPicture *weight, GlfxFilterFunc filter, gconstpointer data)
@@ -65,32 +75,21 @@ glfx_filter_planes (const GlfxVideo *video, GlfxPicture *weight, GlfxRect area,
 {
   GlfxCanvas *canvas = video->space->canvas;
   /* The planes, and then their weights. Those of chroma lie alike. */
-  GlfxPicture *sums[GST_VIDEO_MAX_PLANES + 2];
-  const guint n_planes = video->n_planes, n_sums = n_planes + (weight ? MIN (n_planes, 2) : 0);
+  GlfxPicture *sums[GST_VIDEO_MAX_PLANES + 2] = { NULL };
+  const guint n_planes = video->n_planes, n_weights = weight ? MIN (n_planes, 2) : 0;
+  GlfxPicture **weights = sums + n_planes;
 
-  for (guint i = 0; i < n_sums; i++) {
-    const GlfxPlane *plane = &video->planes[i % n_planes];
-
-    sums[i] = i >= n_planes ? gather_weight (weight, plane, area)
-        : weight            ? weigh_plane (plane, weight, area)
-                            : plane->texels;
-  }
+  for (guint i = 0; i < n_planes; i++)
+    sums[i] = weight ? weigh_plane (&video->planes[i], weight, area) : video->planes[i].texels;
+  for (guint i = 0; i < n_weights; i++)
+    weights[i] = gather_weight (weight, &video->planes[i], area);
 
   const GlfxLease mark = glfx_pool_get_latest (canvas->pool);
   for (; *stages; stages++) {
-    for (guint i = 0; i < n_sums; i++)
-      sums[i] = (*stages) (sums[i], &video->planes[i % n_planes], data);
-    glfx_pictures_keep (canvas, mark, sums, n_sums);
+    for (guint i = 0; i < n_planes + n_weights; i++)
+      sums[i] = (*stages) (sums[i], &video->planes[i < n_planes ? i : i - n_planes], data);
+    glfx_pictures_keep (canvas, mark, sums, n_planes + n_weights);
   }
-
-  for (guint i = 0; i < n_planes; i++) {
-    texels[i] = sums[i];
-    if (!weight)
-      continue;
-
-    GlfxPicture *mean = glfx_lanes_derive (sums[i], glfx_lanes_divide_glsl);
-    glfx_picture_set_input (mean, "divisor", sums[n_planes + MIN (i, 1)]);
-    mean->bilinear = sums[i]->bilinear;
-    texels[i] = glfx_picture_flatten (mean);
-  }
+  for (guint i = 0; i < n_planes; i++)
+    texels[i] = weight ? divide_plane (sums[i], weights[MIN (i, 1)]) : sums[i];
 }

@@ -13,6 +13,7 @@ enum {
 
 /* Only the very corners lie beyond this share of the radius. */
 #define MOST_OF_RADIUS 0.85
+#define MAX_ASPECT 16
 #define MAX_FOLDED_SHARE 0.75
 #define MAX_READ_FRAMES 2
 
@@ -33,11 +34,18 @@ typedef struct {
   GlfxRect area;
 } Pass;
 
+/* A turn among longer pixels would reach further than any texture. */
+static gdouble
+get_aspect (const GlfxSpace *space)
+{
+  return CLAMP (space->pixel_aspect, 1. / MAX_ASPECT, MAX_ASPECT);
+}
+
 /* How far the frame's farthest corner is from the centre, in the narrower side of a pixel. */
 static gdouble
 find_radius (const GlfxPath *path, const GlfxSpace *space)
 {
-  const gdouble aspect = path->turn != 0 ? space->pixel_aspect : 1;
+  const gdouble aspect = path->turn != 0 ? get_aspect (space) : 1;
   gdouble farthest[GLFX_N_AXES];
 
   for (GlfxAxis axis = GLFX_X; axis < GLFX_N_AXES; axis++)
@@ -146,8 +154,8 @@ make_plan (const GlfxPath *path, const GlfxSpace *space, GlfxRect area)
   for (gint i = plan.n_passes - 1; i >= 0; i--) {
     Pass *pass = &plan.passes[i];
 
-    pass->first = advance (path, space->pixel_aspect, i == 0 ? start : 0);
-    pass->next = advance (path, space->pixel_aspect, spacing);
+    pass->first = advance (path, get_aspect (space), i == 0 ? start : 0);
+    pass->next = advance (path, get_aspect (space), spacing);
     pass->area = i == plan.n_passes - 1 ? area : find_reach (pass + 1);
     spacing *= pass->n_taps;
   }

@@ -23,7 +23,9 @@ glfx_cubic_choose_cell (const GlfxCanvas *canvas, gdouble sigma)
 {
   const gdouble most = sigma * MAX_CELL_IN_SIGMAS;
 
-  if (canvas->storage.type != GL_FLOAT || !canvas->abilities->loops || most < NARROW_CELL)
+  /* Zink on lavapipe loses a tap where neighbouring fragments leave a loop at different turns. */
+  if (!canvas->is_llvmpipe || canvas->storage.type != GL_FLOAT || !canvas->abilities->loops ||
+      most < NARROW_CELL)
     return 0;
   return most < WIDE_CELL ? NARROW_CELL : WIDE_CELL;
 }
