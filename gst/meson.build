@@ -67,6 +67,7 @@ sources = files(
   'render/filters/planeblur.c',
   'render/filters/shrink.c',
   'render/filters/streak.c',
+  'render/filters/streakplan.c',
   'render/geometry.c',
   'render/graph.c',
   'render/history.c',
