@@ -56,7 +56,8 @@ batch_render (const Job *job, gchar **paths, Session *session, GError **error)
 {
   g_autoptr (GPtrArray) outputs = name_outputs (job, paths, error);
   g_autoptr (GString) failures = g_string_new (NULL);
-  guint n_failed = 0;
+  g_autoptr (GError) first = NULL;
+  guint n_failed = 0, n_like_first = 0;
 
   if (!outputs)
     return FALSE;
@@ -73,9 +74,14 @@ batch_render (const Job *job, gchar **paths, Session *session, GError **error)
     job->inputs->pdata[0] = g_strdup (paths[i]);
     if (!render (&one, session, &fault)) {
       g_string_append_printf (failures, "\n  %s: %s", paths[i], fault->message);
-      n_failed++;
+      if (n_failed++ == 0)
+        first = g_error_copy (fault);
+      n_like_first += g_str_equal (fault->message, first->message);
     }
   }
+  /* A fault in the effects or the installation is not that of any one file. */
+  if (first && n_like_first == outputs->len)
+    return fail (error, "%s", first->message);
   return n_failed == 0 ||
       fail (error, "%u of %u files failed:%s", n_failed, outputs->len, failures->str);
 }

@@ -102,6 +102,12 @@ class Batches(RenderCase):
             expected = pixels("still.png", "format=rgb24,lutrgb=b=0")
             self.assertLess(mean_error(pixels(f"new/folder/{name}"), expected), 6)
 
+    def test_a_fault_of_the_effects_is_told_once(self):
+        alone = run("still.png", "typo.png", "blur radios=4")
+        batch = run("still.png", "still.jpg", "clip.mp4", "typo/", "blur radios=4")
+        self.assertIn("radios", alone.stderr)
+        self.assertEqual((batch.returncode, batch.stderr), (1, alone.stderr))
+
     def test_gl_starts_once(self):
         def count_contexts(*inputs):
             result = run("-y", *inputs, "once/", SAME, env=os.environ | {"GST_DEBUG": "glcontext:4"})
