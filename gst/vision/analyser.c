@@ -2,6 +2,8 @@
 
 #include <glib/gstdio.h>
 
+#include "vision/pusher.h"
+
 #define USUAL_FRAME_SECONDS (1. / 30)
 
 enum {
@@ -29,6 +31,8 @@ typedef struct {
   /* Of the latest frame. */
   gdouble time;
   GQueue waiting;
+  /* For live video, which must keep up. */
+  GlfxPusher *pusher;
 } GlfxAnalyserPrivate;
 
 G_DEFINE_ABSTRACT_TYPE_WITH_PRIVATE (GlfxAnalyser, glfx_analyser, GST_TYPE_BASE_TRANSFORM)
@@ -145,6 +149,7 @@ start (GstBaseTransform *transform)
 static gboolean
 stop (GstBaseTransform *transform)
 {
+  glfx_pusher_reset (get_private (transform)->pusher);
   discard (GLFX_ANALYSER (transform), FALSE);
   return TRUE;
 }
@@ -230,7 +235,8 @@ generate_output (GstBaseTransform *transform, GstBuffer **output)
   else if (oldest &&
       (priv->time - oldest->time >= get_look_ahead (self) || priv->waiting.length > MAX_WAITING))
     *output = release (self);
-  return flow;
+  return *output && priv->is_live ? glfx_pusher_push (priv->pusher, g_steal_pointer (output))
+                                  : flow;
 }
 
 static gboolean
@@ -242,11 +248,23 @@ sink_event (GstBaseTransform *transform, GstEvent *event)
       type == GST_EVENT_SEGMENT || type == GST_EVENT_SEGMENT_DONE ||
       type == GST_EVENT_STREAM_START || type == GST_EVENT_GAP;
 
+  if (drains || type == GST_EVENT_FLUSH_STOP)
+    glfx_pusher_reset (get_private (self)->pusher);
+  else if (GST_EVENT_IS_SERIALIZED (event))
+    glfx_pusher_wait (get_private (self)->pusher);
   if (type == GST_EVENT_FLUSH_STOP)
     discard (self, FALSE);
   while (drains && get_private (self)->waiting.length > 0)
     gst_pad_push (transform->srcpad, release (self));
   return GST_BASE_TRANSFORM_CLASS (glfx_analyser_parent_class)->sink_event (transform, event);
+}
+
+static gboolean
+handle_query (GstBaseTransform *transform, GstPadDirection direction, GstQuery *query)
+{
+  if (direction == GST_PAD_SINK && GST_QUERY_IS_SERIALIZED (query))
+    glfx_pusher_wait (get_private (transform)->pusher);
+  return GST_BASE_TRANSFORM_CLASS (glfx_analyser_parent_class)->query (transform, direction, query);
 }
 
 /* A decoder with a pool of fixed size must leave room for the frames that wait here. */
@@ -295,6 +313,7 @@ finalize (GObject *object)
 {
   g_free (get_private (object)->path);
   g_free (get_private (object)->advice);
+  glfx_pusher_free (get_private (object)->pusher);
   G_OBJECT_CLASS (glfx_analyser_parent_class)->finalize (object);
 }
 
@@ -318,6 +337,7 @@ glfx_analyser_class_init (GlfxAnalyserClass *klass)
   transform_class->stop = stop;
   transform_class->set_caps = set_caps;
   transform_class->sink_event = sink_event;
+  transform_class->query = handle_query;
   transform_class->propose_allocation = propose_allocation;
   transform_class->generate_output = generate_output;
   transform_class->transform_ip = transform_ip;
@@ -332,4 +352,5 @@ static void
 glfx_analyser_init (GlfxAnalyser *self)
 {
   gst_video_info_init (&get_private (self)->info);
+  get_private (self)->pusher = glfx_pusher_new (GST_BASE_TRANSFORM_SRC_PAD (self));
 }

@@ -114,11 +114,11 @@ typedef struct {
 } Bench;
 
 static Bench
-bench_new (gint index)
+bench_new (gint index, gboolean is_live)
 {
   Bench bench = { gst_harness_new (analysers[index]), portrait_new (WIDTH, HEIGHT, "format=I420") };
 
-  gst_harness_set_live (bench.harness, FALSE);
+  gst_harness_set_live (bench.harness, is_live);
   gst_harness_set_src_caps (bench.harness, gst_caps_ref (gst_sample_get_caps (bench.portrait)));
   bench.first = analyse (bench.harness, bench.portrait);
   fail_unless (*bench.first, "%s finds nothing", analysers[index]);
@@ -146,7 +146,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Bench, bench_clear)
 GST_START_TEST (restarts_give_the_same_findings)
 {
   skip_unless (can_run (__i__), "no glfxvision or models");
-  g_auto (Bench) bench = bench_new (__i__);
+  g_auto (Bench) bench = bench_new (__i__, FALSE);
 
   for (gint trip = 0; trip < 20; trip++) {
     gst_element_set_state (bench.harness->element, trip % 2 ? GST_STATE_NULL : GST_STATE_READY);
@@ -167,7 +167,7 @@ GST_START_TEST (any_size_after_any_other)
     { 23, 17, "format=RGBA,pixel-aspect-ratio=1/2147483647" } };
 
   skip_unless (can_run (__i__), "no glfxvision or models");
-  g_auto (Bench) bench = bench_new (__i__);
+  g_auto (Bench) bench = bench_new (__i__, FALSE);
 
   for (gsize i = 0; i < G_N_ELEMENTS (shapes); i++) {
     g_autoptr (GstSample) frame =
@@ -182,7 +182,7 @@ GST_END_TEST
 GST_START_TEST (each_property_at_its_ends)
 {
   skip_unless (can_run (__i__), "no glfxvision or models");
-  g_auto (Bench) bench = bench_new (__i__);
+  g_auto (Bench) bench = bench_new (__i__, FALSE);
   guint count;
   g_autofree GParamSpec **specs =
       g_object_class_list_properties (G_OBJECT_GET_CLASS (bench.harness->element), &count);
@@ -211,8 +211,8 @@ check_often (gpointer bench)
 GST_START_TEST (two_do_not_disturb_each_other)
 {
   skip_unless (can_run (__i__), "no glfxvision or models");
-  g_auto (Bench) one = bench_new (__i__);
-  g_auto (Bench) other = bench_new (__i__);
+  g_auto (Bench) one = bench_new (__i__, FALSE);
+  g_auto (Bench) other = bench_new (__i__, FALSE);
   GThread *thread = g_thread_new ("other", check_often, &other);
 
   check_often (&one);
@@ -220,9 +220,91 @@ GST_START_TEST (two_do_not_disturb_each_other)
 }
 GST_END_TEST
 
+/* Downstream of a live analyser. It logs what comes, and keeps each frame until it gets a flow. */
+typedef struct {
+  GstHarness *harness;
+  GstSample *frame;
+  GAsyncQueue *flows;
+  GString *log;
+} Gate;
+
+static GstPadProbeReturn
+keep_frame (GstPad *pad, GstPadProbeInfo *info, gpointer data)
+{
+  const Gate *gate = data;
+
+  if (!GST_IS_BUFFER (info->data)) {
+    g_string_append (gate->log, GST_IS_EVENT (info->data) ? "event " : "query ");
+    return GST_PAD_PROBE_OK;
+  }
+
+  g_autofree GstFlowReturn *flow = g_async_queue_pop (gate->flows);
+  /* Time enough for anything that does not wait to overtake. */
+  g_usleep (50 * G_TIME_SPAN_MILLISECOND);
+  g_string_append (gate->log, "frame ");
+  gst_buffer_unref (info->data);
+  GST_PAD_PROBE_INFO_FLOW_RETURN (info) = *flow;
+  return GST_PAD_PROBE_HANDLED;
+}
+
+/* Downstream can finish the frame only after the push has returned. */
+static GstFlowReturn
+gate_pass (const Gate *gate, GstFlowReturn answer)
+{
+  const GstFlowReturn flow =
+      gst_harness_push (gate->harness, gst_buffer_copy (gst_sample_get_buffer (gate->frame)));
+
+  g_async_queue_push (gate->flows, g_memdup2 (&answer, sizeof answer));
+  return flow;
+}
+
+GST_START_TEST (live_frames_overlap_and_keep_their_order)
+{
+  skip_unless (can_run (__i__), "no glfxvision or models");
+  g_autoptr (GstSample) frame = portrait_new (WIDTH, HEIGHT, "format=I420");
+  g_autoptr (GAsyncQueue) flows = g_async_queue_new ();
+  g_autoptr (GString) log = g_string_new (NULL);
+  g_autoptr (GstQuery) drain = gst_query_new_drain ();
+  GstHarness *harness = gst_harness_new (analysers[__i__]);
+  Gate gate = { harness, frame, flows, log };
+
+  gst_harness_set_src_caps (harness, gst_caps_ref (gst_sample_get_caps (frame)));
+  gst_buffer_unref (
+      gst_harness_push_and_pull (harness, gst_buffer_copy (gst_sample_get_buffer (frame))));
+  /* On the peer, its stream lock would keep the order. */
+  gst_pad_add_probe (harness->element->srcpads->data,
+      GST_PAD_PROBE_TYPE_PUSH | GST_PAD_PROBE_TYPE_DATA_DOWNSTREAM |
+          GST_PAD_PROBE_TYPE_QUERY_DOWNSTREAM,
+      keep_frame, &gate, NULL);
+
+  fail_unless_equals_int (gate_pass (&gate, GST_FLOW_NOT_LINKED), GST_FLOW_OK);
+  gst_harness_push_event (harness, gst_event_new_tag (gst_tag_list_new_empty ()));
+  fail_unless_equals_int (gate_pass (&gate, GST_FLOW_OK), GST_FLOW_NOT_LINKED);
+  gst_pad_peer_query (harness->srcpad, drain);
+  fail_unless_equals_int (gate_pass (&gate, GST_FLOW_FLUSHING), GST_FLOW_OK);
+  gst_harness_push_event (harness, gst_event_new_gap (0, 0));
+  fail_unless_equals_int (gate_pass (&gate, GST_FLOW_OK), GST_FLOW_OK);
+  gst_element_set_state (harness->element, GST_STATE_READY);
+  fail_unless_equals_string (log->str, "frame event frame query frame event frame ");
+  gst_harness_teardown (harness);
+}
+GST_END_TEST
+
+GST_START_TEST (live_frames_give_the_same_findings_after_a_seek)
+{
+  skip_unless (can_run (__i__), "no glfxvision or models");
+  g_auto (Bench) bench = bench_new (__i__, TRUE);
+
+  for (gint turn = 0; turn < 5; turn++)
+    bench_check (&bench);
+}
+GST_END_TEST
+
 void
 add_tests (TCase *tests)
 {
+  add_table_test (tests, live_frames_overlap_and_keep_their_order, analysers);
+  add_table_test (tests, live_frames_give_the_same_findings_after_a_seek, analysers);
   add_table_test (tests, restarts_give_the_same_findings, analysers);
   add_table_test (tests, any_size_after_any_other, analysers);
   add_table_test (tests, each_property_at_its_ends, analysers);

@@ -1,0 +1,18 @@
+/* Pushes one buffer at a time from another thread, so that downstream works on a frame while the
+ * next is analysed. Unlike in a queue, no frame waits in it. */
+#pragma once
+
+#include <gst/gst.h>
+
+typedef struct GlfxPusher GlfxPusher;
+
+/* @pad must outlive it. */
+GlfxPusher *glfx_pusher_new (GstPad *pad);
+void glfx_pusher_free (GlfxPusher *pusher);
+
+/* Takes @buffer, and returns the flow of the one before. */
+GstFlowReturn glfx_pusher_push (GlfxPusher *pusher, GstBuffer *buffer);
+/* Returns once downstream is done with the last buffer. */
+void glfx_pusher_wait (GlfxPusher *pusher);
+/* Also forgets that buffer's flow, which says nothing of a stream that starts anew. */
+void glfx_pusher_reset (GlfxPusher *pusher);
