@@ -284,8 +284,11 @@ GST_START_TEST (live_frames_overlap_and_keep_their_order)
   fail_unless_equals_int (gate_pass (&gate, GST_FLOW_FLUSHING), GST_FLOW_OK);
   gst_harness_push_event (harness, gst_event_new_gap (0, 0));
   fail_unless_equals_int (gate_pass (&gate, GST_FLOW_OK), GST_FLOW_OK);
-  gst_element_set_state (harness->element, GST_STATE_READY);
-  fail_unless_equals_string (log->str, "frame event frame query frame event frame ");
+  gst_harness_push_event (harness, gst_event_new_segment_done (GST_FORMAT_TIME, 0));
+  fail_unless_equals_string (log->str, "frame event frame query frame event frame event ");
+
+  /* It stops with a frame on its way. */
+  gate_pass (&gate, GST_FLOW_OK);
   gst_harness_teardown (harness);
 }
 GST_END_TEST
