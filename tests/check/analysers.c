@@ -262,7 +262,7 @@ GST_START_TEST (live_frames_overlap_and_keep_their_order)
 {
   skip_unless (can_run (__i__), "no glfxvision or models");
   g_autoptr (GstSample) frame = portrait_new (WIDTH, HEIGHT, "format=I420");
-  g_autoptr (GAsyncQueue) flows = g_async_queue_new ();
+  g_autoptr (GAsyncQueue) flows = g_async_queue_new_full (g_free);
   g_autoptr (GString) log = g_string_new (NULL);
   g_autoptr (GstQuery) drain = gst_query_new_drain ();
   GstHarness *harness = gst_harness_new (analysers[__i__]);
