@@ -150,10 +150,26 @@ can_hand_on (GlfxAdapter *self, GstBuffer *textures)
   return self->takes_any_layout || glfx_textures_has_layout (textures, &self->out.info);
 }
 
+/* Returns a new reference. alphacolor converts a frame in place, and leaves its old format in the
+ * video meta, with which it cannot be mapped. */
+static GstBuffer *
+correct_meta (GstBuffer *frame, const GstVideoInfo *info)
+{
+  const GstVideoMeta *meta = gst_buffer_get_video_meta (frame);
+
+  if (!meta || meta->format == info->finfo->format || meta->n_planes != info->finfo->n_planes)
+    return gst_buffer_ref (frame);
+
+  GstBuffer *copy = gst_buffer_copy (frame);
+  gst_buffer_get_video_meta (copy)->format = info->finfo->format;
+  return copy;
+}
+
 /* Returns the output, which may be `pooled` filled in, or NULL. */
 static GstBuffer *
-adapt (GlfxAdapter *self, GstBuffer *in, GstBuffer *pooled)
+adapt (GlfxAdapter *self, GstBuffer *given, GstBuffer *pooled)
 {
+  g_autoptr (GstBuffer) in = correct_meta (given, &self->in.info);
   gboolean from_gl = has_textures (self, in);
 
   if (from_gl && needs_swizzle (self))

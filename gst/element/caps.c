@@ -14,16 +14,25 @@ glfx_caps_new_template (void)
       CAPS_WITH ("") "; " CAPS_WITH (", " GST_CAPS_FEATURE_FORMAT_INTERLACED));
 }
 
-static const GstVideoFormatInfo *
-get_format (const GValue *name)
+/* In YUY2 or UYVY of odd width, GStreamer's textures lack the last chroma sample of each row. Caps
+ * could say "even widths" with a stepped range, but GStreamer aborts when it subtracts one of those
+ * from a plain range. So these formats are on offer until the width is known to be odd. */
+static gboolean
+can_carry (const GValue *name, const GstStructure *structure, GstGLContext *context)
 {
-  return gst_video_format_get_info (gst_video_format_from_string (g_value_get_string (name)));
+  const GstVideoFormatInfo *format =
+      gst_video_format_get_info (gst_video_format_from_string (g_value_get_string (name)));
+  gint width = 0;
+
+  gst_structure_get_int (structure, "width", &width);
+  return !(format->n_planes == 1 && format->w_sub[GST_VIDEO_COMP_U] > 0 && width % 2) &&
+      (!context || glfx_abilities_can_carry (glfx_abilities_of (context), format->format));
 }
 
-/* Appends @structure with those of its formats that have @interleaved chroma, or that do not. */
+/* Appends @structure with those of its formats that the effects can carry. */
 static void
 append_carried (GstCaps *caps, const GstStructure *structure, const GstCapsFeatures *features,
-    gboolean interleaved, GstGLContext *context)
+    GstGLContext *context)
 {
   g_autoptr (GstCaps) all = glfx_caps_new_template ();
   g_autoptr (GstStructure) carried = gst_structure_copy (gst_caps_get_structure (all, 0));
@@ -32,22 +41,10 @@ append_carried (GstCaps *caps, const GstStructure *structure, const GstCapsFeatu
 
   gst_value_list_init (&kept, 0);
   for (guint i = 0; i < gst_value_list_get_size (formats); i++) {
-    const GValue *name = gst_value_list_get_value (formats, i);
-    const GstVideoFormatInfo *format = get_format (name);
-
-    if ((format->n_planes == 1 && format->w_sub[1] > 0) == interleaved &&
-        (!context || glfx_abilities_can_carry (glfx_abilities_of (context), format->format)))
-      gst_value_list_append_value (&kept, name);
+    if (can_carry (gst_value_list_get_value (formats, i), structure, context))
+      gst_value_list_append_value (&kept, gst_value_list_get_value (formats, i));
   }
   gst_structure_take_value (carried, "format", &kept);
-
-  /* At an odd width, GStreamer's textures lack the last chroma sample of each row. */
-  if (interleaved) {
-    g_auto (GValue) even = G_VALUE_INIT;
-
-    gst_value_set_int_range_step (g_value_init (&even, GST_TYPE_INT_RANGE), 2, G_MAXINT - 1, 2);
-    gst_structure_set_value (carried, "width", &even);
-  }
 
   GstStructure *both = gst_structure_intersect (structure, carried);
   const gboolean has_fields = !gst_caps_features_is_any (features) &&
@@ -55,6 +52,17 @@ append_carried (GstCaps *caps, const GstStructure *structure, const GstCapsFeatu
   if (both)
     gst_caps_append_structure_full (
         caps, both, gst_caps_features_copy (gst_caps_get_features (all, has_fields)));
+}
+
+/* A source that is free to choose then picks what it would for a stock GL filter. Some elements
+ * list formats that they cannot really handle, such as videocrop's ARGB64. */
+static GstCaps *
+put_rgba_first (GstCaps *caps)
+{
+  g_autoptr (GstCaps) rgba = gst_caps_from_string ("video/x-raw(ANY), format = RGBA");
+
+  return gst_caps_make_writable (
+      gst_caps_merge (gst_caps_intersect_full (caps, rgba, GST_CAPS_INTERSECT_FIRST), caps));
 }
 
 GstCaps *
@@ -69,9 +77,10 @@ glfx_caps_transform (const GstCaps *caps, GstGLContext *context)
       if (convert)
         gst_structure_remove_fields (
             structure, "format", "colorimetry", "chroma-site", "opaque", NULL);
-      append_carried (result, structure, gst_caps_get_features (caps, i), FALSE, context);
-      append_carried (result, structure, gst_caps_get_features (caps, i), TRUE, context);
+      append_carried (result, structure, gst_caps_get_features (caps, i), context);
     }
+    if (!convert)
+      result = put_rgba_first (result);
   }
   return result;
 }
