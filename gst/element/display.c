@@ -20,6 +20,27 @@ typedef struct {
   gboolean software;
 } Candidate;
 
+/* An EGL context that fails to start never lets go of its display, which has a thread and a file
+ * descriptor. The usual cause, that there is no screen, is therefore found beforehand. After any
+ * other, disposing of the display frees those two. */
+static gboolean
+make_context (GstGLDisplay *display, GstGLContext **context, GError **error)
+{
+  if (GST_IS_GL_DISPLAY_EGL (display) &&
+      !eglInitialize (GST_GL_DISPLAY_EGL (display)->display, NULL, NULL)) {
+    g_set_error_literal (
+        error, GST_RESOURCE_ERROR, GST_RESOURCE_ERROR_NOT_FOUND, "EGL cannot initialise it");
+    return FALSE;
+  }
+
+  GST_OBJECT_LOCK (display);
+  const gboolean works = gst_gl_display_create_context (display, NULL, context, error);
+  GST_OBJECT_UNLOCK (display);
+  if (!works)
+    g_object_run_dispose (G_OBJECT (display));
+  return works;
+}
+
 /* Takes @display, which may be NULL. GStreamer hands one out whether or not it works. */
 static Candidate
 try_display (GstGLDisplay *display, GError **error)
@@ -29,9 +50,8 @@ try_display (GstGLDisplay *display, GError **error)
 
   if (!display)
     return (Candidate){ NULL };
-  GST_OBJECT_LOCK (display);
-  const gboolean works = gst_gl_display_create_context (display, NULL, &context, error);
-  GST_OBJECT_UNLOCK (display);
+
+  const gboolean works = make_context (display, &context, error);
   GLFX_LOG ("display", display, "%s", works ? "works" : "does not work");
   return works ? (Candidate){ g_steal_pointer (&taken), glfx_renderer_is_software (context) }
                : (Candidate){ NULL };
@@ -46,7 +66,7 @@ try_platform (EGLenum platform, gpointer native)
       (PFNEGLGETPLATFORMDISPLAYEXTPROC) eglGetProcAddress ("eglGetPlatformDisplayEXT");
   EGLDisplay handle = get_display ? get_display (platform, native, NULL) : EGL_NO_DISPLAY;
 
-  if (handle == EGL_NO_DISPLAY || !eglInitialize (handle, NULL, NULL))
+  if (handle == EGL_NO_DISPLAY)
     return (Candidate){ NULL };
   return try_display (GST_GL_DISPLAY (gst_gl_display_egl_new_with_egl_display (handle)), NULL);
 }

@@ -88,10 +88,46 @@ GST_START_TEST (a_device_is_picked_by_number)
 }
 GST_END_TEST
 
+static guint
+count_entries (const gchar *folder)
+{
+  g_autoptr (GDir) dir = g_dir_open (folder, 0, NULL);
+  guint count = 0;
+
+  while (g_dir_read_name (dir))
+    count++;
+  return count;
+}
+
+/* A thread or two of the last pipeline may not have ended yet. */
+GST_START_TEST (pipelines_leave_no_threads_or_descriptors)
+{
+  guint threads = 0, descriptors = 0;
+
+  g_unsetenv ("GST_GL_WINDOW");
+  g_unsetenv ("GST_GL_PLATFORM");
+  for (gint run = 0; run < 12; run++) {
+    g_autofree gchar *launch = g_strdup_printf (
+        "videotestsrc num-buffers=1 ! video/x-raw,width=64,height=48 ! %s ! fakesink",
+        filters[__i__]);
+    GstElement *pipeline = gst_parse_launch (launch, NULL);
+    g_autofree gchar *error = pipeline_error (pipeline);
+
+    fail_if (error, "%s", error);
+    gst_object_unref (pipeline);
+    threads = run ? threads : count_entries ("/proc/self/task");
+    descriptors = run ? descriptors : count_entries ("/proc/self/fd");
+  }
+  fail_unless (count_entries ("/proc/self/task") < threads + 6);
+  fail_unless (count_entries ("/proc/self/fd") < descriptors + 6);
+}
+GST_END_TEST
+
 void
 add_tests (TCase *tests)
 {
   isolate_tests ();
   add_table_test (tests, plays_with_no_variable_set, filters);
+  add_table_test (tests, pipelines_leave_no_threads_or_descriptors, filters);
   tcase_add_loop_test (tests, a_device_is_picked_by_number, 0, 2);
 }
