@@ -28,6 +28,7 @@ static const GlfxEffectInfo *const effects[] = {
   &glfx_sharpen_info,
   &glfx_spinblur_info,
   &glfx_theatre_info,
+  &glfx_tonemap_info,
   &glfx_vignette_info,
   &glfx_water_info,
 };

@@ -56,6 +56,7 @@ sources = files(
   'render/abilities.c',
   'render/canary.c',
   'render/canvas.c',
+  'render/colourspace.c',
   'render/debug.c',
   'render/draw.c',
   'render/faults.c',
@@ -209,3 +210,5 @@ meson.add_devenv(devenv)
 
 subdir('tools')
 subdir('vision')
+
+alias_target('product', plugin, glfx_render, vision_plugin)

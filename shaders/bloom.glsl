@@ -1,16 +1,16 @@
 // The glow moves each encoded value toward white. Added as light, its faint tail would grey every
 // shadow.
 
-uniform float intensity;
+uniform float intensity, white;
 
 // The share of the glow that black takes.
 const float ON_BLACK = 0.4;
 
 // The glow's alpha is its brightness, so that it also shows over transparency.
-vec4 effect (vec2 p, vec4 colour, vec4 glow, vec4 white)
+vec4 effect (vec2 p, vec4 colour, vec4 glow)
 {
-  vec4 room = max (white - colour, 0.0);
+  vec4 paper = vec4 (white, white, white, 1.0), room = max (paper - colour, 0.0);
 
   glow *= intensity / (1.0 + intensity * glow.a);
-  return colour + glow * room * (1.0 - (1.0 - ON_BLACK) * colour.a * min (room / white, 1.0));
+  return colour + glow * room * (1.0 - (1.0 - ON_BLACK) * colour.a * min (room / paper, 1.0));
 }

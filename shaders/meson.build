@@ -4,6 +4,7 @@ engine_files = files(
   'core/block.glsl',
   'core/box.glsl',
   'core/clip.glsl',
+  'core/convert.glsl',
   'core/dilate.glsl',
   'core/disc.glsl',
   'core/divide.glsl',
@@ -66,7 +67,6 @@ engine_files = files(
 effect_files = files(
   'bloom.glsl',
   'bloom_bright.glsl',
-  'bloom_white.glsl',
   'blur.glsl',
   'fireflies.glsl',
   'fireflies_swarm.glsl',
@@ -99,8 +99,6 @@ effect_files = files(
 embed = [find_program('python3'), files('embed.py'), '@OUTPUT@', '@INPUT@']
 shaders = custom_target(input: engine_files, output: ['shaders.h', 'shaders.c'], command: embed)
 effect_shaders = custom_target(input: effect_files, output: ['effect_shaders.h', 'effect_shaders.c'],
-  command: embed)
-tool_shaders = custom_target(input: 'examples/tonemap.glsl', output: ['tool_shaders.h', 'tool_shaders.c'],
   command: embed)
 shaders_include = include_directories('.')
 

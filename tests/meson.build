@@ -12,6 +12,7 @@ checks = [
   'fusion',
   'gaussian',
   'groups',
+  'hdr',
   'key',
   'looks',
   'lut',

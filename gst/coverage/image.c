@@ -5,6 +5,7 @@
 #include "coverage/imagefile.h"
 #include "coverage/maskmeta.h"
 #include "render/filters/lanczos.h"
+#include "render/video/transfer.h"
 #include "render/video/video.h"
 #include "shaders.h"
 
@@ -110,8 +111,9 @@ upload_mask (GlfxCanvas *canvas, const GlfxMask *mask)
   return glfx_picture_mark_opaque (stored, TRUE);
 }
 
-GlfxPicture *
-glfx_image_get_layer (const GlfxImage *image, const GlfxSpace *space)
+/* @in_colour converts it into the video's colour space, which a mask must not be. */
+static GlfxPicture *
+store_layer (const GlfxImage *image, const GlfxSpace *space, gboolean in_colour)
 {
   const GlfxLayerMeta *layer = image->layer;
   GstGLSyncMeta *sync = layer->frame ? gst_buffer_get_gl_sync_meta (layer->frame) : NULL;
@@ -124,12 +126,20 @@ glfx_image_get_layer (const GlfxImage *image, const GlfxSpace *space)
     gst_gl_sync_meta_wait (sync, space->canvas->context);
   if (layer->frame &&
       glfx_video_open (&video, space->canvas, &layer->info, layer->frame, GST_MAP_READ))
-    picture = video.picture;
+    picture = in_colour ? glfx_picture_convert (video.picture, glfx_colour_space_of (&layer->info),
+                              space->canvas->colours)
+                        : video.picture;
   else
     picture = glfx_picture_new_solid (
         glfx_space_new (space->canvas, &(GstVideoInfo){ .width = 1, .height = 1 }),
         (const gfloat[]){ 0, 0, 0, 1 });
   return glfx_picture_render (picture, glfx_grid_cover (picture->space->frame, 1, 1));
+}
+
+GlfxPicture *
+glfx_image_get_layer (const GlfxImage *image, const GlfxSpace *space)
+{
+  return store_layer (image, space, TRUE);
 }
 
 static gint
@@ -149,14 +159,12 @@ store_file (GlfxImage *image, const GlfxSpace *space, GlfxRect rect)
   GError *error = NULL;
 
   if (image->texture.width != width || image->texture.height != height) {
-    g_autofree guint8 *scaled = width != file->width || height != file->height
-        ? glfx_image_file_scale (file, width, height)
-        : NULL;
+    g_autofree guint8 *scaled = glfx_image_file_scale (file, width, height);
 
     glfx_texture_clear (&image->texture, canvas->context);
     g_set_object (&image->context, canvas->context);
     if (!glfx_texture_init (&image->texture, canvas->context, canvas->abilities->bytes, width,
-            height, scaled ? scaled : file->pixels, &error)) {
+            height, scaled, &error)) {
       g_prefix_error (&error, "Cannot use the image \"%s\": ", image->location);
       glfx_canvas_fail (canvas, error);
     }
@@ -171,21 +179,27 @@ store_file (GlfxImage *image, const GlfxSpace *space, GlfxRect rect)
 
 /* In a space of its own, and fine enough for @rect. */
 static GlfxPicture *
-store (GlfxImage *image, const GlfxSpace *space, GlfxRect rect)
+store (GlfxImage *image, const GlfxSpace *space, GlfxRect rect, gboolean in_colour)
 {
-  return image->layer ? glfx_image_get_layer (image, space) : store_file (image, space, rect);
+  if (image->layer)
+    return store_layer (image, space, in_colour);
+
+  GlfxPicture *file = store_file (image, space, rect);
+  GlfxPicture *converted =
+      in_colour ? glfx_picture_convert (file, GLFX_BT709, space->canvas->colours) : file;
+  return converted == file ? file : glfx_picture_render (converted, file->grid);
 }
 
 static GlfxPicture *
-place (GlfxImage *image, const GlfxSpace *space, GlfxRect rect)
+place (GlfxImage *image, const GlfxSpace *space, GlfxRect rect, gboolean in_colour)
 {
-  return glfx_picture_stretch (store (image, space, rect), space, rect);
+  return glfx_picture_stretch (store (image, space, rect, in_colour), space, rect);
 }
 
 GlfxPicture *
 glfx_image_scale (GlfxImage *image, const GlfxSpace *space, GlfxRect rect)
 {
-  return glfx_picture_scale (store (image, space, rect), space, rect);
+  return glfx_picture_scale (store (image, space, rect, TRUE), space, rect);
 }
 
 /* What an analyser has attached belongs to the element's input, which a fit may have moved. */
@@ -193,9 +207,10 @@ static GlfxPicture *
 place_mask (GlfxImage *image, const GlfxSpace *space, GlfxRect source)
 {
   if (!image->attached.codes || glfx_rect_contains (source, space->frame))
-    return place (image, space, image->attached.codes ? source : space->frame);
+    return place (image, space, image->attached.codes ? source : space->frame, FALSE);
 
-  GlfxPicture *whole = glfx_picture_new_grey (space, 0), *part = place (image, space, source);
+  GlfxPicture *whole = glfx_picture_new_grey (space, 0),
+              *part = place (image, space, source, FALSE);
   glfx_picture_mark_changed (part, whole, source);
   return glfx_picture_render_coarse (part, space->frame, 1, 1);
 }
@@ -245,7 +260,8 @@ glfx_image_fill (GlfxImage *image, const GlfxSpace *space)
   const gdouble shape = own > 0 ? own / space->pixel_aspect : width / height;
   GlfxPicture *filled = place (image, space,
       glfx_rect_grow (
-          space->frame, MAX (height * shape - width, 0) / 2, MAX (width / shape - height, 0) / 2));
+          space->frame, MAX (height * shape - width, 0) / 2, MAX (width / shape - height, 0) / 2),
+      TRUE);
 
   /* Left stored, it would show what was cropped to an effect that samples beyond the frame. */
   return glfx_picture_multiply (filled, glfx_picture_new_grey (space, 1));

@@ -25,6 +25,8 @@ gboolean glfx_image_prepare (GlfxImage *image, GstBuffer *buffer, GError **error
 /* A layer with no frame yet is stale, and draws as black. */
 GlfxLayerTiming glfx_image_get_timing (const GlfxImage *image);
 
+/* All but a mask come in the colour space of the video. */
+
 /* A layer's frame, in a space of its own. */
 GlfxPicture *glfx_image_get_layer (const GlfxImage *image, const GlfxSpace *space);
 /* The image stretched to the frame, or an attached one to @source, as an amount in every channel.

@@ -91,7 +91,7 @@ decode (const gchar *path, GError **error)
 }
 
 gboolean
-glfx_image_file_read_straight (GlfxImageFile *file, const gchar *path, GError **error)
+glfx_image_file_read (GlfxImageFile *file, const gchar *path, GError **error)
 {
   g_autoptr (GError) cause = NULL;
   g_autoptr (GdkPixbuf) pixbuf = decode (path, &cause);
@@ -128,49 +128,24 @@ glfx_image_file_read_straight (GlfxImageFile *file, const gchar *path, GError **
   return TRUE;
 }
 
-gboolean
-glfx_image_file_read (GlfxImageFile *file, const gchar *path, GError **error)
-{
-  if (!glfx_image_file_read_straight (file, path, error))
-    return FALSE;
-
-  const guint8 *end = file->pixels + (gsize) file->width * file->height * 4;
-  for (guint8 *pixel = file->pixels; file->has_alpha && pixel < end; pixel += 4) {
-    for (guint c = 0; c < 3; c++)
-      pixel[c] = (pixel[c] * pixel[3] + 127) / 255;
-  }
-  return TRUE;
-}
-
-static void
-wrap_pixels (guint8 *pixels, gint width, gint height, GstVideoFrame *frame)
-{
-  GstVideoInfo info;
-
-  gst_video_info_set_format (&info, GST_VIDEO_FORMAT_RGBA, width, height);
-
-  g_autoptr (GstBuffer) buffer =
-      gst_buffer_new_wrapped_full (0, pixels, info.size, 0, info.size, NULL, NULL);
-  if (!gst_video_frame_map (frame, &info, buffer, GST_MAP_READWRITE))
-    g_assert_not_reached ();
-}
-
+/* GstVideoConverter would be quicker, but at some ratios its weights do not add up to 1. */
 guint8 *
 glfx_image_file_scale (const GlfxImageFile *file, gint width, gint height)
 {
   guint8 *scaled = g_malloc_n (height, (gsize) width * 4);
-  GstVideoFrame from, to;
+  g_autoptr (GdkPixbuf) from = gdk_pixbuf_new_from_data (file->pixels, GDK_COLORSPACE_RGB, TRUE, 8,
+      file->width, file->height, file->width * 4, NULL, NULL);
+  g_autoptr (GdkPixbuf) to = gdk_pixbuf_new_from_data (
+      scaled, GDK_COLORSPACE_RGB, TRUE, 8, width, height, width * 4, NULL, NULL);
 
-  wrap_pixels (file->pixels, file->width, file->height, &from);
-  wrap_pixels (scaled, width, height, &to);
-
-  GstVideoConverter *converter = gst_video_converter_new (&from.info, &to.info,
-      gst_structure_new ("options", GST_VIDEO_CONVERTER_OPT_RESAMPLER_METHOD,
-          GST_TYPE_VIDEO_RESAMPLER_METHOD, GST_VIDEO_RESAMPLER_METHOD_LINEAR, NULL));
-
-  gst_video_converter_frame (converter, &from, &to);
-  gst_video_converter_free (converter);
-  gst_video_frame_unmap (&from);
-  gst_video_frame_unmap (&to);
+  if (width == file->width && height == file->height)
+    memcpy (scaled, file->pixels, (gsize) width * height * 4);
+  else
+    gdk_pixbuf_scale (from, to, 0, 0, width, height, 0, 0, (gdouble) width / file->width,
+        (gdouble) height / file->height, GDK_INTERP_BILINEAR);
+  for (guint8 *pixel = scaled; pixel < scaled + (gsize) width * height * 4; pixel += 4) {
+    for (guint c = 0; c < 3; c++)
+      pixel[c] = (pixel[c] * pixel[3] + 127) / 255;
+  }
   return scaled;
 }

@@ -4,7 +4,7 @@
 #include <gst/gst.h>
 
 typedef struct {
-  /* Upright, premultiplied RGBA in rows without padding. Free it with g_free(). */
+  /* Upright RGBA in straight alpha, in rows without padding. Free it with g_free(). */
   guint8 *pixels;
   gint width;
   gint height;
@@ -15,8 +15,6 @@ typedef struct {
 } GlfxImageFile;
 
 gboolean glfx_image_file_read (GlfxImageFile *file, const gchar *path, GError **error);
-/* The same, in straight alpha. */
-gboolean glfx_image_file_read_straight (GlfxImageFile *file, const gchar *path, GError **error);
 
-/* The pixels at another size, filtered. Free them with g_free(). */
+/* The pixels filtered to this size, and premultiplied. Free them with g_free(). */
 guint8 *glfx_image_file_scale (const GlfxImageFile *file, gint width, gint height);

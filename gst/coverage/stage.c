@@ -12,8 +12,8 @@ glfx_stage_start (const GstVideoInfo *info)
 {
   const GlfxRect frame = { .max = { info->width, info->height } };
 
-  return (
-      GlfxStage){ frame, info->par_n > 0 ? (gdouble) info->par_n / info->par_d : 1, frame, frame };
+  return (GlfxStage){ frame, info->par_n > 0 ? (gdouble) info->par_n / info->par_d : 1, frame,
+    frame, .colours = glfx_colour_space_of (info) };
 }
 
 gboolean

@@ -1,8 +1,10 @@
-/* The frame as it is at one place in a chain, where effects before may have changed its size. */
+/* The frame as it is at one place in a chain, where effects before may have changed its size or
+ * its colour space. */
 #pragma once
 
 #include <gst/video/video.h>
 
+#include "render/colourspace.h"
 #include "render/geometry.h"
 
 typedef struct {
@@ -14,6 +16,7 @@ typedef struct {
   gdouble spread;
   /* Unless its `copy` is empty, the picture shows there a second time. */
   GlfxPlacement echo;
+  GlfxColourSpace colours;
 } GlfxStage;
 
 GlfxStage glfx_stage_start (const GstVideoInfo *info);

@@ -26,12 +26,9 @@ draw_glow (GlfxEffect *effect, GlfxPicture *light)
 static GlfxPicture *
 render (GlfxEffect *effect, GlfxPicture *input)
 {
-  GlfxPicture *white =
-      glfx_picture_mark_opaque (glfx_effect_shade (effect, glfx_bloom_white_glsl, NULL), TRUE);
   GlfxPicture *sum = glfx_effect_shade (effect, glfx_bloom_glsl, input);
 
   glfx_picture_set_input (sum, "glow", draw_glow (effect, glfx_picture_to_linear (input)));
-  glfx_picture_set_input (sum, "white", glfx_picture_from_linear (white));
   return sum;
 }
 

@@ -23,5 +23,6 @@ extern const GlfxEffectInfo glfx_redact_info;
 extern const GlfxEffectInfo glfx_sharpen_info;
 extern const GlfxEffectInfo glfx_spinblur_info;
 extern const GlfxEffectInfo glfx_theatre_info;
+extern const GlfxEffectInfo glfx_tonemap_info;
 extern const GlfxEffectInfo glfx_vignette_info;
 extern const GlfxEffectInfo glfx_water_info;

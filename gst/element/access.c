@@ -4,6 +4,8 @@
 #include "render/filters/lanczos.h"
 #include "render/history.h"
 
+#define OPAQUE 0xff000000
+
 static guint
 find_param (const GlfxEffect *effect, const gchar *name)
 {
@@ -93,12 +95,27 @@ glfx_effect_get_mask (GlfxEffect *effect, const gchar *name)
   return image ? glfx_coverage_read_mask (&effect->coverage, image, effect->drawing.space) : NULL;
 }
 
+/* Premultiplied, and in the video's colour space. The bits of @alpha are set in it first. */
+static void
+read_colour (const GlfxEffect *effect, guint index, guint32 alpha, gfloat rgba[4])
+{
+  const guint32 colour = (guint32) effect->values[index].number | alpha;
+
+  for (guint c = 0; c < 3; c++)
+    rgba[c] = (colour >> (16 - 8 * c) & 0xff) / 255.F;
+  rgba[3] = 1;
+  if (!glfx_params_get (effect->info, index)->multiplies)
+    glfx_colour_space_adopt (effect->stage.colours, rgba);
+  for (guint c = 0; c < 4; c++)
+    rgba[c] *= (colour >> 24) / 255.F;
+}
+
 GlfxPicture *
 glfx_effect_get_colour (GlfxEffect *effect, const gchar *name)
 {
   gfloat colour[4];
 
-  glfx_colour_unpack (glfx_effect_get_number (effect, name), colour);
+  read_colour (effect, find_param (effect, name), 0, colour);
   return glfx_picture_new_solid (effect->drawing.space, colour);
 }
 
@@ -184,11 +201,16 @@ set_from_params (const GlfxEffect *effect, GlfxPicture *picture, const GlfxUnifo
     const gboolean is_colour = glfx_params_get (effect->info, index)->type == GLFX_PARAM_COLOUR;
 
     /* A vec3 gets the colour whatever its alpha. */
-    const guint32 alpha = GLFX_TYPE_WIDTH (uniform->type) == 3 ? 0xff000000 : 0;
+    const guint32 alpha = GLFX_TYPE_WIDTH (uniform->type) == 3 ? OPAQUE : 0;
 
     if (is_colour)
-      glfx_colour_unpack ((guint32) values[index].number | alpha, numbers);
+      read_colour (effect, index, alpha, numbers);
     glfx_picture_set_uniform (picture, uniform->name, numbers, is_colour ? (alpha ? 3 : 4) : 1);
+  } else if (GLFX_TYPE_WIDTH (uniform->type) == 1 && g_str_equal (uniform->name, "white")) {
+    gfloat white[] = { 1, 1, 1 };
+
+    glfx_colour_space_adopt (effect->stage.colours, white);
+    glfx_picture_set_uniform (picture, uniform->name, white, 1);
   } else if (GLFX_TYPE_WIDTH (uniform->type) == 2) {
     const gint x = find_coordinate (effect, uniform, GLFX_X);
     const gint y = find_coordinate (effect, uniform, GLFX_Y);

@@ -16,11 +16,3 @@ glfx_colour_parse (const gchar *text, guint32 *colour)
   *colour = is_opaque ? number | 0xff000000 : number;
   return TRUE;
 }
-
-void
-glfx_colour_unpack (guint32 colour, gfloat rgba[4])
-{
-  rgba[3] = (colour >> 24) / 255.;
-  for (guint i = 0; i < 3; i++)
-    rgba[i] = (colour >> (16 - 8 * i) & 0xff) / 255. * rgba[3];
-}

@@ -8,6 +8,3 @@
 
 /* Reads one of those forms, or a plain number, into 0xAARRGGBB. Six digits are opaque. */
 gboolean glfx_colour_parse (const gchar *text, guint32 *colour);
-
-/* Premultiplied RGBA, from 0xAARRGGBB. */
-void glfx_colour_unpack (guint32 colour, gfloat rgba[4]);

@@ -192,15 +192,29 @@ resizes (const GlfxEffect *effect)
       effect->stage.spread != effect->coverage.settings.stage.spread;
 }
 
+static gboolean
+recolours (const GlfxEffect *effect)
+{
+  return !glfx_colour_space_is_alike (
+      effect->stage.colours, effect->coverage.settings.stage.colours);
+}
+
 GlfxStage
-glfx_effect_resize (const GlfxEffectInfo *info, const GlfxValue *values, const GlfxStage *before,
+glfx_effect_restage (const GlfxEffectInfo *info, const GlfxValue *values, const GlfxStage *before,
     const gint wanted[GLFX_N_AXES])
 {
+  GlfxStage stage = *before;
+
+  if (info->flags & GLFX_EFFECT_GIVES_BT709 &&
+      !glfx_colour_space_is_alike (stage.colours, GLFX_BT709))
+    stage.colours = GLFX_BT709;
+  if (!info->place)
+    return stage;
+
   const gint width = values[glfx_params_find (info, "width")].number;
   const gint height = values[glfx_params_find (info, "height")].number;
-
-  return width > 0 || height > 0 ? glfx_stage_resize (before, width, height)
-                                 : glfx_stage_resize (before, wanted[GLFX_X], wanted[GLFX_Y]);
+  return width > 0 || height > 0 ? glfx_stage_resize (&stage, width, height)
+                                 : glfx_stage_resize (&stage, wanted[GLFX_X], wanted[GLFX_Y]);
 }
 
 gboolean
@@ -208,13 +222,13 @@ glfx_effect_check_stage (const GlfxEffect *effect, GError **error)
 {
   const GlfxValue *values = effect->values;
 
-  if (!resizes (effect) ||
+  if (!(resizes (effect) || recolours (effect)) ||
       (!glfx_coverage_is_confined (&effect->coverage) && values[GLFX_MIX].number == 1 &&
           values[GLFX_START].number == 0 && values[GLFX_END].number == GLFX_FOR_EVER))
     return TRUE;
   g_set_error (error, GST_LIBRARY_ERROR, GST_LIBRARY_ERROR_SETTINGS,
-      "glfx%s changes the frame's size here, so it cannot have a region, a mask, mix, start or end",
-      effect->info->name);
+      "glfx%s changes the frame's %s here, so it cannot have a region, a mask, mix, start or end",
+      effect->info->name, resizes (effect) ? "size" : "colour space");
   return FALSE;
 }
 
@@ -227,20 +241,18 @@ prepare_stage (GlfxEffect *effect, GError **error)
 
   effect->moves_pixels = !info->place &&
       !(info->flags & (GLFX_EFFECT_IN_PLACE | GLFX_EFFECT_HIDES | GLFX_EFFECT_GROUP));
-  if (info->place && frame->n_forks > 0) {
+  if (effect->is_on)
+    effect->stage = glfx_effect_restage (info, effect->values, &before, frame->output_size);
+  if ((info->place || recolours (effect)) && frame->n_forks > 0) {
     g_set_error (error, GST_LIBRARY_ERROR, GST_LIBRARY_ERROR_SETTINGS,
-        "glfx%s changes the frame's size, so it cannot stand in a branch: put it before or after "
+        "glfx%s changes the frame's %s, so it cannot stand in a branch: put it before or after "
         "the group",
-        info->name);
+        info->name, info->place ? "size" : "colour space");
     return FALSE;
   }
-  if (info->place && effect->is_on)
-    effect->stage = glfx_effect_resize (info, effect->values, &before, frame->output_size);
-  if (!info->place || !resizes (effect))
-    return TRUE;
-
-  effect->moves_pixels = !glfx_stage_place (&effect->stage, &before,
-      info->place (effect, glfx_stage_get_shape (&before), effect->stage.frame));
+  if (resizes (effect))
+    effect->moves_pixels = !glfx_stage_place (&effect->stage, &before,
+        info->place (effect, glfx_stage_get_shape (&before), effect->stage.frame));
   frame->stage = effect->stage;
   return glfx_effect_check_stage (effect, error);
 }
@@ -281,8 +293,8 @@ glfx_effect_prepare (GlfxEffect *effect, GlfxFrameContext *frame, GError **error
 static gboolean
 is_neutral (const GlfxEffect *effect)
 {
-  if (effect->info->place)
-    return !resizes (effect);
+  if (effect->info->place || effect->info->flags & GLFX_EFFECT_GIVES_BT709)
+    return !resizes (effect) && !recolours (effect);
   return effect->info->is_neutral && effect->info->is_neutral (effect);
 }
 
@@ -392,6 +404,8 @@ glfx_effect_apply (GlfxEffect *effect, GlfxPicture *input, GlfxScope outer, gboo
   *drawing = (GlfxEffectDrawing){ space, .coverage = glfx_picture_new_grey (space, 0) };
   if (!effect->values[GLFX_ENABLED].number || (idle && !need_coverage))
     return input;
+
+  space->canvas->colours = effect->coverage.settings.stage.colours;
 
   GlfxPicture *own = drawing->coverage =
       glfx_coverage_build (&effect->coverage, effect->frame, space, &bounds);

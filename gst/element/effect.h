@@ -82,8 +82,8 @@ void glfx_effect_free (GlfxEffect *effect);
 gboolean glfx_effect_prepare (GlfxEffect *effect, GlfxFrameContext *frame, GError **error);
 /* Call once `stage` is that of the result. Fails if it cannot be mixed with the input. */
 gboolean glfx_effect_check_stage (const GlfxEffect *effect, GError **error);
-/* What an effect with a `place` callback and these values makes of @before. */
-GlfxStage glfx_effect_resize (const GlfxEffectInfo *info, const GlfxValue *values,
+/* The size and the colour space that an effect with these values makes of @before. */
+GlfxStage glfx_effect_restage (const GlfxEffectInfo *info, const GlfxValue *values,
     const GlfxStage *before, const gint wanted[GLFX_N_AXES]);
 /* Whether the frame would come out as it went in. */
 gboolean glfx_effect_is_idle (const GlfxEffect *effect);

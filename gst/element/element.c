@@ -126,16 +126,16 @@ glfx_element_prepare (GlfxFilter *filter, GlfxFrameContext *frame, GError **erro
 }
 
 static gboolean
-glfx_element_resize (GlfxFilter *filter, GlfxStage *stage, const gint wanted[GLFX_N_AXES])
+glfx_element_restage (GlfxFilter *filter, GlfxStage *stage, const gint wanted[GLFX_N_AXES])
 {
   GlfxElement *self = GLFX_ELEMENT (filter);
 
   GST_OBJECT_LOCK (self);
-  const gboolean resizes = get_info (self)->place && self->values[GLFX_ENABLED].number;
-  if (resizes)
-    *stage = glfx_effect_resize (get_info (self), self->values, stage, wanted);
+  const gboolean is_on = self->values[GLFX_ENABLED].number;
+  if (is_on)
+    *stage = glfx_effect_restage (get_info (self), self->values, stage, wanted);
   GST_OBJECT_UNLOCK (self);
-  return resizes;
+  return is_on && get_info (self)->place;
 }
 
 static gboolean
@@ -207,7 +207,7 @@ glfx_element_class_init (GlfxElementClass *klass)
   G_OBJECT_CLASS (klass)->finalize = glfx_element_finalize;
   G_OBJECT_CLASS (klass)->notify = glfx_element_notify;
   GLFX_FILTER_CLASS (klass)->prepare = glfx_element_prepare;
-  GLFX_FILTER_CLASS (klass)->resize = glfx_element_resize;
+  GLFX_FILTER_CLASS (klass)->restage = glfx_element_restage;
   GLFX_FILTER_CLASS (klass)->wants_boxes = glfx_element_wants_boxes;
   GLFX_FILTER_CLASS (klass)->conclude = glfx_element_conclude;
   install_params (G_OBJECT_CLASS (klass), NULL, 0, GLFX_N_COMMON_PARAMS);

@@ -227,7 +227,7 @@ glfx_filter_filter (GstGLFilter *filter, GstBuffer *input, GstBuffer *output)
     make_canvas (self);
 
   self->frame.drawn_mover = NULL;
-  glfx_canvas_begin (self->canvas, &filter->in_info, self->frame.time);
+  glfx_canvas_begin (self->canvas, self->frame.time);
   draw (self, input, output);
   return glfx_canvas_end (self->canvas, &self->error);
 }

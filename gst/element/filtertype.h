@@ -45,9 +45,9 @@ typedef struct {
 
   /* Takes the effect's values for a frame, and prepares it. */
   gboolean (*prepare) (GlfxFilter *self, GlfxFrameContext *frame, GError **error);
-  /* Gives @stage the size that the properties now ask for, and returns whether they ask for any.
-   * @wanted is what downstream asks for, or 0. Any thread may call this. */
-  gboolean (*resize) (GlfxFilter *self, GlfxStage *stage, const gint wanted[GLFX_N_AXES]);
+  /* Gives @stage the size and the colour space that the properties now ask for, and returns whether
+   * they ask for a size. @wanted is what downstream asks for, or 0. Any thread may call this. */
+  gboolean (*restage) (GlfxFilter *self, GlfxStage *stage, const gint wanted[GLFX_N_AXES]);
   /* Whether it has `roi` set, itself or in a member. Any thread may ask. */
   gboolean (*wants_boxes) (GlfxFilter *self);
   /* The stream of @frame has ended. */

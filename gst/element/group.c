@@ -210,7 +210,7 @@ glfx_group_prepare (GlfxFilter *filter, GlfxFrameContext *frame, GError **error)
 }
 
 static gboolean
-glfx_group_resize (GlfxFilter *filter, GlfxStage *stage, const gint wanted[GLFX_N_AXES])
+glfx_group_restage (GlfxFilter *filter, GlfxStage *stage, const gint wanted[GLFX_N_AXES])
 {
   g_autoptr (GlfxLayout) layout = get_wanted (GLFX_GROUP (filter));
   gboolean is_on, resizes = FALSE;
@@ -218,7 +218,7 @@ glfx_group_resize (GlfxFilter *filter, GlfxStage *stage, const gint wanted[GLFX_
 
   g_object_get (filter, "enabled", &is_on, NULL);
   GLFX_FOR_EACH_MEMBER (member, layout)
-    resizes |= is_on && GLFX_FILTER_GET_CLASS (member)->resize (member, stage, wanted);
+    resizes |= is_on && GLFX_FILTER_GET_CLASS (member)->restage (member, stage, wanted);
   return resizes;
 }
 
@@ -381,7 +381,7 @@ glfx_group_class_init (GlfxGroupClass *klass)
   GST_BASE_TRANSFORM_CLASS (klass)->stop = glfx_group_stop;
   klass->take_layout = take_layout;
   GLFX_FILTER_CLASS (klass)->prepare = glfx_group_prepare;
-  GLFX_FILTER_CLASS (klass)->resize = glfx_group_resize;
+  GLFX_FILTER_CLASS (klass)->restage = glfx_group_restage;
   GLFX_FILTER_CLASS (klass)->wants_boxes = glfx_group_wants_boxes;
   GLFX_FILTER_CLASS (klass)->conclude = glfx_group_conclude;
   GLFX_FILTER_CLASS (klass)->roll_back = glfx_group_roll_back;

@@ -100,8 +100,9 @@ render_branch (const GPtrArray *branch, GlfxPicture *input, GlfxScope scope, gbo
 
   /* Before an effect that reads other pixels than its own, the whole frame may be needed. */
   guint first_confined = branch->len > 0 ? branch->len - 1 : 0;
-  while (
-      first_confined > 0 && get_effect (branch, first_confined)->info->flags & GLFX_EFFECT_IN_PLACE)
+  while (first_confined > 0 &&
+      (get_effect (branch, first_confined)->info->flags &
+          (GLFX_EFFECT_IN_PLACE | GLFX_EFFECT_LOOKS_AROUND)) == GLFX_EFFECT_IN_PLACE)
     first_confined--;
 
   for (guint i = 0; i < branch->len; i++) {

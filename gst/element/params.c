@@ -11,7 +11,7 @@ static const GlfxParam common_params[GLFX_N_COMMON_PARAMS] = {
   [GLFX_ENABLED] = { "enabled", GLFX_PARAM_SWITCH, "Off passes frames through untouched", TRUE },
   [GLFX_MIX] = { "mix", GLFX_PARAM_NUMBER, "0 is the input, 1 the full effect", 1, 0, 1 },
   [GLFX_TINT] = { "tint", GLFX_PARAM_COLOUR, "Multiplies the effect's result (0xAARRGGBB)",
-      0xffffffff },
+      0xffffffff, .multiplies = TRUE },
   [GLFX_REGION_X] = { "region-x", GLFX_PARAM_NUMBER,
       "Left edge of a box that confines the effect, as a share of the frame", 0, -MAX_OVERHANG,
       MAX_OVERHANG },

@@ -3,33 +3,41 @@
 #include <math.h>
 
 static gboolean
-resize (GlfxFilter *filter, GlfxStage *stage, const gint wanted[GLFX_N_AXES])
+restage (GlfxFilter *filter, GlfxStage *stage, const gint wanted[GLFX_N_AXES])
 {
   GST_OBJECT_LOCK (filter);
   const gboolean is_settled = filter->negotiates_stage;
   if (is_settled)
     *stage = filter->stage;
   GST_OBJECT_UNLOCK (filter);
-  return is_settled || GLFX_FILTER_GET_CLASS (filter)->resize (filter, stage, wanted);
+  return is_settled || GLFX_FILTER_GET_CLASS (filter)->restage (filter, stage, wanted);
 }
 
-static GstCaps *
-without_size (const GstCaps *caps)
+static void
+remove_hdr_fields (GstStructure *structure)
 {
-  GstCaps *copy = gst_caps_copy (caps);
-
-  for (guint i = 0; i < gst_caps_get_size (copy); i++)
-    gst_structure_remove_fields (
-        gst_caps_get_structure (copy, i), "width", "height", "pixel-aspect-ratio", NULL);
-  return copy;
+  gst_structure_remove_fields (
+      structure, "colorimetry", "mastering-display-info", "content-light-level", NULL);
 }
 
+/* It finds out what the effects change by giving them a tiny frame of HDR. */
 GstCaps *
 glfx_reframe_widen (GlfxFilter *filter, const GstCaps *caps)
 {
-  GlfxStage any = glfx_stage_start (&(GstVideoInfo){ .width = 2, .height = 2 });
+  GlfxStage trial = glfx_stage_start (&(GstVideoInfo){
+      .width = 2, .height = 2, .colorimetry.transfer = GST_VIDEO_TRANSFER_SMPTE2084 });
+  const gboolean resizes = restage (filter, &trial, (const gint[]){ 0, 0 });
+  GstCaps *wide = gst_caps_copy (caps);
 
-  return resize (filter, &any, (const gint[]){ 0, 0 }) ? without_size (caps) : gst_caps_copy (caps);
+  for (guint i = 0; i < gst_caps_get_size (wide); i++) {
+    GstStructure *structure = gst_caps_get_structure (wide, i);
+
+    if (resizes)
+      gst_structure_remove_fields (structure, "width", "height", "pixel-aspect-ratio", NULL);
+    if (!glfx_colour_space_is_hdr (trial.colours))
+      remove_hdr_fields (structure);
+  }
+  return wide;
 }
 
 static gint
@@ -76,6 +84,15 @@ allows_size (const GstCaps *allowed, const GstCaps *caps)
   return gst_caps_can_intersect (size, allowed);
 }
 
+static void
+set_colorimetry (GstCaps *caps, const GstVideoInfo *info)
+{
+  g_autofree gchar *text = gst_video_colorimetry_to_string (&info->colorimetry);
+
+  if (text)
+    gst_caps_set_simple (caps, "colorimetry", G_TYPE_STRING, text, NULL);
+}
+
 GstCaps *
 glfx_reframe_caps (GlfxFilter *filter, const GstCaps *input, GstCaps *allowed, GError **error)
 {
@@ -89,19 +106,24 @@ glfx_reframe_caps (GlfxFilter *filter, const GstCaps *input, GstCaps *allowed, G
   const GlfxStage before = glfx_stage_start (&info);
   GlfxStage after = before;
   find_wanted (&before, allowed, wanted);
-  if (!resize (filter, &after, wanted))
-    return g_steal_pointer (&output);
+
+  const gboolean resizes = restage (filter, &after, wanted);
+  if (!glfx_colour_space_is_alike (before.colours, after.colours)) {
+    info.colorimetry = (GstVideoColorimetry){ info.colorimetry.range,
+      GST_VIDEO_INFO_IS_YUV (&info) ? GST_VIDEO_COLOR_MATRIX_BT709 : info.colorimetry.matrix,
+      after.colours.transfer, after.colours.primaries };
+    remove_hdr_fields (gst_caps_get_structure (output, 0));
+    set_colorimetry (output, &info);
+  }
 
   const gint width = after.frame.max[GLFX_X], height = after.frame.max[GLFX_Y];
   if (!glfx_stage_has_same_frame (&before, &after)) {
     /* What caps leave unsaid depends on their size. */
-    g_autofree gchar *colorimetry = gst_video_colorimetry_to_string (&info.colorimetry);
-
+    set_colorimetry (output, &info);
     gst_caps_set_simple (output, "width", G_TYPE_INT, width, "height", G_TYPE_INT, height,
-        "pixel-aspect-ratio", GST_TYPE_FRACTION, 1, 1, colorimetry ? "colorimetry" : NULL,
-        G_TYPE_STRING, colorimetry, NULL);
+        "pixel-aspect-ratio", GST_TYPE_FRACTION, 1, 1, NULL);
   }
-  if (allows_size (allowed, output))
+  if (!resizes || allows_size (allowed, output))
     return g_steal_pointer (&output);
   g_set_error (error, GST_STREAM_ERROR, GST_STREAM_ERROR_FORMAT,
       "The effects make frames of %dx%d, which the next element does not take", width, height);
@@ -156,9 +178,12 @@ glfx_reframe_output (GlfxFilter *filter, GError **error)
   }
 
   GST_OBJECT_LOCK (filter);
-  filter->stage = *stage;
+  /* Downstream may insist on other colours, as after a LUT from HDR to SDR. It is asked once. */
   const gboolean has_changed = filter->negotiates_stage =
-      !glfx_stage_has_same_frame (stage, &agreed);
+      !glfx_stage_has_same_frame (stage, &agreed) ||
+      (!glfx_colour_space_is_alike (stage->colours, agreed.colours) &&
+          !glfx_colour_space_is_alike (stage->colours, filter->stage.colours));
+  filter->stage = *stage;
   GST_OBJECT_UNLOCK (filter);
   if (!has_changed)
     return TRUE;

@@ -1,16 +1,16 @@
-/* What a filter does when its effects change the frame's size. */
+/* What a filter does when its effects change the frame's size or colour space. */
 #pragma once
 
 #include "element/filtertype.h"
 
-/* @caps without their size, if the filter's may differ from one pad to the other. */
+/* @caps without what the effects make differ from one pad to the other. */
 GstCaps *glfx_reframe_widen (GlfxFilter *filter, const GstCaps *caps);
 
-/* The fixed caps @input at the size that comes out. NULL if @allowed does not have it. */
+/* The fixed caps @input as they come out. NULL if @allowed does not have that size. */
 GstCaps *glfx_reframe_caps (
     GlfxFilter *filter, const GstCaps *input, GstCaps *allowed, GError **error);
 
-/* Once a frame is prepared: agrees on its size with downstream, if that has changed. */
+/* Once a frame is prepared: agrees on new caps with downstream, if it needs them. */
 gboolean glfx_reframe_output (GlfxFilter *filter, GError **error);
 
 /* Takes a navigation event. Notes the mouse, and returns the event in the input's pixels. */

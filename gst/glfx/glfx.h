@@ -9,7 +9,8 @@
  *   vec4 effect (vec2 p)                reads them anywhere, through prototypes that it leaves
  *                                       without a body, such as "vec4 source (vec2 p);"
  *
- * or a mixture of the two. p is in pixels from the top left. Colours are premultiplied by alpha. */
+ * or a mixture of the two. p is in pixels from the top left. Colours are premultiplied by alpha.
+ * "uniform float white" is the value of white paper, which in HDR video is well below 1. */
 #ifndef GLFX_H
 #define GLFX_H
 
@@ -71,8 +72,9 @@ typedef struct {
   GDestroyNotify free;
   /* What text, an image or a file starts as. Since: 0.2 */
   const gchar *initial_text;
-
-  gpointer reserved[GST_PADDING - 3];
+  /* The colour multiplies the picture, so it stays as it is on HDR video. Any other is converted
+   * into the video's colour space. Since: 0.3 */
+  gboolean multiplies;
 } GlfxParam;
 
 typedef enum {
@@ -84,6 +86,10 @@ typedef enum {
   GLFX_EFFECT_KEEPS_RANGE = 1 << 2,
   /* It is a redaction: masks count in full, and it may not stand where it would leak. Since: 0.2 */
   GLFX_EFFECT_HIDES = 1 << 3,
+  /* With IN_PLACE: it also looks at other pixels, though it does not show them. Since: 0.3 */
+  GLFX_EFFECT_LOOKS_AROUND = 1 << 4,
+  /* Its result is BT.709, whatever its input was, and the caps say so. Since: 0.3 */
+  GLFX_EFFECT_GIVES_BT709 = 1 << 5,
 } GlfxEffectFlags;
 
 /* Where an effect that changes the frame's size puts its input. Since: 0.2 */
@@ -292,6 +298,11 @@ GLFX_API void glfx_picture_set_loop_bound (GlfxPicture *picture, const gchar *na
 
 /* NOISE_PERIOD in shaders. Wrap a growing number to it before a float makes it coarse. */
 #define GLFX_NOISE_PERIOD 753
+
+/* All that follows: Since: 0.3 */
+
+/* Tone-maps HDR and narrows a wide gamut, for an effect with GLFX_EFFECT_GIVES_BT709. */
+GLFX_API GlfxPicture *glfx_picture_to_bt709 (GlfxPicture *picture);
 
 G_END_DECLS
 

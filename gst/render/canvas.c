@@ -153,11 +153,10 @@ glfx_canvas_free (GlfxCanvas *canvas)
 }
 
 void
-glfx_canvas_begin (GlfxCanvas *canvas, const GstVideoInfo *info, gdouble time)
+glfx_canvas_begin (GlfxCanvas *canvas, gdouble time)
 {
   const GstGLFuncs *gl = canvas->context->gl_vtable;
 
-  canvas->transfer = info->colorimetry.transfer;
   canvas->time = time;
   canvas->overshoots = FALSE;
   canvas->n_frames++;

@@ -6,6 +6,7 @@
 #include <gst/gl/gl.h>
 #include <gst/gl/gstglfuncs.h>
 
+#include "render/colourspace.h"
 #include "render/geometry.h"
 #include "render/program.h"
 #include "render/texture.h"
@@ -30,7 +31,8 @@ typedef struct {
   GlfxPool *pool;
 
   gdouble time;
-  GstVideoTransferFunction transfer;
+  /* Of the pictures that the effect in hand is given. */
+  GlfxColourSpace colours;
   /* Set by whatever may take colours far beyond black or white in this frame. */
   gboolean overshoots;
 
@@ -57,7 +59,7 @@ typedef struct {
 GlfxCanvas *glfx_canvas_new (GstGLContext *context);
 void glfx_canvas_free (GlfxCanvas *canvas);
 
-void glfx_canvas_begin (GlfxCanvas *canvas, const GstVideoInfo *info, gdouble time);
+void glfx_canvas_begin (GlfxCanvas *canvas, gdouble time);
 /* Frees the frame's pictures, and leaves GL as GStreamer's own elements expect it. */
 gboolean glfx_canvas_end (GlfxCanvas *canvas, GError **error);
 

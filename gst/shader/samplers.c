@@ -65,7 +65,7 @@ load_file (GlfxSamplerImage *image, const gchar *path, gboolean flipped, GError 
 {
   GlfxImageFile file;
 
-  if (!glfx_image_file_read_straight (&file, path, error))
+  if (!glfx_image_file_read (&file, path, error))
     return FALSE;
   if (flipped)
     flip_rows (&file);

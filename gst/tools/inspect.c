@@ -73,6 +73,7 @@ effects_inspect (GstElement *bin, Needs *needs, GError **error)
 
     n_effects += !GST_IS_CHILD_PROXY (effect);
     needs->scales |= g_str_equal (G_OBJECT_TYPE_NAME (effect), "GstGlfxFit");
+    needs->tonemaps |= g_str_equal (G_OBJECT_TYPE_NAME (effect), "GstGlfxTonemap");
     needs->remembers |= g_str_equal (G_OBJECT_TYPE_NAME (effect), "GstGlfxFrameblend") ||
         g_str_equal (G_OBJECT_TYPE_NAME (effect), "GstGlfxShader");
     needs->person |= names_person (effect);

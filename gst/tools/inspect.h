@@ -4,7 +4,7 @@
 #include <gst/gst.h>
 
 typedef struct {
-  gboolean faces, person, scales;
+  gboolean faces, person, scales, tonemaps;
   /* Some effect depends on earlier frames. */
   gboolean remembers;
   /* Of the effects that want faces: the widest roi-margin, the first start and the last end. */

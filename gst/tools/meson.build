@@ -28,7 +28,6 @@ glfx_render = executable('glfx-render',
   'still.c',
   'timing.c',
   'truncation.c',
-  tool_shaders,
   c_args: '-DVERSION="@0@"'.format(meson.project_version()),
   dependencies: [
     gst_dep,
@@ -41,7 +40,7 @@ glfx_render = executable('glfx-render',
     dependency('gstreamer-pbutils-1.0', version: gst_version),
     dependency('zlib'),
   ],
-  include_directories: ['..', shaders_include],
+  include_directories: '..',
   install: true,
 )
 install_man('glfx-render.1')

@@ -156,6 +156,11 @@ add_sink (Render *self, GstPad *video, GError **error)
   if (!self->format)
     return preview_add_sinks (self->pipeline, video, self->inputs, error);
 
+  GstVideoInfo *info = &self->inputs->info;
+  if (self->needs.tonemaps && info->colorimetry.primaries == GST_VIDEO_COLOR_PRIMARIES_BT2020) {
+    gst_video_info_set_format (info, GST_VIDEO_FORMAT_I420, info->width, info->height);
+    gst_video_colorimetry_from_string (&info->colorimetry, GST_VIDEO_COLORIMETRY_BT709);
+  }
   self->sink = makes_picture (self)
       ? picture_add_sink (self->pipeline, video, self->inputs, self->format, error)
       : encoder_add (

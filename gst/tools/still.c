@@ -7,7 +7,6 @@
 #include "coverage/exif.h"
 #include "pictures.h"
 #include "pipeline.h"
-#include "tool_shaders.h"
 
 #define MAX_MEGAPIXELS 64
 
@@ -82,9 +81,7 @@ static gboolean
 append_tone_mapping (
     GstBin *pipeline, GstPad **video, GstVideoTransferFunction transfer, GError **error)
 {
-  const gboolean is_hlg = transfer == GST_VIDEO_TRANSFER_ARIB_STD_B67;
-
-  if (!is_hlg && transfer != GST_VIDEO_TRANSFER_SMPTE2084)
+  if (transfer != GST_VIDEO_TRANSFER_ARIB_STD_B67 && transfer != GST_VIDEO_TRANSFER_SMPTE2084)
     return TRUE;
 
   g_autoptr (GstCaps) deep = gst_caps_from_string ("video/x-raw,format=A444_10LE");
@@ -93,9 +90,7 @@ append_tone_mapping (
       : NULL;
   if (!bin)
     return FALSE;
-  g_object_set (bin, "effects", "shader name=map", "warn-of-alpha", TRUE, NULL);
-  gst_child_proxy_set (GST_CHILD_PROXY (bin), "map::modifier", glfx_tonemap_glsl, "map::uniforms",
-      is_hlg ? "hlg=true" : "hlg=false", NULL);
+  g_object_set (bin, "effects", "tonemap", "warn-of-alpha", TRUE, NULL);
   return TRUE;
 }
 

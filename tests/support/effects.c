@@ -15,12 +15,13 @@ static const struct {
   { "glfxshader", "modifier=\"gl_FragColor.rg = gl_FragColor.gr;\"" },
 };
 
-/* The bin and its parts are no effects. */
+/* The bin and its parts are no effects, and glfxtonemap draws only on HDR, as in hdr.c. */
 static gboolean
 is_effect (GstPluginFeature *feature)
 {
   return g_strcmp0 (gst_plugin_feature_get_plugin_name (feature), "glfx") == 0 &&
-      !g_str_equal (GST_OBJECT_NAME (feature), "glfxbin");
+      !g_str_equal (GST_OBJECT_NAME (feature), "glfxbin") &&
+      !g_str_equal (GST_OBJECT_NAME (feature), "glfxtonemap");
 }
 
 static gint

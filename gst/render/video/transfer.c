@@ -1,6 +1,5 @@
-/* Between encoded values and linear light. */
+#include "render/video/transfer.h"
 
-#include "render/picture.h"
 #include "shaders.h"
 
 /* The values of CURVE in transfer.glsl. */
@@ -53,19 +52,25 @@ describe (GstVideoTransferFunction function)
   }
 }
 
+/* On straight colours. */
 static GlfxPicture *
-apply_transfer (GlfxPicture *picture, gboolean to_linear)
+apply_curve (GlfxPicture *straight, Transfer transfer, gboolean to_linear)
 {
-  const Transfer transfer = describe (picture->space->canvas->transfer);
-  GlfxPicture *result =
-      glfx_picture_derive (glfx_picture_unpremultiply (picture), glfx_transfer_glsl);
+  GlfxPicture *result = glfx_picture_derive (straight, glfx_transfer_glsl);
 
   glfx_picture_set_constant (result, "CURVE", transfer.curve);
   glfx_picture_set_constant (result, "TO_LINEAR", to_linear);
   glfx_picture_set_uniform (result, "shape",
       GLFX_FLOATS (transfer.gamma, transfer.offset, transfer.slope, transfer.knee));
   result->fixed = TRUE;
-  return glfx_picture_premultiply (result);
+  return result;
+}
+
+static GlfxPicture *
+apply_transfer (GlfxPicture *picture, gboolean to_linear)
+{
+  return glfx_picture_premultiply (apply_curve (glfx_picture_unpremultiply (picture),
+      describe (picture->space->canvas->colours.transfer), to_linear));
 }
 
 GlfxPicture *
@@ -78,4 +83,39 @@ GlfxPicture *
 glfx_picture_from_linear (GlfxPicture *picture)
 {
   return apply_transfer (picture, FALSE);
+}
+
+/* An SDR display has a gamma of 2.4, whichever curve the camera had (ITU-R BT.1886). */
+static Transfer
+describe_display (GlfxColourSpace space)
+{
+  return glfx_colour_space_is_hdr (space) ? describe (space.transfer)
+                                          : (Transfer){ CURVE_POWER, 2.4F, 0, 1, 0 };
+}
+
+GlfxPicture *
+glfx_picture_convert (GlfxPicture *picture, GlfxColourSpace from, GlfxColourSpace to)
+{
+  gfloat gamut[3 * 3];
+
+  if (glfx_colour_space_is_alike (from, to))
+    return picture;
+
+  GlfxPicture *light = glfx_picture_derive (
+      apply_curve (glfx_picture_unpremultiply (picture), describe_display (from), TRUE),
+      glfx_convert_glsl);
+  glfx_colour_space_get_matrix (from, to, gamut);
+  glfx_picture_set_uniform (light, "gamut", gamut, G_N_ELEMENTS (gamut));
+  glfx_picture_set_constant (light, "FROM_HLG", from.transfer == GST_VIDEO_TRANSFER_ARIB_STD_B67);
+  glfx_picture_set_constant (light, "TO_HLG", to.transfer == GST_VIDEO_TRANSFER_ARIB_STD_B67);
+  glfx_picture_set_constant (
+      light, "COMPRESSES", glfx_colour_space_is_hdr (from) && !glfx_colour_space_is_hdr (to));
+  light->fixed = TRUE;
+  return glfx_picture_premultiply (apply_curve (light, describe_display (to), FALSE));
+}
+
+GlfxPicture *
+glfx_picture_to_bt709 (GlfxPicture *picture)
+{
+  return glfx_picture_convert (picture, picture->space->canvas->colours, GLFX_BT709);
 }
