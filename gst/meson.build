@@ -44,6 +44,7 @@ sources = files(
   'element/group.c',
   'element/layout.c',
   'element/names.c',
+  'element/pacer.c',
   'element/params.c',
   'element/reframe.c',
   'element/register.c',

@@ -50,6 +50,7 @@ core_checks = [
   'limits',
   'numbers',
   'outside',
+  'pacing',
   'pointer',
   'refusals',
   'shader_parsing',
@@ -111,6 +112,7 @@ ges_dep = dependency('gst-editing-services-1.0', version: '>= ' + gst_dep.versio
 extra_deps = {
   'api': library_dep,
   'memory': dependency('gstreamer-allocators-1.0'),
+  'pacing': library_dep,
   'shader_parsing': internals_dep,
 }
 if ges_dep.found()

@@ -229,6 +229,8 @@ glfx_filter_filter (GstGLFilter *filter, GstBuffer *input, GstBuffer *output)
   self->frame.drawn_mover = NULL;
   glfx_canvas_begin (self->canvas, self->frame.time);
   draw (self, input, output);
+  if (glfx_pacer_is_timing (self->pacer))
+    self->canvas->context->gl_vtable->Finish ();
   return glfx_canvas_end (self->canvas, &self->error);
 }
 
@@ -452,6 +454,7 @@ glfx_filter_init (GlfxFilter *self)
 {
   g_rec_mutex_init (&self->context_lock);
   self->fence_probe = glfx_fence_output (GST_BASE_TRANSFORM_SRC_PAD (self));
+  self->pacer = glfx_pacer_attach (GST_BASE_TRANSFORM (self));
   self->frame.element = GST_ELEMENT (self);
   self->frame.info = &GST_GL_FILTER (self)->in_info;
   self->frame.detections = glfx_detections_new ();

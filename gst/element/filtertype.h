@@ -4,6 +4,7 @@
 #include <gst/gl/gl.h>
 
 #include "element/effect.h"
+#include "element/pacer.h"
 
 #define GLFX_TYPE_FILTER (glfx_filter_get_type ())
 
@@ -25,6 +26,7 @@ typedef struct {
 
   /* Held to find the GL context, and to let it go. */
   GRecMutex context_lock;
+  GlfxPacer *pacer;
   GlfxCanvas *canvas;
   GlfxFrameContext frame;
   GstClockTime running_time;

@@ -46,11 +46,8 @@ preview_add_sinks (GstBin *pipeline, GstPad *video, const Input *input, GError *
   if (!g_getenv ("DISPLAY") && !g_getenv ("WAYLAND_DISPLAY"))
     return fail (error, "--preview needs a display, and there is neither X11 nor Wayland");
 
-  GstElement *window = pipeline_append (pipeline, &video, "glimagesink", error);
-  if (!window)
+  if (!pipeline_append (pipeline, &video, "glimagesink", error))
     return FALSE;
-  /* A camera keeps its own pace. By the clock, nearly all frames of a slow effect would be late. */
-  g_object_set (window, "sync", !preview_is_camera (input->path), NULL);
   return !audio ||
       (pipeline_append (pipeline, &audio, "audioconvert", error) &&
           pipeline_append (pipeline, &audio, "audioresample", error) &&

@@ -2,6 +2,7 @@
 
 #include <glib/gstdio.h>
 
+#include "element/pacer.h"
 #include "vision/pusher.h"
 
 #define USUAL_FRAME_SECONDS (1. / 30)
@@ -353,4 +354,6 @@ glfx_analyser_init (GlfxAnalyser *self)
 {
   gst_video_info_init (&get_private (self)->info);
   get_private (self)->pusher = glfx_pusher_new (GST_BASE_TRANSFORM_SRC_PAD (self));
+  gst_base_transform_set_qos_enabled (GST_BASE_TRANSFORM (self), TRUE);
+  glfx_pacer_attach (GST_BASE_TRANSFORM (self));
 }

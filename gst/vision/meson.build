@@ -29,6 +29,7 @@ network_dep = declare_dependency(dependencies: opencv_deps, include_directories:
 
 vision_plugin = shared_module('gstglfxvision',
   '../coverage/maskmeta.c',
+  '../element/pacer.c',
   '../render/geometry.c',
   'analyser.c',
   'detector.c',
