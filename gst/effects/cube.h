@@ -19,7 +19,7 @@ typedef struct {
   GlfxCubeTable lattice;
 } GlfxCube;
 
-#define GLFX_LUT_FORMATS "A LUT must be a .cube file or a Hald image"
+#define GLFX_LUT_FORMATS "A LUT must be a .cube file, or a Hald, tiled or strip image"
 
 GlfxCube *glfx_cube_new (void);
 /* @data need not end in a zero. Errors start with "@name:LINE: ". */

@@ -75,8 +75,9 @@ static const GlfxParam params[] = {
   { "contrast", GLFX_PARAM_NUMBER, "Stretches values about mid grey; 1 leaves them", 1, 0, 4 },
   { "saturation", GLFX_PARAM_NUMBER, "0 is black and white, 1 leaves the colours", 1, 0, 4 },
   { "temperature", GLFX_PARAM_NUMBER, "Below 0 is cooler, above is warmer", 0, -1, 1 },
-  { "lut", GLFX_PARAM_FILE, "A .cube file, 1D or 3D, or a Hald image, to apply last",
-      .read = read_lut, .free = free_lut },
+  { "lut", GLFX_PARAM_FILE,
+      "A .cube file, 1D or 3D, or a Hald, tiled or strip image, to apply last", .read = read_lut,
+      .free = free_lut },
   { NULL },
 };
 

@@ -1,4 +1,4 @@
-/* Reads a lookup table from a .cube file or a Hald image. */
+/* Reads a lookup table from a .cube file or an image. */
 #pragma once
 
 #include "cube.h"

@@ -148,6 +148,7 @@ GST_END_TEST
 
 static const gchar *const halds[] = {
   "haldclutsrc=2,format=rgb24",
+  "haldclutsrc=4,format=rgb24",
   "haldclutsrc=8,format=rgb48le",
   "haldclutsrc=4,pad=100:64,format=rgba",
 };
@@ -161,6 +162,28 @@ GST_START_TEST (a_hald_image_from_ffmpeg_applies)
 
   run_program (command);
   assert_applies (temp_path ("hald.png"), swap, 1);
+}
+GST_END_TEST
+
+static const struct {
+  gint size, columns;
+  gboolean is_upside_down;
+} tilings[] = { { 64, 8 }, { 16, 4 }, { 32, 8 }, { 16, 16 }, { 64, 64 }, { 32, 32, TRUE },
+  { 16, 1 } };
+
+GST_START_TEST (an_image_of_tiles_applies)
+{
+  const gint size = tilings[__i__].size, columns = tilings[__i__].columns;
+  g_autoptr (Picture) table = picture_new (size * columns, size * size / columns);
+
+  FOR_EACH_PIXEL (table, x, y) {
+    const gint green = tilings[__i__].is_upside_down ? size - 1 - y % size : y % size;
+    const gint blue = y / size * columns + x / size;
+
+    *picture_at (table, x, y) =
+        swap ((Pixel){ x % size, green, blue, size - 1 } / (gfloat) (size - 1));
+  }
+  assert_applies (temp_png ("tiles.png", table), swap, 1);
 }
 GST_END_TEST
 
@@ -252,9 +275,9 @@ static const struct {
   { "LUT_3D_SIZE 1\n0 0 0\n", ":1: the size must be" },
   { "LUT_3D_SIZE 2\nLUT_3D_SIZE 3\n", ":2: the size is given twice" },
   { "LUT_1D_SIZE 2\nDOMAIN_MIN 0 1 0\n0 0 0\n1 1 1\n", ":3: the domain" },
-  { "CSPLUTV100\n3D\n", "a .cube file or a Hald image" },
-  { "0 64 128 192\n0 0 0\n", "a .cube file or a Hald image" },
-  { "<?xml version=\"1.0\"?>\n", "a .cube file or a Hald image" },
+  { "CSPLUTV100\n3D\n", "a .cube file, or a Hald, tiled or strip image" },
+  { "0 64 128 192\n0 0 0\n", "a .cube file, or a Hald, tiled or strip image" },
+  { "<?xml version=\"1.0\"?>\n", "a .cube file, or a Hald, tiled or strip image" },
 };
 
 GST_START_TEST (a_bad_file_gives_its_name_and_line)
@@ -288,6 +311,7 @@ add_tests (TCase *tests)
   tcase_add_test (tests, the_domain_maps_the_input);
   tcase_add_test (tests, video_range_is_honoured);
   add_table_test (tests, a_hald_image_from_ffmpeg_applies, halds);
+  add_table_test (tests, an_image_of_tiles_applies, tilings);
   tcase_add_test (tests, curves_apply_before_the_lattice);
   tcase_add_test (tests, an_identity_keeps_values_beyond_white);
   tcase_add_test (tests, the_table_applies_last_and_may_change_while_playing);
