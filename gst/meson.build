@@ -116,9 +116,11 @@ sources = files(
   'shader/slots.c',
   'shader/source.c',
   'shader/statements.c',
+  'shader/targets.c',
   'shader/transition.c',
   'shader/userprogram.c',
   'shader/watch.c',
+  'shader/zeroing.c',
 )
 
 library_deps = [

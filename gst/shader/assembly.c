@@ -41,10 +41,15 @@ add_lines_at (const GlfxCode *code, guint token, const gchar *lines)
   return glfx_code_seal (result);
 }
 
+/* A main() that is a macro stands for mainImage(). */
 static gboolean
 is_shadertoy (const GlfxCode *shader)
 {
-  return glfx_code_mentions (shader, "mainImage") && !find_main (shader);
+  g_autoptr (GHashTable) globals = glfx_list_globals (shader);
+  const GlfxGlobal *entry = glfx_token_table_lookup (globals, "main");
+
+  return glfx_code_mentions (shader, "mainImage") &&
+      (!find_main (shader) || (entry && entry->statement->kind == GLFX_STATEMENT_MACRO));
 }
 
 static GlfxCode *
@@ -155,13 +160,12 @@ glfx_assemble (
   if (!*fragment)
     return NULL;
 
-  assembly->is_shadertoy = is_shadertoy (*fragment);
+  const GlfxSource *given = sources[GLFX_SOURCE_FRAGMENT];
+  assembly->is_shadertoy = (given && given->is_exported) || is_shadertoy (*fragment);
   if (assembly->is_shadertoy) {
     if (version.number == glfx_version_plain (compiler).number)
       version = glfx_version_shadertoy (compiler);
-    advance (fragment,
-        glfx_shadertoy_adapt (
-            *fragment, sources[GLFX_SOURCE_FRAGMENT] && sources[GLFX_SOURCE_FRAGMENT]->is_buffer));
+    advance (fragment, glfx_shadertoy_adapt (*fragment, given && given->is_buffer));
   }
   if (glfx_code_mentions (*fragment, "v_texcoord") && find_main (*vertex) &&
       lacks_texcoord (sources[GLFX_SOURCE_VERTEX]))
@@ -171,6 +175,7 @@ glfx_assemble (
            (const gchar *const[]){ "textureLod", "texture2DLod", "textureGrad", NULL };
        *word; word++)
     assembly->reads_levels |= glfx_code_mentions (*fragment, *word);
+  assembly->discards = glfx_code_mentions (*fragment, "discard");
   add_canary (vertex, fragment, compiler);
   finish (assembly, vertex, version, compiler);
   finish (assembly, fragment, version, compiler);

@@ -11,6 +11,7 @@ typedef struct {
   GHashTable *uniforms;
   gboolean is_shadertoy;
   gboolean reads_levels;
+  gboolean discards;
 } GlfxAssembly;
 
 /* Any of @sources may be NULL. They must outlive the result. */

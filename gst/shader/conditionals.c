@@ -4,9 +4,13 @@
 
 #include "glsl/expression.h"
 
-/* Both are NaN where only the compiler knows. */
+#define MAX_ALIASES 8
+
+/* The numbers are NaN where only the compiler knows. */
 typedef struct {
   gdouble is_defined, value;
+  /* The name that it stands for, or NULL. */
+  const GlfxToken *alias;
 } Macro;
 
 /* One #if, up to its #endif. These are 0, 1 or NaN too. */
@@ -39,10 +43,20 @@ find_macro (const Scope *scope, const GlfxToken *name)
 }
 
 static gdouble
+find_value (const Scope *scope, const GlfxToken *name)
+{
+  Macro macro = find_macro (scope, name);
+
+  for (guint i = 0; macro.alias && i < MAX_ALIASES; i++)
+    macro = find_macro (scope, macro.alias);
+  return macro.value;
+}
+
+static gdouble
 look_up (GlfxExpression *expression, const GlfxToken *name)
 {
   if (!glfx_token_is (name, "defined"))
-    return find_macro (expression->data, name).value;
+    return find_value (expression->data, name);
 
   const gboolean is_bracketed = glfx_expression_accept (expression, "(");
   if (expression->at == expression->end)
@@ -74,7 +88,7 @@ both (gdouble a, gdouble b)
   return a == 0 || b == 0 ? 0 : a * b;
 }
 
-/* Only a plain number is followed: any other text depends on where it is put. */
+/* Only a plain number or name is followed: any other text depends on where it is put. */
 static void
 define (Scope *scope, const GlfxToken *word, const GlfxToken *end, gdouble is_live)
 {
@@ -84,6 +98,8 @@ define (Scope *scope, const GlfxToken *word, const GlfxToken *end, gdouble is_li
     macro.value = word + 3 == end && word[2].kind == GLFX_TOKEN_NUMBER
         ? glfx_expression_evaluate ((GlfxExpression){ word + 2, end, TRUE })
         : NAN;
+  if (macro.is_defined && word + 3 == end && word[2].kind == GLFX_TOKEN_NAME)
+    macro.alias = word + 2;
   if (isnan (is_live))
     macro = (Macro){ NAN, NAN };
   g_hash_table_insert (scope->macros, (gpointer) (word + 1), g_memdup2 (&macro, sizeof macro));

@@ -131,6 +131,23 @@ add_rename (GPtrArray *renames, const gchar *from, const gchar *to)
   g_ptr_array_add (renames, g_strdup (to));
 }
 
+/* Compilers reserve words that Shadertoy's GLSL leaves free: NVIDIA's "char", and Mesa's "packed".
+ * The user sets a uniform by its name, so that has to stay, and so does a layout's qualifier. */
+static void
+add_reserved (GPtrArray *renames, const GlfxCode *code)
+{
+  g_autoptr (GHashTable) globals = glfx_list_globals (code);
+
+  for (const gchar *const *word = (const gchar *const[]){ "char", "packed", NULL }; *word; word++) {
+    const GlfxGlobal *global = glfx_token_table_lookup (globals, *word);
+    g_autofree gchar *own = g_strconcat ("glfx_", *word, NULL);
+
+    if (!(global && global->statement->kind == GLFX_STATEMENT_UNIFORM) &&
+        !(g_str_equal (*word, "packed") && glfx_code_mentions (code, "layout")))
+      add_rename (renames, *word, own);
+  }
+}
+
 /* Returns the words to replace, and declares what they need in @result. */
 static GStrv
 list_renames (const GlfxCode *code, gboolean is_vertex, GlfxVersion version, GlfxCode *result)
@@ -156,6 +173,7 @@ list_renames (const GlfxCode *code, gboolean is_vertex, GlfxVersion version, Glf
     else
       add_rename (renames, "texture", "texture2D");
   }
+  add_reserved (renames, code);
   g_ptr_array_add (renames, NULL);
   return (GStrv) g_ptr_array_free (renames, FALSE);
 }

@@ -38,7 +38,8 @@ read_input (const Reader *self, JsonNode *input, GlfxRecipePass *pass)
   static const gchar *const samplers[] = { "iChannel0", "iChannel1", "iChannel2", "iChannel3" };
   g_autofree gchar *number = glfx_json_get_text (input, "channel"),
                    *id = glfx_json_get_text (input, "id");
-  const gchar *filter = glfx_json_get_string (glfx_json_get (input, "sampler"), "filter");
+  JsonNode *sampler = glfx_json_get (input, "sampler");
+  const gchar *filter = glfx_json_get_string (sampler, "filter");
   const gchar *file = glfx_json_get_string (input, "filepath");
   guint64 index;
 
@@ -61,8 +62,10 @@ read_input (const Reader *self, JsonNode *input, GlfxRecipePass *pass)
                                          : "an input");
   channel->nearest = g_strcmp0 (filter, "nearest") == 0;
   channel->mipmaps = g_strcmp0 (filter, "mipmap") == 0;
-  channel->repeats =
-      g_strcmp0 (glfx_json_get_string (glfx_json_get (input, "sampler"), "wrap"), "repeat") == 0;
+  channel->repeats = g_strcmp0 (glfx_json_get_string (sampler, "wrap"), "repeat") == 0;
+  /* The site flips a picture as it uploads it, which it never does to a buffer. */
+  channel->is_upside_down = channel->kind != GLFX_READS_TARGET &&
+      glfx_json_get (sampler, "vflip") && !glfx_json_is_true (sampler, "vflip");
   return TRUE;
 }
 
@@ -80,6 +83,7 @@ add_pass (const Reader *self, JsonNode *tab, GlfxRecipePass pass, const GlfxSour
   if (!source)
     return FALSE;
   source->common = common;
+  source->is_exported = TRUE;
   source->is_buffer = pass.is_persistent = pass.is_float = has_type (tab, "buffer");
   pass.target = source->is_buffer ? glfx_recipe_keep (self->recipe, id ? id : "") : NULL;
   memcpy (pass.channels, unused, sizeof unused);
@@ -91,11 +95,19 @@ add_pass (const Reader *self, JsonNode *tab, GlfxRecipePass pass, const GlfxSour
   return TRUE;
 }
 
+/* The site has called a tab both "Buf A" and "Buffer A", and one export may have both kinds. */
+static gint
+get_letter (JsonNode *tab)
+{
+  const gchar *name = glfx_json_get_string (tab, "name");
+
+  return name && *name ? name[strlen (name) - 1] : 0;
+}
+
 static gint
 compare_tabs (gconstpointer a, gconstpointer b)
 {
-  return g_strcmp0 (glfx_json_get_string (*(JsonNode *const *) a, "name"),
-      glfx_json_get_string (*(JsonNode *const *) b, "name"));
+  return get_letter (*(JsonNode *const *) a) - get_letter (*(JsonNode *const *) b);
 }
 
 static gboolean
@@ -146,7 +158,8 @@ glfx_read_shadertoy_export (GlfxRecipe *recipe, const gchar *path, GError **erro
     return TRUE;
 
   g_autoptr (JsonNode) root = glfx_json_parse (file, file->text, strlen (file->text), error);
-  JsonNode *shader = first == '[' ? glfx_json_nth (root, 0, NULL) : root;
+  JsonNode *list = first == '[' ? root : glfx_json_get (root, "shaders");
+  JsonNode *shader = list ? glfx_json_nth (list, 0, NULL) : root;
   if (glfx_json_get (shader, "Shader"))
     shader = glfx_json_get (shader, "Shader");
   return root && read_tabs (&(Reader){ recipe, file, glfx_json_get (shader, "renderpass"), error });

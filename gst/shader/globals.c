@@ -51,8 +51,8 @@ find_name (const GlfxCode *code, const GlfxStatement *statement, guint from)
   return from;
 }
 
-GHashTable *
-glfx_list_globals (const GlfxCode *code)
+static GHashTable *
+list_names (const GlfxCode *code, gboolean with_macros)
 {
   GHashTable *globals = glfx_token_table_new (g_free);
 
@@ -60,8 +60,9 @@ glfx_list_globals (const GlfxCode *code)
     const GlfxStatement *statement = glfx_code_statement (code, i);
     guint first = find_name (code, statement, statement->start);
 
-    if (glfx_code_token (code, statement->start)->depth > 0 &&
-        statement->kind != GLFX_STATEMENT_MACRO)
+    if (statement->kind == GLFX_STATEMENT_MACRO
+            ? !with_macros
+            : glfx_code_token (code, statement->start)->depth > 0)
       continue;
     for (guint name = first; name < statement->end; name = find_name (code, statement, name + 1)) {
       const GlfxToken *token = glfx_code_token (code, name);
@@ -77,10 +78,17 @@ glfx_list_globals (const GlfxCode *code)
   return globals;
 }
 
+GHashTable *
+glfx_list_globals (const GlfxCode *code)
+{
+  return list_names (code, TRUE);
+}
+
+/* A macro may use the input whose name it takes, as in "#define iTime (1.5 * iTime)". */
 GlfxCode *
 glfx_declare_inputs (const GlfxCode *code, gboolean is_vertex)
 {
-  g_autoptr (GHashTable) globals = glfx_list_globals (code);
+  g_autoptr (GHashTable) globals = list_names (code, FALSE);
   GlfxCode *result = glfx_code_new ();
 
   for (gsize i = 0; i < G_N_ELEMENTS (inputs); i++) {

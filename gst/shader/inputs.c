@@ -12,8 +12,9 @@ glfx_inputs_offer (GlfxBindings *bindings, const GlfxEffect *effect, const GlfxP
                 height = effect->stage.frame.max[GLFX_Y];
   const gdouble rate = info->fps_n > 0 ? (gdouble) info->fps_n / info->fps_d : 30;
   const gdouble delta = pass->delta > 0 ? pass->delta : 1 / rate;
-  /* A shader that has targets sets them up in its frame 0. */
-  const gdouble number = pass->age >= 0 ? pass->age : round (time * rate);
+  /* A shader that has targets sets them up in its frame 0, and one from Shadertoy often takes the
+   * next few for that too. */
+  const gdouble number = pass->age == 0 ? 0 : round (time * rate);
   const gdouble x = frame->has_pointer ? effect->pointer[GLFX_X] : 0.5;
   const gdouble y = frame->has_pointer ? effect->pointer[GLFX_Y] : 0.5;
   const gdouble seen = frame->has_pointer ? 1 : 0;
@@ -27,7 +28,7 @@ glfx_inputs_offer (GlfxBindings *bindings, const GlfxEffect *effect, const GlfxP
       bindings, "iResolution", GLFX_FLOATS (width, height, effect->stage.pixel_aspect));
   glfx_bindings_offer (bindings, "iTime", GLFX_FLOATS (time));
   glfx_bindings_offer (bindings, "iTimeDelta", GLFX_FLOATS (delta));
-  glfx_bindings_offer (bindings, "iFrame", GLFX_FLOATS (number));
+  glfx_bindings_offer (bindings, "iFrame", GLFX_FLOATS (pass->age >= 0 ? pass->age : number));
   glfx_bindings_offer (bindings, "iFrameRate", GLFX_FLOATS (rate));
   glfx_bindings_offer (bindings, "iChannelTime", GLFX_FLOATS (time, time, time, time));
   glfx_bindings_offer (
@@ -37,7 +38,7 @@ glfx_inputs_offer (GlfxBindings *bindings, const GlfxEffect *effect, const GlfxP
   glfx_bindings_offer (bindings, "iGlobalTime", GLFX_FLOATS (time));
 
   glfx_bindings_offer (bindings, "TIME", GLFX_FLOATS (time));
-  glfx_bindings_offer (bindings, "TIMEDELTA", GLFX_FLOATS (delta));
+  glfx_bindings_offer (bindings, "TIMEDELTA", GLFX_FLOATS (pass->delta));
   glfx_bindings_offer (bindings, "DATE", GLFX_FLOATS (1970, 1, 1, time));
   glfx_bindings_offer (bindings, "FRAMEINDEX", GLFX_FLOATS (number));
   glfx_bindings_offer (bindings, "PASSINDEX", GLFX_FLOATS (pass->pass));

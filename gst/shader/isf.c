@@ -216,18 +216,32 @@ adapt (GlfxSource *source, const gchar *prologue, const gchar *more)
   source->prologue = g_strconcat (prologue, more, NULL);
 }
 
+/* The first block comment that is ISF's JSON, from after its opening up to @end. NULL if none is.
+ */
+static const gchar *
+find_json (const gchar *text, const gchar **end)
+{
+  g_autoptr (GRegex) keys = g_regex_new (KEY_PATTERN, G_REGEX_RAW, 0, NULL);
+
+  for (const gchar *start; (start = strstr (text, "/*")) && (*end = strstr (start += 2, "*/"));
+       text = *end + 2) {
+    if (start[strspn (start, " \t\n")] == '{' &&
+        g_regex_match_full (keys, start, *end - start, 0, 0, NULL, NULL))
+      return start;
+  }
+  return NULL;
+}
+
 gboolean
 glfx_read_isf (GlfxRecipe *recipe, const gchar *path, GError **error)
 {
   GlfxSource **sources = recipe->passes[0].sources, *fragment = sources[GLFX_SOURCE_FRAGMENT];
-  const gchar *start = strstr (fragment->text, "/*"),
-              *end = start ? strstr (start + 2, "*/") : NULL;
-  g_autofree gchar *comment = end ? g_strchug (g_strndup (start + 2, end - start - 2)) : NULL;
+  const gchar *end, *start = find_json (fragment->text, &end);
 
-  if (!comment || *comment != '{' || !g_regex_match_simple (KEY_PATTERN, comment, G_REGEX_RAW, 0))
+  if (!start)
     return TRUE;
 
-  g_autoptr (JsonNode) root = glfx_json_parse (fragment, start + 2, end - start - 2, error);
+  g_autoptr (JsonNode) root = glfx_json_parse (fragment, start, end - start, error);
   g_autoptr (GString) prologue = g_string_new (declarations);
   const Reader self = { recipe, fragment->name, path, prologue, error };
   if (!root || !find_vertex_shader (&self))

@@ -1,18 +1,14 @@
 #include "shader/passes.h"
 
-#include <math.h>
-
-#include "glsl/expression.h"
 #include "render/history.h"
 #include "shader/inputs.h"
 #include "shader/samplers.h"
+#include "shader/targets.h"
 #include "shaders.h"
 
 /* How far beyond black and white a modifier may go: enough for any exposure, and not so far that
  * half floats overflow in linear light. */
 #define MODIFIER_REACH 15
-/* A target may have this many pixels, or as many as the frame. */
-#define MAX_TARGET_PIXELS (4096 * 4096)
 
 typedef struct {
   GlfxEffect *effect;
@@ -62,13 +58,15 @@ get_video (Run *run, const GlfxChannel *channel)
 }
 
 static GlfxTexture
-get_image (const Run *run, const gchar *location)
+get_image (const Run *run, const gchar *sampler, const gchar *location)
 {
+  static const gchar *const of_transitions[] = { "to", "endImage", NULL };
   GlfxSamplerImage *image = g_hash_table_lookup (run->loader->images, location);
   GError *error = NULL;
 
   if (glfx_sampler_image_prepare (image, run->effect->frame->buffer, &error))
-    return glfx_sampler_image_get_texture (image, run->input->space);
+    return glfx_sampler_image_get_texture (
+        image, run->input->space, g_strv_contains (of_transitions, sampler));
   glfx_canvas_fail (run->input->space->canvas, error);
   return (GlfxTexture){ 0 };
 }
@@ -102,7 +100,7 @@ make_sampler (Run *run, const GlfxRecipePass *pass, const GlfxUserProgram *progr
     sampler.texture =
         get_or_clear (run, channel.name ? g_hash_table_lookup (run->targets, channel.name) : NULL);
   } else if (channel.kind == GLFX_READS_IMAGE) {
-    sampler.texture = image ? get_image (run, image) : (GlfxTexture){ 0 };
+    sampler.texture = image ? get_image (run, name, image) : (GlfxTexture){ 0 };
   } else if (g_str_equal (name, "previous")) {
     sampler.texture =
         get_or_clear (run, glfx_effect_recall (run->effect, name_output (run->recipe)));
@@ -110,18 +108,10 @@ make_sampler (Run *run, const GlfxRecipePass *pass, const GlfxUserProgram *progr
   } else {
     sampler.texture = get_video (run, &channel);
   }
+  if (channel.is_upside_down && sampler.texture.id)
+    sampler.texture = glfx_texture_flip (run->input->space->canvas, &sampler.texture);
   sampler.nearest &= sampler.texture.id != 0;
   return sampler;
-}
-
-static const GlfxSetting *
-find_setting (const GArray *settings, const gchar *name)
-{
-  for (guint i = 0; i < settings->len; i++) {
-    if (g_str_equal (g_array_index (settings, GlfxSetting, i).name, name))
-      return &g_array_index (settings, GlfxSetting, i);
-  }
-  return NULL;
 }
 
 /* A shader may ask for the size of an image that it never reads. */
@@ -170,63 +160,6 @@ gather_samplers (Run *run, const GlfxRecipePass *pass, GlfxBindings *bindings)
   return samplers;
 }
 
-/* An input that only sizes a target is no uniform of the program. */
-static gdouble
-look_up_size (GlfxExpression *expression, const GlfxToken *token)
-{
-  const Run *run = expression->data;
-  const GlfxAnimation *animation = run->effect->animation;
-  g_autofree gchar *name = g_strndup (token->text, token->length);
-  const GlfxSetting *setting = find_setting (run->loader->settings, name);
-
-  if (g_str_equal (name, "WIDTH") || g_str_equal (name, "HEIGHT"))
-    return run->input->space->frame.max[*name == 'H'];
-  for (guint i = 0; animation && i < glfx_animation_get_n_tracks (animation); i++) {
-    if (g_str_equal (glfx_animation_get_name (animation, i), name))
-      return glfx_animation_get_value (animation, i, run->effect->frame->time);
-  }
-  setting = setting ? setting : find_setting (run->recipe->defaults, name);
-
-  g_autoptr (GArray) numbers = setting ? glfx_setting_get_numbers (setting, 0, NULL) : NULL;
-  return numbers && numbers->len == 1 ? g_array_index (numbers, gdouble, 0) : NAN;
-}
-
-static gdouble
-evaluate_size (Run *run, const gchar *text, gdouble usual)
-{
-  g_autoptr (GArray) tokens = text ? glfx_tokenize (text) : NULL;
-  const GlfxToken *first = tokens ? &g_array_index (tokens, GlfxToken, 0) : NULL;
-  const gdouble size = first ? glfx_expression_evaluate ((GlfxExpression){
-                                   first, first + tokens->len, FALSE, look_up_size, run })
-                             : usual;
-
-  return size < 1 ? 1 : floor (size);
-}
-
-static const GlfxSpace *
-find_space (Run *run, const GlfxRecipePass *pass)
-{
-  const GlfxSpace *space = run->input->space;
-
-  if (!pass->target)
-    return space;
-
-  const gdouble width = evaluate_size (run, pass->width, space->frame.max[GLFX_X]),
-                height = evaluate_size (run, pass->height, space->frame.max[GLFX_Y]);
-  GError *error = NULL;
-
-  if (width * height <=
-      MAX (MAX_TARGET_PIXELS, space->frame.max[GLFX_X] * space->frame.max[GLFX_Y]))
-    return glfx_space_new (space->canvas, &(GstVideoInfo){ .width = width, .height = height });
-
-  (void) glfx_shader_fail (&error, "%s: the size of the target %s %s",
-      pass->sources[GLFX_SOURCE_FRAGMENT]->name, pass->target,
-      isnan (width + height) ? "is not an expression that can be worked out"
-                             : "is beyond the limit of 4096x4096 pixels");
-  glfx_canvas_fail (space->canvas, error);
-  return space;
-}
-
 /* Shaders count on a plain target to clip and to round. */
 static GlfxStorage
 choose_storage (const GlfxCanvas *canvas, const GlfxRecipePass *pass)
@@ -238,28 +171,41 @@ choose_storage (const GlfxCanvas *canvas, const GlfxRecipePass *pass)
 }
 
 static GlfxPicture *
-draw (Run *run, guint index, GlfxPassInputs inputs)
+draw (Run *run, GlfxPassInputs inputs)
 {
-  const GlfxRecipePass *pass = &run->recipe->passes[index];
-  const GlfxSpace *space = find_space (run, pass);
-  GlfxBindings *bindings = run->loader->bindings->pdata[index];
+  const GlfxRecipePass *pass = &run->recipe->passes[inputs.pass];
+  const GlfxSpace *space = !pass->target
+      ? run->input->space
+      : glfx_space_new (run->input->space->canvas,
+            &(GstVideoInfo){ .width = inputs.size.max[GLFX_X], .height = inputs.size.max[GLFX_Y] });
+  GlfxBindings *bindings = run->loader->bindings->pdata[inputs.pass];
   GlfxProgram *program = bindings->program->linked;
   const GstGLFuncs *gl = program->context->gl_vtable;
   g_autoptr (GArray) samplers = gather_samplers (run, pass, bindings);
   GlfxPicture *drawn = glfx_picture_new_blank (
       space, choose_storage (space->canvas, pass), glfx_grid_cover (space->frame, 1, 1), TRUE);
 
-  inputs.pass = index;
-  inputs.size = space->frame;
   glfx_inputs_offer (bindings, run->effect, &inputs);
   drawn->opaque = bindings->program->is_shadertoy && !pass->target;
+
+  /* The shader may discard pixels, or move the picture off them. A target then keeps what it had.
+   */
+  const GlfxPicture *before = pass->is_persistent && pass->target && bindings->program->discards
+      ? g_hash_table_lookup (run->targets, pass->target)
+      : NULL;
+  if (before) {
+    GlfxPicture *kept = glfx_picture_stretch (before, space, space->frame);
+
+    kept->bilinear = FALSE;
+    glfx_picture_draw (kept, &(GlfxTarget){ drawn->texture, drawn->grid }, space->frame);
+  }
   if (!glfx_canvas_set_target (
           space->canvas, &drawn->texture, drawn->texture.width, drawn->texture.height))
     return drawn;
-
-  /* The shader may discard pixels, or move the picture off them. */
-  gl->ClearColor (0, 0, 0, drawn->opaque);
-  gl->Clear (GL_COLOR_BUFFER_BIT);
+  if (!before) {
+    gl->ClearColor (0, 0, 0, drawn->opaque);
+    gl->Clear (GL_COLOR_BUFFER_BIT);
+  }
   gl->UseProgram (program->handle);
   for (const GlfxBinding *binding = bindings->items; binding < bindings->items + bindings->n_items;
        binding++) {
@@ -336,16 +282,22 @@ glfx_passes_run (GlfxEffect *effect, GlfxPicture *input)
   g_autoptr (GHashTable) targets = g_hash_table_new (g_str_hash, g_str_equal);
   Run run = { effect, &state->loader, recipe, input, .targets = targets };
   GlfxPicture *drawn = input;
+  GlfxRect sizes[GLFX_MAX_PASSES];
+  GError *error = NULL;
 
   /* The loader has reported any track that fits nothing. */
   glfx_loader_animate (state->loader.bindings, effect, NULL);
   if (shader->pointwise)
     return run_pointwise (&run, (GlfxPassInputs){ state->delta, -1 });
+  if (!glfx_targets_measure (recipe, effect, state->loader.settings, space->frame, sizes, &error)) {
+    glfx_canvas_fail (space->canvas, error);
+    return input;
+  }
   state->age = recall_targets (&run, state->age);
   for (guint i = 0; i < recipe->n_passes; i++) {
     const GlfxRecipePass *pass = &recipe->passes[i];
 
-    drawn = draw (&run, i, (GlfxPassInputs){ state->delta, state->age });
+    drawn = draw (&run, (GlfxPassInputs){ state->delta, state->age, i, sizes[i] });
     if (pass->target)
       g_hash_table_insert (targets, (gpointer) pass->target, drawn);
     if (pass->target && pass->is_persistent)

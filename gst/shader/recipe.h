@@ -23,6 +23,8 @@ typedef struct {
   const gchar *name;
   GlfxChannelKind kind;
   gboolean nearest, mipmaps, repeats;
+  /* Its rows are in the other order than those of the recipe's other pictures. */
+  gboolean is_upside_down;
 } GlfxChannel;
 
 typedef struct {

@@ -1,6 +1,7 @@
 #include "shader/samplers.h"
 
 #include "coverage/imagefile.h"
+#include "render/video/transfer.h"
 #include "shaders.h"
 
 struct GlfxSamplerImage {
@@ -42,6 +43,23 @@ glfx_store_for_sampler (GlfxPicture *picture, gboolean flipped)
     fills_texture &= picture->grid.origin[axis] == 0 && picture->grid.step[axis] == 1 &&
         picture->grid.count[axis] == frame.count[axis];
   return fills_texture ? picture : glfx_picture_render (picture, frame);
+}
+
+/* The picture in straight alpha that fills @texture, in a space of its own. */
+static GlfxPicture *
+wrap_texture (GlfxCanvas *canvas, const GlfxTexture *texture)
+{
+  const GlfxSpace *space = glfx_space_new (
+      canvas, &(GstVideoInfo){ .width = texture->width, .height = texture->height });
+
+  return glfx_picture_premultiply (
+      glfx_picture_new_stored (space, texture, glfx_grid_cover (space->frame, 1, 1)));
+}
+
+GlfxTexture
+glfx_texture_flip (GlfxCanvas *canvas, const GlfxTexture *texture)
+{
+  return glfx_store_for_sampler (wrap_texture (canvas, texture), TRUE)->texture;
 }
 
 static void
@@ -116,9 +134,17 @@ glfx_sampler_image_prepare (GlfxSamplerImage *image, GstBuffer *buffer, GError *
 }
 
 GlfxTexture
-glfx_sampler_image_get_texture (GlfxSamplerImage *image, const GlfxSpace *space)
+glfx_sampler_image_get_texture (GlfxSamplerImage *image, const GlfxSpace *space, gboolean is_shown)
 {
-  return image->layer
-      ? glfx_store_for_sampler (glfx_image_get_layer (image->layer, space), image->flipped)->texture
-      : image->texture;
+  const GlfxTexture *file = &image->texture;
+
+  if (image->layer)
+    return glfx_store_for_sampler (glfx_image_get_layer (image->layer, space), image->flipped)
+        ->texture;
+  if (!is_shown || glfx_colour_space_is_alike (space->canvas->colours, GLFX_BT709))
+    return *file;
+
+  GlfxPicture *converted =
+      glfx_picture_convert (wrap_texture (space->canvas, file), GLFX_BT709, space->canvas->colours);
+  return glfx_store_for_sampler (converted, FALSE)->texture;
 }

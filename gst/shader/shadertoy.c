@@ -1,104 +1,59 @@
 #include "shader/shadertoy.h"
 
-#include "shader/globals.h"
+#include "shader/zeroing.h"
 
-/* Shadertoy defines this, and shaders take their cheaper paths when it is 0. */
-static const gchar prologue[] = "#define HW_PERFORMANCE 0\n";
+/* As on the site, main() comes first, where the shader's macros cannot change it. The site also
+ * defines HW_PERFORMANCE, and shaders take their cheaper paths when it is 0. */
+#define PROLOGUE                                                 \
+  "#define HW_PERFORMANCE 0\n"                                   \
+  "void glfx_image (inout vec4 glfx_result, vec2 glfx_place);\n" \
+  "void main () {\n"                                             \
+  "vec4 glfx_result = vec4 (0.0);\n"                             \
+  "glfx_image (glfx_result, gl_FragCoord.xy);\n"                 \
+  "gl_FragColor = vec4 (glfx_result.rgb, %s);\n}\n"
 
-static const gchar main_start[] = "void main () {\n"
-                                  "vec4 glfx_result = vec4 (0.0);\n"
-                                  "mainImage (glfx_result, gl_FragCoord.xy);\n";
-
-/* What a walk over the tokens outside directives has seen. */
-typedef struct {
-  const GlfxToken *previous;
-  /* The type of the variables that are being declared, or NULL. */
-  const GlfxToken *type;
-  gboolean in_struct;
-} Walk;
-
-static gboolean
-is_basic_type (const GlfxToken *token)
+/* A shader may add to its result before it has written it, and counts on that being zero. So this
+ * turns the "out" of the function mainImage into "inout", and sets @has_function if there is one.
+ * What follows a macro of that name is renamed by it, and is another function. */
+static GlfxCode *
+pass_result_in (const GlfxCode *code, gboolean *has_function)
 {
-  static const gchar *const types[] = { "float", "int", "uint", "bool", "vec2", "vec3", "vec4",
-    "ivec2", "ivec3", "ivec4", "mat2", "mat3", "mat4" };
+  static const gchar *const renames[] = { "out", "inout", NULL };
+  GlfxCode *result = glfx_code_new ();
+  gboolean is_macro = FALSE;
+  guint n_copied = 0;
 
-  for (gsize i = 0; i < G_N_ELEMENTS (types); i++) {
-    if (glfx_token_is (token, types[i]))
-      return TRUE;
-  }
-  return FALSE;
-}
-
-static gboolean
-ends_statement (const GlfxToken *token)
-{
-  return glfx_token_is (token, ";") || glfx_token_is (token, "{") || glfx_token_is (token, "}");
-}
-
-/* Steps onto the token at @index, and returns whether that is a variable with no first value. */
-static gboolean
-step (Walk *walk, const GlfxCode *code, guint index)
-{
-  const GlfxToken *token = glfx_code_token (code, index), *previous = walk->previous;
-  const gboolean starts_statement =
-      !previous || ends_statement (previous) || (index >= 2 && glfx_token_is (token - 2, "for"));
-
-  walk->previous = token;
-  if (glfx_token_is (token, "struct") || glfx_token_is (token, "}"))
-    walk->in_struct = token->kind == GLFX_TOKEN_NAME;
-  if (starts_statement) {
-    walk->type = is_basic_type (token) && !walk->in_struct ? token : NULL;
-    return FALSE;
-  }
-  return walk->type && token->kind == GLFX_TOKEN_NAME && token->depth == walk->type->depth &&
-      (previous == walk->type || glfx_token_is (previous, ",")) &&
-      (glfx_token_is (token + 1, ",") || glfx_token_is (token + 1, ";"));
-}
-
-static gboolean
-is_result_qualifier (const GlfxCode *code, guint index)
-{
-  const GlfxToken *token = glfx_code_token (code, index);
-
-  return index >= 2 && glfx_token_is (token, "out") && glfx_token_is (token - 2, "mainImage");
-}
-
-/* WebGL starts every variable at zero, and many shaders count on that. In GL it is undefined. */
-static void
-copy_zeroed (GlfxCode *result, const GlfxCode *code)
-{
-  g_autoptr (GHashTable) globals = glfx_list_globals (code);
-  Walk walk = { NULL };
-  guint copied = 0;
-
-  for (guint i = 0; i < code->tokens->len; i++) {
+  for (guint i = 0; i + 3 < code->tokens->len; i++) {
     const GlfxToken *token = glfx_code_token (code, i);
-    const GlfxGlobal *global = g_hash_table_lookup (globals, token);
 
-    if (token->in_directive)
+    if (!glfx_token_is (token + 1, "mainImage"))
       continue;
-    if (step (&walk, code, i) && !(global && global->statement->kind == GLFX_STATEMENT_MACRO)) {
-      glfx_code_copy (result, code, copied, i + 1);
-      glfx_code_add (result, "= %.*s (0)\n", (gint) walk.type->length, walk.type->text);
-      copied = i + 1;
-    } else if (is_result_qualifier (code, i)) {
-      glfx_code_copy (result, code, copied, i);
-      glfx_code_add (result, "inout\n");
-      copied = i + 1;
+    if (token->in_directive &&
+        (glfx_token_is (token, "define") || glfx_token_is (token, "undef"))) {
+      is_macro = glfx_token_is (token, "define");
+    } else if ((!is_macro || token->in_directive) && n_copied <= i + 3) {
+      *has_function |= glfx_token_is (token, "void");
+      glfx_code_copy (result, code, n_copied, i + 3);
+      glfx_code_copy_renamed (result, code, i + 3, n_copied = i + 4, renames);
     }
   }
-  glfx_code_copy (result, code, copied, code->tokens->len);
+  glfx_code_copy (result, code, n_copied, code->tokens->len);
+  return glfx_code_seal (result);
 }
 
 GlfxCode *
 glfx_shadertoy_adapt (const GlfxCode *code, gboolean keeps_alpha)
 {
+  gboolean has_function = FALSE;
+  g_autoptr (GlfxCode) passing = pass_result_in (code, &has_function);
   GlfxCode *result = glfx_code_new ();
 
-  glfx_code_add (result, "%s", prologue);
-  copy_zeroed (result, code);
-  glfx_code_add (result, "%sgl_FragColor = vec4 (glfx_result.rgb, %s);\n}\n", main_start,
-      keeps_alpha ? "glfx_result.a" : "1.0");
+  glfx_code_add (result, PROLOGUE, keeps_alpha ? "glfx_result.a" : "1.0");
+
+  g_autofree gchar *fillings = glfx_copy_zeroed (result, passing);
+  glfx_code_add (result,
+      "%svoid glfx_image (inout vec4 glfx_result, vec2 glfx_place) {\n"
+      "%smainImage (glfx_result, glfx_place);\n}\n",
+      has_function ? "#undef mainImage\n" : "", fillings);
   return glfx_code_seal (result);
 }

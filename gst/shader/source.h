@@ -19,8 +19,8 @@ typedef struct GlfxSource {
   gchar *prologue;
   const gchar *epilogue;
   const struct GlfxSource *common;
-  /* It is one of Shadertoy's, and its alpha counts. */
-  gboolean is_buffer;
+  /* It is a tab of a Shadertoy export. The alpha of a buffer's tab counts. */
+  gboolean is_exported, is_buffer;
 } GlfxSource;
 
 typedef enum {

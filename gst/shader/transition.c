@@ -3,11 +3,11 @@
 #include "shader/conditionals.h"
 #include "shader/formats.h"
 
-/* As in "uniform vec2 a, b; // = vec2 (1)", or with the value in a block comment after the names.
- */
-#define DEFAULT_PATTERN                                                             \
-  "^[ \\t]*uniform\\s+\\w+\\s+([\\w ,]+?)\\s*(?|;[ \\t]*//[ \\t]*=([^;/\\n]+)|;?[ " \
-  "\\t]*/\\*\\s*=([^*]+)\\*/)"
+/* What follows a uniform's type, with the comments in it and on the rest of its line. */
+#define DECLARATION_PATTERN \
+  "^[ \\t]*uniform\\s+\\w+\\s((?:[\\w\\s,]|/\\*[^*]*\\*/|//[^\\n]*)++;?[^\\n]*)"
+/* A name, a comment that gives a value, or any other comment. */
+#define ITEM_PATTERN "(\\w+)|(?|/\\*\\s*=([^*]+)\\*/|//[ \\t]*=([^;/\\n]+))|/\\*[^*]*\\*/|//[^\\n]*"
 
 /* `to` fills the frame in its own shape. */
 static const gchar prologue[] =
@@ -32,6 +32,28 @@ is_transition (const GlfxSource *source)
       (!glfx_code_mentions (code, "mainImage") || glfx_code_mentions (code, "getToColor"));
 }
 
+/* A value counts for the names since the one before, as in "a, b; // = vec2 (1)". */
+static void
+read_defaults (GlfxRecipe *recipe, const gchar *declaration)
+{
+  g_autoptr (GRegex) pattern = g_regex_new (ITEM_PATTERN, G_REGEX_RAW, 0, NULL);
+  g_autoptr (GPtrArray) names = g_ptr_array_new_with_free_func (g_free);
+  g_autoptr (GMatchInfo) match = NULL;
+
+  for (g_regex_match (pattern, declaration, 0, &match); g_match_info_matches (match);
+       g_match_info_next (match, NULL)) {
+    g_autofree gchar *name = g_match_info_fetch (match, 1), *value = g_match_info_fetch (match, 2);
+
+    if (name && *name) {
+      g_ptr_array_add (names, g_steal_pointer (&name));
+    } else if (value && *value) {
+      for (guint i = 0; i < names->len; i++)
+        glfx_recipe_add_default (recipe, names->pdata[i], g_strstrip (value));
+      g_ptr_array_set_size (names, 0);
+    }
+  }
+}
+
 gboolean
 glfx_read_transition (GlfxRecipe *recipe, const gchar *path, GError **error)
 {
@@ -41,15 +63,13 @@ glfx_read_transition (GlfxRecipe *recipe, const gchar *path, GError **error)
     return TRUE;
 
   g_autoptr (GRegex) pattern =
-      g_regex_new (DEFAULT_PATTERN, G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
+      g_regex_new (DECLARATION_PATTERN, G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
   g_autoptr (GMatchInfo) match = NULL;
   for (g_regex_match (pattern, source->text, 0, &match); g_match_info_matches (match);
        g_match_info_next (match, NULL)) {
-    g_autofree gchar *list = g_match_info_fetch (match, 1), *value = g_match_info_fetch (match, 2);
-    g_auto (GStrv) names = g_strsplit (list, ",", -1);
+    g_autofree gchar *declaration = g_match_info_fetch (match, 1);
 
-    for (gchar **name = names; *name; name++)
-      glfx_recipe_add_default (recipe, g_strstrip (*name), g_strstrip (value));
+    read_defaults (recipe, declaration);
   }
   source->prologue = g_strdup (prologue);
   source->epilogue = epilogue;

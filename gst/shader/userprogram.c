@@ -69,7 +69,7 @@ compile (GstGLContext *context, GlfxSource *const sources[GLFX_N_SOURCES],
   GlfxUserProgram *program = g_rc_box_new (GlfxUserProgram);
   *program = (GlfxUserProgram){ g_steal_pointer (&linked), slots,
     g_hash_table_ref (assembly->uniforms), assembly->is_shadertoy,
-    .is_whole = sources[GLFX_SOURCE_FRAGMENT] != NULL, assembly->reads_levels };
+    .is_whole = sources[GLFX_SOURCE_FRAGMENT] != NULL, assembly->reads_levels, assembly->discards };
   return program;
 }
 

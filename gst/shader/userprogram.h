@@ -18,6 +18,7 @@ typedef struct {
   gboolean is_whole;
   /* It asks for levels of mipmaps. */
   gboolean reads_levels;
+  gboolean discards;
 } GlfxUserProgram;
 
 typedef struct {

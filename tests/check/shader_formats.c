@@ -227,6 +227,112 @@ GST_START_TEST (a_transition_wipes_upwards)
 }
 GST_END_TEST
 
+/* Each has the defaults a = 0.25 and b = 0.5. */
+static const gchar *const declarations[] = {
+  "uniform vec2 a /* = vec2 (0.25) */, b /* = vec2 (0.5, 0.5) */;",
+  "uniform vec2 a, // = vec2 (0.25)\n  b; // = vec2 (0.5)",
+  "uniform vec2 c, a; // = vec2 (0.25)\nuniform vec2 b /* the second */; /* = vec2 (0.5) */",
+};
+
+GST_START_TEST (each_name_of_a_transition_has_its_default)
+{
+  g_autoptr (Picture) input = scene_noise (WIDTH, HEIGHT, 1);
+  g_autoptr (Picture) expected = scene_flat (WIDTH, HEIGHT, 0xff408080);
+  g_autofree gchar *uniforms = g_strconcat ("to=", temp_png ("to.png", input), NULL);
+  g_autofree gchar *text = g_strconcat (
+      declarations[__i__], "\nvec4 transition (vec2 uv) { return vec4 (a.x, b, 1.0); }", NULL);
+
+  assert_gives (&(Shading){ .fragment = text, .uniforms = uniforms }, input, expected);
+}
+GST_END_TEST
+
+#define BUFFER(name, id, reads, code)                                              \
+  "{ \"type\": \"buffer\", \"name\": \"" name "\", \"outputs\": [ { \"id\": \"" id \
+  "\" } ]," READING (reads, code) "},"
+#define IMAGE(reads) "{ \"type\": \"image\", " READING (reads, "c = before;") "}"
+#define READING(id, code)                                                                    \
+  "\"inputs\": [ { \"channel\": 0, \"type\": \"buffer\", \"id\": \"" id "\" } ], \"code\": " \
+  "\"void mainImage (out vec4 c, vec2 p) { vec4 before = texture (iChannel0, p / "           \
+  "iResolution.xy); " code " }\""
+
+/* Each is a grey of 0.25 from its first frame on. */
+static const gchar *const steady[] = {
+  "{ \"renderpass\": [" BUFFER ("Buffer A", "a", "a", "if (iFrame > 0) discard; c = vec4 (0.25);")
+      IMAGE ("a") "] }",
+  "{ \"renderpass\": [" BUFFER ("Buf D", "d", "a", "c = before / 2.;")
+      BUFFER ("Buffer A", "a", "a", "c = vec4 (0.5);") IMAGE ("d") "] }",
+  "{ \"shaders\": [ { \"renderpass\": [" BUFFER ("Buf A", "a", "a", "c = vec4 (0.25);")
+      IMAGE ("a") "] } ] }",
+  "/* A licence. */\n// More of it.\n" ISF (
+      ", { \"NAME\": \"k\", \"TYPE\": \"float\", \"DEFAULT\": 0.25 }",
+      "") "void main () { gl_FragColor = vec4 (k, k, k, 1); }",
+};
+
+GST_START_TEST (files_run_as_on_their_site)
+{
+  g_autoptr (Rig) rig = shading_rig (&(Shading){ .fragment = steady[__i__] });
+  g_autoptr (Picture) input = scene_noise (WIDTH, HEIGHT, 1);
+  g_autoptr (Picture) expected = scene_flat (WIDTH, HEIGHT, 0xff404040);
+
+  for (gint frame = 0; frame < 4; frame++)
+    assert_next_frame (rig, input, expected, "frame %d", frame);
+}
+GST_END_TEST
+
+GST_START_TEST (a_channel_without_vflip_is_upside_down)
+{
+  g_autoptr (Picture) input = scene_noise (WIDTH, HEIGHT, 1);
+  g_autoptr (Picture) expected = picture_new (WIDTH, HEIGHT);
+  const gboolean is_flipped = __i__ % 2, is_file = __i__ / 2;
+  g_autofree gchar *uniforms = g_strconcat ("iChannel1=", temp_png ("own.png", input), NULL);
+  g_autofree gchar *text =
+      g_strdup_printf (EXPORT ("\"type\": \"%s\", \"sampler\": { \"vflip\": \"%s\" }",
+                           "texture (iChannel1, p / iResolution.xy)"),
+          is_file ? "texture" : "video", is_flipped ? "true" : "false");
+
+  FOR_EACH_PIXEL (expected, x, y)
+    *picture_at (expected, x, y) = *picture_at (input, x, is_flipped ? y : HEIGHT - 1 - y);
+  assert_gives (
+      &(Shading){ .fragment = text, .uniforms = is_file ? uniforms : NULL }, input, expected);
+}
+GST_END_TEST
+
+/* The stream starts at its frame 50, and the first frame still lets the shader set itself up. */
+GST_START_TEST (isf_counts_frames_from_the_start_of_the_stream)
+{
+  g_autoptr (Rig) rig =
+      shading_rig (&(Shading){ .fragment = ISF ("",
+                                   ", \"PASSES\": [ { \"TARGET\": \"kept\", \"PERSISTENT\": true } "
+                                   "]") "void main () { gl_FragColor = vec4 (float (FRAMEINDEX) / "
+                                        "255., TIMEDELTA * 5., 1, 1); }" });
+  g_autoptr (Picture) input = scene_noise (WIDTH, HEIGHT, 1);
+  g_autoptr (Picture) first = scene_flat (WIDTH, HEIGHT, 0xff0000ff);
+  g_autoptr (Picture) second = scene_flat (WIDTH, HEIGHT, 0xff3333ff);
+
+  rig->time = 50 * RIG_FRAME_DURATION;
+  assert_next_frame (rig, input, first, "the first frame");
+  assert_next_frame (rig, input, second, "the second frame");
+}
+GST_END_TEST
+
+GST_START_TEST (passes_that_take_too_much_memory_are_not_drawn)
+{
+  g_autoptr (GString) text = g_string_new ("/*{ \"PASSES\": [");
+  g_autoptr (Picture) input = scene_noise (WIDTH, HEIGHT, 1);
+
+  for (gint i = 0; i < 31; i++)
+    g_string_append_printf (
+        text, "{ \"TARGET\": \"t%d\", \"FLOAT\": true, \"WIDTH\": 4096, \"HEIGHT\": 4096 },", i);
+  g_string_append (text, "{} ] }*/ void main () { gl_FragColor = vec4 (1); }");
+
+  g_autoptr (Rig) rig = shading_rig (&(Shading){ .fragment = text->str });
+  const GlCalls before = gl_calls_since ((GlCalls){ 0 });
+  g_autofree gchar *error = rig_error (rig, input);
+  assert_mentions (error, "7936 MiB, which is beyond the limit of 1024 MiB");
+  fail_unless (gl_calls_since (before).textures < 16);
+}
+GST_END_TEST
+
 #define DIM(amount)                                                                             \
   "void mainImage (out vec4 c, vec2 p) { c = texture (iChannel0, p / iResolution.xy) * " amount \
   "; }"
@@ -236,9 +342,18 @@ static const gchar *const halving[] = {
   "#if 0\nuniform vec3 iResolution;\nvoid main () {}\n#endif\n" DIM ("0.5"),
   "#define HOST 2\n#if HOST == 1\nvoid main () {}\n#elif HOST > 1\n" DIM ("0.5") "\n#endif",
   DIM ("(0.5 + iGlobalTime)"),
+  "#define iTime (1.5 * iTime + 0.5)\n" DIM ("iTime"),
+  "#define main() mainImage (out vec4 c, vec2 p)\n#define gl_FragColor c\n#define gl_FragCoord p\n"
+  "void main () { gl_FragColor += texture (iChannel0, gl_FragCoord / iResolution.xy) * 0.5; }",
+  "#define mainImage(c, p) c = texture (iChannel0, p / iResolution.xy) * 0.5",
+  "#define mainImage inner (out vec4 c, vec2 p); void mainImage (out vec4 c, vec2 p) {"
+  " inner (c, p); c *= 0.5; } void inner\n" DIM ("1.0"),
+  DIM ("0.5") "\n#define xy x\n#define rgb r",
+  "#define WEB 0\n#define HOST WEB\n#if HOST != WEB\nvoid main () {}\n#endif\n" DIM ("0.5"),
+  "float char (float packed) { return packed / 2.0; }\n" DIM ("char (1.0)"),
 };
 
-GST_START_TEST (only_live_code_counts)
+GST_START_TEST (macros_and_dead_code_count_as_for_the_compiler)
 {
   g_autoptr (Picture) input = scene_noise (WIDTH, HEIGHT, 1);
   g_autoptr (Picture) expected = picture_scaled (input, half);
@@ -307,7 +422,12 @@ add_tests (TCase *tests)
   add_table_test (tests, a_channel_has_its_filter_and_wrap, channels);
   tcase_add_test (tests, a_stock_texture_is_black_and_named);
   tcase_add_loop_test (tests, a_transition_wipes_upwards, 0, 5);
-  add_table_test (tests, only_live_code_counts, halving);
+  add_table_test (tests, each_name_of_a_transition_has_its_default, declarations);
+  add_table_test (tests, files_run_as_on_their_site, steady);
+  tcase_add_loop_test (tests, a_channel_without_vflip_is_upside_down, 0, 4);
+  tcase_add_test (tests, isf_counts_frames_from_the_start_of_the_stream);
+  tcase_add_test (tests, passes_that_take_too_much_memory_are_not_drawn);
+  add_table_test (tests, macros_and_dead_code_count_as_for_the_compiler, halving);
   tcase_add_test (tests, desktop_habits_need_no_version);
   tcase_add_test (tests, a_level_is_a_mean);
   add_table_test (tests, a_fault_is_named, faults);

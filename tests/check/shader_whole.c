@@ -176,6 +176,36 @@ GST_START_TEST (shadertoy_variables_start_at_zero)
 }
 GST_END_TEST
 
+/* Each declares something with no value, and names a float in it. */
+static const struct {
+  const gchar *global, *local, *part;
+} unset[] = {
+  { "", "highp float x;", "x" },
+  { "#define V vec3\n", "V v;", "v.y" },
+  { "#define N 2\n", "float k = 0.0, a[N + 1], b;", "a[2]" },
+  { "vec2 a[4];", "", "a[3].y" },
+  { "struct Ray { vec3 at; float t[2]; };\nstruct Path { Ray rays[2]; };", "Path path;",
+      "path.rays[1].t[1]" },
+  { "struct Ray { mediump float t; } one, many[2];", "", "many[1].t" },
+  { "", "struct Own { float t; } own;", "own.t" },
+  { "#define MANY (2 + 1)\n#if MANY > 9\nfloat b[2];\n#else\nfloat a[2];\n#endif\n", "", "a[1]" },
+};
+
+/* If the part were undefined, a compiler would be free to give it the only value that it may get.
+ */
+GST_START_TEST (shadertoy_arrays_and_structs_start_at_zero)
+{
+  g_autofree gchar *text = g_strdup_printf ("%s\nvoid mainImage (out vec4 c, vec2 p) {\n  %s\n"
+                                            "  if (p.x < 0.0) %s = 0.7;\n  c = vec4 (0.2 + %s);\n}",
+      unset[__i__].global, unset[__i__].local, unset[__i__].part, unset[__i__].part);
+  g_autoptr (Rig) rig = shading_rig (&(Shading){ .fragment = text });
+  g_autoptr (Picture) input = scene_ramps (8, 8);
+  g_autoptr (Picture) expected = scene_flat (8, 8, 0xff333333);
+
+  assert_next_frame (rig, input, expected, "%s", text);
+}
+GST_END_TEST
+
 GST_START_TEST (shadertoy_images_are_upright_and_repeat)
 {
   g_autoptr (Picture) tile = scene_noise (8, 4, 5);
@@ -319,6 +349,7 @@ add_tests (TCase *tests)
   add_table_test (tests, modern_glsl_runs_where_the_context_can, modern);
   tcase_add_test (tests, shadertoy_has_y_up_and_the_video_upright);
   tcase_add_test (tests, shadertoy_variables_start_at_zero);
+  add_table_test (tests, shadertoy_arrays_and_structs_start_at_zero, unset);
   tcase_add_test (tests, shadertoy_images_are_upright_and_repeat);
   tcase_add_test (tests, example_gradient);
   tcase_add_test (tests, example_wobble);
