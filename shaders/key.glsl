@@ -1,10 +1,13 @@
 // A screen is lit unevenly, so a colour counts by its cast relative to its brightness.
 
 uniform vec3 key_colour;
-uniform float tolerance, softness, spill;
+uniform float tolerance, softness, spill, edge;
 // The key's strongest channel, its two strongest, and how far it is like the second.
 uniform vec3 primary, secondary;
 uniform float blend;
+const int UNMIXES = 1;
+
+vec4 around (vec2 p);
 
 // Below this brightness, chroma is mostly noise and counts for less.
 const float DARK = 0.3;
@@ -38,26 +41,68 @@ float hue_cast (vec3 colour, vec3 hue)
   return dot (colour, hue) - length (cross (chroma (colour), hue)) * 0.57735;
 }
 
-vec4 effect (vec2 p, vec4 colour)
+// A black, grey or white key has no hue, and only its brightness to go by.
+float has_hue ()
 {
-  vec3 own = straight (colour).rgb, key = key_colour;
-  float key_value = max (highest (key), DARK), value = highest (own);
-  float strength = max (length (chroma (key)), 1e-4);
-  float is_colour = smoothstep (0.1, 0.2, strength / key_value);
-  vec2 cast_of = casts (own), of_key = casts (key);
+  return smoothstep (0.1, 0.2, length (chroma (key_colour)) / max (highest (key_colour), DARK));
+}
 
-  // How far the colour is from the key: 0 at the key, 1 at grey.
+// 0 for the screen, and 1 for the subject.
+float matte (vec3 own)
+{
+  vec3 key = key_colour;
+  float strength = max (length (chroma (key)), 1e-4);
+  vec2 cast_of = casts (own), of_key = casts (key);
   float share = min ((cast_of.x + cast_of.y) / max (of_key.x + of_key.y, 1e-4),
       hue_cast (own, chroma (key) / strength) / strength);
-  float gap = max (1.0 - share * key_value / max (value, DARK), 0.0);
-  // A black, grey or white key has only its brightness to go by.
-  gap = mix (2.0 * length (own - key), gap, is_colour);
+  // How far the colour is from the key: 0 at the key, 1 at grey.
+  float gap = max (1.0 - share * max (highest (key), DARK) / max (highest (own), DARK), 0.0);
 
-  // In a bright pixel the cast is screen that shows at an edge, so the subject gets its share.
+  return smoothstep (
+      tolerance, tolerance + max (softness, 0.001), mix (2.0 * length (own - key), gap, has_hue ()));
+}
+
+// Half red and half green is olive, which by its colour alone could be the subject's own. So this
+// looks to both sides of the pixel. If one is screen, and the pixel's colour lies on the line from
+// there to the other's, it is a mix of the two. Returns the subject's colour, and its part in that.
+vec4 unmix (vec2 p, vec3 own)
+{
+  vec2 reach = edge / pixel_shape;
+  vec3 left = around (p - vec2 (reach.x, 0.0)).rgb, right = around (p + vec2 (reach.x, 0.0)).rgb;
+  vec3 up = around (p - vec2 (0.0, reach.y)).rgb, down = around (p + vec2 (0.0, reach.y)).rgb;
+  float across = dot (right - left, chroma (key_colour)), along = dot (down - up, chroma (key_colour));
+  bool is_across = abs (across) > abs (along);
+  vec3 first = is_across ? left : up, second = is_across ? right : down;
+  bool ends_on_screen = (is_across ? across : along) > 0.0;
+  vec3 screen = ends_on_screen ? second : first, subject = ends_on_screen ? first : second;
+
+  vec3 line = screen - subject;
+  // A pixel that is only darker than the subject is not on the way to a dark screen.
+  float most = 1.25 * dot (own - subject, chroma (key_colour)) / max (abs (is_across ? across : along), 1e-4);
+  float mixed = clamp (min (dot (own - subject, line) / max (dot (line, line), 1e-4), most), 0.0, 1.0);
+  float off_line = length (own - subject - mixed * line) / max (mixed * length (line), 1e-4);
+
+  // A gentle slope is no edge, but uneven light.
+  mixed *= (1.0 - matte (screen)) * (1.0 - smoothstep (0.35, 0.7, off_line)) *
+      smoothstep (0.1, 0.25, length (line)) * has_hue ();
+  return vec4 (own - mixed * line, 1.0 - mixed);
+}
+
+// In a bright pixel the cast is screen that shows through, so the subject's channels rise.
+vec3 despill (vec3 own)
+{
+  vec2 cast_of = casts (own);
+  float value = highest (own);
   float lift = min ((cast_of.x + cast_of.y) * 1.4 * smoothstep (0.1, 1.0, value),
       cast_of.x + cast_of.y + max (1.0 - value, 0.0));
-  vec3 cleaning = lift - primary * cast_of.x - secondary * cast_of.y;
-  float kept = smoothstep (tolerance, tolerance + max (softness, 0.001), gap);
 
-  return weighted (vec4 (own + cleaning * spill * is_colour, colour.a * kept));
+  return own + (lift - primary * cast_of.x - secondary * cast_of.y) * has_hue ();
+}
+
+vec4 effect (vec2 p, vec4 colour)
+{
+  vec3 own = straight (colour).rgb;
+  vec4 subject = UNMIXES == 1 ? unmix (p, own) : vec4 (own, 1.0);
+
+  return weighted (vec4 (mix (own, despill (subject.rgb), spill), colour.a * matte (own) * subject.a));
 }

@@ -5,6 +5,9 @@
  * green into a secondary such as cyan between these shares. */
 #define PRIMARY_UP_TO 0.6
 #define SECONDARY_FROM 0.9
+/* Beside an edge, the subject and the screen are read from squares of half its width, up to this.
+ */
+#define MAX_CELL 8
 
 static const GlfxParam params[] = {
   { "key-colour", GLFX_PARAM_COLOUR, "The colour of the screen (0xRRGGBB)", 0xff00ff00 },
@@ -13,6 +16,8 @@ static const GlfxParam params[] = {
       1 },
   { "softness", GLFX_PARAM_NUMBER, "How much further it takes to become opaque", 0.08, 0, 1 },
   { "spill", GLFX_PARAM_NUMBER, "How much of the key's cast is taken from what stays", 1, 0, 1 },
+  { "edge", GLFX_PARAM_LENGTH,
+      "The width in pixels of the rim where subject and screen mix; 0 is faster", 4, 0, 64 },
   { NULL },
 };
 
@@ -30,7 +35,14 @@ render (GlfxEffect *effect, GlfxPicture *input)
 
   const gint median = key[0] + key[1] + key[2] - key[high] - key[low];
   const gdouble middle = (gdouble) (median - key[low]) / MAX (key[high] - key[low], 1);
-  GlfxPicture *keyed = glfx_effect_shade (effect, glfx_key_glsl, input);
+  const gdouble edge = glfx_effect_get_number (effect, "edge");
+  const gboolean unmixes = edge > 0;
+  GlfxPicture *keyed = glfx_effect_shade (effect, glfx_key_glsl, NULL);
+
+  glfx_picture_set_input (keyed, "colour", input);
+  glfx_picture_set_texels (keyed, "around",
+      unmixes ? glfx_picture_downsample (input, CLAMP (edge / 2, 1, MAX_CELL)) : NULL);
+  glfx_picture_set_constant (keyed, "UNMIXES", unmixes);
   glfx_picture_set_uniform (keyed, "primary", GLFX_FLOATS (high == 0, high == 1, high == 2));
   glfx_picture_set_uniform (keyed, "secondary", GLFX_FLOATS (low != 0, low != 1, low != 2));
   glfx_picture_set_uniform (keyed, "blend",
@@ -43,6 +55,6 @@ const GlfxEffectInfo glfx_key_info = {
   .description = "Chroma key: makes a green or blue screen transparent",
   .example = "key-colour=0x00b140",
   .params = params,
-  .flags = GLFX_EFFECT_IN_PLACE | GLFX_EFFECT_KEEPS_RANGE,
+  .flags = GLFX_EFFECT_IN_PLACE | GLFX_EFFECT_LOOKS_AROUND | GLFX_EFFECT_KEEPS_RANGE,
   .render = render,
 };

@@ -141,13 +141,17 @@ static const struct {
   guint32 colour;
   gint codes;
 } discs[] = {
-  { "", 0xffffffff, 40 },
-  { "", 0xffe0ac8c, 55 },
-  { "key-colour=0xff00b140", 0xffffffff, 40 },
-  { "key-colour=0xff00b140", 0xffe0ac8c, 55 },
+  { "", 0xffffffff, 20 },
+  { "", 0xffe0ac8c, 20 },
+  { "", 0xffc81e1e, 20 },
+  { "", 0xff1e1ec8, 20 },
+  { "key-colour=0xff00b140", 0xffffffff, 20 },
+  { "key-colour=0xff00b140", 0xffe0ac8c, 20 },
+  { "key-colour=0xff00b140", 0xffc81e1e, 20 },
+  { "key-colour=0xff00b140", 0xff1e1ec8, 20 },
 };
 
-GST_START_TEST (a_soft_edge_leaves_no_dark_ring)
+GST_START_TEST (a_soft_edge_leaves_no_rim)
 {
   g_autoptr (Picture) own = scene_flat (64, 64, discs[__i__].colour);
   g_autoptr (Picture) input = scene_flat (64, 64, 0xff00b140);
@@ -163,6 +167,18 @@ GST_START_TEST (a_soft_edge_leaves_no_dark_ring)
 
   g_autoptr (Picture) actual = rig_render (rig, input);
   assert_within (actual, own, discs[__i__].codes, "%08x", discs[__i__].colour);
+}
+GST_END_TEST
+
+/* Brown is what red and green mix to, but here it is the subject's own, right up to a hard edge. */
+GST_START_TEST (a_hard_edge_keeps_its_colour)
+{
+  g_autoptr (Picture) input = scene_edge (32, 16, 13, 0xff785a2c, 0xff00b140);
+  g_autoptr (Picture) expected = scene_edge (32, 16, 13, 0xff785a2c, 0);
+  g_autoptr (Rig) rig = rig_new ("glfxkey");
+  g_autoptr (Picture) actual = rig_render (rig, input);
+
+  assert_within (actual, expected, 1, "brown beside green");
 }
 GST_END_TEST
 
@@ -193,6 +209,7 @@ add_tests (TCase *tests)
   tcase_add_test (tests, tolerance_widens_the_key_and_softness_its_edge);
   tcase_add_test (tests, spill_removes_the_cast);
   tcase_add_test (tests, the_result_follows_the_key_smoothly);
-  add_table_test (tests, a_soft_edge_leaves_no_dark_ring, discs);
+  add_table_test (tests, a_soft_edge_leaves_no_rim, discs);
+  tcase_add_test (tests, a_hard_edge_keeps_its_colour);
   tcase_add_test (tests, replaces_a_green_screen);
 }
