@@ -1,11 +1,16 @@
+uniform int light_blend;
+uniform float white;
+
+const int ADD = 1;
 // What a light of 1 multiplies the darkest tones by, less 1.
 const float GAIN = 4.0;
 
 vec4 effect (vec2 p, vec4 subject, vec4 background, vec4 shadow, vec4 light)
 {
   vec4 scene = subject + background * shadow * (1.0 - subject.a);
-  // Black stays black, and white is never passed.
-  vec3 tone = clamp (straight (scene).rgb, 0.0, 1.0), lift = GAIN * light.rgb * tone;
+  // Multiplied, black stays black and white is never passed.
+  vec3 tone = clamp (straight (scene).rgb / white, 0.0, 1.0), lift = GAIN * light.rgb * tone;
+  vec3 gained = light_blend == ADD ? light.rgb : lift * (1.0 - tone) / (1.0 + lift);
 
-  return vec4 (scene.rgb + lift * (1.0 - tone) / (1.0 + lift) * scene.a, scene.a);
+  return vec4 (scene.rgb + gained * white * scene.a, scene.a);
 }

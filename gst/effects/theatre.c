@@ -18,16 +18,25 @@ static const GlfxParam params[] = {
   { "centre-x", GLFX_PARAM_NUMBER, "The light's place, as a fraction of the width", 0.5, -1, 2 },
   { "centre-y", GLFX_PARAM_NUMBER, "The light's place, as a fraction of the height", 0.5, -1, 2 },
   { "follow-pointer", GLFX_PARAM_SWITCH, "Move the light with the mouse", FALSE },
-  { "light-colour", GLFX_PARAM_COLOUR, "The light's colour, as 0xAARRGGBB", 0xffffe0b0 },
+  { "light-colour", GLFX_PARAM_COLOUR, "The light's colour, as 0xAARRGGBB", 0xffffe0b0,
+      .multiplies = TRUE },
+  { "light-blend", GLFX_PARAM_CHOICE, "Whether the light multiplies the scene or is added to it",
+      .choices = "multiply|add" },
   { "intensity", GLFX_PARAM_NUMBER, "How strong the light is", 0.22, 0, 4 },
   { "spot-radius", GLFX_PARAM_NUMBER, "The light on the subject, as a share of the shorter side",
       0.45, 0, 4 },
   { "ambient-radius", GLFX_PARAM_NUMBER,
       "The light on the background, as a share of the shorter side", 0.9, 0, 4 },
-  { "shadow-colour", GLFX_PARAM_COLOUR, "The shadow's colour, as 0xAARRGGBB", 0xff524c59 },
+  { "shadow-colour", GLFX_PARAM_COLOUR, "The shadow's colour, as 0xAARRGGBB", 0xff524c59,
+      .multiplies = TRUE },
   { "shadow-strength", GLFX_PARAM_NUMBER, "How much of the shadow shows", 1, 0, 1 },
   { "shadow-spread", GLFX_PARAM_NUMBER, "How much larger than the subject its shadow is", 0.15, 0,
       4 },
+  { "shadow-x", GLFX_PARAM_NUMBER,
+      "How far to the right the shadow falls, as a share of the shorter side", 0.16, -1, 1 },
+  { "shadow-y", GLFX_PARAM_NUMBER, "How far down the shadow falls, as a share of the shorter side",
+      0.1, -1, 1 },
+  { "dim", GLFX_PARAM_NUMBER, "How much darker the background is outside the spot", 0.75, 0, 1 },
   { "vignette", GLFX_PARAM_NUMBER, "How much darker the background's corners get", 0.5, 0, 1 },
   { "radius", GLFX_PARAM_LENGTH, "The shadow's blur far from the light, in pixels", 24, 0, 1024 },
   { "quality", GLFX_PARAM_INTEGER, "Samples of that blur along each axis", 5, 1, 64 },
@@ -37,7 +46,7 @@ static const GlfxParam params[] = {
   { NULL },
 };
 
-/* The subject's alpha, magnified about the light and blurred. */
+/* The subject's alpha, magnified about the light, moved and blurred. */
 static GlfxPicture *
 cast_silhouette (GlfxEffect *effect, GlfxPicture *subject)
 {
@@ -53,6 +62,7 @@ cast_silhouette (GlfxEffect *effect, GlfxPicture *subject)
     glfx_picture_set_loop_bound (pass, "MAX_SAMPLES", glfx_effect_get_number (effect, "quality"));
     glfx_picture_set_uniform (pass, "axis", GLFX_FLOATS (axis == GLFX_X, axis == GLFX_Y));
     glfx_picture_set_uniform (pass, "magnification", GLFX_FLOATS (axis == GLFX_X ? 1 + spread : 1));
+    glfx_picture_set_uniform (pass, "moves", GLFX_FLOATS (axis == GLFX_X));
     glfx_picture_set_uniform (pass, "cell", GLFX_FLOATS (cell));
     silhouette = glfx_picture_render_coarse (pass, frame, cell, cell);
   }

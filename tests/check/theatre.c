@@ -6,8 +6,10 @@ enum {
   HEIGHT = 120
 };
 
-/* Leaves only the silhouette in the shadow buffer, black on white. */
-#define BARE_SHADOW "glfxtheatre view=shadow vignette=0 shadow-colour=0xff000000"
+/* Leaves only the silhouette in the shadow buffer, black on white and straight behind the subject.
+ */
+#define BARE_SHADOW \
+  "glfxtheatre view=shadow vignette=0 dim=0 shadow-x=0 shadow-y=0 shadow-colour=0xff000000"
 
 static gfloat
 red_at (const Picture *picture, gint x, gint y)
@@ -45,8 +47,10 @@ render_view (Rig *rig, const gchar *view, const Picture *input, const gchar *fie
 
 static void
 assert_composite (Rig *rig, const Picture *input, const gchar *fields, const Picture *subject,
-    const Picture *background)
+    const Picture *background, gboolean adds)
 {
+  rig_set (rig, "light-blend=%s", adds ? "add" : "multiply");
+
   g_autoptr (Picture) light = render_view (rig, "light", input, fields);
   g_autoptr (Picture) shadow = render_view (rig, "shadow", input, fields);
   g_autoptr (Picture) actual = render_view (rig, "composite", input, fields);
@@ -59,7 +63,8 @@ assert_composite (Rig *rig, const Picture *input, const gchar *fields, const Pic
     const Pixel scene = front + background->pixels[i] * shadow->pixels[i] * (1 - front[ALPHA]);
     const Pixel gain = 4 * light->pixels[i];
 
-    expected->pixels[i] = pixel_round (scene * (1 + gain) / (1 + gain * scene));
+    expected->pixels[i] =
+        pixel_round (adds ? scene + light->pixels[i] : scene * (1 + gain) / (1 + gain * scene));
   }
   fail_unless (red_at (light, WIDTH / 2, HEIGHT / 2) > 0.2 && red_at (light, 0, 0) < 0.01);
   fail_unless (red_at (shadow, 0, 0) < 0.6 && red_at (shadow, 25, HEIGHT / 2) > 0.8);
@@ -73,9 +78,9 @@ GST_START_TEST (alpha_stands_before_a_colour_or_a_picture)
   g_autoptr (Picture) grey = scene_flat (WIDTH, HEIGHT, 0xffc8c8c8);
   g_autoptr (Picture) ramps = scene_ramps (WIDTH, HEIGHT);
 
-  assert_composite (rig, subject, "format=RGBA", subject, grey);
+  assert_composite (rig, subject, "format=RGBA", subject, grey, __i__);
   g_object_set (rig->subject, "background", temp_png ("ramps.png", ramps), NULL);
-  assert_composite (rig, subject, "format=RGBA", subject, ramps);
+  assert_composite (rig, subject, "format=RGBA", subject, ramps, __i__);
 }
 GST_END_TEST
 
@@ -86,7 +91,7 @@ GST_START_TEST (a_mask_picks_the_subject_out_of_the_input)
   g_autoptr (Picture) mask = picture_apply (cutout (), alpha_as_grey);
   g_autoptr (Rig) rig = rig_new ("glfxtheatre subject=\"%s\"", temp_png ("mask.png", mask));
 
-  assert_composite (rig, input, "format=RGBA", subject, input);
+  assert_composite (rig, input, "format=RGBA", subject, input, __i__);
 }
 GST_END_TEST
 
@@ -99,7 +104,7 @@ GST_START_TEST (layers_give_the_subject_and_the_background)
       "videotestsrc num-buffers=1 pattern=solid-color foreground-color=0xff404040 ! "
       "video/x-raw,format=RGBx ! subject.sink_actor "
       "glfxbin name=subject effects=\"theatre subject=@actor background=@set intensity=0 "
-      "vignette=0 shadow-strength=0\"");
+      "vignette=0 dim=0 shadow-strength=0\"");
   g_autoptr (Picture) actual = rig_render (rig, input);
 
   for (gint i = 0; i < WIDTH * HEIGHT; i++)
@@ -117,7 +122,7 @@ GST_START_TEST (ordinary_video_takes_the_vignette_and_both_lights)
 
   fail_unless (fabs (red_at (light, WIDTH / 2, HEIGHT / 2) - 0.5 * 1.3) < 0.01);
   fail_unless (red_at (light, WIDTH / 2 + 60, HEIGHT / 2) > 0.03);
-  assert_composite (rig, input, "format=RGBx", nothing, input);
+  assert_composite (rig, input, "format=RGBx", nothing, input, __i__);
 }
 GST_END_TEST
 
@@ -192,6 +197,29 @@ GST_START_TEST (the_shadow_is_sharp_at_the_centre_and_soft_at_the_edge)
 }
 GST_END_TEST
 
+GST_START_TEST (the_shadow_falls_aside_within_a_pool_of_light)
+{
+  g_autoptr (Rig) rig = rig_new (BARE_SHADOW " radius=0 shadow-spread=0");
+  g_autoptr (Picture) input = scene_edge (WIDTH, HEIGHT, 60, 0xff808080, 0);
+  g_autoptr (Picture) nothing = picture_new (WIDTH, HEIGHT);
+  g_autoptr (Picture) expected = picture_new (WIDTH, HEIGHT);
+
+  rig_set (rig, "shadow-x=0.25");
+  g_autoptr (Picture) moved = rig_render (rig, input);
+  fail_unless (fabs (find_edge (moved, HEIGHT / 2) - (60 + 0.25 * HEIGHT)) < 0.5);
+
+  rig_set (rig, "dim=0.8");
+  g_autoptr (Picture) pool = rig_render (rig, nothing);
+  FOR_EACH_PIXEL (expected, x, y) {
+    const gdouble radii = hypot (x + 0.5 - WIDTH / 2., y + 0.5 - HEIGHT / 2.) / (0.45 * HEIGHT);
+    const gfloat t = CLAMP ((radii - 0.95) / 0.35, 0, 1), lit = 1 - 0.8F * t * t * (3 - 2 * t);
+
+    *picture_at (expected, x, y) = (Pixel){ lit, lit, lit, 1 };
+  }
+  assert_within (pool, expected, 1, "the pool");
+}
+GST_END_TEST
+
 static Picture *
 low_pass_shadow (Rig *rig, const gchar *settings)
 {
@@ -216,12 +244,13 @@ GST_END_TEST
 void
 add_tests (TCase *tests)
 {
-  tcase_add_test (tests, alpha_stands_before_a_colour_or_a_picture);
-  tcase_add_test (tests, a_mask_picks_the_subject_out_of_the_input);
+  tcase_add_loop_test (tests, alpha_stands_before_a_colour_or_a_picture, FALSE, TRUE + 1);
+  tcase_add_loop_test (tests, a_mask_picks_the_subject_out_of_the_input, FALSE, TRUE + 1);
   tcase_add_test (tests, layers_give_the_subject_and_the_background);
-  tcase_add_test (tests, ordinary_video_takes_the_vignette_and_both_lights);
+  tcase_add_loop_test (tests, ordinary_video_takes_the_vignette_and_both_lights, FALSE, TRUE + 1);
   tcase_add_test (tests, the_subject_gets_more_light_than_the_background);
   add_table_test (tests, the_shadow_falls_away_from_the_light, sides);
   add_table_test (tests, the_shadow_is_sharp_at_the_centre_and_soft_at_the_edge, sides);
+  tcase_add_test (tests, the_shadow_falls_aside_within_a_pool_of_light);
   tcase_add_test (tests, dither_removes_the_steps);
 }
