@@ -1,31 +1,34 @@
-# Debian has OpenCV's pkg-config file only in the package that needs every module of it.
-opencv_args = ['-isystem', '/usr/include/opencv4']
-opencv_deps = []
-if add_languages('cpp', native: false, required: get_option('vision'))
-  foreach module : ['core', 'dnn']
-    opencv_deps += meson.get_compiler('cpp').find_library('opencv_' + module,
-      has_headers: 'opencv2/' + module + '.hpp',
-      header_args: opencv_args,
-      required: get_option('vision'),
-    )
-  endforeach
-endif
-has_vision = opencv_deps.length() > 0 and opencv_deps[0].found() and opencv_deps[1].found()
+# Debian has OpenCV's pkg-config file only in the package that needs every module of it. Meson
+# remembers for good that a compiler has not found a header, so this looks for the file itself.
+opencv_dep = dependency('opencv5', 'opencv4', required: false, include_type: 'system')
+debian_headers = '/usr/include/opencv4'
+has_vision = add_languages('cpp', native: false, required: get_option('vision')) and get_option('vision').require(
+  opencv_dep.found() or import('fs').exists(debian_headers / 'opencv2/dnn.hpp'),
+  error_message: 'it needs the module dnn of OpenCV',
+).allowed()
 summary('Faces and people', has_vision)
 vision_plugin = []
 if not has_vision
   subdir_done()
 endif
 
+if not opencv_dep.found()
+  cpp = meson.get_compiler('cpp')
+  opencv_dep = declare_dependency(
+    compile_args: ['-isystem', debian_headers],
+    dependencies: [cpp.find_library('opencv_core'), cpp.find_library('opencv_dnn')],
+  )
+endif
+
 model_dir = get_option('datadir') / 'glfx' / 'models'
 
 network = static_library('glfx-network', 'network.cc',
-  cpp_args: opencv_args + '-Wno-unused-parameter',
-  dependencies: [gst_dep, opencv_deps],
+  cpp_args: '-Wno-unused-parameter',
+  dependencies: [gst_dep, opencv_dep],
   gnu_symbol_visibility: 'hidden',
   include_directories: '..',
 )
-network_dep = declare_dependency(dependencies: opencv_deps, include_directories: '..', link_with: network)
+network_dep = declare_dependency(dependencies: opencv_dep, include_directories: '..', link_with: network)
 
 vision_plugin = shared_module('gstglfxvision',
   '../coverage/maskmeta.c',
@@ -46,6 +49,7 @@ vision_plugin = shared_module('gstglfxvision',
   install_dir: install_plugin_dir,
 )
 
+meson.add_devenv({'PATH': meson.current_source_dir()}, method: 'prepend')
 configure_file(input: 'glfx-get-models', output: 'glfx-get-models', copy: true,
   install_dir: get_option('bindir'), install_mode: 'rwxr-xr-x')
 install_data('model-licences.txt', install_dir: model_dir)
