@@ -39,6 +39,9 @@ glfx-render astronaut.jpg upright.png 'fit width=192 height=340 fill=crop centre
 glfx-render dusk.jpg slide.mp4 \
   'overlay image=astronaut.jpg y=0.15 corner=12 animate=x:0=0.05,2.6=0.05,2.9=0.7'
 convert -i coffee.jpg -vf crop=180:120:210:160,scale=450:300 close.png
+convert -loop 1 -r 1 -t 4 -i coffee.jpg -c:v libx265 -x265-params log-level=error -vf \
+  format=gbrp,zscale=tin=709:pin=709:t=smpte2084:p=2020:m=2020_ncl:npl=300,format=yuv420p10le \
+  -color_trc smpte2084 -color_primaries bt2020 -colorspace bt2020nc hdr.mp4
 convert -f lavfi -i color=0x00b140 -frames:v 1 green.png
 glfx-render astronaut.jpg green-screen.png 'background image=green.png'
 convert -f lavfi -i color=0xeef0f4:size=480x320 -frames:v 1 -vf \
@@ -60,10 +63,10 @@ show coverage.md#masks maskmix coffee.jpg 'maskmix second=dusk.jpg mask=astronau
 show framing.md#fit fit upright.png 'fit width=604 height=340'
 show framing.md#overlay overlay dusk.jpg \
   'overlay image=astronaut.jpg x=0.55 width=0.4 corner=12 outline=3 shadow=12'
-show looks.md#theatre theatre astronaut.jpg \
-  'theatre subject=@person centre-x=0.3 centre-y=0.3 intensity=0.5 vignette=1 shadow-spread=0.4'
+show looks.md#theatre theatre astronaut.jpg 'theatre subject=@person centre-x=0.45 centre-y=0.4'
 show looks.md#bloom bloom dusk.jpg 'bloom threshold=0.15 radius=64 intensity=16'
 show looks.md#grade grade astronaut.jpg 'grade contrast=1.2 saturation=0.1 temperature=0.6'
+show looks.md#hdr tonemap hdr.mp4 tonemap
 show looks.md#vignette vignette astronaut.jpg 'vignette amount=1 softness=0.7'
 show looks.md#sharpen sharpen close.png 'sharpen amount=2.5 radius=6'
 show looks.md#grain grain dusk.jpg 'grain amount=0.1 size=2'

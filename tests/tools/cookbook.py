@@ -7,7 +7,7 @@ import sys
 import unittest
 from pathlib import Path
 
-from support import HAS_MODELS, PORTRAIT, SOURCE_DIR, ffmpeg, has_element, main, probe, times
+from support import PORTRAIT, SOURCE_DIR, can_see, ffmpeg, has_element, main, probe, times
 
 CAMERA = "videotestsrc is-live=true num-buffers=3 pattern=checkers-4"
 WINDOW = "videoconvert ! video/x-raw,format=RGB ! pngenc ! multifilesink location=out.png"
@@ -68,10 +68,6 @@ def setUpModule():
     ffmpeg("-f lavfi -i color=white:size=32x48:duration=1,pad=64:48 mask.mp4")
     if PORTRAIT.exists():
         ffmpeg(f"-i {PORTRAIT} -i in.png -filter_complex overlay=400:0 -pix_fmt yuv420p people.mp4")
-
-
-def can_see():
-    return HAS_MODELS and PORTRAIT.exists() and has_element("glfxfaces")
 
 
 def blocks():

@@ -115,6 +115,10 @@ def has_element(name):
     return subprocess.run(["gst-inspect-1.0", name], capture_output=True).returncode == 0
 
 
+def can_see():
+    return HAS_MODELS and PORTRAIT.exists() and has_element("glfxfaces")
+
+
 def main(elements=(), modules=()):
     """Runs the tests in an empty folder, as a user with no display and no GL settings would."""
     for name in "DISPLAY", "WAYLAND_DISPLAY", "GST_GL_PLATFORM", "GST_GL_WINDOW":
