@@ -10,7 +10,7 @@ ORDER = ["", "shader", "bin", "element", "coverage", "render/filters", "render/v
          "render/software", "render", "glsl", "compat", "glfx"]
 # These stand aside: each may use only what is listed, and only the top may use them.
 APART = {"effects": ["glfx"], "tools": ["compat", "coverage/exif", "coverage/measure"],
-         "vision": ["coverage/maskmeta", "element/pacer", "render/geometry"]}
+         "vision": ["coverage/findings", "element/pacer", "render/geometry"]}
 
 
 def folder_of(module: str) -> str:

@@ -32,6 +32,8 @@ def is_colour(spec: GObject.ParamSpec) -> bool:
 
 
 def default_of(spec: GObject.ParamSpec, value: object) -> str:
+    if isinstance(value, Gst.Structure):
+        return ""
     if value is None or value == "" or (isinstance(value, float) and value >= UNBOUNDED):
         return "unset"
     if isinstance(value, bool):
@@ -46,6 +48,8 @@ def default_of(spec: GObject.ParamSpec, value: object) -> str:
 def values_of(spec: GObject.ParamSpec, value: object) -> str:
     if spec.value_type == GObject.TYPE_STRING:
         return "text"
+    if isinstance(value, Gst.Structure):
+        return "structure"
     if spec.value_type == GObject.TYPE_BOOLEAN:
         return "switch"
     if isinstance(value, GObject.GEnum):

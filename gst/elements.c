@@ -1,7 +1,7 @@
 #include "elements.h"
 
 #include "bin/bin.h"
-#include "coverage/maskmeta.h"
+#include "coverage/findings.h"
 #include "effects/effects.h"
 #include "element/group.h"
 #include "shader/shader.h"
@@ -38,6 +38,7 @@ glfx_private_register_elements (GstPlugin *plugin)
 {
   /* So that any element can attach one by its name. */
   glfx_mask_meta_api_get_type ();
+  glfx_mark_meta_api_get_type ();
   for (gsize i = 0; i < G_N_ELEMENTS (effects); i++) {
     g_autoptr (GError) error = NULL;
 

@@ -16,6 +16,7 @@ checks = [
   'key',
   'looks',
   'lut',
+  'marks',
   'masks',
   'memory',
   'overlay',

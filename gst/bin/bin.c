@@ -2,6 +2,7 @@
 #include "bin/bin.h"
 
 #include "bin/adapter.h"
+#include "bin/analysis.h"
 #include "bin/children.h"
 #include "bin/importer.h"
 #include "bin/layers.h"
@@ -10,18 +11,23 @@
 #include "coverage/layermeta.h"
 #include "element/fence.h"
 #include "element/filter.h"
+#include "element/group.h"
 
 #define DEFAULT_LATENCY (40 * GST_MSECOND)
 #define DEFAULT_LAYER_TIMEOUT 0.25
 
 enum {
   PROP_EFFECTS = 1,
+  PROP_DETECT,
   PROP_LATENCY,
   PROP_LAYER_TIMEOUT,
   PROP_QOS,
   PROP_RENDERER,
+  PROP_STATS,
   PROP_WARN_OF_ALPHA,
 };
+
+static guint analysed_signal;
 
 static void child_proxy_init (GstChildProxyInterface *iface);
 
@@ -36,6 +42,24 @@ remove_layers (GstPad *pad, GstPadProbeInfo *info, gpointer unused)
   return GST_PAD_PROBE_OK;
 }
 
+static GstPadProbeReturn
+show_findings (GstPad *pad, GstPadProbeInfo *info, gpointer bin)
+{
+  if (!g_signal_has_handler_pending (bin, analysed_signal, 0, FALSE))
+    return GST_PAD_PROBE_OK;
+
+  g_autoptr (GstEvent) event = gst_pad_get_sticky_event (pad, GST_EVENT_SEGMENT, 0);
+  g_autoptr (GstCaps) caps = gst_pad_get_current_caps (pad);
+  const GstSegment *segment = NULL;
+
+  if (event)
+    gst_event_parse_segment (event, &segment);
+
+  g_autoptr (GstSample) sample = gst_sample_new (info->data, caps, segment, NULL);
+  g_signal_emit (bin, analysed_signal, 0, sample);
+  return GST_PAD_PROBE_OK;
+}
+
 /* GES wants every element in a bin to have a factory, but these are of no use to anyone else, so
  * they are registered outside the plugin. The colon keeps their names apart from the effects'. */
 static gpointer
@@ -47,25 +71,26 @@ register_parts (gpointer unused)
 }
 
 static GstElement *
-add_part (GlfxBin *self, const gchar *factory, const gchar *role)
+add_part (GstElement *bin, const gchar *factory, const gchar *role)
 {
   g_autofree gchar *name = g_strconcat ("glfxbin:", role, NULL);
   GstElement *part = gst_element_factory_make (factory, name);
 
-  gst_bin_add (GST_BIN (self), part);
+  gst_bin_add (GST_BIN (bin), part);
   return part;
 }
 
+/* Gives @bin a pad for that of @part which goes the same way. */
 static GstPad *
-new_ghost (GlfxBin *self, const gchar *name, const gchar *template_name, GstElement *adapter)
+add_ghost (
+    GlfxBin *self, GstElement *bin, const gchar *name, const gchar *template_name, GstElement *part)
 {
   GstPadTemplate *template = gst_element_get_pad_template (GST_ELEMENT (self), template_name);
   gboolean is_sink = GST_PAD_TEMPLATE_DIRECTION (template) == GST_PAD_SINK;
-  g_autoptr (GstPad) target = gst_element_get_static_pad (adapter, is_sink ? "sink" : "src");
+  g_autoptr (GstPad) target = gst_element_get_static_pad (part, is_sink ? "sink" : "src");
   GstPad *ghost = gst_ghost_pad_new_from_template (name, target, template);
 
-  glfx_routing_attach (self, ghost, adapter);
-  gst_element_add_pad (GST_ELEMENT (self), ghost);
+  gst_element_add_pad (bin, ghost);
   return ghost;
 }
 
@@ -86,11 +111,14 @@ request_new_pad (
   if (!name || namesake || g_str_equal (name, template->name_template))
     return NULL;
 
-  GstElement *upload = add_part (self, "glfxbin:adapter", name);
+  GstElement *upload = add_part (element, "glfxbin:adapter", name);
 
   link_parts (upload, self->layers, name);
   gst_element_sync_state_with_parent (upload);
-  return new_ghost (self, name, template->name_template, upload);
+
+  GstPad *ghost = add_ghost (self, element, name, template->name_template, upload);
+  glfx_routing_attach (self, ghost, upload);
+  return ghost;
 }
 
 static void
@@ -116,16 +144,26 @@ release_pad (GstElement *element, GstPad *ghost)
   gst_element_remove_pad (element, ghost);
 }
 
+/* The effects, and then the analysers that are named with them. */
 static GObject *
 get_child_by_index (GstChildProxy *proxy, guint index)
 {
-  return gst_child_proxy_get_child_by_index (GST_CHILD_PROXY (GLFX_BIN (proxy)->group), index);
+  GstElement *group = GLFX_BIN (proxy)->group;
+  const guint n_effects = gst_child_proxy_get_children_count (GST_CHILD_PROXY (group));
+  g_autoptr (GPtrArray) analysers = glfx_group_list_analysers (group);
+
+  return index >= n_effects && index - n_effects < analysers->len
+      ? gst_object_ref (analysers->pdata[index - n_effects])
+      : gst_child_proxy_get_child_by_index (GST_CHILD_PROXY (group), index);
 }
 
 static guint
 get_children_count (GstChildProxy *proxy)
 {
-  return gst_child_proxy_get_children_count (GST_CHILD_PROXY (GLFX_BIN (proxy)->group));
+  GstElement *group = GLFX_BIN (proxy)->group;
+  g_autoptr (GPtrArray) analysers = glfx_group_list_analysers (group);
+
+  return gst_child_proxy_get_children_count (GST_CHILD_PROXY (group)) + analysers->len;
 }
 
 static void
@@ -140,7 +178,7 @@ set_property (GObject *object, guint id, const GValue *value, GParamSpec *spec)
 {
   GlfxBin *self = GLFX_BIN (object);
 
-  if (id == PROP_EFFECTS || id == PROP_QOS) {
+  if (id == PROP_EFFECTS || id == PROP_DETECT || id == PROP_QOS) {
     g_object_set_property (G_OBJECT (self->group), spec->name, value);
     return;
   }
@@ -166,8 +204,12 @@ get_property (GObject *object, guint id, GValue *value, GParamSpec *spec)
 {
   GlfxBin *self = GLFX_BIN (object);
 
-  if (id == PROP_EFFECTS || id == PROP_QOS) {
+  if (id == PROP_EFFECTS || id == PROP_DETECT || id == PROP_QOS) {
     g_object_get_property (G_OBJECT (self->group), spec->name, value);
+    return;
+  }
+  if (id == PROP_STATS) {
+    g_value_take_boxed (value, glfx_filter_get_stats (GLFX_FILTER (self->group)));
     return;
   }
 
@@ -183,9 +225,21 @@ get_property (GObject *object, guint id, GValue *value, GParamSpec *spec)
   GST_OBJECT_UNLOCK (self);
 }
 
+static GstStateChangeReturn
+change_state (GstElement *element, GstStateChange transition)
+{
+  const GstStateChangeReturn result =
+      GST_ELEMENT_CLASS (glfx_bin_parent_class)->change_state (element, transition);
+
+  if (transition == GST_STATE_CHANGE_PAUSED_TO_READY)
+    glfx_analysis_reset (GLFX_BIN (element)->analysis);
+  return result;
+}
+
 static void
 finalize (GObject *object)
 {
+  glfx_analysis_free (GLFX_BIN (object)->analysis);
   g_free (GLFX_BIN (object)->renderer);
   G_OBJECT_CLASS (glfx_bin_parent_class)->finalize (object);
 }
@@ -201,12 +255,17 @@ glfx_bin_class_init (GlfxBinClass *class)
   object_class->finalize = finalize;
   object_class->set_property = set_property;
   object_class->get_property = get_property;
+  element_class->change_state = change_state;
   element_class->request_new_pad = request_new_pad;
   element_class->release_pad = release_pad;
 
   g_object_class_install_property (object_class, PROP_EFFECTS,
       g_param_spec_string ("effects", "Effects",
           "The effects to apply, such as \"blur radius=8 ! pixelate size=12\"", NULL, flags));
+  g_object_class_install_property (object_class, PROP_DETECT,
+      g_param_spec_boolean ("detect", "Detect",
+          "Find faces and people for the effects; off leaves that to another detector", TRUE,
+          flags));
   g_object_class_install_property (object_class, PROP_LATENCY,
       g_param_spec_uint64 ("latency", "Latency",
           "How long a frame waits for a live layer, in nanoseconds", 0, 3600 * GST_SECOND,
@@ -225,6 +284,12 @@ glfx_bin_class_init (GlfxBinClass *class)
       g_param_spec_string ("renderer", "Renderer",
           "The name of the GL renderer, once caps have come", NULL,
           G_PARAM_READABLE | G_PARAM_STATIC_STRINGS));
+  g_object_class_install_property (object_class, PROP_STATS,
+      g_param_spec_boxed ("stats", "Statistics",
+          "The counts of frames, frames-with-boxes and frames-in-doubt since the start",
+          GST_TYPE_STRUCTURE, G_PARAM_READABLE | G_PARAM_STATIC_STRINGS));
+  analysed_signal = g_signal_new ("analysed", G_TYPE_FROM_CLASS (class), G_SIGNAL_RUN_LAST, 0, NULL,
+      NULL, NULL, G_TYPE_NONE, 1, GST_TYPE_SAMPLE | G_SIGNAL_TYPE_STATIC_SCOPE);
 
   gst_element_class_add_pad_template (
       element_class, gst_pad_template_new ("sink", GST_PAD_SINK, GST_PAD_ALWAYS, caps));
@@ -243,16 +308,22 @@ glfx_bin_init (GlfxBin *self)
 
   g_once (&registered, register_parts, NULL);
 
-  GstElement *upload = add_part (self, "glfxbin:adapter", "sink");
+  GstElement *bin = GST_ELEMENT (self), *input = add_part (bin, "bin", "input");
+  GstElement *upload = add_part (input, "glfxbin:adapter", "sink");
 
-  self->layers = add_part (self, "glfxbin:layers", "layers");
-  self->group = add_part (self, "glfxgroup", "effects");
-  self->download = add_part (self, "glfxbin:adapter", "src");
-  link_parts (upload, self->layers, "sink");
+  self->layers = add_part (bin, "glfxbin:layers", "layers");
+  self->group = add_part (bin, "glfxgroup", "effects");
+  self->download = add_part (bin, "glfxbin:adapter", "src");
+  self->sink = add_ghost (self, input, "sink", "sink", upload);
+  add_ghost (self, input, "src", "src", upload);
+  link_parts (input, self->layers, "sink");
   link_parts (self->layers, self->group, "sink");
   link_parts (self->group, self->download, "sink");
-  self->sink = new_ghost (self, "sink", "sink", upload);
-  self->src = new_ghost (self, "src", "src", self->download);
+  self->analysis = glfx_analysis_new (self, add_ghost (self, bin, "sink", "sink", input));
+  self->src = add_ghost (self, bin, "src", "src", self->download);
+  glfx_routing_attach (self, self->sink, upload);
+  glfx_routing_attach (self, self->src, self->download);
+  gst_pad_add_probe (self->sink, GST_PAD_PROBE_TYPE_BUFFER, show_findings, self, NULL);
 
   /* Between the inner elements there is one context, and no need of a fence. */
   gst_pad_remove_probe (

@@ -1,8 +1,11 @@
 /* GlfxBin's instance, which bin.c and routing.c both work on.
  *
- *   sink ------ adapter --+
- *                         +-- layers -- glfxgroup -- adapter -- src
- *   sink_NAME - adapter --+
+ *   sink - analysers - [ adapter ] --+
+ *                                    +-- layers -- glfxgroup -- adapter -- src
+ *   sink_NAME ---------- adapter ----+
+ *
+ * Analysers hold frames back, and routes must change in step with the frames. So the first adapter
+ * is in a bin of its own, whose pad is routed in place of the outer one.
  */
 #pragma once
 
@@ -10,9 +13,13 @@
 
 G_DECLARE_FINAL_TYPE (GlfxBin, glfx_bin, GLFX, BIN, GstBin)
 
+typedef struct GlfxAnalysis GlfxAnalysis;
+
 struct _GlfxBin {
   GstBin parent;
+  /* The sink pad is that of the inner bin. */
   GstPad *sink, *src;
+  GlfxAnalysis *analysis;
   GstElement *layers, *group, *download;
 
   /* Under the object lock. */

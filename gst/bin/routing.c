@@ -9,12 +9,19 @@
 #include "render/debug.h"
 
 #define ADAPTER_KEY "glfx-adapter"
+#define BIN_KEY "glfx-bin"
 #define GIVEN_KEY "glfx-caps"
 
 GstElement *
 glfx_routing_get_adapter (GstPad *ghost)
 {
   return g_object_get_data (G_OBJECT (ghost), ADAPTER_KEY);
+}
+
+static GlfxBin *
+get_bin (GstPad *ghost)
+{
+  return g_object_get_data (G_OBJECT (ghost), BIN_KEY);
 }
 
 static void
@@ -160,7 +167,7 @@ answer_with (GstQuery *query, GstCaps *caps)
 static gboolean
 handle_query (GstPad *pad, GstObject *parent, GstQuery *query)
 {
-  GlfxBin *self = GLFX_BIN (parent);
+  GlfxBin *self = get_bin (pad);
 
   if (!asks_for_caps (query))
     return gst_pad_query_default (pad, parent, query);
@@ -180,7 +187,7 @@ handle_query (GstPad *pad, GstObject *parent, GstQuery *query)
 static GstPadProbeReturn
 on_import (GstPad *pad, GstPadProbeInfo *info, gpointer ghost)
 {
-  GlfxBin *self = GLFX_BIN (GST_PAD_PARENT (ghost));
+  GlfxBin *self = get_bin (ghost);
 
   if (!glfx_importer_find (ghost, glfx_routing_get_adapter (ghost)))
     return GST_PAD_PROBE_REMOVE;
@@ -258,7 +265,7 @@ sink_event (GstPad *pad, GstObject *parent, GstEvent *event)
 
   if (GST_EVENT_TYPE (event) == GST_EVENT_CAPS) {
     gst_event_parse_caps (event, &caps);
-    if (!take_caps (GLFX_BIN (parent), pad, caps)) {
+    if (!take_caps (get_bin (pad), pad, caps)) {
       gst_event_unref (event);
       return FALSE;
     }
@@ -272,7 +279,7 @@ static gboolean
 src_event (GstPad *pad, GstObject *parent, GstEvent *event)
 {
   if (GST_EVENT_TYPE (event) == GST_EVENT_RECONFIGURE)
-    return gst_pad_push_event (GLFX_BIN (parent)->sink, event);
+    return gst_pad_push_event (get_bin (pad)->sink, event);
   return gst_pad_event_default (pad, parent, event);
 }
 
@@ -288,6 +295,7 @@ void
 glfx_routing_attach (GlfxBin *self, GstPad *ghost, GstElement *adapter)
 {
   g_object_set_data (G_OBJECT (ghost), ADAPTER_KEY, adapter);
+  g_object_set_data (G_OBJECT (ghost), BIN_KEY, self);
   if (GST_PAD_IS_SINK (ghost))
     gst_pad_add_probe (ghost, GST_PAD_PROBE_TYPE_BUFFER, import_if_dmabuf, self, NULL);
   gst_pad_set_query_function (ghost, handle_query);

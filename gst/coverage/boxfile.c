@@ -141,8 +141,9 @@ read_time (Reader *self, Column column, gdouble *seconds)
 
 /* With the frame's size, pixels become percentages. */
 static gboolean
-read_box (Reader *self, GlfxLength box[4])
+read_box (Reader *self, GlfxTimedBox *row)
 {
+  GlfxLength *box = row->box;
   const gboolean is_scaled = *get_cell (self, FRAME_WIDTH) || *get_cell (self, FRAME_HEIGHT);
 
   for (guint i = 0; i < 4; i++) {
@@ -153,6 +154,7 @@ read_box (Reader *self, GlfxLength box[4])
       return FALSE;
     if (is_scaled && !box[i].is_percentage)
       box[i] = (GlfxLength){ 100. * box[i].number / side.number, TRUE };
+    row->measured_on[i % 2] = is_scaled ? side.number : 0;
   }
   return TRUE;
 }
@@ -185,7 +187,7 @@ read_row (Reader *self)
       return refuse (self, "the row has more cells than the header");
   }
   if (!read_time (self, START, &row.start) ||
-      !read_time (self, *get_cell (self, END) ? END : START, &row.end) || !read_box (self, row.box))
+      !read_time (self, *get_cell (self, END) ? END : START, &row.end) || !read_box (self, &row))
     return FALSE;
   if (row.end < row.start)
     return refuse (self, "the row ends before it starts");

@@ -1,6 +1,6 @@
 #include "coverage/boxmeta.h"
 
-#include "coverage/maskmeta.h"
+#include "coverage/findings.h"
 
 #ifdef HAVE_ANALYTICS
 #include <gst/analytics/analytics.h>
@@ -58,7 +58,8 @@ glfx_meta_is_finding (const GstMeta *meta)
     return TRUE;
 #endif
   return meta->info->api == GST_VIDEO_REGION_OF_INTEREST_META_API_TYPE ||
-      meta->info->api == glfx_mask_meta_api_get_type ();
+      meta->info->api == glfx_mask_meta_api_get_type () ||
+      meta->info->api == glfx_mark_meta_api_get_type ();
 }
 
 void
@@ -77,7 +78,10 @@ void
 glfx_boxes_move (GstBuffer *to, GstBuffer *from, const GlfxStage *stage)
 {
   g_autoptr (GArray) boxes = glfx_boxes_read (from);
+  gpointer state = NULL;
 
+  for (const gchar *label; (label = glfx_buffer_iterate_marks (from, &state));)
+    glfx_buffer_add_mark (to, label);
   for (guint i = 0; i < boxes->len; i++) {
     const GlfxLabelledBox *box = &g_array_index (boxes, GlfxLabelledBox, i);
     const GlfxRect shown = glfx_rect_intersect (glfx_stage_map (stage, box->rect), stage->frame);
@@ -115,13 +119,24 @@ glfx_roi_read (const gchar *roi, GError **error)
 }
 
 /* Detectors differ in how they write "Face", and a missed match would leave it showing. */
+GStrv
+glfx_roi_split (const gchar *roi)
+{
+  g_autofree gchar *lower = g_ascii_strdown (roi, -1);
+  GStrv labels = g_strsplit (lower, ",", -1);
+
+  for (gchar **label = labels; *label; label++)
+    g_strstrip (*label);
+  return labels;
+}
+
 gboolean
 glfx_roi_matches (const gchar *roi, GQuark label)
 {
-  g_auto (GStrv) wanted = g_strsplit (roi, ",", -1);
+  g_auto (GStrv) wanted = glfx_roi_split (roi);
 
   for (gchar **name = wanted; *name; name++) {
-    if (g_str_equal (g_strstrip (*name), "*") ||
+    if (g_str_equal (*name, "*") ||
         (label && g_ascii_strcasecmp (*name, g_quark_to_string (label)) == 0))
       return TRUE;
   }

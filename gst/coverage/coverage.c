@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "compat/quirks.h"
+#include "coverage/findings.h"
 #include "coverage/maskedge.h"
 #include "coverage/redaction.h"
 #include "render/debug.h"
@@ -10,6 +11,8 @@
 
 /* Boxes on this many frames are enough to suspect a misspelt label. */
 #define UNMATCHED_FRAMES 10
+/* And this long with no sign of a detector is enough to suspect that there is none. */
+#define SILENT_SECONDS 5
 
 static void
 doubt (GlfxCoverage *self, const GlfxFrameContext *frame, const gchar *cause)
@@ -34,10 +37,74 @@ warn_if_unmatched (GlfxCoverage *self, const GlfxFrameContext *frame, guint n_fr
   self->record.has_matched = TRUE;
 }
 
+static void
+warn_if_silent (GlfxCoverage *self, const GlfxFrameContext *frame, gdouble seconds)
+{
+  if (self->record.warned_of_silence || self->record.roi_seconds <= seconds || !self->settings.roi)
+    return;
+
+  g_auto (GStrv) labels = glfx_roi_split (self->settings.roi);
+  for (gchar **label = labels; *label && !self->record.warned_of_silence; label++) {
+    self->record.warned_of_silence =
+        **label && !glfx_detections_may_be_sought (frame->detections, *label);
+    if (self->record.warned_of_silence) {
+      g_autoptr (GError) warning = g_error_new (GST_LIBRARY_ERROR, GST_LIBRARY_ERROR_SETTINGS,
+          "Nothing seems to look for roi=%s of glfx%s, as no box and no mark has come. glfx finds "
+          "only roi=face and roi=person: add a detector, or give the place with box, polygon, "
+          "box-file or mask",
+          *label, self->settings.name);
+
+      glfx_post (frame->element, GST_MESSAGE_WARNING, warning);
+    }
+  }
+}
+
+/* Sets @absent to an analyser that is needed and has not marked any frame. */
+static gboolean
+lacks_mark (
+    const GlfxCoverage *self, const GlfxFrameContext *frame, const GlfxAnalyserInfo **absent)
+{
+  const GlfxCoverageSettings *settings = &self->settings;
+  const GlfxAnalyserSet needs =
+      settings->scope.detects ? glfx_analysers_for_roi (settings->roi) : 0;
+
+  *absent = NULL;
+  for (GlfxAnalyserKind kind = 0; kind < GLFX_N_ANALYSERS; kind++) {
+    if (needs & 1U << kind &&
+        !glfx_detections_were_marked (frame->detections, glfx_analysers[kind].label))
+      *absent = &glfx_analysers[kind];
+  }
+  return *absent || glfx_detections_lack_mark (frame->detections, settings->roi, frame->buffer);
+}
+
 static gboolean
 hides_its_shapes (const GlfxCoverage *self)
 {
   return self->settings.hides && !self->settings.invert;
+}
+
+gboolean
+glfx_coverage_check (GlfxCoverage *self, const GlfxFrameContext *frame, GError **error)
+{
+  const GlfxCoverageSettings *settings = &self->settings;
+  const GlfxAnalyserInfo *absent;
+
+  self->record.end = MAX (self->record.end, frame->interval.end);
+  if (hides_its_shapes (self) && settings->mask &&
+      !glfx_redaction_check_mask (settings->name, settings->mask, error))
+    return FALSE;
+  if (!settings->roi)
+    return TRUE;
+  if (!frame->is_analysed && lacks_mark (self, frame, &absent) && absent) {
+    g_set_error (error, GST_LIBRARY_ERROR, GST_LIBRARY_ERROR_SETTINGS,
+        "Nothing looks for roi=%s of glfx%s: put %s straight before it, use glfxbin, or set "
+        "detect=false if a detector of your own attaches the boxes",
+        absent->label, settings->name, absent->factory);
+    return FALSE;
+  }
+  return !hides_its_shapes (self) ||
+      glfx_redaction_check_pasted (
+          settings->name, settings->roi, settings->scope.detects, frame, error);
 }
 
 static gboolean
@@ -45,12 +112,15 @@ add_detections (GlfxCoverage *self, const GlfxFrameContext *frame, GError **erro
 {
   const GlfxCoverageSettings *settings = &self->settings;
   const gdouble spread = hides_its_shapes (self) ? settings->stage.spread : 0;
+  const GlfxAnalyserInfo *absent;
 
   if (!glfx_quirk_check_analytics (frame->buffer, error) ||
       !glfx_box_watch_check (frame->box_watch, settings->roi, error))
     return FALSE;
   if (!glfx_detections_find (frame->detections, settings->roi, settings->roi_hold, self->boxes))
     doubt (self, frame, "there are too many boxes");
+  if (lacks_mark (self, frame, &absent))
+    doubt (self, frame, "its analyser has not looked at the frame");
   if (frame->unwatched)
     doubt (self, frame, "boxes may have been lost before roi was set");
   for (guint i = 0; i < self->boxes->len; i++) {
@@ -68,6 +138,8 @@ add_detections (GlfxCoverage *self, const GlfxFrameContext *frame, GError **erro
   self->record.n_unmatched +=
       !self->record.has_matched && glfx_detections_are_new (frame->detections);
   warn_if_unmatched (self, frame, UNMATCHED_FRAMES);
+  self->record.roi_seconds += frame->interval.end - frame->interval.start;
+  warn_if_silent (self, frame, SILENT_SECONDS);
   return TRUE;
 }
 
@@ -119,17 +191,16 @@ add_boxes (GlfxCoverage *self, GlfxRect frame, GError **error)
 }
 
 static gboolean
-add_timed_boxes (GlfxCoverage *self, const GlfxFrameContext *frame, GlfxRect whole, GError **error)
+add_timed_boxes (GlfxCoverage *self, const GlfxFrameContext *frame, GError **error)
 {
   const guint n_others = self->boxes->len;
-  const GlfxTimedBox *stray =
-      glfx_timed_boxes_find (self->settings.timed_boxes, frame->interval, whole, self->boxes);
+  const GlfxTimedBox *stray = glfx_timed_boxes_find (self->settings.timed_boxes, frame->interval,
+      &self->settings.stage, hides_its_shapes (self), self->boxes);
 
   if (self->boxes->len - n_others > GLFX_MAX_BOXES)
     doubt (self, frame, "its box file has too many boxes");
   return !stray || !hides_its_shapes (self) ||
-      glfx_redaction_refuse_shape (
-          self->settings.name, "The box in line", stray->line, whole, error);
+      glfx_redaction_refuse_row (self->settings.name, stray, &self->settings.stage, error);
 }
 
 static gboolean
@@ -140,7 +211,7 @@ add_polygons (GlfxCoverage *self, GlfxRect frame, GError **error)
   if (self->polygons &&
       (self->polygons->shapes != shapes || !glfx_rect_equal (self->polygons->frame, frame)))
     g_clear_pointer (&self->polygons, glfx_polygons_free);
-  if (!shapes)
+  if (!shapes || shapes->len == 0)
     return TRUE;
   if (!self->polygons)
     self->polygons = glfx_polygons_new (shapes, frame);
@@ -199,7 +270,7 @@ glfx_coverage_prepare (GlfxCoverage *self, GlfxFrameContext *frame, GError **err
     return FALSE;
   if (settings->box_shapes && !add_boxes (self, whole, error))
     return FALSE;
-  if (settings->timed_boxes && !add_timed_boxes (self, frame, whole, error))
+  if (settings->timed_boxes && !add_timed_boxes (self, frame, error))
     return FALSE;
 
   for (guint i = boxes->len; i-- > 0;) {
@@ -211,7 +282,11 @@ glfx_coverage_prepare (GlfxCoverage *self, GlfxFrameContext *frame, GError **err
       return glfx_redaction_refuse_echo (settings->name, error);
     glfx_stage_add_echoes (&settings->stage, boxes);
   }
-  return add_polygons (self, whole, error);
+  if (!add_polygons (self, whole, error))
+    return FALSE;
+  frame->has_boxes |= boxes->len > 0 && (has_shapes (settings) || has_region (settings));
+  frame->in_doubt |= self->in_doubt;
+  return TRUE;
 }
 
 gboolean
@@ -313,10 +388,27 @@ glfx_coverage_note_drawn (
 void
 glfx_coverage_conclude (GlfxCoverage *self, const GlfxFrameContext *frame, gboolean redaction)
 {
+  const GlfxCoverageSettings *settings = &self->settings;
+
   warn_if_unmatched (self, frame, 1);
-  if (redaction && self->record.has_frames && !self->record.has_covered && !self->settings.roi)
+  warn_if_silent (self, frame, 0);
+  if (!self->record.has_frames)
+    return;
+  if (hides_its_shapes (self) && settings->timed_boxes && self->record.end > 0 &&
+      !glfx_redaction_judge_rows (
+          settings->name, settings->timed_boxes, self->record.end, frame->element))
+    return;
+
+  /* A detector that finds nothing leaves nothing to cover, and that is no fault. */
+  if (redaction && !self->record.has_been_on)
+    GST_ELEMENT_WARNING (frame->element, LIBRARY, SETTINGS,
+        ("glfx%s covered no pixel of any frame, as it was never on: it and its groups need "
+         "enabled=true, a mix above 0 and a start within the video",
+            settings->name),
+        (NULL));
+  else if (redaction && !self->record.has_covered && !settings->scope.has_roi)
     GST_ELEMENT_WARNING (frame->element, LIBRARY, SETTINGS,
         ("glfx%s covered no pixel of any frame: check its box, its mask and its times",
-            self->settings.name),
+            settings->name),
         (NULL));
 }

@@ -12,6 +12,8 @@ typedef struct {
   const gchar *name;
   /* It is a redaction, or a group around one. */
   gboolean hides;
+  /* With its own settings taken in. */
+  GlfxGroupScope scope;
   gboolean invert;
   GlfxShapeStyle style;
   GlfxStage stage;
@@ -43,12 +45,17 @@ typedef struct {
 
   /* What has come of them since the element started. */
   struct GlfxCoverageRecord {
-    gboolean has_frames, region_has_shown, has_covered, has_matched, warned_of_mask;
+    gboolean has_frames, has_been_on, region_has_shown, has_covered, has_matched, warned_of_mask,
+        warned_of_silence;
+    /* For how long `roi` has been applied, and when the latest frame ended. */
+    gdouble roi_seconds, end;
     /* The frames with boxes that `roi` has not matched. */
     guint n_unmatched;
   } record;
 } GlfxCoverage;
 
+/* Fails if it could not be relied on, now or once it is due. */
+gboolean glfx_coverage_check (GlfxCoverage *self, const GlfxFrameContext *frame, GError **error);
 /* Finds the boxes for the frame, once the settings are those of that frame. */
 gboolean glfx_coverage_prepare (GlfxCoverage *self, GlfxFrameContext *frame, GError **error);
 /* Whether any property confines it. */
@@ -65,5 +72,6 @@ GlfxPicture *glfx_coverage_read_mask (
 /* A redaction has been drawn by @amount, which may be NULL, in @area. */
 void glfx_coverage_note_drawn (
     GlfxCoverage *self, const GlfxFrameContext *frame, GlfxPicture *amount, GlfxRect area);
-/* At the end of a stream, warns of labels that never matched, and of an idle @redaction. */
+/* At the end of a stream, warns of labels and rows that never applied, and of an idle @redaction.
+ */
 void glfx_coverage_conclude (GlfxCoverage *self, const GlfxFrameContext *frame, gboolean redaction);

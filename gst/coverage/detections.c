@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "coverage/findings.h"
+
 /* Boxes are kept at least this long, for effects that have yet to be swapped in. */
 #define MIN_MEMORY (2 * GST_SECOND)
 
@@ -42,7 +44,10 @@ struct GlfxDetections {
   Frame now;
   gdouble size[GLFX_N_AXES];
   GstClockTime memory;
-  GQuark labels[MAX_LABELS];
+  /* Of the boxes, and of the marks. */
+  GQuark labels[MAX_LABELS], marks[MAX_LABELS];
+  /* A box has come from a detector that leaves no marks. */
+  gboolean has_unmarked_box;
 };
 
 /* An earlier detection that the next frame may continue. */
@@ -245,14 +250,24 @@ resize (GlfxDetections *detections, GlfxAxis axis, gdouble size)
 }
 
 static void
-note_label (GlfxDetections *detections, GQuark label)
+note_label (GQuark labels[MAX_LABELS], GQuark label)
 {
   guint i = 0;
 
-  while (i < MAX_LABELS && detections->labels[i] && detections->labels[i] != label)
+  while (i < MAX_LABELS && labels[i] && labels[i] != label)
     i++;
   if (i < MAX_LABELS)
-    detections->labels[i] = label;
+    labels[i] = label;
+}
+
+static gboolean
+has_label (const GQuark labels[MAX_LABELS], const gchar *roi)
+{
+  for (guint i = 0; i < MAX_LABELS && labels[i]; i++) {
+    if (glfx_roi_matches (roi, labels[i]))
+      return TRUE;
+  }
+  return FALSE;
 }
 
 void
@@ -261,7 +276,10 @@ glfx_detections_add_frame (
 {
   GQueue *frames = &detections->frames;
   g_autoptr (GArray) boxes = glfx_boxes_read (buffer);
+  gpointer state = NULL;
 
+  for (const gchar *label; (label = glfx_buffer_iterate_marks (buffer, &state));)
+    note_label (detections->marks, g_quark_from_string (label));
   detections->now = (Frame){ time, detections->now.number + 1 };
   while (frames->length >= MAX_FRAMES ||
       (frames->tail && !is_held (detections, frames->tail->data, detections->memory)))
@@ -277,7 +295,10 @@ glfx_detections_add_frame (
     const Detection detection = { g_array_index (boxes, GlfxLabelledBox, i) };
 
     g_array_append_val (frame->found, detection);
-    note_label (detections, detection.box.label);
+    note_label (detections->labels, detection.box.label);
+    if (!detections->has_unmarked_box)
+      detections->has_unmarked_box = !detection.box.label ||
+          !glfx_buffer_has_mark (buffer, g_quark_to_string (detection.box.label));
   }
   if (boxes->len <= GLFX_MAX_BOXES)
     measure_motion (detections, frame->found);
@@ -293,11 +314,30 @@ glfx_detections_are_new (const GlfxDetections *detections)
 gboolean
 glfx_detections_have_had (const GlfxDetections *detections, const gchar *roi)
 {
-  for (guint i = 0; i < MAX_LABELS && detections->labels[i]; i++) {
-    if (glfx_roi_matches (roi, detections->labels[i]))
+  return has_label (detections->labels, roi) || has_label (detections->marks, roi);
+}
+
+gboolean
+glfx_detections_were_marked (const GlfxDetections *detections, const gchar *roi)
+{
+  return has_label (detections->marks, roi);
+}
+
+gboolean
+glfx_detections_lack_mark (const GlfxDetections *detections, const gchar *roi, GstBuffer *buffer)
+{
+  for (guint i = 0; i < MAX_LABELS && detections->marks[i]; i++) {
+    if (glfx_roi_matches (roi, detections->marks[i]) &&
+        !glfx_buffer_has_mark (buffer, g_quark_to_string (detections->marks[i])))
       return TRUE;
   }
   return FALSE;
+}
+
+gboolean
+glfx_detections_may_be_sought (const GlfxDetections *detections, const gchar *label)
+{
+  return detections->has_unmarked_box || has_label (detections->marks, label);
 }
 
 gchar *

@@ -18,8 +18,16 @@ void glfx_detections_add_frame (
 /* Whether that frame has any. */
 gboolean glfx_detections_are_new (const GlfxDetections *detections);
 
-/* Whether @roi matches one of the first few labels that have come. */
+/* Whether @roi matches one of the first few labels that have come, on a box or a mark. */
 gboolean glfx_detections_have_had (const GlfxDetections *detections, const gchar *roi);
+
+/* Whether a mark for @roi has come, and whether @buffer is without one that has. */
+gboolean glfx_detections_were_marked (const GlfxDetections *detections, const gchar *roi);
+gboolean glfx_detections_lack_mark (
+    const GlfxDetections *detections, const gchar *roi, GstBuffer *buffer);
+
+/* Whether there has been any sign of a detector that may look for @label. */
+gboolean glfx_detections_may_be_sought (const GlfxDetections *detections, const gchar *label);
 
 /* The first few labels that have come, for a message. */
 gchar *glfx_detections_list_labels (const GlfxDetections *detections);

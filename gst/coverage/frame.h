@@ -1,10 +1,22 @@
 /* All that the effects of one element know of a frame, apart from its pixels. */
 #pragma once
 
+#include "coverage/analysers.h"
 #include "coverage/boxwatch.h"
 #include "coverage/detections.h"
 #include "coverage/stage.h"
 #include "render/video/video.h"
+
+/* What the groups around an effect pass down to it. */
+typedef struct {
+  /* Or 0. */
+  gdouble reference_size;
+  gboolean detects;
+  /* All are enabled, due and mixed in. */
+  gboolean is_on;
+  /* One of them has `roi`. */
+  gboolean has_roi;
+} GlfxGroupScope;
 
 typedef struct {
   /* The element in the pipeline, which posts the messages of the effects inside it. */
@@ -23,6 +35,8 @@ typedef struct {
   /* Changes with each flush, so that history can be dropped. */
   guint epoch;
 
+  /* The element is in a glfxbin, so a frame lacks a mark only while its analyser starts. */
+  gboolean is_analysed;
   GlfxDetections *detections;
   GlfxBoxWatch *box_watch;
   /* The frame may have lost boxes before the watch began. */
@@ -43,8 +57,11 @@ typedef struct {
   /* The boxes on the frame were found before `moved_by` ran. */
   gboolean boxes_are_older;
   guint n_forks;
-  /* That of the group being prepared, or 0. */
-  gdouble reference_size;
+  GlfxGroupScope scope;
+  /* The GlfxImages that show in the frame, where no detector has looked. */
+  GPtrArray *pasted;
+  /* Of any effect so far. */
+  gboolean has_boxes, in_doubt;
   /* An effect that moves pixels and was really drawn. */
   const gchar *drawn_mover;
 } GlfxFrameContext;

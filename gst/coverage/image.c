@@ -2,8 +2,8 @@
 
 #include <math.h>
 
+#include "coverage/findings.h"
 #include "coverage/imagefile.h"
-#include "coverage/maskmeta.h"
 #include "render/filters/lanczos.h"
 #include "render/video/transfer.h"
 #include "render/video/video.h"
@@ -18,6 +18,7 @@ struct GlfxImage {
   GlfxImageFile file;
   GlfxTexture texture;
   GstGLContext *context;
+  GlfxAnalyserSet searched, found;
   /* Of a layer, for the current frame: from a pad, or else attached by an analyser. */
   const GlfxLayerMeta *layer;
   GlfxMask attached;
@@ -65,26 +66,47 @@ glfx_image_get_location (const GlfxImage *image)
 }
 
 gboolean
-glfx_image_prepare (GlfxImage *image, GstBuffer *buffer, GError **error)
+glfx_image_prepare (GlfxImage *image, GstBuffer *buffer, gboolean is_analysed, GError **error)
 {
   static const GlfxLayerMeta frameless[] = { { .timing = GLFX_LAYER_ON_TIME },
     { .timing = GLFX_LAYER_STALE } };
   const gchar *name = image->location + 1;
+  const gboolean is_person = g_str_equal (image->location, glfx_analysers[GLFX_PERSON].label);
 
   if (!is_layer (image))
     return TRUE;
 
   image->layer = glfx_buffer_find_layer (buffer, name);
   image->attached = image->layer ? (GlfxMask){ NULL } : glfx_buffer_find_mask (buffer, name);
-  image->was_attached |= image->attached.codes != NULL;
+  image->was_attached |= image->attached.codes || (!image->layer && is_person && is_analysed);
   if (!image->layer && image->was_attached)
     image->layer = image->attached.codes ? &frameless[0] : &frameless[1];
   if (!image->layer)
     g_set_error (error, GST_RESOURCE_ERROR, GST_RESOURCE_ERROR_NOT_FOUND,
-        "There is no layer @%s: %slink a video to the pad sink_%s of the glfxbin", name,
-        g_str_equal (name, "person") ? "put glfxperson straight before the glfxbin, or " : "",
-        name);
+        "There is no layer @%s: %slink a video to the pad sink_%s of a glfxbin", name,
+        is_person ? "put glfxperson straight before the effect, or " : "", name);
   return image->layer != NULL;
+}
+
+gboolean
+glfx_image_is_attached (const GlfxImage *image)
+{
+  return image->was_attached;
+}
+
+gboolean
+glfx_image_may_show (GlfxImage *image, const gchar *roi)
+{
+  if (is_layer (image))
+    return TRUE;
+
+  const GlfxAnalyserSet wanted = glfx_analysers_for_roi (roi);
+  for (GlfxAnalyserKind kind = 0; kind < GLFX_N_ANALYSERS; kind++) {
+    if (wanted & ~image->searched & 1U << kind)
+      image->found |= glfx_analyser_may_find (kind, &image->file) << kind;
+  }
+  image->searched |= wanted;
+  return (image->found & wanted) != 0;
 }
 
 GlfxLayerTiming

@@ -1,6 +1,7 @@
 /* What an image property names: a file, or a live layer of glfxbin as @NAME. */
 #pragma once
 
+#include "coverage/analysers.h"
 #include "coverage/layermeta.h"
 #include "render/picture.h"
 
@@ -19,8 +20,15 @@ void glfx_image_free (GlfxImage *image);
 const gchar *glfx_image_get_location (const GlfxImage *image);
 
 /* Finds a layer's frame on @buffer, which must outlive the calls below. Fails if no such layer was
- * ever requested. */
-gboolean glfx_image_prepare (GlfxImage *image, GstBuffer *buffer, GError **error);
+ * ever requested, unless it is @person and the frames are analysed from now on. */
+gboolean glfx_image_prepare (
+    GlfxImage *image, GstBuffer *buffer, gboolean is_analysed, GError **error);
+
+/* Whether it is a mask that an analyser attaches, and not a layer from a pad. */
+gboolean glfx_image_is_attached (const GlfxImage *image);
+/* Whether it may show something that @roi is meant to find. A layer may show anything. A file is
+ * searched once, for the labels that glfx can find. */
+gboolean glfx_image_may_show (GlfxImage *image, const gchar *roi);
 
 /* A layer with no frame yet is stale, and draws as black. */
 GlfxLayerTiming glfx_image_get_timing (const GlfxImage *image);

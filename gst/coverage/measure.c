@@ -51,6 +51,16 @@ glfx_lengths_to_rect (const GlfxLength box[4], GlfxRect frame)
 }
 
 gboolean
+glfx_lengths_are_fractions (const GlfxLength *lengths, gsize count)
+{
+  for (gsize i = 0; i < count; i++) {
+    if (lengths[i].is_percentage || fabsf (lengths[i].number) > 1)
+      return FALSE;
+  }
+  return TRUE;
+}
+
+gboolean
 glfx_time_parse (const gchar *text, gdouble *seconds)
 {
   *seconds = 0;

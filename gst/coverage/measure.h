@@ -18,6 +18,12 @@ gdouble glfx_length_to_pixels (GlfxLength length, gdouble side);
 /* Of X, Y, WIDTH and HEIGHT. */
 GlfxRect glfx_lengths_to_rect (const GlfxLength box[4], GlfxRect frame);
 
+#define GLFX_FRACTIONS_ADVICE \
+  "the numbers are pixels, so write a share of the frame as 25%, not 0.25"
+
+/* Whether they all seem meant as shares of the frame. */
+gboolean glfx_lengths_are_fractions (const GlfxLength *lengths, gsize count);
+
 #define GLFX_TIME_FORMS "seconds, M:SS or H:MM:SS"
 
 gboolean glfx_time_parse (const gchar *text, gdouble *seconds);

@@ -1,9 +1,13 @@
 #include "coverage/redaction.h"
 
+#include "coverage/findings.h"
 #include "shaders.h"
 
 /* Above the noise that a lossy codec leaves in black, and below the luma of dark blue. */
 #define MASK_THRESHOLD (1. / 32)
+
+/* A track may glide to a row that lies this many seconds past the end. */
+#define GLIDE_SLACK 1
 
 #define META_NAME "GlfxMovedMeta"
 
@@ -27,6 +31,103 @@ glfx_redaction_check_place (
     return FALSE;
   }
   return TRUE;
+}
+
+static const GlfxImage *
+find_pasted (const GlfxFrameContext *frame, const gchar *roi)
+{
+  for (guint i = 0; i < frame->pasted->len; i++) {
+    if (glfx_image_may_show (frame->pasted->pdata[i], roi))
+      return frame->pasted->pdata[i];
+  }
+  return NULL;
+}
+
+gboolean
+glfx_redaction_check_pasted (const gchar *name, const gchar *roi, gboolean detects,
+    const GlfxFrameContext *frame, GError **error)
+{
+  const GlfxImage *image = find_pasted (frame, detects ? roi : "*");
+
+  if (image)
+    g_set_error (error, GST_LIBRARY_ERROR, GST_LIBRARY_ERROR_SETTINGS,
+        "glfx%s roi=%s would leak what %s shows, as boxes are found before that is laid on. Put it "
+        "first to leave that picture as it is, or hide both in a second glfxbin or a second run",
+        name, roi, glfx_image_get_location (image));
+  return !image;
+}
+
+static gboolean
+revoke_mark (GstBuffer *output, GstMeta **meta, gpointer frame)
+{
+  const gchar *label = glfx_mark_get_label (*meta);
+
+  if (label && find_pasted (frame, label))
+    *meta = NULL;
+  return TRUE;
+}
+
+void
+glfx_redaction_revoke_marks (GstBuffer *output, const GlfxFrameContext *frame)
+{
+  if (frame->pasted->len > 0)
+    gst_buffer_foreach_meta (output, revoke_mark, (gpointer) frame);
+}
+
+gboolean
+glfx_redaction_check_mask (const gchar *name, const GlfxImage *mask, GError **error)
+{
+  if (!glfx_image_is_attached (mask) ||
+      !g_str_equal (glfx_image_get_location (mask), glfx_analysers[GLFX_PERSON].label))
+    return TRUE;
+  g_set_error (error, GST_LIBRARY_ERROR, GST_LIBRARY_ERROR_SETTINGS,
+      "glfx%s mask=@person would leak, as that mask is made for one person at a webcam. Write "
+      "roi=person to hide people, or add region-invert=true to hide all else",
+      name);
+  return FALSE;
+}
+
+gboolean
+glfx_redaction_judge_rows (const gchar *name, const GArray *rows, gdouble end, GstElement *element)
+{
+  gint64 duration;
+
+  /* Only a part of the video may have been asked for. */
+  if (gst_pad_peer_query_duration (element->sinkpads->data, GST_FORMAT_TIME, &duration))
+    end = MAX (end, (gdouble) duration / GST_SECOND);
+  for (guint i = 0; i < rows->len; i++) {
+    const GlfxTimedBox *row = &g_array_index (rows, GlfxTimedBox, i);
+
+    if (row->start >= end + (row->track ? GLIDE_SLACK : 0)) {
+      GST_ELEMENT_WARNING (element, LIBRARY, SETTINGS,
+          ("The box in line %u of glfx%s never applies: it starts at %g s, and the video ends at "
+           "%g s. "
+           "Write times in seconds, not in frames; a spreadsheet turns 0:04 into four minutes",
+              row->line, name, row->start, end),
+          (NULL));
+      return FALSE;
+    }
+  }
+  return TRUE;
+}
+
+gboolean
+glfx_redaction_refuse_row (
+    const gchar *name, const GlfxTimedBox *row, const GlfxStage *stage, GError **error)
+{
+  if (glfx_lengths_are_fractions (row->box, G_N_ELEMENTS (row->box)))
+    g_set_error (error, GST_LIBRARY_ERROR, GST_LIBRARY_ERROR_SETTINGS,
+        "The box in line %u of glfx%s would hide one pixel: %s", row->line, name,
+        GLFX_FRACTIONS_ADVICE);
+  else if (glfx_timed_box_is_astray (row, stage))
+    g_set_error (error, GST_LIBRARY_ERROR, GST_LIBRARY_ERROR_SETTINGS,
+        "The box in line %u of glfx%s was measured on a frame of %gx%g, which an earlier element "
+        "has "
+        "reframed: put glfx%s first, or into the same glfxbin as glfxfit",
+        row->line, name, row->measured_on[GLFX_X], row->measured_on[GLFX_Y], name);
+  else
+    glfx_redaction_refuse_shape (name, "The box in line", row->line, stage->frame, error);
+  return FALSE;
 }
 
 gboolean

@@ -3,16 +3,36 @@
 #pragma once
 
 #include "coverage/frame.h"
+#include "coverage/image.h"
+#include "coverage/timedboxes.h"
 
 /* For a redaction, in its turn among the effects: fails where what it covers would show anyway. */
 gboolean glfx_redaction_check_place (
     const gchar *name, gboolean has_roi, const GlfxFrameContext *frame, GError **error);
+
+/* Fails if an effect before it has put a picture into the frame that @roi was not searched in.
+ * Unless glfx @detects, a file is taken as it is. */
+gboolean glfx_redaction_check_pasted (const gchar *name, const gchar *roi, gboolean detects,
+    const GlfxFrameContext *frame, GError **error);
+/* For the same reason, takes the marks off @output that no longer hold for it. */
+void glfx_redaction_revoke_marks (GstBuffer *output, const GlfxFrameContext *frame);
+
+/* Fails for a mask that is not made to hide what it shows. */
+gboolean glfx_redaction_check_mask (const gchar *name, const GlfxImage *mask, GError **error);
+
+/* Warns, and returns FALSE, if one of @rows starts after the video, which has played up to @end. */
+gboolean glfx_redaction_judge_rows (
+    const gchar *name, const GArray *rows, gdouble end, GstElement *element);
 
 /* These set the error for a @region, in shares, or for a numbered shape that is off the frame. They
  * return FALSE. */
 gboolean glfx_redaction_refuse_region (const gchar *name, GlfxRect region, GError **error);
 gboolean glfx_redaction_refuse_shape (
     const gchar *name, const gchar *kind, guint number, GlfxRect frame, GError **error);
+
+/* The same, for a row that glfx_timed_boxes_find() has returned. */
+gboolean glfx_redaction_refuse_row (
+    const gchar *name, const GlfxTimedBox *row, const GlfxStage *stage, GError **error);
 
 /* The same, for a shape that cannot be followed into the stage's echo. */
 gboolean glfx_redaction_refuse_echo (const gchar *name, GError **error);

@@ -41,6 +41,11 @@ parse_shapes (
           "%s, in pixels or with %%, and several are separated by ; (not \"%s\")", rule, quote);
       return NULL;
     }
+    if (glfx_lengths_are_fractions ((gconstpointer) lengths->data, lengths->len)) {
+      g_set_error (error, GST_LIBRARY_ERROR, GST_LIBRARY_ERROR_SETTINGS,
+          "%.60s is at most one pixel: %s", parts[i], GLFX_FRACTIONS_ADVICE);
+      return NULL;
+    }
     g_ptr_array_add (shapes, g_steal_pointer (&lengths));
   }
   return g_steal_pointer (&shapes);

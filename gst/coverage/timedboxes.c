@@ -1,5 +1,10 @@
 #include "coverage/timedboxes.h"
 
+#include <math.h>
+
+/* Shapes that differ by less are the same, rounded another way. */
+#define SAME_SHAPE 0.02
+
 static gint
 compare_starts (gconstpointer a, gconstpointer b)
 {
@@ -41,30 +46,63 @@ glfx_timed_boxes_index (GArray *rows, guint n_tracks)
 typedef struct {
   const GlfxTimedBox *rows;
   GlfxInterval when;
-  GlfxRect frame;
+  const GlfxStage *stage;
+  gboolean hides;
   GArray *boxes;
   const GlfxTimedBox *stray;
 } Search;
+
+static gdouble
+compare_shape (const GlfxTimedBox *row, GlfxRect frame)
+{
+  return fabs (log (
+      row->measured_on[GLFX_X] * frame.max[GLFX_Y] / row->measured_on[GLFX_Y] / frame.max[GLFX_X]));
+}
+
+gboolean
+glfx_timed_box_is_astray (const GlfxTimedBox *row, const GlfxStage *stage)
+{
+  return row->measured_on[GLFX_X] > 0 && stage->spread > 0 &&
+      MIN (compare_shape (row, stage->input), compare_shape (row, stage->frame)) > SAME_SHAPE;
+}
+
+/* A row that was measured on the element's input moves with the picture, as a detector's box does.
+ */
+static GlfxRect
+place (const Search *search, const GlfxTimedBox *row)
+{
+  const GlfxStage *stage = search->stage;
+  const GlfxRect own = { .max = { row->measured_on[GLFX_X], row->measured_on[GLFX_Y] } };
+  const gdouble spread = search->hides ? stage->spread : 0;
+
+  if (glfx_rect_is_empty (own) || compare_shape (row, stage->input) > SAME_SHAPE ||
+      (glfx_rect_equal (own, stage->frame) && !glfx_rect_equal (own, stage->input)))
+    return glfx_lengths_to_rect (row->box, stage->frame);
+  return glfx_rect_grow (
+      glfx_stage_map (stage, glfx_lengths_to_rect (row->box, stage->input)), spread, spread);
+}
 
 static void
 visit (Search *search, const GlfxTimedBox *row)
 {
   const GlfxTimedBox *next = row->next ? &search->rows[row->next] : NULL;
-  GlfxRect box = glfx_lengths_to_rect (row->box, search->frame);
+  GlfxRect box = place (search, row);
 
   if (!glfx_interval_meets (search->when, row->start, row->end)) {
     if (!next || next->start <= row->end ||
         !glfx_interval_meets (search->when, row->end, next->start))
       return;
 
-    const GlfxRect goal = glfx_lengths_to_rect (next->box, search->frame);
+    const GlfxRect goal = place (search, next);
     const gdouble share = CLAMP ((search->when.start - row->end) / (next->start - row->end), 0, 1);
     for (GlfxAxis axis = GLFX_X; axis < GLFX_N_AXES; axis++) {
       box.min[axis] += share * (goal.min[axis] - box.min[axis]);
       box.max[axis] += share * (goal.max[axis] - box.max[axis]);
     }
   }
-  if (!row->track && glfx_rect_is_empty (glfx_rect_intersect (box, search->frame)))
+  if ((!row->track && glfx_rect_is_empty (glfx_rect_intersect (box, search->stage->frame))) ||
+      glfx_lengths_are_fractions (row->box, G_N_ELEMENTS (row->box)) ||
+      glfx_timed_box_is_astray (row, search->stage))
     search->stray = row;
   g_array_append_val (search->boxes, box);
 }
@@ -85,9 +123,10 @@ descend (Search *search, guint first, guint end)
 }
 
 const GlfxTimedBox *
-glfx_timed_boxes_find (const GArray *rows, GlfxInterval when, GlfxRect frame, GArray *boxes)
+glfx_timed_boxes_find (
+    const GArray *rows, GlfxInterval when, const GlfxStage *stage, gboolean hides, GArray *boxes)
 {
-  Search search = { (gconstpointer) rows->data, when, frame, boxes };
+  Search search = { (gconstpointer) rows->data, when, stage, hides, boxes };
 
   descend (&search, 0, rows->len);
   return search.stray;

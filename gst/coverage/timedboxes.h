@@ -2,12 +2,15 @@
 #pragma once
 
 #include "coverage/measure.h"
+#include "coverage/stage.h"
 
 typedef struct {
   /* In seconds. They are equal for a row of one frame. */
   gdouble start, end;
   /* X, Y, WIDTH and HEIGHT. */
   GlfxLength box[4];
+  /* The size of the frame that it was measured on, or 0. */
+  gfloat measured_on[GLFX_N_AXES];
   /* From 1, or 0 for none. */
   guint track;
   guint line;
@@ -22,7 +25,10 @@ typedef struct {
 /* Orders an array of GlfxTimedBox. */
 void glfx_timed_boxes_index (GArray *rows, guint n_tracks);
 
-/* Appends a GlfxRect to @boxes for each row that shows in @when. Returns a row without a track that
- * is among them and lies wholly off @frame, if there is one. */
+/* Whether it was measured on another shape of frame, before an earlier element reframed that. */
+gboolean glfx_timed_box_is_astray (const GlfxTimedBox *row, const GlfxStage *stage);
+
+/* Appends a GlfxRect to @boxes for each row that shows in @when. If it @hides, that takes in what
+ * scaling has spread. Returns a row among them that could hide nothing, if there is one. */
 const GlfxTimedBox *glfx_timed_boxes_find (
-    const GArray *rows, GlfxInterval when, GlfxRect frame, GArray *boxes);
+    const GArray *rows, GlfxInterval when, const GlfxStage *stage, gboolean hides, GArray *boxes);

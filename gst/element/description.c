@@ -115,7 +115,7 @@ read_value (Parser *parser)
 static gchar *
 describe_values (const GlfxParam *param, const GParamSpec *spec)
 {
-  if (param->type == GLFX_PARAM_TIME)
+  if (param && param->type == GLFX_PARAM_TIME)
     return g_strdup (GLFX_TIME_FORMS);
   if (G_IS_PARAM_SPEC_DOUBLE (spec)) {
     gchar min[G_ASCII_DTOSTR_BUF_SIZE], max[G_ASCII_DTOSTR_BUF_SIZE];
@@ -146,7 +146,7 @@ convert (const gchar *text, const GlfxParam *param, GParamSpec *spec, GValue *va
     g_value_set_string (value, text);
     return TRUE;
   }
-  if (param->type == GLFX_PARAM_TIME) {
+  if (param && param->type == GLFX_PARAM_TIME) {
     gdouble seconds;
     const gboolean is_time = glfx_time_parse (text, &seconds);
 
@@ -198,19 +198,43 @@ set_members (GlfxElement *group, GlfxLayout *layout)
   return layout != NULL;
 }
 
+/* @param is NULL for an analyser. */
 static gboolean
-apply_setting (
+set_property (Parser *parser, GstElement *element, const gchar *place, const GlfxParam *param,
+    GParamSpec *spec, const gchar *text)
+{
+  g_auto (GValue) value = G_VALUE_INIT;
+
+  if (!convert (text, param, spec, &value)) {
+    g_autofree gchar *expected = describe_values (param, spec);
+
+    return refuse (parser, place, "%s of %s must be %s", spec->name,
+        GST_OBJECT_NAME (gst_element_get_factory (element)), expected);
+  }
+  g_object_set_property (G_OBJECT (element), spec->name, &value);
+  return TRUE;
+}
+
+static gboolean
+set_on_analyser (
+    Parser *parser, GstElement *analyser, const gchar *place, const gchar *name, const gchar *text)
+{
+  GParamSpec *spec = g_object_class_find_property (G_OBJECT_GET_CLASS (analyser), name);
+  const gchar *factory = GST_OBJECT_NAME (gst_element_get_factory (analyser));
+
+  return spec && g_type_is_a (spec->owner_type, GST_TYPE_BASE_TRANSFORM)
+      ? set_property (parser, analyser, place, NULL, spec, text)
+      : refuse (parser, place, "%s has no property \"%s\"; see gst-inspect-1.0 %s", factory, name,
+            factory);
+}
+
+static gboolean
+set_on_effect (
     Parser *parser, GlfxElement *element, const gchar *place, const gchar *name, const gchar *text)
 {
   const GlfxEffectInfo *info = GLFX_ELEMENT_GET_CLASS (element)->info;
-  g_auto (GValue) value = G_VALUE_INIT;
   g_autoptr (GError) fault = NULL;
 
-  if (g_str_equal (name, "name")) {
-    if (!g_hash_table_add (parser->names, g_strdup (text)))
-      return refuse (parser, place, "two effects are called \"%s\"", text);
-    return gst_object_set_name (GST_OBJECT (element), text);
-  }
   if (g_str_equal (name, "effects") && info->flags & GLFX_EFFECT_GROUP)
     return set_members (element, parse_text (parser, text));
 
@@ -220,24 +244,34 @@ apply_setting (
 
   const GlfxParam *param = glfx_params_get (info, index);
   GParamSpec *spec = g_object_class_find_property (G_OBJECT_GET_CLASS (element), param->name);
-  if (!convert (text, param, spec, &value)) {
-    g_autofree gchar *expected = describe_values (param, spec);
-
-    return refuse (parser, place, "%s of glfx%s must be %s", spec->name, info->name, expected);
-  }
-  g_object_set_property (G_OBJECT (element), spec->name, &value);
+  if (!set_property (parser, GST_ELEMENT (element), place, param, spec, text))
+    return FALSE;
+  if (element->values[GLFX_END].number <= element->values[GLFX_START].number)
+    return refuse (parser, place, "end must be later than start");
   return glfx_element_check (element, &fault) || refuse (parser, place, "%s", fault->message);
 }
 
 static gboolean
-parse_settings (Parser *parser, GlfxElement *element)
+set_name (Parser *parser, GstElement *element, const gchar *place, const gchar *text)
+{
+  return g_hash_table_add (parser->names, g_strdup (text))
+      ? gst_object_set_name (GST_OBJECT (element), text)
+      : refuse (parser, place, "two effects are called \"%s\"", text);
+}
+
+static gboolean
+parse_settings (Parser *parser, GstElement *element)
 {
   g_autoptr (GHashTable) given = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+  GlfxElement *effect =
+      G_TYPE_CHECK_INSTANCE_TYPE (element, GLFX_TYPE_ELEMENT) ? GLFX_ELEMENT (element) : NULL;
 
   while (peek (parser)) {
     const gchar *place = parser->at;
     g_autofree gchar *written = read_word (parser);
-    g_autofree gchar *name = find_property_name (GLFX_ELEMENT_GET_CLASS (element)->info, written);
+    g_autofree gchar *name = effect
+        ? find_property_name (GLFX_ELEMENT_GET_CLASS (effect)->info, written)
+        : g_strdup (written);
 
     if (!*name || !accept (parser, '=')) {
       parser->at = place;
@@ -250,10 +284,11 @@ parse_settings (Parser *parser, GlfxElement *element)
       return refuse (parser, place, "%s", fault);
     }
     g_autofree gchar *text = read_value (parser);
-    if (!text || !apply_setting (parser, element, place, name, text))
+    if (!text ||
+        !(g_str_equal (name, "name") ? set_name (parser, element, place, text)
+                : effect             ? set_on_effect (parser, effect, place, name, text)
+                                     : set_on_analyser (parser, element, place, name, text)))
       return FALSE;
-    if (element->values[GLFX_END].number <= element->values[GLFX_START].number)
-      return refuse (parser, place, "end must be later than start");
   }
   return TRUE;
 }
@@ -303,6 +338,22 @@ make_effect (Parser *parser, const gchar *place, const gchar *name)
 }
 
 static gboolean
+parse_analyser (Parser *parser, GlfxLayout *layout, const gchar *place, GlfxAnalyserKind kind)
+{
+  g_autoptr (GError) fault = NULL;
+
+  if (parser->depth > 1 || layout->members.length > 0 || layout->branches->len > 1)
+    return refuse (parser, place, "%s looks at the input, so it must come before all effects",
+        glfx_analysers[kind].factory);
+
+  GstElement *analyser = glfx_analyser_new (kind, &fault);
+  if (!analyser)
+    return refuse (parser, place, "%s", fault->message);
+  g_ptr_array_add (layout->analysers, analyser);
+  return parse_settings (parser, analyser);
+}
+
+static gboolean
 parse_item (Parser *parser, GlfxLayout *layout)
 {
   const gboolean bracket = peek (parser) == '[';
@@ -315,9 +366,15 @@ parse_item (Parser *parser, GlfxLayout *layout)
     return refuse (parser, place, "a property needs its effect before it, with no ! in between");
   if (++parser->n_effects > MAX_EFFECTS)
     return refuse (parser, place, "this is beyond the limit of %d effects", MAX_EFFECTS);
+  for (GlfxAnalyserKind kind = 0; kind < GLFX_N_ANALYSERS; kind++) {
+    const gchar *factory = glfx_analysers[kind].factory;
+
+    if (g_str_equal (name, factory) || g_str_equal (name, factory + strlen ("glfx")))
+      return parse_analyser (parser, layout, place, kind);
+  }
 
   g_autoptr (GstElement) element = make_effect (parser, place, name);
-  if (!element || !parse_settings (parser, GLFX_ELEMENT (element)))
+  if (!element || !parse_settings (parser, element))
     return FALSE;
   if (bracket && !set_members (GLFX_ELEMENT (element), parse_branches (parser)))
     return FALSE;

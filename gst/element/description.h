@@ -3,7 +3,9 @@
  *   branches = branch { "|" branch }
  *   branch   = [ item { "!" item } ]
  *   item     = NAME { setting } | "[" { setting } branches "]"
- *   setting  = PROPERTY "=" VALUE */
+ *   setting  = PROPERTY "=" VALUE
+ *
+ * The first items may be analysers. */
 #pragma once
 
 #include "element/layout.h"

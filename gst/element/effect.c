@@ -56,7 +56,9 @@ prepare_resource (GlfxEffect *effect, guint index, GError **error)
     resource->location = resource->contents ? g_strdup (location) : NULL;
   }
   return resource->contents &&
-      (!is_image || glfx_image_prepare (resource->contents, effect->frame->buffer, error));
+      (!is_image ||
+          glfx_image_prepare (
+              resource->contents, effect->frame->buffer, effect->is_analysed, error));
 }
 
 static void
@@ -133,7 +135,7 @@ scale_lengths (GlfxEffect *effect)
   gdouble *reference = &effect->values[GLFX_REFERENCE_SIZE].number;
 
   if (*reference == 0)
-    *reference = effect->frame->reference_size;
+    *reference = effect->frame->scope.reference_size;
   for (guint i = 0, count = glfx_params_count (effect->info); *reference > 0 && i < count; i++) {
     const GlfxParam *param = glfx_params_get (effect->info, i);
 
@@ -149,10 +151,14 @@ describe_coverage (const GlfxEffect *effect)
   const GlfxValue *values = effect->values, *x = &values[GLFX_REGION_X],
                   *y = &values[GLFX_REGION_Y];
   const GlfxValue *width = &values[GLFX_REGION_WIDTH], *height = &values[GLFX_REGION_HEIGHT];
+  const GlfxGroupScope *outer = &effect->frame->scope;
 
   return (GlfxCoverageSettings){
     .name = effect->info->name,
     .hides = effect->coverage.settings.hides,
+    .scope = { values[GLFX_REFERENCE_SIZE].number, outer->detects && values[GLFX_DETECT].number,
+        outer->is_on && values[GLFX_ENABLED].number && values[GLFX_MIX].number > 0,
+        outer->has_roi || values[GLFX_ROI].text },
     .invert = values[GLFX_REGION_INVERT].number,
     .style = { values[GLFX_REGION_SHAPE].number, values[GLFX_REGION_FEATHER].number,
         values[GLFX_ROI].text || values[GLFX_BOX_FILE].text },
@@ -257,6 +263,19 @@ prepare_stage (GlfxEffect *effect, GError **error)
   return glfx_effect_check_stage (effect, error);
 }
 
+/* Its own images are those that it shows, as the mask is a common parameter. */
+static void
+note_pasted (const GlfxEffect *effect)
+{
+  for (guint i = GLFX_N_COMMON_PARAMS, count = glfx_params_count (effect->info); i < count; i++) {
+    const GlfxParam *param = glfx_params_get (effect->info, i);
+
+    if (param->type == GLFX_PARAM_IMAGE && effect->resources[i].contents &&
+        !g_str_equal (param->name, "subject"))
+      g_ptr_array_add (effect->frame->pasted, effect->resources[i].contents);
+  }
+}
+
 gboolean
 glfx_effect_prepare (GlfxEffect *effect, GlfxFrameContext *frame, GError **error)
 {
@@ -269,6 +288,8 @@ glfx_effect_prepare (GlfxEffect *effect, GlfxFrameContext *frame, GError **error
   follow_animation (effect);
   follow_pointer (effect);
   scale_lengths (effect);
+  effect->is_analysed =
+      frame->is_analysed && frame->scope.detects && effect->values[GLFX_DETECT].number;
 
   /* Effects that are off count too, so that switching one on cannot stop a running stream. */
   if (info->flags & GLFX_EFFECT_HIDES)
@@ -287,7 +308,12 @@ glfx_effect_prepare (GlfxEffect *effect, GlfxFrameContext *frame, GError **error
     frame->moved_by = info->name;
     frame->boxes_are_older = TRUE;
   }
-  return good && (!*enabled || glfx_coverage_prepare (&effect->coverage, frame, error));
+  effect->coverage.record.has_been_on |= effect->coverage.settings.scope.is_on;
+  good = good && (!effect->is_on || glfx_coverage_check (&effect->coverage, frame, error)) &&
+      (!*enabled || glfx_coverage_prepare (&effect->coverage, frame, error));
+  if (effect->is_on)
+    note_pasted (effect);
+  return good;
 }
 
 static gboolean

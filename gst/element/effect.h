@@ -67,6 +67,8 @@ struct GlfxEffect {
   gdouble pointer[GLFX_N_AXES];
   /* `enabled`, whatever the time. */
   gboolean is_on;
+  /* A glfxbin runs the analysers that it needs. */
+  gboolean is_analysed;
   gboolean moves_pixels;
   /* What its result is drawn on. The coverage's settings have what its input was. */
   GlfxStage stage;

@@ -28,7 +28,7 @@ glfx_element_set_property (GObject *object, guint id, const GValue *value, GPara
   }
 
   GST_OBJECT_LOCK (self);
-  glfx_value_read (&self->values[id - 1], value);
+  glfx_value_read (&self->values[id - 1], id - 1, value);
   if (self->made_with && !g_hash_table_add (self->made_with, spec))
     self->repeated = spec->name;
   if (fault)
@@ -147,6 +147,33 @@ glfx_element_wants_boxes (GlfxFilter *filter)
   return has_roi;
 }
 
+static gboolean
+names_person (const GlfxParam *param, const gchar *text)
+{
+  if (param->type == GLFX_PARAM_IMAGE)
+    return g_str_equal (text, glfx_analysers[GLFX_PERSON].label);
+  return g_str_equal (param->name, "uniforms") && strchr (text, '@') &&
+      g_regex_match_simple ("[=\"'\\s]@person($|[,\"'\\s])", text, G_REGEX_RAW, 0);
+}
+
+static GlfxAnalyserSet
+glfx_element_find_needs (GlfxFilter *filter)
+{
+  const GlfxEffectInfo *info = get_info (GLFX_ELEMENT (filter));
+  const GlfxValue *values = GLFX_ELEMENT (filter)->values;
+  GlfxAnalyserSet needs = 0;
+
+  GST_OBJECT_LOCK (filter);
+  if (values[GLFX_ENABLED].number && values[GLFX_DETECT].number) {
+    needs = values[GLFX_ROI].text ? glfx_analysers_for_roi (values[GLFX_ROI].text) : 0;
+    for (guint i = 0, count = glfx_params_count (info); i < count; i++)
+      needs |= (values[i].text && names_person (glfx_params_get (info, i), values[i].text))
+          << GLFX_PERSON;
+  }
+  GST_OBJECT_UNLOCK (filter);
+  return needs;
+}
+
 static void
 glfx_element_conclude (GlfxFilter *filter, const GlfxFrameContext *frame)
 {
@@ -209,6 +236,7 @@ glfx_element_class_init (GlfxElementClass *klass)
   GLFX_FILTER_CLASS (klass)->prepare = glfx_element_prepare;
   GLFX_FILTER_CLASS (klass)->restage = glfx_element_restage;
   GLFX_FILTER_CLASS (klass)->wants_boxes = glfx_element_wants_boxes;
+  GLFX_FILTER_CLASS (klass)->find_needs = glfx_element_find_needs;
   GLFX_FILTER_CLASS (klass)->conclude = glfx_element_conclude;
   install_params (G_OBJECT_CLASS (klass), NULL, 0, GLFX_N_COMMON_PARAMS);
 }

@@ -117,6 +117,10 @@ prepare (GlfxFilter *self)
   do {
     glfx_moved_meta_read (&self->frame);
     self->frame.n_forks = 0;
+    self->frame.scope = (GlfxGroupScope){ .detects = TRUE, .is_on = TRUE };
+    self->frame.is_analysed = self->is_analysed;
+    self->frame.has_boxes = self->frame.in_doubt = FALSE;
+    g_ptr_array_set_size (self->frame.pasted, 0);
     watch_boxes (self);
     self->frame.unwatched = glfx_box_watch_has_missed (self->frame.box_watch, self->running_time);
     if (GLFX_FILTER_GET_CLASS (self)->prepare (self, &self->frame, &self->error) &&
@@ -160,6 +164,11 @@ glfx_filter_prepare_output_buffer (
   if (flow != GST_FLOW_OK)
     return flow;
 
+  GST_OBJECT_LOCK (self);
+  self->stats.n_frames++;
+  self->stats.n_with_boxes += self->frame.has_boxes;
+  self->stats.n_in_doubt += self->frame.in_doubt;
+  GST_OBJECT_UNLOCK (self);
   if (glfx_effect_is_idle (self->effect) &&
       glfx_format_is_same (&filter->in_info, &filter->out_info)) {
     *output = input;
@@ -167,6 +176,17 @@ glfx_filter_prepare_output_buffer (
   }
   return GST_BASE_TRANSFORM_CLASS (glfx_filter_parent_class)
       ->prepare_output_buffer (transform, input, output);
+}
+
+GstStructure *
+glfx_filter_get_stats (GlfxFilter *self)
+{
+  GST_OBJECT_LOCK (self);
+  const struct GlfxStats stats = self->stats;
+  GST_OBJECT_UNLOCK (self);
+  return gst_structure_new ("glfx-stats", "frames", G_TYPE_UINT64, stats.n_frames,
+      "frames-with-boxes", G_TYPE_UINT64, stats.n_with_boxes, "frames-in-doubt", G_TYPE_UINT64,
+      stats.n_in_doubt, NULL);
 }
 
 static void
@@ -262,6 +282,7 @@ glfx_filter_transform (GstBaseTransform *transform, GstBuffer *input, GstBuffer 
   glfx_moved_meta_write (output, &self->frame);
   if (is_reframed (self))
     glfx_boxes_move (output, input, &self->frame.stage);
+  glfx_redaction_revoke_marks (output, &self->frame);
   return GST_FLOW_OK;
 }
 
@@ -376,10 +397,17 @@ glfx_filter_gl_stop (GstGLBaseFilter *base)
 static gboolean
 glfx_filter_start (GstBaseTransform *transform)
 {
-  forget_history (GLFX_FILTER (transform));
-  GLFX_FILTER (transform)->frame.wants_stand_ins = TRUE;
-  GLFX_FILTER (transform)->frame.has_stand_ins = GLFX_FILTER (transform)->has_lost_alpha = FALSE;
-  watch_boxes (GLFX_FILTER (transform));
+  GlfxFilter *self = GLFX_FILTER (transform);
+
+  glfx_detections_free (self->frame.detections);
+  self->frame.detections = glfx_detections_new ();
+  forget_history (self);
+  self->frame.wants_stand_ins = TRUE;
+  self->frame.has_stand_ins = self->has_lost_alpha = FALSE;
+  GST_OBJECT_LOCK (self);
+  self->stats = (struct GlfxStats){ 0 };
+  GST_OBJECT_UNLOCK (self);
+  watch_boxes (self);
   return GST_BASE_TRANSFORM_CLASS (glfx_filter_parent_class)->start (transform);
 }
 
@@ -442,6 +470,7 @@ glfx_filter_finalize (GObject *object)
 
   g_clear_pointer (&self->effect, glfx_effect_free);
   glfx_detections_free (self->frame.detections);
+  g_ptr_array_unref (self->frame.pasted);
   glfx_box_watch_free (self->frame.box_watch);
   g_rec_mutex_clear (&self->context_lock);
   /* A query in the NULL state fills this. */
@@ -458,6 +487,7 @@ glfx_filter_init (GlfxFilter *self)
   self->frame.element = GST_ELEMENT (self);
   self->frame.info = &GST_GL_FILTER (self)->in_info;
   self->frame.detections = glfx_detections_new ();
+  self->frame.pasted = g_ptr_array_new ();
   self->frame.box_watch = glfx_box_watch_new ();
 }
 

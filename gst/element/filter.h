@@ -7,3 +7,6 @@
 /* Returns a reference to the GL context, or NULL if there is none to be had. Any thread may call
  * this, also while the element stops. */
 GstGLContext *glfx_filter_find_context (GlfxFilter *self);
+
+/* For the property `stats` of glfxbin. */
+GstStructure *glfx_filter_get_stats (GlfxFilter *self);

@@ -19,6 +19,8 @@ typedef struct {
 
   /* It warns, once, when a format without alpha loses some. Atomic. */
   gboolean warns_of_alpha;
+  /* It is in a glfxbin, which runs the analysers that it needs. */
+  gboolean is_analysed;
   /* Optional. Has its parent choose a new output before the filter negotiates, if there is one. */
   gboolean (*reroute) (GstObject *parent);
 
@@ -40,6 +42,9 @@ typedef struct {
   gboolean negotiates_stage;
   gboolean has_pointer;
   gdouble pointer[GLFX_N_AXES];
+  struct GlfxStats {
+    guint64 n_frames, n_with_boxes, n_in_doubt;
+  } stats;
 } GlfxFilter;
 
 typedef struct {
@@ -52,6 +57,8 @@ typedef struct {
   gboolean (*restage) (GlfxFilter *self, GlfxStage *stage, const gint wanted[GLFX_N_AXES]);
   /* Whether it has `roi` set, itself or in a member. Any thread may ask. */
   gboolean (*wants_boxes) (GlfxFilter *self);
+  /* The analysers that glfx is to run for it and its members. Any thread may ask. */
+  GlfxAnalyserSet (*find_needs) (GlfxFilter *self);
   /* The stream of @frame has ended. */
   void (*conclude) (GlfxFilter *self, const GlfxFrameContext *frame);
   /* Optional. Goes back to the settings of the last frame, if they have since been replaced. */

@@ -45,6 +45,14 @@ get_wanted (GlfxGroup *self)
   return layout;
 }
 
+GPtrArray *
+glfx_group_list_analysers (GstElement *group)
+{
+  g_autoptr (GlfxLayout) layout = get_wanted (GLFX_GROUP (group));
+
+  return g_ptr_array_copy (layout->analysers, (GCopyFunc) (GCallback) gst_object_ref, NULL);
+}
+
 /* Appends to @list, or to a new one. */
 static GPtrArray *
 list_descendants (const GlfxLayout *layout, GPtrArray *list)
@@ -190,19 +198,24 @@ glfx_group_prepare (GlfxFilter *filter, GlfxFrameContext *frame, GError **error)
 
   if (!take_up_wanted (self, error))
     return FALSE;
+  if (self->current->analysers->len > 0 && !filter->is_analysed) {
+    g_set_error_literal (error, GST_LIBRARY_ERROR, GST_LIBRARY_ERROR_SETTINGS,
+        "Only glfxbin runs analysers: use that, or put them before glfxgroup as elements");
+    return FALSE;
+  }
   filter->effect->coverage.settings.hides = holds_redaction (self->current);
   if (!GLFX_FILTER_CLASS (glfx_group_parent_class)->prepare (filter, frame, error))
     return FALSE;
   g_weak_ref_set (&self->runner, frame->element);
 
   const gboolean forks = self->current->branches->len > 1;
-  const gdouble outer_size = frame->reference_size;
-  frame->reference_size = filter->effect->values[GLFX_REFERENCE_SIZE].number;
+  const GlfxGroupScope outer = frame->scope;
+  frame->scope = filter->effect->coverage.settings.scope;
   frame->n_forks += forks;
   GLFX_FOR_EACH_MEMBER (member, self->current)
     prepared = prepared && GLFX_FILTER_GET_CLASS (member)->prepare (member, frame, error);
   frame->n_forks -= forks;
-  frame->reference_size = outer_size;
+  frame->scope = outer;
   if (!filter->effect->is_on)
     frame->stage = filter->effect->stage;
   filter->effect->stage = frame->stage;
@@ -234,16 +247,27 @@ glfx_group_wants_boxes (GlfxFilter *filter)
   return wants;
 }
 
-/* A detector that finds nothing leaves the members nothing to cover, and that is no fault. */
+static GlfxAnalyserSet
+glfx_group_find_needs (GlfxFilter *filter)
+{
+  g_autoptr (GlfxLayout) layout = get_wanted (GLFX_GROUP (filter));
+  GlfxAnalyserSet needs = GLFX_FILTER_CLASS (glfx_group_parent_class)->find_needs (filter);
+  gboolean is_on, detects;
+  GlfxFilter *member;
+
+  g_object_get (filter, "enabled", &is_on, "detect", &detects, NULL);
+  GLFX_FOR_EACH_MEMBER (member, layout)
+    needs |= GLFX_FILTER_GET_CLASS (member)->find_needs (member);
+  return is_on && detects ? needs : 0;
+}
+
 static void
 glfx_group_conclude (GlfxFilter *filter, const GlfxFrameContext *frame)
 {
-  const GlfxLayout *layout =
-      filter->effect->values[GLFX_ROI].text ? NULL : GLFX_GROUP (filter)->current;
   GlfxFilter *member;
 
   GLFX_FILTER_CLASS (glfx_group_parent_class)->conclude (filter, frame);
-  GLFX_FOR_EACH_MEMBER (member, layout)
+  GLFX_FOR_EACH_MEMBER (member, GLFX_GROUP (filter)->current)
     GLFX_FILTER_GET_CLASS (member)->conclude (member, frame);
 }
 
@@ -383,6 +407,7 @@ glfx_group_class_init (GlfxGroupClass *klass)
   GLFX_FILTER_CLASS (klass)->prepare = glfx_group_prepare;
   GLFX_FILTER_CLASS (klass)->restage = glfx_group_restage;
   GLFX_FILTER_CLASS (klass)->wants_boxes = glfx_group_wants_boxes;
+  GLFX_FILTER_CLASS (klass)->find_needs = glfx_group_find_needs;
   GLFX_FILTER_CLASS (klass)->conclude = glfx_group_conclude;
   GLFX_FILTER_CLASS (klass)->roll_back = glfx_group_roll_back;
 }

@@ -4,3 +4,6 @@
 #include <gst/gst.h>
 
 GST_ELEMENT_REGISTER_DECLARE (glfxgroup);
+
+/* Returns a new array of the analysers that its `effects` starts with. */
+GPtrArray *glfx_group_list_analysers (GstElement *group);

@@ -13,6 +13,7 @@ glfx_layout_new (void)
   GlfxLayout *layout = g_atomic_rc_box_new0 (GlfxLayout);
 
   layout->branches = g_ptr_array_new_with_free_func ((GDestroyNotify) g_ptr_array_unref);
+  layout->analysers = g_ptr_array_new_with_free_func (gst_object_unref);
   glfx_layout_add_branch (layout);
   return layout;
 }
@@ -29,6 +30,7 @@ clear_layout (gpointer data)
   GlfxLayout *layout = data;
 
   g_ptr_array_unref (layout->branches);
+  g_ptr_array_unref (layout->analysers);
   g_queue_clear (&layout->members);
   g_free (layout->description);
 }

@@ -10,6 +10,8 @@ struct GlfxLayout {
   GPtrArray *branches;
   /* Those of all branches, in order. */
   GQueue members;
+  /* The elements that are named before them. */
+  GPtrArray *analysers;
 };
 
 GlfxLayout *glfx_layout_new (void);

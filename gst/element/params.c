@@ -65,6 +65,9 @@ static const GlfxParam common_params[GLFX_N_COMMON_PARAMS] = {
       "Pixels by which a mask's edge is softened", 0, 0, 1024 },
   [GLFX_REFERENCE_SIZE] = { "reference-size", GLFX_PARAM_NUMBER,
       "If above 0, lengths are pixels of a frame whose shorter side is this long", 0, 0, 65536 },
+  [GLFX_DETECT] = { "detect", GLFX_PARAM_SWITCH,
+      "roi=face, roi=person and @person need glfx's own analysers; off trusts another detector",
+      TRUE },
 };
 
 guint
@@ -193,13 +196,15 @@ glfx_value_copy (GlfxValue *to, const GlfxValue *from)
 }
 
 void
-glfx_value_read (GlfxValue *value, const GValue *from)
+glfx_value_read (GlfxValue *value, guint index, const GValue *from)
 {
   if (G_VALUE_HOLDS_STRING (from)) {
     const gchar *text = g_value_get_string (from);
 
     g_clear_pointer (&value->text, g_ref_string_release);
-    value->text = text && *text ? g_ref_string_new (text) : NULL;
+    value->text = text && (*text || index == GLFX_BOX || index == GLFX_POLYGON)
+        ? g_ref_string_new (text)
+        : NULL;
   } else if (G_VALUE_HOLDS_ENUM (from)) {
     value->number = g_value_get_enum (from);
   } else if (G_VALUE_HOLDS_BOOLEAN (from)) {

@@ -34,6 +34,7 @@ typedef enum {
   GLFX_MASK_GROW,
   GLFX_MASK_FEATHER,
   GLFX_REFERENCE_SIZE,
+  GLFX_DETECT,
   GLFX_N_COMMON_PARAMS,
 } GlfxCommonParam;
 
@@ -61,7 +62,8 @@ GParamSpec *glfx_param_new_spec (const GlfxParam *param, const gchar *owner);
 GlfxValue *glfx_values_new (const GlfxEffectInfo *info);
 void glfx_values_free (GlfxValue *values, const GlfxEffectInfo *info);
 void glfx_value_copy (GlfxValue *to, const GlfxValue *from);
-void glfx_value_read (GlfxValue *value, const GValue *from);
+/* An empty text is none, unless it is an empty list of shapes. */
+void glfx_value_read (GlfxValue *value, guint index, const GValue *from);
 void glfx_value_write (const GlfxValue *value, GValue *to);
 /* Whether there is such a switch, and it is on. */
 gboolean glfx_values_has_on (

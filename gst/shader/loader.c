@@ -144,7 +144,8 @@ load_images (GlfxLoader *loader, const GlfxEffect *effect, const GlfxBindings *b
                   : glfx_sampler_image_new (effect->session.context, location, flipped, error);
     if (image)
       g_hash_table_insert (images, g_strdup (location), image);
-    if (!image || !glfx_sampler_image_prepare (image, effect->frame->buffer, error)) {
+    if (!image ||
+        !glfx_sampler_image_prepare (image, effect->frame->buffer, effect->is_analysed, error)) {
       g_prefix_error (error, "%s: ", bindings->items[i].slot->name);
       return FALSE;
     }

@@ -64,7 +64,8 @@ get_image (const Run *run, const gchar *sampler, const gchar *location)
   GlfxSamplerImage *image = g_hash_table_lookup (run->loader->images, location);
   GError *error = NULL;
 
-  if (glfx_sampler_image_prepare (image, run->effect->frame->buffer, &error))
+  if (glfx_sampler_image_prepare (
+          image, run->effect->frame->buffer, run->effect->is_analysed, &error))
     return glfx_sampler_image_get_texture (
         image, run->input->space, g_strv_contains (of_transitions, sampler));
   glfx_canvas_fail (run->input->space->canvas, error);

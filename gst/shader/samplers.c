@@ -128,9 +128,10 @@ glfx_sampler_image_unref (GlfxSamplerImage *image)
 }
 
 gboolean
-glfx_sampler_image_prepare (GlfxSamplerImage *image, GstBuffer *buffer, GError **error)
+glfx_sampler_image_prepare (
+    GlfxSamplerImage *image, GstBuffer *buffer, gboolean is_analysed, GError **error)
 {
-  return !image->layer || glfx_image_prepare (image->layer, buffer, error);
+  return !image->layer || glfx_image_prepare (image->layer, buffer, is_analysed, error);
 }
 
 GlfxTexture

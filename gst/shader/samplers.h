@@ -21,7 +21,8 @@ GlfxSamplerImage *glfx_sampler_image_new (
 void glfx_sampler_image_unref (GlfxSamplerImage *image);
 
 /* Call for each frame. Fails if there is no such layer. */
-gboolean glfx_sampler_image_prepare (GlfxSamplerImage *image, GstBuffer *buffer, GError **error);
+gboolean glfx_sampler_image_prepare (
+    GlfxSamplerImage *image, GstBuffer *buffer, gboolean is_analysed, GError **error);
 /* A layer comes in the video's colour space. A file may be data, such as noise or a stencil, so it
  * is converted only if it @is_shown. */
 GlfxTexture glfx_sampler_image_get_texture (

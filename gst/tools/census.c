@@ -27,16 +27,18 @@ add_number (GByteArray *file, const gchar *format, gdouble number, const gchar *
 
 /* A box file's boxes get no margin, so it is written into them. */
 static void
-add_row (Census *self, gdouble time, GstVideoRegionOfInterestMeta *face, const GstVideoInfo *info)
+add_row (Census *self, gdouble time, GstVideoRegionOfInterestMeta *found, guint track,
+    const GstVideoInfo *info)
 {
   const gdouble margin = self->needs.margin;
-  const gdouble box[] = { face->x - margin * face->w, face->y - margin * face->h,
-    (1 + 2 * margin) * face->w, (1 + 2 * margin) * face->h };
-  g_autofree gchar *rest = g_strdup_printf ("%d,face,%d,%d,", face->id, info->width, info->height);
+  const gdouble box[] = { found->x - margin * found->w, found->y - margin * found->h,
+    (1 + 2 * margin) * found->w, (1 + 2 * margin) * found->h };
+  g_autofree gchar *rest = g_strdup_printf (
+      "%u,%s,%d,%d,", track, g_quark_to_string (found->roi_type), info->width, info->height);
   gdouble confidence = 0;
 
   gst_structure_get_double (
-      gst_video_region_of_interest_meta_get_param (face, "detection"), "confidence", &confidence);
+      gst_video_region_of_interest_meta_get_param (found, "detection"), "confidence", &confidence);
   add_number (self->box_file, "%.4f", time, ",,");
   for (gsize i = 0; i < G_N_ELEMENTS (box); i++)
     add_number (self->box_file, "%.2f", box[i], ",");
@@ -45,73 +47,90 @@ add_row (Census *self, gdouble time, GstVideoRegionOfInterestMeta *face, const G
   self->n_rows++;
 }
 
-static GstPadProbeReturn
-count (GstPad *pad, GstPadProbeInfo *probe, gpointer data)
+static void
+count_label (Census *self, Label label, GstSample *sample, gdouble time)
 {
-  Census *self = data;
-  GstBuffer *frame = probe->data;
-  g_autoptr (GstEvent) event = gst_pad_get_sticky_event (pad, GST_EVENT_SEGMENT, 0);
-  g_autoptr (GstCaps) caps = gst_pad_get_current_caps (pad);
-  const GstSegment *segment;
-  gboolean has_faces = FALSE;
+  gboolean has_any = FALSE;
   gpointer state = NULL;
   GstVideoInfo info;
 
-  gst_event_parse_segment (event, &segment);
-  gst_video_info_from_caps (&info, caps);
+  gst_video_info_from_caps (&info, gst_sample_get_caps (sample));
+  for (GstMeta *meta; (meta = gst_buffer_iterate_meta_filtered (gst_sample_get_buffer (sample),
+                           &state, GST_VIDEO_REGION_OF_INTEREST_META_API_TYPE));) {
+    GstVideoRegionOfInterestMeta *found = (GstVideoRegionOfInterestMeta *) meta;
+    gpointer id = GINT_TO_POINTER (found->id);
 
+    if (found->roi_type != g_quark_from_static_string (label_names[label]))
+      continue;
+    has_any = TRUE;
+    if (!g_hash_table_contains (self->tracks[label], id))
+      g_hash_table_insert (self->tracks[label], id, GUINT_TO_POINTER (++self->n_tracks));
+    if (self->box_file)
+      add_row (self, time, found, GPOINTER_TO_UINT (g_hash_table_lookup (self->tracks[label], id)),
+          &info);
+  }
+  self->n_frames_with[label] += has_any;
+}
+
+static void
+count (Census *self, GstSample *sample)
+{
+  const GstBuffer *frame = gst_sample_get_buffer (sample);
+  const GstSegment *segment = gst_sample_get_segment (sample);
   const GstClockTime pts =
       GST_BUFFER_PTS_IS_VALID (frame) ? MAX (frame->pts, segment->start) : segment->start;
   const gdouble time =
       (gdouble) gst_segment_to_stream_time (segment, segment->format, pts) / GST_SECOND;
-  const gboolean is_due = time < self->needs.end &&
-      time + (gdouble) frame->duration / GST_SECOND > self->needs.start + 1e-3;
-  for (GstMeta *meta; is_due &&
-       (meta = gst_buffer_iterate_meta_filtered (
-            frame, &state, GST_VIDEO_REGION_OF_INTEREST_META_API_TYPE));) {
-    GstVideoRegionOfInterestMeta *face = (GstVideoRegionOfInterestMeta *) meta;
 
-    has_faces = TRUE;
-    g_hash_table_add (self->tracks, GINT_TO_POINTER (face->id));
-    if (self->box_file)
-      add_row (self, time, face, &info);
+  if (time >= self->needs.end ||
+      time + (gdouble) frame->duration / GST_SECOND <= self->needs.start + 1e-3)
+    return;
+  self->n_frames++;
+  for (Label label = 0; label < N_LABELS; label++) {
+    if (self->needs.takes[label] || self->needs.takes_all)
+      count_label (self, label, sample, time);
   }
-  self->n_frames += is_due;
-  self->n_frames_with_faces += has_faces;
-  return GST_PAD_PROBE_OK;
 }
 
 void
-census_attach (Census *census, GstPad *sink_pad, const Needs *needs, gboolean lists)
+census_attach (Census *census, GstElement *bin, const Needs *needs, gboolean lists)
 {
-  *census = (Census){ *needs, g_hash_table_new (NULL, NULL),
-    .box_file = lists ? g_byte_array_new () : NULL };
+  *census = (Census){ *needs, .box_file = lists ? g_byte_array_new () : NULL };
+  for (Label label = 0; label < N_LABELS; label++)
+    census->tracks[label] = g_hash_table_new (NULL, NULL);
   if (lists)
     add_text (census->box_file, HEADER);
-  gst_pad_add_probe (sink_pad, GST_PAD_PROBE_TYPE_BUFFER, count, census, NULL);
+  g_signal_connect_swapped (bin, "analysed", G_CALLBACK (count), census);
 }
 
 void
-census_print (const Census *census, const gchar *label)
+census_print (const Census *census, const gchar *prefix)
 {
-  const guint n_faces = g_hash_table_size (census->tracks);
+  static const gchar *const plurals[N_LABELS] = { "faces", "people" };
   const gchar *frames = census->n_frames == 1 ? "frame" : "frames";
 
   if (census->n_rows > MAX_ROWS)
     fprintf (stderr,
         "glfx-render: the box file has over 1,000,000 rows, and must be split to be read\n");
-  fprintf (stderr, "glfx-render: %s%s", label ? label : "", label ? ": " : "");
-  if (n_faces == 0)
-    fprintf (stderr, "found no face in %u %s\n", census->n_frames, frames);
-  else
-    fprintf (stderr, "covered %u %s in %u of %u %s; check the result before you publish it\n",
-        n_faces, n_faces == 1 ? "face" : "faces", census->n_frames_with_faces, census->n_frames,
-        frames);
+  for (Label label = 0; label < N_LABELS; label++) {
+    const guint n_found = g_hash_table_size (census->tracks[label]);
+
+    if (n_found == 0 && !census->needs.takes[label])
+      continue;
+    fprintf (stderr, "glfx-render: %s%s", prefix ? prefix : "", prefix ? ": " : "");
+    if (n_found == 0)
+      fprintf (stderr, "found no %s in %u %s\n", label_names[label], census->n_frames, frames);
+    else
+      fprintf (stderr, "covered %u %s in %u of %u %s; check the result before you publish it\n",
+          n_found, n_found == 1 ? label_names[label] : plurals[label], census->n_frames_with[label],
+          census->n_frames, frames);
+  }
 }
 
 void
 census_clear (Census *census)
 {
-  g_clear_pointer (&census->tracks, g_hash_table_unref);
+  for (Label label = 0; label < N_LABELS; label++)
+    g_clear_pointer (&census->tracks[label], g_hash_table_unref);
   g_clear_pointer (&census->box_file, g_byte_array_unref);
 }

@@ -6,14 +6,23 @@
 
 #define PREFIX "glfx"
 
-/* NULL unless it is an effect. */
+static gboolean
+is_analyser (GstElement *element)
+{
+  return strstr (gst_element_get_metadata (element, GST_ELEMENT_METADATA_KLASS), "Analyzer") !=
+      NULL;
+}
+
+/* NULL unless it is an effect or an analyser. */
 static GstElement *
 make_effect (const gchar *name)
 {
   g_autofree gchar *full = g_strconcat (g_str_has_prefix (name, PREFIX) ? "" : PREFIX, name, NULL);
   g_autoptr (GstElement) element = gst_element_factory_make (full, NULL);
 
-  return element && g_type_is_a (G_OBJECT_TYPE (element), g_type_from_name ("GlfxElement"))
+  return element &&
+          (is_analyser (element) ||
+              g_type_is_a (G_OBJECT_TYPE (element), g_type_from_name ("GlfxElement")))
       ? g_steal_pointer (&element)
       : NULL;
 }
@@ -95,7 +104,8 @@ describe_effect (GstElement *effect)
   printf ("%s: %s\n\n", get_name (effect),
       gst_element_get_metadata (effect, GST_ELEMENT_METADATA_DESCRIPTION));
   for (guint i = 0; i < count; i++) {
-    if (specs[i]->owner_type != G_OBJECT_TYPE (effect))
+    if (is_analyser (effect) ? !g_str_has_prefix (g_type_name (specs[i]->owner_type), "Glfx")
+                             : specs[i]->owner_type != G_OBJECT_TYPE (effect))
       continue;
 
     g_autofree gchar *initial = spell_default (specs[i]),
@@ -104,9 +114,13 @@ describe_effect (GstElement *effect)
     print_range (specs[i]);
     putchar ('\n');
   }
-  printf ("\nEvery effect also takes box, mask, start, end, mix, animate and more: see "
-          "gst-inspect-1.0 " PREFIX "%s\n",
-      get_name (effect));
+  if (is_analyser (effect))
+    printf (
+        "\nIt runs by itself where an effect needs it. Name it first to change its settings.\n");
+  else
+    printf ("\nEvery effect also takes box, mask, start, end, mix, animate and more: see "
+            "gst-inspect-1.0 " PREFIX "%s\n",
+        get_name (effect));
   printf ("\nglfx-render in.mp4 out.mp4 '%s%s%s'\n", get_name (effect), example ? " " : "",
       example ? example : "");
 }

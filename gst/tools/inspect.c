@@ -4,6 +4,8 @@
 
 #include "pipeline.h"
 
+const gchar *const label_names[N_LABELS] = { "face", "person" };
+
 /* An effect's own property of the same name may hide the one that all have. */
 static gdouble
 get_common (GObject *effect, const gchar *name)
@@ -16,42 +18,20 @@ get_common (GObject *effect, const gchar *name)
   return value;
 }
 
-static gboolean
-note_roi (GObject *effect, const gchar *roi, Needs *needs, GError **error)
+static void
+note_roi (GObject *effect, const gchar *roi, Needs *needs)
 {
-  g_auto (GStrv) labels = g_strsplit (roi, ",", -1);
+  g_auto (GStrv) words = g_strsplit (roi, ",", -1);
 
-  for (gchar **label = labels; *label; label++) {
-    if (*g_strstrip (*label) && g_ascii_strcasecmp (*label, "face") != 0 &&
-        !g_str_equal (*label, "*"))
-      return fail (error,
-          "nothing here finds boxes for roi=%s, only for roi=face: give the place with box, "
-          "polygon, box-file or mask",
-          *label);
+  for (gchar **word = words; *word; word++) {
+    for (Label label = 0; label < N_LABELS; label++)
+      needs->takes[label] |= g_ascii_strcasecmp (g_strstrip (*word), label_names[label]) == 0;
+    needs->takes_all |= g_str_equal (*word, "*");
   }
-  needs->faces = TRUE;
+  needs->has_roi = needs->remembers = TRUE;
   needs->margin = MAX (needs->margin, get_common (effect, "roi-margin"));
   needs->start = MIN (needs->start, get_common (effect, "start"));
   needs->end = MAX (needs->end, get_common (effect, "end"));
-  return TRUE;
-}
-
-static gboolean
-names_person (GObject *effect)
-{
-  guint count;
-  g_autofree GParamSpec **specs =
-      g_object_class_list_properties (G_OBJECT_GET_CLASS (effect), &count);
-  gboolean found = FALSE;
-
-  for (guint i = 0; i < count && !found; i++) {
-    g_autofree gchar *text = NULL;
-
-    if (G_IS_PARAM_SPEC_STRING (specs[i]))
-      g_object_get (effect, specs[i]->name, &text, NULL);
-    found = text && g_regex_match_simple ("(^|[=\"' ])@person($|[,\"' ])", text, G_REGEX_RAW, 0);
-  }
-  return found;
 }
 
 gboolean
@@ -71,15 +51,17 @@ effects_inspect (GstElement *bin, Needs *needs, GError **error)
     g_autoptr (GObject) effect = gst_child_proxy_get_child_by_index (proxy, i);
     g_autofree gchar *roi = NULL;
 
+    /* The others are analysers. */
+    if (!g_object_class_find_property (G_OBJECT_GET_CLASS (effect), "roi"))
+      continue;
     n_effects += !GST_IS_CHILD_PROXY (effect);
     needs->scales |= g_str_equal (G_OBJECT_TYPE_NAME (effect), "GstGlfxFit");
     needs->tonemaps |= g_str_equal (G_OBJECT_TYPE_NAME (effect), "GstGlfxTonemap");
     needs->remembers |= g_str_equal (G_OBJECT_TYPE_NAME (effect), "GstGlfxFrameblend") ||
         g_str_equal (G_OBJECT_TYPE_NAME (effect), "GstGlfxShader");
-    needs->person |= names_person (effect);
     g_object_get (effect, "roi", &roi, NULL);
-    if (roi && !note_roi (effect, roi, needs, error))
-      return FALSE;
+    if (roi)
+      note_roi (effect, roi, needs);
   }
   return n_effects > 0 ||
       fail (error, "EFFECTS names no effect: write one, such as 'blur radius=24'");

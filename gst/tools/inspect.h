@@ -3,11 +3,21 @@
 
 #include <gst/gst.h>
 
+typedef enum {
+  FACE,
+  PERSON,
+  N_LABELS,
+} Label;
+
+extern const gchar *const label_names[N_LABELS];
+
 typedef struct {
-  gboolean faces, person, scales, tonemaps;
+  gboolean scales, tonemaps, has_roi;
+  /* Whether an effect takes the boxes of each label by name, or with roi=*. */
+  gboolean takes[N_LABELS], takes_all;
   /* Some effect depends on earlier frames. */
   gboolean remembers;
-  /* Of the effects that want faces: the widest roi-margin, the first start and the last end. */
+  /* Of the effects with `roi`: the widest roi-margin, the first start and the last end. */
   gdouble margin, start, end;
 } Needs;
 

@@ -94,7 +94,7 @@ options_parse (Options *options, gint argc, gchar **argv, GError **error)
     { "layer", 'l', 0, G_OPTION_ARG_FILENAME_ARRAY, &layers,
         "Feed the layer @NAME from a video or a picture", "NAME=FILE" },
     { "save-boxes", 0, 0, G_OPTION_ARG_FILENAME, &job->box_file,
-        "Write the faces that roi=face finds as a box file", "FILE" },
+        "Write what roi=face and roi=person find as a box file", "FILE" },
     { "alpha", 0, 0, G_OPTION_ARG_NONE, &job->keeps_alpha,
         "Keep transparency, in a .webm or a .mov", NULL },
     { "no-audio", 0, 0, G_OPTION_ARG_NONE, &job->no_audio, "Leave out the audio", NULL },

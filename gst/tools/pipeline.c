@@ -27,8 +27,6 @@ package_of (const gchar *factory)
     const gchar *package;
   } packages[] = {
     { "glfxbin", "glfx, or add its folder to GST_PLUGIN_PATH" },
-    { "glfxfaces", "glfx with its plugin glfxvision, which needs OpenCV" },
-    { "glfxperson", "glfx with its plugin glfxvision, which needs OpenCV" },
     { "x264enc", "gstreamer1.0-plugins-ugly" },
     { "x265enc", "gstreamer1.0-plugins-bad" },
     { "avenc_aac", "gstreamer1.0-libav" },
@@ -55,21 +53,16 @@ pipeline_require (const gchar *factory, GError **error)
 GstElement *
 pipeline_append (GstBin *pipeline, GstPad **tail, const gchar *factory, GError **error)
 {
-  return pipeline_require (factory, error)
-      ? pipeline_add (pipeline, tail, gst_element_factory_make (factory, NULL), error)
-      : NULL;
-}
+  if (!pipeline_require (factory, error))
+    return NULL;
 
-GstElement *
-pipeline_add (GstBin *pipeline, GstPad **tail, GstElement *element, GError **error)
-{
+  GstElement *element = gst_element_factory_make (factory, NULL);
   gst_bin_add (pipeline, element);
 
   g_autoptr (GstPad) sink = gst_element_get_static_pad (element, "sink");
   g_autoptr (GstPad) source = gst_element_get_static_pad (element, "src");
   if (*tail && GST_PAD_LINK_FAILED (gst_pad_link (*tail, sink))) {
-    fail (error, "the element '%s' does not take this kind of video",
-        GST_OBJECT_NAME (gst_element_get_factory (element)));
+    fail (error, "the element '%s' does not take this kind of video", factory);
     return NULL;
   }
   *tail = source;

@@ -13,9 +13,6 @@ gboolean pipeline_require (const gchar *factory, GError **error);
  * The pipeline owns both the element and the pad. */
 GstElement *pipeline_append (GstBin *pipeline, GstPad **tail, const gchar *factory, GError **error);
 
-/* The same for an element that is made already. */
-GstElement *pipeline_add (GstBin *pipeline, GstPad **tail, GstElement *element, GError **error);
-
 /* Appends a filter for the caps. */
 gboolean pipeline_append_caps (GstBin *pipeline, GstPad **tail, GstCaps *caps, GError **error);
 

@@ -67,25 +67,6 @@ add_deinterlacer (Render *self, GstPad **video, GError **error)
   return element != NULL;
 }
 
-/* They run in a thread of their own, beside the effects. */
-static gboolean
-add_analysers (Render *self, GstPad **video, GError **error)
-{
-  const gboolean wants_person = self->needs.person &&
-      !g_ptr_array_find_with_equal_func (self->job->layer_names, "person", g_str_equal, NULL);
-
-  if (self->job->box_file && !self->needs.faces)
-    return fail (error, "--save-boxes needs an effect with roi=face");
-  if (!self->needs.faces && !wants_person)
-    return TRUE;
-  if ((self->needs.faces &&
-          !session_append_analyser (self->session, self->pipeline, video, "glfxfaces", error)) ||
-      (wants_person &&
-          !session_append_analyser (self->session, self->pipeline, video, "glfxperson", error)))
-    return FALSE;
-  return pipeline_append (self->pipeline, video, "queue", error) != NULL;
-}
-
 static gboolean
 makes_picture (const Render *self)
 {
@@ -102,8 +83,8 @@ open_input (Render *self, GError **error)
   self->cutter.picks_one = makes_picture (self);
   self->cutter.end = job->end;
   self->cutter.position = self->cutter.start = input->start = job->start;
-  self->cutter.lead_in = input->needed_from = job->start -
-      (needs->remembers || needs->faces || needs->person ? MIN (job->start, LEAD_IN) : 0);
+  self->cutter.lead_in = input->needed_from =
+      job->start - (needs->remembers ? MIN (job->start, LEAD_IN) : 0);
   input->still_time = makes_picture (self) ? job->start : 0;
   if (!self->format && preview_is_camera (input->path))
     return preview_open_camera (input, self->pipeline, error);
@@ -130,20 +111,33 @@ add_freeze (Render *self, GstPad **video, GError **error)
       pipeline_append_caps (self->pipeline, video, rate, error);
 }
 
+/* The demuxer may not know it, and the effects hold a box file's rows against it. */
+static GstPadProbeReturn
+tell_duration (GstPad *pad, GstPadProbeInfo *info, gpointer data)
+{
+  const Input *input = data;
+
+  if (GST_QUERY_TYPE (info->data) != GST_QUERY_DURATION)
+    return GST_PAD_PROBE_OK;
+  gst_query_set_duration (info->data, GST_FORMAT_TIME, input->duration);
+  return GST_PAD_PROBE_HANDLED;
+}
+
 /* Opens the main input, and returns the pad of the frames to render. */
 static GstPad *
 add_source (Render *self, GError **error)
 {
   GstPad *video = open_input (self, error) ? self->inputs->video : NULL;
 
-  if (!video || !add_deinterlacer (self, &video, error) || !add_analysers (self, &video, error) ||
-      !add_freeze (self, &video, error))
+  if (!video || !add_deinterlacer (self, &video, error) || !add_freeze (self, &video, error))
     return NULL;
 
   /* It joins the parts of an edited file, between which an encoder's decoding times would jump. */
   GstElement *gate = pipeline_append (self->pipeline, &video, "identity", error);
   if (!gate)
     return NULL;
+  gst_pad_add_probe (video, GST_PAD_PROBE_TYPE_QUERY_UPSTREAM | GST_PAD_PROBE_TYPE_PUSH,
+      tell_duration, self->inputs, NULL);
   g_object_set (gate, "single-segment", TRUE, NULL);
   if (self->inputs->decoder)
     timing_measure_durations (gate->sinkpads->data);
@@ -194,8 +188,10 @@ build (Render *self, GError **error)
     return fail (error, "the effects do not take this kind of video");
   cutter_attach (&self->cutter, source, video, self->inputs->audio);
   self->needs.start = MAX (self->needs.start, (gdouble) job->start / GST_SECOND);
-  if (self->needs.faces)
-    census_attach (&self->census, sink, &self->needs, job->box_file != NULL);
+  if (job->box_file && !self->needs.has_roi)
+    return fail (error, "--save-boxes needs an effect with roi=face or roi=person");
+  if (self->needs.has_roi)
+    census_attach (&self->census, effects, &self->needs, job->box_file != NULL);
   for (guint i = 0; i < job->layer_names->len; i++) {
     if (!add_layer (self, effects, job->layer_names->pdata[i], &self->inputs[i + 1], error))
       return FALSE;
@@ -316,7 +312,7 @@ render_to_files (Render *self, GError **error)
       !output_commit (output, error) || (boxes && !output_commit (boxes, error)))
     return FALSE;
 
-  if (self->needs.faces)
+  if (self->needs.has_roi)
     census_print (&self->census, job->label);
   if (interrupt_count () > 0 && format->muxer)
     fprintf (stderr, "glfx-render: interrupted; '%s' holds the first %u frames\n", job->output,

@@ -1,12 +1,10 @@
-/* What one file leaves for the next: GL, and the analysers with their models. */
+/* What one file leaves for the next: GL. */
 #pragma once
 
 #include <gst/gst.h>
 
 typedef struct {
   GstContext *display, *gl;
-  /* From a factory's name to its element. */
-  GHashTable *analysers;
   /* The GL renderer's name, or NULL. */
   gchar *renderer;
   guint n_frames;
@@ -16,9 +14,6 @@ void session_clear (Session *session);
 
 /* Before the pipeline starts. */
 void session_lend_gl (const Session *session, GstElement *pipeline);
-/* As pipeline_append(). */
-GstElement *session_append_analyser (
-    Session *session, GstBin *pipeline, GstPad **tail, const gchar *factory, GError **error);
 /* Stops the pipeline, and keeps what the next can use. @effects is its glfxbin, or NULL. */
 void session_stop (Session *session, GstElement *pipeline, GstElement *effects);
 

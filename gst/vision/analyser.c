@@ -1,37 +1,38 @@
 #include "vision/analyser.h"
 
-#include <glib/gstdio.h>
-
 #include "element/pacer.h"
+#include "vision/orientation.h"
 #include "vision/pusher.h"
 
 #define USUAL_FRAME_SECONDS (1. / 30)
+#define ANY_VIDEO                             \
+  GST_VIDEO_CAPS_MAKE (GST_VIDEO_FORMATS_ALL) \
+  "; " GST_VIDEO_CAPS_MAKE_WITH_FEATURES ("ANY", GST_VIDEO_FORMATS_ALL)
+
+/* The frames that wait take at most this much, and are at most this many. */
+#define MAX_MIB 512
+#define MAX_FRAMES 2048
 
 enum {
-  MAX_MODEL_MIB = 256,
-  MAX_WAITING = 128,
   PROP_MODEL = 1,
 };
-
-typedef struct {
-  GstBuffer *buffer;
-  gdouble time;
-} Waiting;
 
 typedef struct {
   /* Under the object lock. */
   gchar *path;
 
   /* It stays from one stream to the next, until the NULL state. */
-  GBytes *model;
-  gchar *model_path;
-  /* Says which model it is, and what to do about a fault in it. */
-  gchar *advice;
+  GlfxModel model;
   GstVideoInfo info;
-  gboolean is_live;
-  /* Of the latest frame. */
-  gdouble time;
-  GQueue waiting;
+  GstVideoConverter *converter;
+  GlfxStream stream;
+  /* Of GlfxFrame, the oldest first. The first few are finished. */
+  GQueue frames;
+  guint n_finished;
+  /* How many frames may be started and not finished. */
+  guint lag;
+  /* Of the latest frame that was started, and of the latest that was finished. */
+  gdouble time, finished_time;
   /* For live video, which must keep up. */
   GlfxPusher *pusher;
 } GlfxAnalyserPrivate;
@@ -44,114 +45,133 @@ get_private (gpointer self)
   return glfx_analyser_get_instance_private (self);
 }
 
-gboolean
-glfx_analyser_is_live (GlfxAnalyser *self)
+static void
+post_fault (GlfxAnalyser *self, const GError *fault)
 {
-  return get_private (self)->is_live;
-}
-
-static gchar *
-find_usual_model (const gchar *name)
-{
-  const gchar *chosen = g_getenv ("GLFX_MODEL_PATH");
-  g_autofree gchar *installed = g_build_filename (GLFX_MODEL_DIR, name, NULL);
-
-  if (chosen && *chosen)
-    return g_build_filename (chosen, name, NULL);
-  if (g_file_test (installed, G_FILE_TEST_EXISTS))
-    return g_steal_pointer (&installed);
-  return g_build_filename (g_get_user_data_dir (), "glfx", "models", name, NULL);
+  GST_ELEMENT_ERROR (self, RESOURCE, READ,
+      ("Cannot use the model %s (%s)", get_private (self)->model.advice, fault->message), (NULL));
 }
 
 static void
-post_fault (GlfxAnalyser *self, const gchar *fault)
+frame_free (GlfxAnalyser *self, GlfxFrame *frame)
 {
-  GST_ELEMENT_ERROR (self, RESOURCE, READ,
-      ("Cannot use the model %s (%s)", get_private (self)->advice, fault), (NULL));
+  glfx_jobs_cancel (&frame->jobs);
+  GLFX_ANALYSER_GET_CLASS (self)->clear_notes (frame->notes);
+  g_clear_pointer (&frame->pixels, glfx_pixels_free);
+  gst_clear_buffer (&frame->buffer);
+  g_free (frame->notes);
+  g_free (frame);
 }
 
-/* Returns the oldest frame that waits, with its findings. */
+static void
+discard (GlfxAnalyser *self)
+{
+  GlfxAnalyserPrivate *priv = get_private (self);
+
+  while (priv->frames.length > 0)
+    frame_free (self, g_queue_pop_tail (&priv->frames));
+  GLFX_ANALYSER_GET_CLASS (self)->reset (self);
+  priv->n_finished = 0;
+  priv->time = -USUAL_FRAME_SECONDS;
+}
+
+static gboolean
+start_frame (GlfxAnalyser *self, GstBuffer *buffer)
+{
+  const GlfxAnalyserClass *klass = GLFX_ANALYSER_GET_CLASS (self);
+  GlfxAnalyserPrivate *priv = get_private (self);
+  const GstSegment *segment = &GST_BASE_TRANSFORM (self)->segment;
+  const GstClockTime now = segment->format == GST_FORMAT_TIME
+      ? gst_segment_to_running_time (segment, GST_FORMAT_TIME, buffer->pts)
+      : GST_CLOCK_TIME_NONE;
+  GlfxFrame *frame = g_new (GlfxFrame, 1);
+
+  priv->time = GST_CLOCK_TIME_IS_VALID (now) && (gdouble) now / GST_SECOND > priv->time
+      ? (gdouble) now / GST_SECOND
+      : priv->time + USUAL_FRAME_SECONDS;
+  *frame = (GlfxFrame){ glfx_pixels_new (buffer, &priv->info, &priv->converter), priv->time,
+    GST_BUFFER_DURATION_IS_VALID (buffer) ? (gdouble) buffer->duration / GST_SECOND : 0,
+    .notes = g_malloc0 (klass->notes_size), .buffer = buffer };
+  g_queue_push_tail (&priv->frames, frame);
+  if (frame->pixels)
+    klass->start (self, &priv->stream, frame);
+  else
+    GST_ELEMENT_ERROR (self, STREAM, FORMAT,
+        ("A buffer holds no frame of its caps that the CPU can read."), (NULL));
+  return frame->pixels != NULL;
+}
+
+/* Finishes frames until at most @n_left are not. */
+static gboolean
+finish_frames (GlfxAnalyser *self, guint n_left)
+{
+  GlfxAnalyserPrivate *priv = get_private (self);
+  g_autoptr (GError) error = NULL;
+
+  while (!error && priv->frames.length - priv->n_finished > n_left) {
+    const GList *link = g_queue_peek_nth_link (&priv->frames, priv->n_finished++);
+    GlfxFrame *frame = link->data;
+
+    priv->finished_time = frame->time;
+    if (glfx_jobs_finish (&frame->jobs, &error))
+      GLFX_ANALYSER_GET_CLASS (self)->finish (self, &priv->stream, link, &error);
+  }
+  if (error)
+    post_fault (self, error);
+  return !error;
+}
+
+/* Returns the buffer of the oldest frame, which is finished, with its findings. */
 static GstBuffer *
 release (GlfxAnalyser *self)
 {
   GlfxAnalyserPrivate *priv = get_private (self);
-  g_autofree Waiting *oldest = g_queue_pop_head (&priv->waiting);
-  GstBuffer *buffer = gst_buffer_make_writable (oldest->buffer);
+  GlfxFrame *oldest = g_queue_pop_head (&priv->frames);
 
-  GLFX_ANALYSER_GET_CLASS (self)->annotate (self, buffer, &priv->info, oldest->time);
+  priv->n_finished--;
+  g_clear_pointer (&oldest->pixels, glfx_pixels_free);
+
+  GstBuffer *buffer = gst_buffer_make_writable (g_steal_pointer (&oldest->buffer));
+  GLFX_ANALYSER_GET_CLASS (self)->annotate (
+      self, &priv->stream, oldest, priv->finished_time - oldest->time, buffer);
+  frame_free (self, oldest);
   return buffer;
 }
 
 static void
-discard (GlfxAnalyser *self, gboolean resized)
+drain (GlfxAnalyser *self)
 {
-  while (get_private (self)->waiting.length > 0)
-    gst_buffer_unref (release (self));
-  GLFX_ANALYSER_GET_CLASS (self)->reset (self, resized);
-  get_private (self)->time = -USUAL_FRAME_SECONDS;
-}
+  GlfxFrame *last = g_queue_peek_tail (&get_private (self)->frames);
 
-static void
-unload (GlfxAnalyser *self)
-{
-  discard (self, TRUE);
-  g_clear_pointer (&get_private (self)->model, g_bytes_unref);
-  g_clear_pointer (&get_private (self)->model_path, g_free);
+  if (last)
+    last->is_last = TRUE;
+  if (!finish_frames (self, 0))
+    discard (self);
+  while (get_private (self)->frames.length > 0)
+    gst_pad_push (GST_BASE_TRANSFORM_SRC_PAD (self), release (self));
 }
 
 static gboolean
 start (GstBaseTransform *transform)
 {
   GlfxAnalyser *self = GLFX_ANALYSER (transform);
-  const GlfxAnalyserClass *klass = GLFX_ANALYSER_GET_CLASS (self);
   GlfxAnalyserPrivate *priv = get_private (self);
   g_autofree gchar *own = NULL;
   g_autoptr (GError) error = NULL;
-  GStatBuf status;
-  gchar *bytes;
-  gsize size;
 
   g_object_get (self, "model", &own, NULL);
-
-  g_autofree gchar *path = own ? g_strdup (own) : find_usual_model (klass->file_name);
-  if (g_strcmp0 (path, priv->model_path) == 0)
-    return TRUE;
-  unload (self);
-
-  g_autofree gchar *folder = g_path_get_dirname (path), *quoted = g_shell_quote (folder);
-  g_free (priv->advice);
-  priv->advice = own
-      ? g_strdup_printf (
-            "\"%s\": it must be an ONNX file with the layout of %s", path, klass->file_name)
-      : g_strdup_printf ("%s: get it with \"glfx-get-models %s\"", klass->file_name, quoted);
-  if (g_stat (path, &status) != 0 || !S_ISREG (status.st_mode) ||
-      status.st_size > MAX_MODEL_MIB << 20) {
-    post_fault (self,
-        g_file_test (path, G_FILE_TEST_IS_REGULAR) ? "it is over 256 MiB"
-                                                   : "there is no such file");
-    return FALSE;
-  }
-  if (!g_file_get_contents (path, &bytes, &size, &error)) {
-    post_fault (self, error->message);
-    return FALSE;
-  }
-
-  g_autoptr (GBytes) model = g_bytes_new_take (bytes, size);
-  g_autofree gchar *sum = g_compute_checksum_for_bytes (G_CHECKSUM_SHA256, model);
-  if (!own && !g_str_equal (sum, klass->sha256)) {
-    post_fault (self, "the file is damaged");
-    return FALSE;
-  }
-  priv->model = g_steal_pointer (&model);
-  priv->model_path = g_steal_pointer (&path);
-  return TRUE;
+  if (!glfx_model_load (&priv->model, &GLFX_ANALYSER_GET_CLASS (self)->model, own, &error))
+    post_fault (self, error);
+  priv->stream.network = priv->model.network;
+  discard (self);
+  return !error;
 }
 
 static gboolean
 stop (GstBaseTransform *transform)
 {
   glfx_pusher_reset (get_private (transform)->pusher);
-  discard (GLFX_ANALYSER (transform), FALSE);
+  discard (GLFX_ANALYSER (transform));
   return TRUE;
 }
 
@@ -159,7 +179,7 @@ static GstStateChangeReturn
 change_state (GstElement *element, GstStateChange transition)
 {
   if (transition == GST_STATE_CHANGE_READY_TO_NULL)
-    unload (GLFX_ANALYSER (element));
+    glfx_model_clear (&get_private (element)->model);
   return GST_ELEMENT_CLASS (glfx_analyser_parent_class)->change_state (element, transition);
 }
 
@@ -167,57 +187,40 @@ static gboolean
 set_caps (GstBaseTransform *transform, GstCaps *in, GstCaps *out)
 {
   GlfxAnalyserPrivate *priv = get_private (transform);
+  GlfxStream *stream = &priv->stream;
   g_autoptr (GstQuery) query = gst_query_new_latency ();
+  gboolean is_live = FALSE;
   GstVideoInfo info;
 
   if (!gst_video_info_from_caps (&info, in))
     return FALSE;
-  priv->is_live = FALSE;
   if (gst_pad_peer_query (transform->sinkpad, query))
-    gst_query_parse_latency (query, &priv->is_live, NULL, NULL);
+    gst_query_parse_latency (query, &is_live, NULL, NULL);
 
   /* A network sees both fields as one picture. */
-  info.interlace_mode = GST_VIDEO_INTERLACE_MODE_PROGRESSIVE;
-  if (!gst_video_info_is_equal (&info, &priv->info))
-    discard (GLFX_ANALYSER (transform), TRUE);
-  priv->info = info;
-  return TRUE;
-}
-
-static gdouble
-get_look_ahead (GlfxAnalyser *self)
-{
-  return get_private (self)->is_live ? 0 : GLFX_ANALYSER_GET_CLASS (self)->look_ahead;
-}
-
-static GstFlowReturn
-analyse (GlfxAnalyser *self, GstBuffer *buffer)
-{
-  GlfxAnalyserPrivate *priv = get_private (self);
-  const GstSegment *segment = &GST_BASE_TRANSFORM (self)->segment;
-  const GstClockTime now = segment->format == GST_FORMAT_TIME
-      ? gst_segment_to_running_time (segment, GST_FORMAT_TIME, buffer->pts)
-      : GST_CLOCK_TIME_NONE;
-  g_autoptr (GError) error = NULL;
-  GstVideoFrame frame;
-
-  priv->time = GST_CLOCK_TIME_IS_VALID (now) && (gdouble) now / GST_SECOND > priv->time
-      ? (gdouble) now / GST_SECOND
-      : priv->time + USUAL_FRAME_SECONDS;
-  g_queue_push_tail (
-      &priv->waiting, g_memdup2 (&(Waiting){ buffer, priv->time }, sizeof (Waiting)));
-  if (!gst_video_frame_map (&frame, &priv->info, buffer, GST_MAP_READ)) {
-    GST_ELEMENT_ERROR (
-        self, STREAM, FORMAT, ("A buffer does not hold a frame of its caps."), (NULL));
-    return GST_FLOW_ERROR;
+  if (info.interlace_mode == GST_VIDEO_INTERLACE_MODE_ALTERNATE) {
+    GST_ELEMENT_ERROR (transform, STREAM, FORMAT,
+        ("%s needs whole frames, not fields: put deinterlace first",
+            GST_OBJECT_NAME (gst_element_get_factory (GST_ELEMENT (transform)))),
+        (NULL));
+    return FALSE;
   }
+  info.interlace_mode = GST_VIDEO_INTERLACE_MODE_PROGRESSIVE;
+  if (gst_video_info_is_equal (&info, &priv->info) && is_live == stream->is_live)
+    return TRUE;
 
-  const gboolean done =
-      GLFX_ANALYSER_GET_CLASS (self)->analyse (self, priv->model, &frame, priv->time, &error);
-  gst_video_frame_unmap (&frame);
-  if (!done)
-    post_fault (self, error->message);
-  return done ? GST_FLOW_OK : GST_FLOW_ERROR;
+  const guint capacity =
+      CLAMP (((gsize) MAX_MIB << 20) / glfx_pixels_count_bytes (&info), 2, MAX_FRAMES);
+  drain (GLFX_ANALYSER (transform));
+  discard (GLFX_ANALYSER (transform));
+  g_clear_pointer (&priv->converter, gst_video_converter_free);
+  priv->info = info;
+  priv->lag = is_live ? 0 : MIN (g_get_num_processors () + 1, capacity / 3);
+  stream->aspect = glfx_pixels_get_aspect (&info);
+  stream->size = (GlfxPoint){ info.width * stream->aspect, info.height };
+  stream->is_live = is_live;
+  stream->room = is_live ? 1 : capacity - priv->lag;
+  return TRUE;
 }
 
 static GstFlowReturn
@@ -225,38 +228,50 @@ generate_output (GstBaseTransform *transform, GstBuffer **output)
 {
   GlfxAnalyser *self = GLFX_ANALYSER (transform);
   GlfxAnalyserPrivate *priv = get_private (self);
-  const GstFlowReturn flow = transform->queued_buf
-      ? analyse (self, g_steal_pointer (&transform->queued_buf))
-      : GST_FLOW_OK;
-  const Waiting *oldest = g_queue_peek_head (&priv->waiting);
 
   *output = NULL;
-  if (flow != GST_FLOW_OK)
-    discard (self, TRUE);
-  else if (oldest &&
-      (priv->time - oldest->time >= get_look_ahead (self) || priv->waiting.length > MAX_WAITING))
+  if (transform->queued_buf &&
+      !(start_frame (self, g_steal_pointer (&transform->queued_buf)) &&
+          finish_frames (self, priv->lag))) {
+    discard (self);
+    return GST_FLOW_ERROR;
+  }
+
+  const GlfxFrame *oldest = g_queue_peek_head (&priv->frames);
+  if (priv->n_finished > 0 &&
+      (priv->n_finished >= priv->stream.room ||
+          priv->finished_time - oldest->time >= GLFX_ANALYSER_GET_CLASS (self)->look_ahead))
     *output = release (self);
-  return *output && priv->is_live ? glfx_pusher_push (priv->pusher, g_steal_pointer (output))
-                                  : flow;
+  return *output && priv->stream.is_live ? glfx_pusher_push (priv->pusher, g_steal_pointer (output))
+                                         : GST_FLOW_OK;
 }
 
 static gboolean
 sink_event (GstBaseTransform *transform, GstEvent *event)
 {
   GlfxAnalyser *self = GLFX_ANALYSER (transform);
+  GlfxAnalyserPrivate *priv = get_private (self);
   const GstEventType type = GST_EVENT_TYPE (event);
-  const gboolean drains = type == GST_EVENT_EOS || type == GST_EVENT_CAPS ||
+  gdouble up = priv->stream.up;
+
+  if (!GST_EVENT_IS_SERIALIZED (event))
+    return GST_BASE_TRANSFORM_CLASS (glfx_analyser_parent_class)->sink_event (transform, event);
+
+  glfx_orientation_follow (transform->sinkpad, event, &up);
+
+  const gboolean is_turned = up != priv->stream.up;
+  const gboolean drains = is_turned || type == GST_EVENT_EOS || type == GST_EVENT_CAPS ||
       type == GST_EVENT_SEGMENT || type == GST_EVENT_SEGMENT_DONE ||
       type == GST_EVENT_STREAM_START || type == GST_EVENT_GAP;
-
   if (drains || type == GST_EVENT_FLUSH_STOP)
-    glfx_pusher_reset (get_private (self)->pusher);
-  else if (GST_EVENT_IS_SERIALIZED (event))
-    glfx_pusher_wait (get_private (self)->pusher);
-  if (type == GST_EVENT_FLUSH_STOP)
-    discard (self, FALSE);
-  while (drains && get_private (self)->waiting.length > 0)
-    gst_pad_push (transform->srcpad, release (self));
+    glfx_pusher_reset (priv->pusher);
+  else
+    glfx_pusher_wait (priv->pusher);
+  if (drains)
+    drain (self);
+  if (is_turned || type == GST_EVENT_FLUSH_STOP)
+    discard (self);
+  priv->stream.up = up;
   return GST_BASE_TRANSFORM_CLASS (glfx_analyser_parent_class)->sink_event (transform, event);
 }
 
@@ -265,6 +280,8 @@ handle_query (GstBaseTransform *transform, GstPadDirection direction, GstQuery *
 {
   if (direction == GST_PAD_SINK && GST_QUERY_IS_SERIALIZED (query))
     glfx_pusher_wait (get_private (transform)->pusher);
+  if (GST_QUERY_TYPE (query) == GST_QUERY_DRAIN)
+    drain (GLFX_ANALYSER (transform));
   return GST_BASE_TRANSFORM_CLASS (glfx_analyser_parent_class)->query (transform, direction, query);
 }
 
@@ -272,16 +289,19 @@ handle_query (GstBaseTransform *transform, GstPadDirection direction, GstQuery *
 static gboolean
 propose_allocation (GstBaseTransform *transform, GstQuery *decided, GstQuery *query)
 {
-  const GstVideoInfo *info = &get_private (transform)->info;
+  const GlfxAnalyserPrivate *priv = get_private (transform);
+  const GstVideoInfo *info = &priv->info;
   const gdouble rate =
       info->fps_n > 0 ? (gdouble) info->fps_n / info->fps_d : 1 / USUAL_FRAME_SECONDS;
-  const guint extra = MIN (get_look_ahead (GLFX_ANALYSER (transform)) * (rate + 2), MAX_WAITING);
+  const guint ahead =
+      MIN (GLFX_ANALYSER_GET_CLASS (transform)->look_ahead * rate + 1, priv->stream.room);
 
   gst_pad_peer_query (transform->srcpad, query);
-  while (extra > 0 && gst_query_get_n_allocation_pools (query) > 0)
+  if (priv->stream.is_live)
+    return TRUE;
+  while (gst_query_get_n_allocation_pools (query) > 0)
     gst_query_remove_nth_allocation_pool (query, 0);
-  if (extra > 0)
-    gst_query_add_allocation_pool (query, NULL, info->size, extra + 2, 0);
+  gst_query_add_allocation_pool (query, NULL, info->size, ahead + priv->lag + 2, 0);
   return TRUE;
 }
 
@@ -313,7 +333,8 @@ static void
 finalize (GObject *object)
 {
   g_free (get_private (object)->path);
-  g_free (get_private (object)->advice);
+  g_clear_pointer (&get_private (object)->converter, gst_video_converter_free);
+  glfx_model_clear (&get_private (object)->model);
   glfx_pusher_free (get_private (object)->pusher);
   G_OBJECT_CLASS (glfx_analyser_parent_class)->finalize (object);
 }
@@ -322,10 +343,8 @@ static void
 glfx_analyser_class_init (GlfxAnalyserClass *klass)
 {
   static GstStaticPadTemplate templates[] = {
-    GST_STATIC_PAD_TEMPLATE ("sink", GST_PAD_SINK, GST_PAD_ALWAYS,
-        GST_STATIC_CAPS (GST_VIDEO_CAPS_MAKE (GST_VIDEO_FORMATS_ALL))),
-    GST_STATIC_PAD_TEMPLATE ("src", GST_PAD_SRC, GST_PAD_ALWAYS,
-        GST_STATIC_CAPS (GST_VIDEO_CAPS_MAKE (GST_VIDEO_FORMATS_ALL))),
+    GST_STATIC_PAD_TEMPLATE ("sink", GST_PAD_SINK, GST_PAD_ALWAYS, GST_STATIC_CAPS (ANY_VIDEO)),
+    GST_STATIC_PAD_TEMPLATE ("src", GST_PAD_SRC, GST_PAD_ALWAYS, GST_STATIC_CAPS (ANY_VIDEO)),
   };
   GObjectClass *object_class = G_OBJECT_CLASS (klass);
   GstBaseTransformClass *transform_class = GST_BASE_TRANSFORM_CLASS (klass);

@@ -1,170 +1,330 @@
-/* glfxfaces: attaches a box around each head. */
+/* glfxfaces: attaches a box around each head.
+ *
+ * A search finds a face within a few frames of its coming. Close-ups then follow it back through
+ * those frames, and on from there. */
 
 #include <math.h>
 
-#include "vision/analyser.h"
-#include "vision/tracker.h"
+#include "vision/closeup.h"
+#include "vision/finder.h"
+#include "vision/yunet.h"
 
-#define DEFAULT_THRESHOLD 0.5
-/* A face that is being followed still counts at this share of the threshold. */
-#define FAINT_SHARE 0.7
-#define LIVE_SIZE 640
+/* The frame is seen at sizes that are each a third of the last, down to one at which a face that
+ * fills it is found. A smaller frame is first enlarged, up to twice, which helps with small faces.
+ */
+#define SCALE_RATIO 3
+#define MIN_FIRST_SIDE 640
+#define MAX_LAST_SIDE 200
+/* Turned faces are looked for at this share of the size, but at no less than this side. */
+#define TURNED_SHARE 0.4
+#define MIN_TURNED_SIDE 768
+/* The network finds nearly all faces that are up to 30 degrees off. */
+#define N_ANGLES 6
+/* In a view's pixels. A face that no tile holds whole, or is over MAX_FACE, is left to the next
+ * size. */
+#define MAX_TILE 704
+#define TILE_OVERLAP 64
+#define MAX_FACE 180
+/* In frames. Live video gets no more than about this many tiles searched in each. */
+#define UPRIGHT_PERIOD 5
+#define TURNED_PERIOD 15
+#define LIVE_TILES 1.5
+/* A sighting with this share of the threshold deserves a close-up. A small upright one needs less.
+ */
+#define DOUBTFUL_SHARE 0.4
+#define GLIMPSE_SHARE 0.15
 
-/* How far a head goes beyond the network's box, from brow to chin, in shares of that. */
-static const GlfxRect head = { { 0.3, 0.35 }, { 0.3, 0.12 } };
-
-G_DECLARE_FINAL_TYPE (GlfxFaces, glfx_faces, GLFX, FACES, GlfxAnalyser)
+G_DECLARE_FINAL_TYPE (GlfxFaces, glfx_faces, GLFX, FACES, GlfxFinder)
 
 struct _GlfxFaces {
-  GlfxAnalyser parent;
-  /* Under the object lock. */
-  gdouble threshold;
-  gint size;
-
-  GlfxDetector *detector;
-  gint detector_size;
-  GlfxTracker tracker;
+  GlfxFinder parent;
 };
 
-enum {
-  PROP_THRESHOLD = 1,
-  PROP_SIZE,
-};
-
-G_DEFINE_TYPE (GlfxFaces, glfx_faces, GLFX_TYPE_ANALYSER)
+G_DEFINE_TYPE (GlfxFaces, glfx_faces, GLFX_TYPE_FINDER)
 GST_ELEMENT_REGISTER_DEFINE (glfxfaces, "glfxfaces", GST_RANK_NONE, glfx_faces_get_type ())
 
-static void
-widen_to_head (GlfxRect *box)
+/* A size that takes one tile is searched in every frame of live video, which cannot go back. */
+static guint
+choose_period (const GlfxStream *stream, gboolean is_turned, guint n_tiles)
 {
-  for (GlfxAxis axis = GLFX_X; axis < GLFX_N_AXES; axis++) {
-    const gdouble size = box->max[axis] - box->min[axis];
+  const guint usual = is_turned ? TURNED_PERIOD : UPRIGHT_PERIOD;
 
-    box->min[axis] -= head.min[axis] * size;
-    box->max[axis] += head.max[axis] * size;
+  if (!stream->is_live)
+    return !is_turned && n_tiles == 1 ? 2 : usual;
+  return !is_turned && n_tiles == 1 ? 1
+                                    : MAX (usual, n_tiles / LIVE_TILES * usual / UPRIGHT_PERIOD);
+}
+
+static void
+plan_angle (const GlfxStream *stream, gdouble turn, gdouble zoom, GArray *sweeps)
+{
+  const gdouble angle = stream->up + turn;
+  const GlfxPoint size = glfx_view_of_whole (stream->size, angle, 1, 1).step;
+  g_autoptr (GArray) tiles = g_array_new (FALSE, FALSE, sizeof (GlfxView));
+  gdouble least_face = 0;
+
+  for (gint level = 0;; level++) {
+    const gdouble step = pow (SCALE_RATIO, level) / zoom;
+    const GlfxView whole = { { stream->size.x / 2, stream->size.y / 2 }, angle, { step, step },
+      MAX (lround (size.x / step), 1), MAX (lround (size.y / step), 1) };
+
+    glfx_view_cut (&whole, MAX_TILE, GLFX_YUNET_ALIGNMENT, TILE_OVERLAP, tiles);
+
+    const GlfxSweep sweep = { .period = choose_period (stream, turn > 0, tiles->len),
+      .is_turned = turn > 0,
+      .least_size = least_face };
+    least_face = (tiles->len > 1 ? TILE_OVERLAP : MAX_FACE) * step;
+    glfx_sweeps_add (sweeps, sweep, tiles);
+    if (MIN (whole.width, whole.height) <= MAX_LAST_SIDE)
+      return;
   }
 }
 
-static gboolean
-analyse (
-    GlfxAnalyser *analyser, GBytes *model, const GstVideoFrame *frame, gdouble time, GError **error)
+static void
+plan (const GlfxStream *stream, gint max_side, GArray *sweeps)
 {
-  GlfxFaces *self = GLFX_FACES (analyser);
-  gdouble threshold;
-  gint size;
+  const gdouble longer = MAX (stream->size.x, stream->size.y);
+  const gdouble zoom = MIN (CLAMP (MIN_FIRST_SIDE / longer, 1, 2), max_side / longer);
+  const gdouble turned_zoom = MIN (zoom, MAX (zoom * TURNED_SHARE, MIN_TURNED_SIDE / longer));
 
-  g_object_get (self, "threshold", &threshold, "size", &size, NULL);
-  if (size == 0)
-    size = glfx_analyser_is_live (analyser) ? LIVE_SIZE : G_MAXINT;
-  if (size != self->detector_size)
-    g_clear_pointer (&self->detector, glfx_detector_free);
-  if (!self->detector)
-    self->detector = glfx_detector_new (model, &frame->info, self->detector_size = size, error);
+  for (gint i = 0; i < N_ANGLES; i++)
+    plan_angle (stream, i * 2 * G_PI / N_ANGLES, i == 0 ? zoom : turned_zoom, sweeps);
+}
 
-  g_autoptr (GArray) faces = self->detector
-      ? glfx_detector_run (self->detector, frame, threshold * FAINT_SHARE, error)
-      : NULL;
-  if (!faces)
+static GArray *
+search (GlfxNetwork *network, GlfxPixels *pixels, const GlfxView *view, gdouble threshold,
+    GError **error)
+{
+  return glfx_yunet_search (network, pixels, view, GLIMPSE_SHARE * threshold, error);
+}
+
+/* The work on one frame. */
+typedef struct {
+  /* What all its close-ups have in common. */
+  GlfxCloseUp common;
+  GlfxFrame *frame;
+  GlfxTracker *tracker;
+  /* Of GlfxSighting. */
+  GArray *seen, *doubtful;
+  /* The GlfxCloseUps that are under way. */
+  GPtrArray *close_ups;
+} Turn;
+
+static void
+close_up_free (gpointer data)
+{
+  GlfxCloseUp *close_up = data;
+
+  g_array_unref (close_up->found);
+  g_free (close_up);
+}
+
+static void
+start_close_up (Turn *turn, GlfxJobFunc func, GlfxCloseUp close_up)
+{
+  close_up.found = glfx_sightings_new ();
+  g_ptr_array_add (turn->close_ups, g_memdup2 (&close_up, sizeof close_up));
+  glfx_jobs_start (&turn->frame->jobs, func, turn->close_ups->pdata[turn->close_ups->len - 1]);
+}
+
+/* Adds what they have found to what is seen. */
+static gboolean
+finish_close_ups (Turn *turn, GError **error)
+{
+  if (!glfx_jobs_finish (&turn->frame->jobs, error))
     return FALSE;
-  for (guint i = 0; i < faces->len; i++)
-    widen_to_head (&g_array_index (faces, GlfxFace, i).box);
-  glfx_tracker_add (&self->tracker, faces, time, threshold);
+  for (guint i = 0; i < turn->close_ups->len; i++) {
+    const GlfxCloseUp *close_up = turn->close_ups->pdata[i];
+
+    g_array_append_vals (turn->seen, close_up->found->data, close_up->found->len);
+  }
+  g_ptr_array_set_size (turn->close_ups, 0);
+  glfx_sightings_merge (turn->seen);
   return TRUE;
 }
 
-static void
-annotate (GlfxAnalyser *analyser, GstBuffer *buffer, const GstVideoInfo *info, gdouble time)
+/* Whether it may be only a part of a face that a neighbouring tile holds whole. */
+static gboolean
+is_cut_off (const GlfxSighting *face, const GlfxView *view, const GlfxStream *stream)
 {
-  g_autoptr (GArray) found = glfx_tracker_locate (&GLFX_FACES (analyser)->tracker, time);
+  const GlfxPoint corner = glfx_view_locate (view, 0, 0),
+                  opposite = glfx_view_locate (view, view->width, view->height);
+  const gdouble centre[] = { face->centre.x, face->centre.y },
+                size[] = { stream->size.x, stream->size.y };
+  const GlfxRect tile = { { MIN (corner.x, opposite.x), MIN (corner.y, opposite.y) },
+    { MAX (corner.x, opposite.x), MAX (corner.y, opposite.y) } };
+  gboolean is_cut = FALSE;
 
-  for (guint i = 0; i < found->len; i++) {
-    const GlfxTrackedFace *tracked = &g_array_index (found, GlfxTrackedFace, i);
-    const GlfxRect box =
-        glfx_rect_intersect (tracked->face.box, (GlfxRect){ .max = { info->width, info->height } });
+  for (GlfxAxis axis = GLFX_X; axis < GLFX_N_AXES; axis++)
+    is_cut |= (tile.min[axis] > 1 && centre[axis] - face->size / 2 < tile.min[axis]) ||
+        (tile.max[axis] < size[axis] - 1 && centre[axis] + face->size / 2 > tile.max[axis]);
+  return is_cut && face->size < TILE_OVERLAP / 2. * view->step.x;
+}
 
-    if (glfx_rect_is_empty (box))
-      continue;
+/* An upright search is believed as it is, in the sizes that it is best at. A faint sighting there
+ * starts a track that the next few frames decide on. All else needs a close-up. */
+static void
+sort_searches (Turn *turn)
+{
+  const GlfxFinderNotes *notes = turn->frame->notes;
+  const gdouble threshold = turn->common.threshold;
 
-    const GlfxGrid pixels = glfx_grid_cover (box, 1, 1);
-    GstVideoRegionOfInterestMeta *meta =
-        gst_buffer_add_video_region_of_interest_meta (buffer, "face", pixels.origin[GLFX_X],
-            pixels.origin[GLFX_Y], pixels.count[GLFX_X], pixels.count[GLFX_Y]);
-    meta->id = tracked->track;
-    gst_video_region_of_interest_meta_add_param (meta,
-        gst_structure_new ("detection", "confidence", G_TYPE_DOUBLE, tracked->face.confidence,
-            "hold", G_TYPE_DOUBLE, GLFX_TRACK_REACH, NULL));
+  for (guint i = 0; i < notes->searches->len; i++) {
+    const GlfxSearch *done = notes->searches->pdata[i];
+
+    for (guint f = 0; done && f < done->found->len; f++) {
+      GlfxSighting face = g_array_index (done->found, GlfxSighting, f);
+      const gboolean is_believed = !done->sweep.is_turned && face.size >= done->sweep.least_size;
+      const gdouble least_doubtful =
+          MIN (done->sweep.least_size, TILE_OVERLAP * done->sweep.view.step.x) / 2;
+
+      if (face.confidence < DOUBTFUL_SHARE * threshold &&
+          !(is_believed && face.size <= GLFX_SMALL_FACE))
+        continue;
+      if (is_believed && is_cut_off (&face, &done->sweep.view, turn->common.stream))
+        continue;
+      if (is_believed && face.confidence >= GLFX_FAINT_SHARE * threshold)
+        g_array_append_val (turn->seen, face);
+      face.angle = done->sweep.view.angle;
+      if (is_believed ? face.confidence < threshold
+                      : face.size >= least_doubtful || face.confidence >= threshold)
+        g_array_append_val (turn->doubtful, face);
+    }
   }
+  glfx_sightings_merge (turn->seen);
 }
 
-static void
-reset (GlfxAnalyser *analyser, gboolean resized)
+/* Those of what is seen that are sure. */
+static GArray *
+list_sure (const Turn *turn)
 {
-  GlfxFaces *self = GLFX_FACES (analyser);
+  GArray *sure = g_array_copy (turn->seen);
 
-  glfx_tracker_forget (&self->tracker);
-  if (resized)
-    g_clear_pointer (&self->detector, glfx_detector_free);
+  while (sure->len > 0 &&
+      g_array_index (sure, GlfxSighting, sure->len - 1).confidence < turn->common.threshold)
+    g_array_set_size (sure, sure->len - 1);
+  return sure;
 }
 
-static void
-set_property (GObject *object, guint id, const GValue *value, GParamSpec *spec)
+/* After a search of all upright views, only the turned faces are left to follow. */
+static gboolean
+follow_tracks (Turn *turn, gboolean has_searched_all, GError **error)
 {
-  GST_OBJECT_LOCK (object);
-  if (id == PROP_THRESHOLD)
-    GLFX_FACES (object)->threshold = g_value_get_double (value);
-  else
-    GLFX_FACES (object)->size = g_value_get_int (value);
-  GST_OBJECT_UNLOCK (object);
+  g_autoptr (GArray) sure = list_sure (turn);
+
+  for (guint i = 0; i < turn->tracker->tracks->len; i++) {
+    const GlfxTrack *track = turn->tracker->tracks->pdata[i];
+    GlfxCloseUp close_up = turn->common;
+
+    close_up.guess = glfx_track_predict (track, turn->frame->time);
+    close_up.is_near = track->n_missed == 0 && track->sightings->len > 1;
+    if (!track->has_ended &&
+        (track->n_missed < UPRIGHT_PERIOD ||
+            turn->frame->time - close_up.guess.time <= GLFX_TRACK_REACH) &&
+        !(has_searched_all && glfx_face_is_upright (&close_up.guess, close_up.stream)) &&
+        !glfx_sightings_have (sure, close_up.guess.box))
+      start_close_up (turn, glfx_close_up_follow, close_up);
+  }
+  return finish_close_ups (turn, error);
 }
 
-static void
-get_property (GObject *object, guint id, GValue *value, GParamSpec *spec)
+static gboolean
+verify_doubtful (Turn *turn, GError **error)
 {
-  GST_OBJECT_LOCK (object);
-  if (id == PROP_THRESHOLD)
-    g_value_set_double (value, GLFX_FACES (object)->threshold);
-  else
-    g_value_set_int (value, GLFX_FACES (object)->size);
-  GST_OBJECT_UNLOCK (object);
+  g_autoptr (GArray) sure = list_sure (turn);
+
+  for (guint i = 0; i < turn->doubtful->len; i++) {
+    GlfxCloseUp close_up = turn->common;
+
+    close_up.guess = g_array_index (turn->doubtful, GlfxSighting, i);
+    if (!glfx_sightings_have (sure, close_up.guess.box))
+      start_close_up (turn, glfx_close_up_verify, close_up);
+  }
+  return finish_close_ups (turn, error);
 }
 
-static void
-finalize (GObject *object)
+/* Fills in the frames before each face that is new, or was missed. One that is still in doubt gets
+ * as many frames to prove itself as have gone by since its place was last searched. */
+static gboolean
+go_back (Turn *turn, GError **error)
 {
-  glfx_tracker_clear (&GLFX_FACES (object)->tracker);
-  G_OBJECT_CLASS (glfx_faces_parent_class)->finalize (object);
+  g_autoptr (GPtrArray) tracks = g_ptr_array_new ();
+
+  for (guint i = 0; i < turn->tracker->tracks->len; i++) {
+    GlfxTrack *track = turn->tracker->tracks->pdata[i];
+    GlfxCloseUp close_up = turn->common;
+
+    close_up.guess = *glfx_track_get_last (track, 0);
+    close_up.n_frames =
+        MIN (track->n_missed_before, track->number ? TURNED_PERIOD : UPRIGHT_PERIOD - 1);
+    if (close_up.guess.time == turn->frame->time && close_up.n_frames > 0) {
+      start_close_up (turn, glfx_close_up_go_back, close_up);
+      g_ptr_array_add (tracks, track);
+    }
+  }
+  if (!glfx_jobs_finish (&turn->frame->jobs, error))
+    return FALSE;
+  for (guint i = 0; i < tracks->len; i++) {
+    const GlfxCloseUp *close_up = turn->close_ups->pdata[i];
+
+    for (guint f = 0; f < close_up->found->len; f++)
+      glfx_tracker_add_earlier (
+          turn->tracker, tracks->pdata[i], &g_array_index (close_up->found, GlfxSighting, f));
+  }
+  return TRUE;
+}
+
+static gboolean
+track (GlfxFinder *self, const GlfxStream *stream, const GList *link, GlfxTracker *tracker,
+    GError **error)
+{
+  g_autoptr (GArray) seen = glfx_sightings_new (), doubtful = glfx_sightings_new ();
+  g_autoptr (GPtrArray) close_ups = g_ptr_array_new_with_free_func (close_up_free);
+  Turn turn = { { stream, link, .threshold = tracker->threshold }, link->data, tracker, seen,
+    doubtful, close_ups };
+  const GlfxFinderNotes *notes = turn.frame->notes;
+  /* In a crowd, one search of everything is less work than a close-up of each face. */
+  const gboolean is_crowd = tracker->tracks->len * GLFX_CLOSE_UP_AREA >
+      2 * MAX (stream->size.x * stream->size.y, MIN_FIRST_SIDE * MIN_FIRST_SIDE);
+
+  if (is_crowd && !glfx_finder_search_all (self, stream, turn.frame, error))
+    return FALSE;
+  sort_searches (&turn);
+  if (!follow_tracks (&turn, is_crowd, error) || !verify_doubtful (&turn, error))
+    return FALSE;
+  for (guint i = 0; i < seen->len; i++) {
+    GlfxSighting *face = &g_array_index (seen, GlfxSighting, i);
+
+    face->time = turn.frame->time;
+    /* A face that is partly off the frame changes as it comes in. */
+    if (glfx_rect_contains ((GlfxRect){ .max = { stream->size.x, stream->size.y } },
+            glfx_rect_grow ((GlfxRect){ { face->centre.x, face->centre.y },
+                                { face->centre.x, face->centre.y } },
+                face->size / 2, face->size / 2)))
+      glfx_sighting_take_likeness (face, turn.frame->pixels);
+  }
+  glfx_tracker_add (tracker, seen, turn.frame->pixels, notes->is_cut);
+  return go_back (&turn, error);
 }
 
 static void
 glfx_faces_class_init (GlfxFacesClass *klass)
 {
-  const GParamFlags flags = G_PARAM_READWRITE | G_PARAM_CONSTRUCT | G_PARAM_STATIC_STRINGS;
-  GObjectClass *object_class = G_OBJECT_CLASS (klass);
-  GlfxAnalyserClass *analyser_class = GLFX_ANALYSER_CLASS (klass);
+  GlfxFinderClass *finder_class = GLFX_FINDER_CLASS (klass);
 
-  object_class->set_property = set_property;
-  object_class->get_property = get_property;
-  object_class->finalize = finalize;
-  analyser_class->file_name = "face_detection_yunet_2023mar.onnx";
-  analyser_class->sha256 = "8f2383e4dd3cfbb4553ea8718107fc0423210dc964f9f4280604804ed2552fa4";
-  analyser_class->analyse = analyse;
-  analyser_class->annotate = annotate;
-  analyser_class->reset = reset;
-  analyser_class->look_ahead = GLFX_TRACK_REACH;
-  g_object_class_install_property (object_class, PROP_THRESHOLD,
-      g_param_spec_double ("threshold", "Threshold",
-          "The confidence from which something is a face; lower hides more", 0.1, 1,
-          DEFAULT_THRESHOLD, flags | GST_PARAM_MUTABLE_PLAYING));
-  g_object_class_install_property (object_class, PROP_SIZE,
-      g_param_spec_int ("size", "Size",
-          "The longest side to look at; 0 is 640 on live video, and else the full size", 0,
-          G_MAXINT, 0, flags | GST_PARAM_MUTABLE_READY));
+  GLFX_ANALYSER_CLASS (klass)->model = (GlfxModelInfo){ "face_detection_yunet_2023mar.onnx",
+    "8f2383e4dd3cfbb4553ea8718107fc0423210dc964f9f4280604804ed2552fa4" };
+  finder_class->label = "face";
+  finder_class->plan = plan;
+  finder_class->search = search;
+  finder_class->track = track;
   gst_element_class_set_static_metadata (GST_ELEMENT_CLASS (klass), "glfx faces",
       "Filter/Analyzer/Video", "Attaches a box around each head, for roi=face", "The glfx project");
+  gst_element_class_add_static_metadata (
+      GST_ELEMENT_CLASS (klass), "example", "threshold=0.4 ! redact roi=face");
 }
 
 static void
 glfx_faces_init (GlfxFaces *self)
 {
-  glfx_tracker_init (&self->tracker);
 }

@@ -1,48 +1,79 @@
-# Debian has OpenCV's pkg-config file only in the package that needs every module of it. Meson
-# remembers for good that a compiler has not found a header, so this looks for the file itself.
-opencv_dep = dependency('opencv5', 'opencv4', required: false, include_type: 'system')
-debian_headers = '/usr/include/opencv4'
-has_vision = add_languages('cpp', native: false, required: get_option('vision')) and get_option('vision').require(
-  opencv_dep.found() or import('fs').exists(debian_headers / 'opencv2/dnn.hpp'),
-  error_message: 'it needs the module dnn of OpenCV',
-).allowed()
-summary('Faces and people', has_vision)
+fs = import('fs')
 vision_plugin = []
-if not has_vision
-  subdir_done()
+inference = get_option('inference')
+network_dep = dependency('', required: false)
+
+if get_option('vision').allowed() and inference != 'opencv'
+  onnxruntime_dep = dependency('libonnxruntime', required: false, include_type: 'system')
+  # The builds of conda-forge have no pkg-config file.
+  foreach root : onnxruntime_dep.found() ? [] : get_option('cmake_prefix_path')
+    headers = root / 'include/onnxruntime/core/session'
+    if fs.exists(headers / 'onnxruntime_c_api.h')
+      onnxruntime_dep = declare_dependency(
+        compile_args: ['-isystem', headers],
+        dependencies: cc.find_library('onnxruntime', dirs: root / 'lib'),
+      )
+    endif
+  endforeach
+  if onnxruntime_dep.found()
+    network_dep = declare_dependency(sources: files('onnxruntime.c'), dependencies: onnxruntime_dep)
+    inference = 'onnxruntime'
+  endif
 endif
 
-if not opencv_dep.found()
-  cpp = meson.get_compiler('cpp')
-  opencv_dep = declare_dependency(
-    compile_args: ['-isystem', debian_headers],
-    dependencies: [cpp.find_library('opencv_core'), cpp.find_library('opencv_dnn')],
-  )
+if get_option('vision').allowed() and inference != 'onnxruntime' and add_languages('cpp', native: false, required: false)
+  opencv_dep = dependency('opencv5', 'opencv4', required: false, include_type: 'system')
+  # Debian has OpenCV's pkg-config file only in the package that needs every module of it. Meson
+  # remembers for good that a compiler has not found a header, so this looks for the file itself.
+  foreach root : get_option('cmake_prefix_path') + ['/usr']
+    foreach headers : [root / 'include/opencv5', root / 'include/opencv4']
+      if not opencv_dep.found() and fs.exists(headers / 'opencv2/dnn.hpp')
+        modules = []
+        foreach module : ['opencv_core', 'opencv_dnn']
+          modules += meson.get_compiler('cpp').find_library(module, dirs: root / 'lib')
+        endforeach
+        opencv_dep = declare_dependency(compile_args: ['-isystem', headers], dependencies: modules)
+      endif
+    endforeach
+  endforeach
+  if opencv_dep.found()
+    network_dep = declare_dependency(sources: files('opencv.cc'), dependencies: opencv_dep)
+    inference = 'opencv'
+  endif
+endif
+
+get_option('vision').require(network_dep.found(), error_message: 'it needs ONNX Runtime, or the module dnn of OpenCV')
+summary('Faces and people', network_dep.found() ? 'with ' + inference : 'no')
+if not network_dep.found()
+  subdir_done()
 endif
 
 model_dir = get_option('datadir') / 'glfx' / 'models'
 
-network = static_library('glfx-network', 'network.cc',
-  cpp_args: '-Wno-unused-parameter',
-  dependencies: [gst_dep, opencv_dep],
-  gnu_symbol_visibility: 'hidden',
-  include_directories: '..',
-)
-network_dep = declare_dependency(dependencies: opencv_dep, include_directories: '..', link_with: network)
-
 vision_plugin = shared_module('gstglfxvision',
-  '../coverage/maskmeta.c',
+  '../coverage/findings.c',
   '../element/pacer.c',
   '../render/geometry.c',
   'analyser.c',
-  'detector.c',
+  'bodies.c',
+  'closeup.c',
   'faces.c',
+  'finder.c',
+  'jobs.c',
+  'model.c',
+  'orientation.c',
   'person.c',
+  'pixels.c',
   'plugin.c',
   'pusher.c',
-  'sampler.c',
+  'sighting.c',
   'tracker.c',
-  c_args: [version_arg, '-DGLFX_MODEL_DIR="@0@"'.format(prefix / model_dir)],
+  'view.c',
+  'yunet.c',
+  # Before GCC 12, and for most loops after it, -O2 makes no vector code.
+  c_args: [version_arg, '-DGLFX_MODEL_DIR="@0@"'.format(prefix / model_dir), '-ftree-vectorize', '-fno-trapping-math'],
+  cpp_args: '-Wno-unused-parameter',
+  include_directories: '..',
   dependencies: [gst_video_dep, dependency('gstreamer-base-1.0'), math_dep, network_dep],
   gnu_symbol_visibility: 'hidden',
   install: true,

@@ -1,4 +1,4 @@
-/* A neural network in ONNX, run by OpenCV on inputs of one size. */
+/* A neural network in ONNX that takes one picture. The build picks onnxruntime.c or opencv.cc. */
 #pragma once
 
 #include <gst/gst.h>
@@ -7,22 +7,20 @@ G_BEGIN_DECLS
 
 typedef struct GlfxNetwork GlfxNetwork;
 
-GlfxNetwork *glfx_network_new (GBytes *model, gint width, gint height, GError **error);
+GlfxNetwork *glfx_network_new (GBytes *model, GError **error);
 void glfx_network_free (GlfxNetwork *network);
 
-/* Three planes of floats, which start as zeros and keep what is written to them. */
-gfloat *glfx_network_get_input (GlfxNetwork *network);
-
 typedef struct {
-  /* NULL for the last output. */
+  /* NULL for the only output. */
   const gchar *name;
   gsize length;
-  /* Set by a run, and valid until the next. */
-  const gfloat *values;
+  /* Where a run writes it. */
+  gfloat *values;
 } GlfxTensor;
 
-/* Fails unless the network has all these outputs, of these lengths. */
-gboolean glfx_network_run (
-    GlfxNetwork *network, GlfxTensor *outputs, gsize n_outputs, GError **error);
+/* @input is three planes of floats. Fails unless the network has all these outputs, of these
+ * lengths. Several threads may call this at once, and each run takes one core. */
+gboolean glfx_network_run (GlfxNetwork *network, gfloat *input, gint width, gint height,
+    const GlfxTensor *outputs, gsize n_outputs, GError **error);
 
 G_END_DECLS

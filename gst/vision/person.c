@@ -2,10 +2,8 @@
 
 #include <math.h>
 
-#include "coverage/maskmeta.h"
+#include "coverage/findings.h"
 #include "vision/analyser.h"
-#include "vision/network.h"
-#include "vision/sampler.h"
 
 /* An undecided pixel that stands still keeps half of its last value after this long. */
 #define HALF_LIFE 0.12
@@ -24,13 +22,17 @@ G_DECLARE_FINAL_TYPE (GlfxPerson, glfx_person, GLFX, PERSON, GlfxAnalyser)
 
 struct _GlfxPerson {
   GlfxAnalyser parent;
-  GlfxNetwork *network;
-  GlfxSampler *sampler;
-
   /* Of the last frame, each of AREA values. The time is minus infinity if there is none. */
   gfloat *mask, *green;
   gdouble time;
 };
+
+/* The arrays are upright, and have AREA values for each channel. */
+typedef struct {
+  const GlfxStream *stream;
+  GlfxPixels *pixels;
+  gfloat *input, *output;
+} Notes;
 
 G_DEFINE_TYPE (GlfxPerson, glfx_person, GLFX_TYPE_ANALYSER)
 GST_ELEMENT_REGISTER_DEFINE (glfxperson, "glfxperson", GST_RANK_NONE, glfx_person_get_type ())
@@ -63,53 +65,78 @@ blend (GlfxPerson *self, const gfloat *fresh, const gfloat *green, gdouble time)
 }
 
 static gboolean
-analyse (
-    GlfxAnalyser *analyser, GBytes *model, const GstVideoFrame *frame, gdouble time, GError **error)
+segment (gpointer data, GError **error)
 {
-  GlfxPerson *self = GLFX_PERSON (analyser);
-  GlfxTensor output = { .length = AREA };
+  Notes *notes = data;
+  const GlfxView view = glfx_view_of_whole (notes->stream->size, notes->stream->up, SIDE, SIDE);
 
-  if (!self->network && !(self->network = glfx_network_new (model, SIDE, SIDE, error)))
-    return FALSE;
-  if (!self->sampler)
-    self->sampler = glfx_sampler_new (&frame->info,
-        (GstVideoRectangle){ 0, 0, frame->info.width, frame->info.height }, SIDE, SIDE);
+  notes->input = glfx_pixels_sample (notes->pixels, &view, GLFX_RGB, 1);
+  notes->output = g_new (gfloat, AREA);
+  return glfx_network_run (notes->stream->network, notes->input, SIDE, SIDE,
+      &(GlfxTensor){ NULL, AREA, notes->output }, 1, error);
+}
 
-  gfloat *red = glfx_network_get_input (self->network), *green = red + AREA;
-  glfx_sampler_run (self->sampler, frame, &(GlfxPlanes){ { red, green, green + AREA }, SIDE, 1 });
-  if (!glfx_network_run (self->network, &output, 1, error))
-    return FALSE;
-  blend (self, output.values, green, time);
+static void
+start (GlfxAnalyser *analyser, const GlfxStream *stream, GlfxFrame *frame)
+{
+  Notes *notes = frame->notes;
+
+  *notes = (Notes){ stream, frame->pixels };
+  glfx_jobs_start (&frame->jobs, segment, notes);
+}
+
+/* The smoothed mask takes the place of the network's. */
+static gboolean
+finish (GlfxAnalyser *analyser, const GlfxStream *stream, const GList *link, GError **error)
+{
+  const GlfxFrame *frame = link->data;
+  const Notes *notes = frame->notes;
+
+  blend (GLFX_PERSON (analyser), notes->output, notes->input + AREA, frame->time);
+  memcpy (notes->output, GLFX_PERSON (analyser)->mask, AREA * sizeof (gfloat));
   return TRUE;
 }
 
 static void
-annotate (GlfxAnalyser *analyser, GstBuffer *buffer, const GstVideoInfo *info, gdouble time)
+annotate (GlfxAnalyser *analyser, const GlfxStream *stream, const GlfxFrame *frame,
+    gdouble seen_ahead, GstBuffer *buffer)
 {
-  const gfloat *mask = GLFX_PERSON (analyser)->mask;
+  const Notes *notes = frame->notes;
+  const gfloat *mask = notes->output;
   guint8 *codes = g_malloc (AREA);
   g_autoptr (GBytes) bytes = g_bytes_new_take (codes, AREA);
 
+  /* The mask is turned back as the frame lies: these are the steps along its rows and columns. */
+  const GlfxView upright = glfx_view_of_whole ((GlfxPoint){ SIDE, SIDE }, stream->up, SIDE, SIDE);
+  const GlfxPoint corner = glfx_view_locate (&upright, 0.5, 0.5);
+  const gint first = (gint) corner.y * SIDE + (gint) corner.x, turn = lround (sin (stream->up)),
+             straight = lround (cos (stream->up));
+  const gint right = straight + turn * SIDE, below = straight * SIDE - turn;
+
   /* The network's edge is a staircase, which would show once enlarged. */
-  for (guint i = 0; i < AREA; i++) {
+  for (gint i = 0; i < AREA; i++) {
     const gfloat across = mask[i - (i % SIDE > 0)] + mask[i + (i % SIDE < SIDE - 1)];
     const gfloat down = mask[i < SIDE ? i : i - SIDE] + mask[i < AREA - SIDE ? i + SIDE : i];
 
-    codes[i] = lrintf ((2 * mask[i] + across + down) / 6 * G_MAXUINT8);
+    codes[first + i % SIDE * right + i / SIDE * below] =
+        lrintf ((2 * mask[i] + across + down) / 6 * G_MAXUINT8);
   }
   glfx_buffer_add_mask (buffer, "person", &(GlfxMask){ bytes, SIDE, SIDE });
 }
 
 static void
-reset (GlfxAnalyser *analyser, gboolean resized)
+clear_notes (gpointer data)
 {
-  GlfxPerson *self = GLFX_PERSON (analyser);
+  Notes *notes = data;
 
-  self->time = -INFINITY;
-  if (resized) {
-    g_clear_pointer (&self->sampler, glfx_sampler_free);
-    g_clear_pointer (&self->network, glfx_network_free);
-  }
+  g_free (notes->input);
+  g_free (notes->output);
+}
+
+static void
+reset (GlfxAnalyser *analyser)
+{
+  GLFX_PERSON (analyser)->time = -INFINITY;
 }
 
 static void
@@ -126,14 +153,18 @@ glfx_person_class_init (GlfxPersonClass *klass)
   GlfxAnalyserClass *analyser_class = GLFX_ANALYSER_CLASS (klass);
 
   G_OBJECT_CLASS (klass)->finalize = finalize;
-  analyser_class->file_name = "selfie_segmentation.onnx";
-  analyser_class->sha256 = "3241ac4ad8aa35bdaf33946776db29f7c283a413aa0b0dacb9483594b4531aad";
-  analyser_class->analyse = analyse;
+  analyser_class->model = (GlfxModelInfo){ "selfie_segmentation.onnx",
+    "3241ac4ad8aa35bdaf33946776db29f7c283a413aa0b0dacb9483594b4531aad" };
+  analyser_class->notes_size = sizeof (Notes);
+  analyser_class->start = start;
+  analyser_class->finish = finish;
+  analyser_class->clear_notes = clear_notes;
   analyser_class->annotate = annotate;
   analyser_class->reset = reset;
   gst_element_class_set_static_metadata (GST_ELEMENT_CLASS (klass), "glfx person",
       "Filter/Analyzer/Video", "Attaches a mask of the people in each frame, as @person",
       "The glfx project");
+  gst_element_class_add_static_metadata (GST_ELEMENT_CLASS (klass), "example", "! background");
 }
 
 static void

@@ -6,7 +6,7 @@
 
 typedef struct GlfxPusher GlfxPusher;
 
-/* @pad must outlive it. */
+/* @pad must outlive the last push. */
 GlfxPusher *glfx_pusher_new (GstPad *pad);
 void glfx_pusher_free (GlfxPusher *pusher);
 

@@ -7,33 +7,26 @@
 #define STEADY_SECONDS 0.05
 /* Speed is measured over this long. */
 #define SPEED_SECONDS 0.25
+/* A course is trusted for this many times as long as it was measured. */
+#define MAX_FORESIGHT 2
 /* A face that is not seen may stray from its course by its size in this many seconds, and by this
  * share of the way. */
 #define STRAY_SECONDS 3
 #define STRAY_SHARE 0.3
-/* Faint sightings alone keep a track going for this long. */
+/* Faint sightings alone keep a track going for this long, or for this many if it was never sure. */
 #define FAINT_SECONDS 2
+#define MAX_FAINT 5
 #define MIN_OVERLAP 0.2
+/* Two things cross once a sighting fits a second track this well, and until it fits this badly. */
+#define CROSSES_FROM 0.5
+#define CROSSES_TO 0.3
 /* At a low frame rate a face is held for frames, not for seconds. */
 #define MIN_HELD_FRAMES 2
-
-typedef struct {
-  GlfxFace face;
-  gdouble time;
-} Sighting;
-
-typedef struct {
-  guint number;
-  gdouble last_sure;
-  guint n_missed;
-  /* In order, and never empty. */
-  GArray *sightings;
-} Track;
 
 static void
 track_free (gpointer data)
 {
-  Track *track = data;
+  GlfxTrack *track = data;
 
   g_array_unref (track->sightings);
   g_free (track);
@@ -57,142 +50,254 @@ glfx_tracker_forget (GlfxTracker *tracker)
   g_ptr_array_set_size (tracker->tracks, 0);
 }
 
-static const Sighting *
-get_sighting (const Track *track, guint index)
+static const GlfxSighting *
+get_sighting (const GlfxTrack *track, guint index)
 {
-  return &g_array_index (track->sightings, Sighting, index);
+  return &g_array_index (track->sightings, GlfxSighting, index);
 }
 
-/* Where the face of sighting @index is at @time, going on as it did on the other side of that. */
-static GlfxRect
-extrapolate (const Track *track, guint index, gdouble time, gdouble travel[GLFX_N_AXES])
+const GlfxSighting *
+glfx_track_get_last (const GlfxTrack *track, guint n_back)
 {
-  const Sighting *from = get_sighting (track, index), *other = from;
+  return n_back < track->sightings->len ? get_sighting (track, track->sightings->len - 1 - n_back)
+                                        : NULL;
+}
+
+/* How far the thing of sighting @index has come at @time, going on as on the other side of that. */
+static GlfxPoint
+find_travel (const GlfxTrack *track, guint index, gdouble time)
+{
+  const GlfxSighting *from = get_sighting (track, index), *other = from;
   const gint step = time > from->time ? -1 : 1;
-  GlfxRect box = from->face.box;
 
   for (guint i = index + step;
        i < track->sightings->len && fabs (other->time - from->time) < SPEED_SECONDS; i += step)
     other = get_sighting (track, i);
-  for (GlfxAxis axis = GLFX_X; axis < GLFX_N_AXES; axis++) {
-    const gdouble moved =
-        (box.min[axis] + box.max[axis] - other->face.box.min[axis] - other->face.box.max[axis]) / 2;
 
-    travel[axis] = other == from ? 0 : moved * (time - from->time) / (from->time - other->time);
-    box.min[axis] += travel[axis];
-    box.max[axis] += travel[axis];
-  }
-  return box;
+  const gdouble part =
+      other == from ? 0 : MIN ((time - from->time) / (from->time - other->time), MAX_FORESIGHT);
+  return (GlfxPoint){ part * (from->centre.x - other->centre.x),
+    part * (from->centre.y - other->centre.y) };
 }
 
-/* All that the face may have reached: it may have gone on, stopped or turned. */
 static GlfxRect
-find_reach (const Track *track, guint index, gdouble time)
+move (GlfxRect box, GlfxPoint by)
 {
-  const Sighting *from = get_sighting (track, index);
-  const GlfxRect *box = &from->face.box;
-  gdouble travel[GLFX_N_AXES];
-  const GlfxRect ahead = extrapolate (track, index, time, travel);
-  const gdouble stray = STRAY_SHARE * hypot (travel[GLFX_X], travel[GLFX_Y]) +
-      (box->max[GLFX_Y] - box->min[GLFX_Y]) * MIN (fabs (time - from->time), 1) / STRAY_SECONDS;
-
-  return glfx_rect_grow (glfx_rect_unite (*box, ahead), stray, stray);
+  return (GlfxRect){ { box.min[GLFX_X] + by.x, box.min[GLFX_Y] + by.y },
+    { box.max[GLFX_X] + by.x, box.max[GLFX_Y] + by.y } };
 }
 
-static Track *
-find_track (const GlfxTracker *tracker, GlfxRect box, gdouble time)
+GlfxSighting
+glfx_track_predict (const GlfxTrack *track, gdouble time)
 {
-  gdouble best = MIN_OVERLAP, travel[GLFX_N_AXES];
-  Track *found = NULL;
+  const GlfxPoint travel = find_travel (track, track->sightings->len - 1, time);
+  GlfxSighting sighting = *glfx_track_get_last (track, 0);
 
-  for (guint i = 0; i < tracker->tracks->len; i++) {
-    Track *track = tracker->tracks->pdata[i];
-    const guint last = track->sightings->len - 1;
-    const GlfxRect seen = get_sighting (track, last)->face.box;
-    const gdouble ratio =
-        (box.max[GLFX_Y] - box.min[GLFX_Y]) / (seen.max[GLFX_Y] - seen.min[GLFX_Y]);
-    const gdouble fit = MAX (glfx_rect_overlap (box, seen),
-                            glfx_rect_overlap (box, extrapolate (track, last, time, travel))) *
-        MIN (ratio, 1 / ratio);
+  sighting.box = move (sighting.box, travel);
+  sighting.centre = (GlfxPoint){ sighting.centre.x + travel.x, sighting.centre.y + travel.y };
+  return sighting;
+}
 
-    if (track->n_missed > 0 && fit > best) {
+/* All that the thing may have reached: it may have gone on, stopped or turned. */
+static GlfxRect
+find_reach (const GlfxTrack *track, guint index, gdouble time)
+{
+  const GlfxSighting *from = get_sighting (track, index);
+  const GlfxPoint travel = find_travel (track, index, time);
+  const gdouble side =
+      MIN (glfx_rect_get_size (from->box, GLFX_Y), 1.25 * glfx_rect_get_size (from->box, GLFX_X));
+  const gdouble stray = STRAY_SHARE * hypot (travel.x, travel.y) +
+      side * MIN (fabs (time - from->time), 1) / STRAY_SECONDS;
+
+  return glfx_rect_grow (glfx_rect_unite (from->box, move (from->box, travel)), stray, stray);
+}
+
+/* A track that the next frame may continue: where it was last seen, and where it is expected. */
+typedef struct {
+  GlfxTrack *track;
+  GlfxRect seen, expected;
+} Lead;
+
+/* From 0 to 1. */
+static gdouble
+rate_fit (const Lead *lead, GlfxRect box)
+{
+  const gdouble ratio = glfx_rect_get_size (box, GLFX_Y) / glfx_rect_get_size (lead->seen, GLFX_Y);
+
+  return MAX (glfx_rect_overlap (box, lead->seen), glfx_rect_overlap (box, lead->expected)) *
+      MIN (ratio, 1 / ratio);
+}
+
+/* The best track for @box that has no sighting in this frame yet. Sets @rival to the fit of the
+ * best other one. */
+static GlfxTrack *
+find_track (const GArray *leads, GlfxRect box, gdouble *rival)
+{
+  gdouble best = MIN_OVERLAP;
+  GlfxTrack *found = NULL;
+
+  *rival = 0;
+  for (guint i = 0; i < leads->len; i++) {
+    const Lead *lead = &g_array_index (leads, Lead, i);
+    const gdouble fit = rate_fit (lead, box);
+
+    if (lead->track->n_missed > 0 && fit > best) {
+      *rival = found && found->number ? MAX (*rival, best) : *rival;
       best = fit;
-      found = track;
+      found = lead->track;
+    } else if (lead->track->number) {
+      *rival = MAX (*rival, fit);
     }
   }
   return found;
 }
 
-void
-glfx_tracker_add (GlfxTracker *tracker, const GArray *faces, gdouble time, gdouble threshold)
+static GlfxTrack *
+start_track (GlfxTracker *tracker)
 {
-  for (guint i = 0; i < tracker->tracks->len; i++)
-    ((Track *) tracker->tracks->pdata[i])->n_missed++;
-  for (guint i = 0; i < faces->len; i++) {
-    const Sighting sighting = { g_array_index (faces, GlfxFace, i), time };
-    const gboolean is_sure = sighting.face.confidence >= threshold;
-    Track *track = find_track (tracker, sighting.face.box, time);
+  GlfxTrack *track = g_new0 (GlfxTrack, 1);
 
-    if (!is_sure && (!track || time - track->last_sure > FAINT_SECONDS))
-      continue;
-    if (!track) {
-      track = g_new (Track, 1);
-      *track = (Track){ ++tracker->n_tracks,
-        .sightings = g_array_new (FALSE, FALSE, sizeof (Sighting)) };
-      g_ptr_array_add (tracker->tracks, track);
-    }
-    track->last_sure = is_sure ? time : track->last_sure;
-    track->n_missed = 0;
-    g_array_append_val (track->sightings, sighting);
+  track->sightings = glfx_sightings_new ();
+  track->n_missed = G_MAXINT;
+  track->since = -INFINITY;
+  g_ptr_array_add (tracker->tracks, track);
+  return track;
+}
+
+/* Ends @track, and returns the one that takes over from it. */
+static GlfxTrack *
+hand_over (GlfxTracker *tracker, GlfxTrack *track)
+{
+  GlfxTrack *next = start_track (tracker);
+
+  next->number = ++tracker->n_numbers;
+  next->last_sure = track->last_sure;
+  next->n_missed = 1;
+  next->since = glfx_track_get_last (track, 0)->time;
+  track->has_ended = TRUE;
+  track->n_missed = 0;
+  return next;
+}
+
+static void
+note_if_sure (GlfxTracker *tracker, GlfxTrack *track, const GlfxSighting *sighting)
+{
+  if (sighting->confidence < tracker->threshold)
+    return;
+  track->number = track->number ? track->number : ++tracker->n_numbers;
+  track->last_sure = MAX (track->last_sure, sighting->time);
+}
+
+static void
+add_sighting (GlfxTracker *tracker, const GArray *leads, const GlfxSighting *sighting,
+    GlfxPixels *pixels, gboolean is_cut)
+{
+  gdouble rival;
+  GlfxTrack *track = find_track (leads, sighting->box, &rival);
+  const gboolean crosses = rival > (track && track->is_crossing ? CROSSES_TO : CROSSES_FROM);
+
+  if (track && sighting->confidence < tracker->threshold &&
+      (track->number ? sighting->time - track->last_sure > FAINT_SECONDS
+                     : ++track->n_faint >= MAX_FAINT))
+    return;
+  if (!track)
+    track = start_track (tracker);
+  else if (track->number &&
+      (is_cut || crosses != track->is_crossing ||
+          glfx_sightings_differ (glfx_track_get_last (track, 0), sighting, pixels)))
+    track = hand_over (tracker, track);
+  track->is_crossing = crosses;
+  track->n_missed_before = track->n_missed - 1;
+  track->n_missed = 0;
+  g_array_append_vals (track->sightings, sighting, 1);
+  note_if_sure (tracker, track, sighting);
+}
+
+void
+glfx_tracker_add (
+    GlfxTracker *tracker, const GArray *sightings, GlfxPixels *pixels, gboolean is_cut)
+{
+  g_autoptr (GArray) leads = g_array_new (FALSE, FALSE, sizeof (Lead));
+
+  for (guint i = 0; i < tracker->tracks->len; i++) {
+    GlfxTrack *track = tracker->tracks->pdata[i];
+
+    track->n_missed++;
+    if (!track->has_ended && sightings->len > 0)
+      g_array_append_vals (leads,
+          &(Lead){ track, glfx_track_get_last (track, 0)->box,
+              glfx_track_predict (track, g_array_index (sightings, GlfxSighting, 0).time).box },
+          1);
+  }
+
+  const guint n_older = tracker->tracks->len;
+  for (guint i = 0; i < sightings->len; i++)
+    add_sighting (tracker, leads, &g_array_index (sightings, GlfxSighting, i), pixels, is_cut);
+  for (guint i = n_older; i-- > 0;) {
+    GlfxTrack *track = tracker->tracks->pdata[i];
+
+    track->has_ended |= is_cut;
+    if (!track->number && (track->n_missed > 0 || is_cut))
+      g_ptr_array_remove_index (tracker->tracks, i);
   }
 }
 
+void
+glfx_tracker_add_earlier (GlfxTracker *tracker, GlfxTrack *track, const GlfxSighting *sighting)
+{
+  guint index = track->sightings->len;
+
+  while (index > 0 && get_sighting (track, index - 1)->time > sighting->time)
+    index--;
+  g_array_insert_vals (track->sightings, index, sighting, 1);
+  note_if_sure (tracker, track, sighting);
+}
+
 /* The box is empty if the track does not reach to @time. */
-static GlfxFace
-locate (const Track *track, gdouble time)
+static GlfxTrackedBox
+locate (const GlfxTrack *track, gdouble time, gdouble hold)
 {
   const guint count = track->sightings->len;
-  GlfxFace face = { 0 };
+  GlfxRect box = { 0 };
   guint next = 0;
 
   while (next < count && get_sighting (track, next)->time < time)
     next++;
 
-  const Sighting *before = next > 0 ? get_sighting (track, next - 1) : NULL;
-  const Sighting *after = next < count ? get_sighting (track, next) : NULL;
+  const GlfxSighting *before = next > 0 ? get_sighting (track, next - 1) : NULL;
+  const GlfxSighting *after = next < count ? get_sighting (track, next) : NULL;
   if (after && after->time == time) {
-    face = after->face;
+    before = NULL;
   } else if (before && after) {
-    face = before->face;
-    face.box = glfx_rect_unite (face.box,
+    box = glfx_rect_unite (glfx_rect_unite (before->box, after->box),
         glfx_rect_intersect (find_reach (track, next - 1, time), find_reach (track, next, time)));
-    face.box = glfx_rect_unite (face.box, after->face.box);
-  } else if (after ||
-      (before && (time - before->time <= GLFX_TRACK_REACH || track->n_missed <= MIN_HELD_FRAMES))) {
-    face = (GlfxFace){ find_reach (track, after ? next : next - 1, time),
-      (after ? after : before)->face.confidence };
+  } else if (after || time - glfx_track_get_last (track, 0)->time <= hold ||
+      track->n_missed <= MIN_HELD_FRAMES) {
+    box = find_reach (track, after ? next : next - 1, time);
   }
   for (guint i = 0; i < count; i++) {
     if (fabs (get_sighting (track, i)->time - time) <= STEADY_SECONDS)
-      face.box = glfx_rect_unite (face.box, get_sighting (track, i)->face.box);
+      box = glfx_rect_unite (box, get_sighting (track, i)->box);
   }
-  return face;
+  return (GlfxTrackedBox){ track->number, box,
+    get_sighting (track, before ? next - 1 : next)->confidence };
 }
 
 GArray *
-glfx_tracker_locate (GlfxTracker *tracker, gdouble time)
+glfx_tracker_locate (GlfxTracker *tracker, gdouble time, gdouble hold)
 {
-  GArray *found = g_array_new (FALSE, FALSE, sizeof (GlfxTrackedFace));
+  GArray *found = g_array_new (FALSE, FALSE, sizeof (GlfxTrackedBox));
 
   for (guint i = 0; i < tracker->tracks->len;) {
-    Track *track = tracker->tracks->pdata[i];
-    const GlfxTrackedFace tracked = { track->number, locate (track, time) };
+    GlfxTrack *track = tracker->tracks->pdata[i];
+    const GlfxTrackedBox tracked = locate (track, time, hold);
 
-    if (glfx_rect_is_empty (tracked.face.box)) {
+    if (glfx_rect_is_empty (tracked.box)) {
       g_ptr_array_remove_index (tracker->tracks, i);
       continue;
     }
-    g_array_append_val (found, tracked);
+    if (track->number && time > track->since)
+      g_array_append_val (found, tracked);
     while (track->sightings->len > 2 &&
         get_sighting (track, 2)->time < time - GLFX_TRACK_REACH - SPEED_SECONDS)
       g_array_remove_index (track->sightings, 0);

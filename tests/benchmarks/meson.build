@@ -9,7 +9,3 @@ ffmpeg_deps = [dependency('libavfilter', required: false), dependency('libavutil
 if ffmpeg_deps[0].found()
   executable('glfx-contender', 'contender.c', dependencies: runner_deps + ffmpeg_deps, link_with: runner)
 endif
-
-if has_vision
-  executable('glfx-bench-vision', 'vision.c', dependencies: [gst_check_dep, gst_video_dep, network_dep])
-endif

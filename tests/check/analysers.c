@@ -12,7 +12,7 @@ enum {
   FRAMES = 3,
 };
 
-static const gchar *const analysers[] = { "glfxfaces", "glfxperson" };
+static const gchar *const analysers[] = { "glfxfaces", "glfxbodies", "glfxperson" };
 
 static gboolean
 can_run (gint index)
@@ -57,7 +57,7 @@ describe_findings (GString *text, GstBuffer *buffer, const GstVideoInfo *info)
       fail_unless (
           box->x + box->w <= (guint) info->width && box->y + box->h <= (guint) info->height);
       g_string_append_printf (text, "%u,%u,%u,%u ", box->x, box->y, box->w, box->h);
-    } else if (gst_meta_info_is_custom (meta->info)) {
+    } else if (meta->info == gst_meta_get_info ("GlfxMaskMeta")) {
       g_autoptr (GBytes) mask = NULL;
       gsize size, count = 0;
 

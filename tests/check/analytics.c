@@ -16,7 +16,7 @@ static const struct {
   const gchar *launch;
   gsize n_boxes;
 } selections[] = {
-  { "glupload ! " BLACKOUT " roi-margin=0 roi=face ! gldownload", 1 },
+  { "glupload ! " BLACKOUT " roi-margin=0 roi=face detect=false ! gldownload", 1 },
   { "glupload ! " BLACKOUT " roi-margin=0 roi=* ! gldownload", 2 },
   { "glfxbin effects=pixelate ! glfxbin effects=\"" BLACKOUT " roi-margin=0 roi=dog,face\"", 2 },
 };

@@ -209,11 +209,13 @@ GST_START_TEST (later_effects_have_the_new_frame)
 GST_END_TEST
 
 static const gchar *const hidings[] = {
-  "glfxbin effects=\"" TALL " ! redact roi=face roi-margin=0\"",
-  "glfxbin effects=\"" TALL " fill=crop centre-x=0.3 ! redact roi=face roi-margin=0\"",
-  "glfxbin effects=\"fit width=400 height=300 fill=colour ! redact roi=face roi-margin=0\"",
-  "glfxbin effects=\"" TALL "\" ! queue ! glfxbin effects=\"redact roi=face roi-margin=0\"",
-  "glfxbin effects=\"redact roi=face roi-margin=0 ! " TALL "\"",
+  "glfxbin effects=\"" TALL " ! redact roi=face detect=false roi-margin=0\"",
+  "glfxbin effects=\"" TALL " fill=crop centre-x=0.3 ! redact roi=face detect=false roi-margin=0\"",
+  "glfxbin effects=\"fit width=400 height=300 fill=colour ! redact roi=face detect=false "
+  "roi-margin=0\"",
+  "glfxbin effects=\"" TALL
+  "\" ! queue ! glfxbin effects=\"redact roi=face detect=false roi-margin=0\"",
+  "glfxbin effects=\"redact roi=face detect=false roi-margin=0 ! " TALL "\"",
 };
 
 /* The faces differ at every pixel, but near the rim not in their mean, which a blur carries out. */

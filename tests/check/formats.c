@@ -254,7 +254,8 @@ GST_END_TEST
 
 GST_START_TEST (caps_times_and_metadata_are_kept)
 {
-  g_autoptr (Rig) rig = __i__ ? rig_new_bin ("blur ! pixelate") : rig_new ("glfxpixelate roi=face");
+  g_autoptr (Rig) rig =
+      __i__ ? rig_new_bin ("blur ! pixelate") : rig_new ("glfxpixelate roi=face detect=false");
   g_autoptr (GstSample) input = any_codes ("NV12",
       "format=NV12,colorimetry=bt2020,chroma-site=mpeg2,pixel-aspect-ratio=16/11,"
       "framerate=30000/1001",

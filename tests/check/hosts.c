@@ -132,8 +132,8 @@ GST_START_TEST (a_saved_ges_project_renders_the_same)
   g_autoptr (GMainLoop) loop = g_main_loop_new (NULL, FALSE);
   GESTimeline *timeline = ges_timeline_new ();
   GESTestClip *clip = ges_test_clip_new ();
-  GESEffect *effect =
-      ges_effect_new ("glfxbin effects=\"redact name=r roi=face ! blur radius=0 tint=#ff8040\"");
+  GESEffect *effect = ges_effect_new (
+      "glfxbin effects=\"redact name=r roi=face detect=false ! blur radius=0 tint=#ff8040\"");
 
   ges_timeline_add_track (timeline, GES_TRACK (ges_video_track_new ()));
   g_object_set (clip, "duration", GST_SECOND, "vpattern", GES_VIDEO_TEST_PATTERN_WHITE, NULL);

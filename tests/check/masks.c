@@ -397,7 +397,7 @@ GST_START_TEST (a_background_is_replaced_behind_the_person)
   g_autoptr (Picture) expected = scene_edge (64, 32, 32, 0xffff0000, 0xff00ff00);
   g_autoptr (Rig) rig = rig_new_bin ("background image=%s", temp_png ("green.png", green));
   g_autoptr (Picture) actual = render_with_person (rig, input, TRUE);
-  g_autofree gchar *error = effects_error ("background");
+  g_autofree gchar *error = effects_error ("background detect=false");
 
   assert_within (actual, expected, 0, "replaced");
   assert_mentions (error, "glfxperson");

@@ -25,7 +25,7 @@ is_glupload (gconstpointer item, gconstpointer unused)
 static gboolean
 has_glupload (GstElement *bin)
 {
-  g_autoptr (GstIterator) elements = gst_bin_iterate_elements (GST_BIN (bin));
+  g_autoptr (GstIterator) elements = gst_bin_iterate_recurse (GST_BIN (bin));
   g_auto (GValue) found = G_VALUE_INIT;
 
   return gst_iterator_find_custom (elements, is_glupload, &found, NULL);
@@ -56,7 +56,7 @@ GST_START_TEST (a_dmabuf_goes_to_glupload)
       "only EGL imports DMABufs");
 
   g_autoptr (Rig) rig =
-      rig_new_bin ("redact roi=face roi-hold=0 roi-margin=0 region-width=0.5 ! " TINT);
+      rig_new_bin ("redact roi=face detect=false roi-hold=0 roi-margin=0 region-width=0.5 ! " TINT);
   g_autoptr (Picture) white = scene_flat (32, 16, 0xffffffff);
   g_autoptr (Picture) expected = scene_edge (32, 16, 24, 0xff000000, 0xffff8040);
   g_autoptr (GstSample) plain = frame_encode (white, "format=NV12");

@@ -6,7 +6,7 @@ enum {
   HEIGHT = 128
 };
 
-#define REDACT "glfxredact roi=face roi-margin=0 roi-hold=0"
+#define REDACT "glfxredact roi=face detect=false roi-margin=0 roi-hold=0"
 
 /* Shows the frame's blocks of the size `cell` inside a box. */
 static void
@@ -211,7 +211,7 @@ static const struct {
   { "redact ! radialblur", FALSE },
   { "redact ! [ pixelate | ]", FALSE },
   { "key ! [ redact ]", FALSE },
-  { "redact roi=face ! redact roi=plate", FALSE },
+  { "redact roi=face detect=false ! redact roi=plate", FALSE },
 };
 
 GST_START_TEST (a_place_that_would_leak_is_refused)

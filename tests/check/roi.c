@@ -7,7 +7,7 @@ enum {
   MOST_BOXES = 4096
 };
 
-#define FACES " roi=face roi-margin=0"
+#define FACES " roi=face detect=false roi-margin=0"
 
 static const Box face = { 20, 10, 40, 30 }, plate = { 70, 60, 30, 10 };
 static const Box everything = { 0, 0, WIDTH, HEIGHT };
@@ -94,7 +94,8 @@ static const struct {
 
 GST_START_TEST (types_pick_the_boxes)
 {
-  g_autoptr (Rig) rig = rig_new (BLACKOUT " roi-margin=0 roi=\"%s\"", selections[__i__].roi);
+  g_autoptr (Rig) rig =
+      rig_new (BLACKOUT " detect=false roi-margin=0 roi=\"%s\"", selections[__i__].roi);
   g_autoptr (Picture) white = scene_flat (WIDTH, HEIGHT, 0xffffffff);
   g_autoptr (GstSample) input = frame_encode (white, "format=RGBA");
   const Box none = { 0 };
@@ -112,7 +113,7 @@ GST_END_TEST
 
 GST_START_TEST (the_margin_grows_every_side)
 {
-  g_autoptr (Rig) rig = rig_new (BLACKOUT " roi=face roi-hold=0");
+  g_autoptr (Rig) rig = rig_new (BLACKOUT " roi=face detect=false roi-hold=0");
   Box usual = box_grow (face, 4, 3), wide = box_grow (face, 40, 30);
 
   check_frame (rig, &face, &usual, "the default margin");

@@ -171,7 +171,7 @@ GST_END_TEST
 /* After many frames, or at the end of a few. */
 GST_START_TEST (a_label_that_never_matches_gets_one_warning)
 {
-  g_autoptr (Rig) rig = rig_new_bin ("redact roi=faces ! redact roi=face");
+  g_autoptr (Rig) rig = rig_new_bin ("redact roi=faces ! redact roi=face detect=false");
 
   for (gint frame = 0; frame < (__i__ ? 1 : 30); frame++)
     picture_free (coverage_measure (rig, WIDTH, HEIGHT, &odd_box, 1));
@@ -188,12 +188,12 @@ GST_END_TEST
 
 GST_START_TEST (a_label_that_came_before_the_effect_gets_none)
 {
-  g_autoptr (Rig) rig = rig_new_bin ("redact roi=face roi-hold=0");
+  g_autoptr (Rig) rig = rig_new_bin ("redact roi=face detect=false roi-hold=0");
   g_autoptr (Picture) picture = scene_noise (WIDTH, HEIGHT, 1);
 
   picture_free (coverage_measure (rig, WIDTH, HEIGHT, &odd_box, 1));
   picture_free (coverage_measure (rig, WIDTH, HEIGHT, NULL, 0));
-  g_object_set (rig->subject, "effects", "pixelate roi=face roi-hold=0", NULL);
+  g_object_set (rig->subject, "effects", "pixelate roi=face detect=false roi-hold=0", NULL);
   for (gint i = 0; i < 30; i++) {
     g_autoptr (GstSample) frame = frame_encode (picture, "format=RGBA");
 
@@ -415,8 +415,8 @@ GST_START_TEST (a_missed_box_hides_every_frame)
   const Clip clip = random_clip (random);
   const gint first_miss = g_rand_int_range (random, 2, 5);
   const gint n_misses = clip.rate >= 24 ? 3 : 2;
-  g_autoptr (Rig) one = rig_new_bin ("redact roi=face");
-  g_autoptr (Rig) other = rig_new_bin ("redact roi=face");
+  g_autoptr (Rig) one = rig_new_bin ("redact roi=face detect=false");
+  g_autoptr (Rig) other = rig_new_bin ("redact roi=face detect=false");
 
   for (gint i = 0; i <= first_miss + n_misses; i++) {
     g_autofree gchar *name =

@@ -138,8 +138,8 @@ GST_START_TEST (shapes_join_the_region_and_detections)
 {
   static const Box boxes[] = { { 2, 2, 6, 6 }, { 48, 0, 16, 48 }, { 20, 4, 8, 8 },
     { 20, 30, 10, 10 } };
-  g_autoptr (Rig) rig = rig_new (
-      BLACKOUT " roi=face roi-margin=0 region-x=0.75 box=20,4,8,8 polygon=20,30,30,30,30,40,20,40");
+  g_autoptr (Rig) rig = rig_new (BLACKOUT " roi=face detect=false roi-margin=0 region-x=0.75 "
+                                          "box=20,4,8,8 polygon=20,30,30,30,30,40,20,40");
   g_autoptr (Picture) actual = coverage_measure (rig, WIDTH, HEIGHT, boxes, 1);
   g_autoptr (Picture) expected = coverage_of_boxes (WIDTH, HEIGHT, boxes, 4);
 

@@ -83,7 +83,7 @@ GST_END_TEST
 
 GST_START_TEST (what_cannot_be_drawn_is_named)
 {
-  g_autoptr (Rig) rig = rig_new (BLACKOUT " roi=face");
+  g_autoptr (Rig) rig = rig_new (BLACKOUT " roi=face detect=false");
   g_autoptr (Picture) input = scene_flat (16, 16, 0xffffffff);
   g_autoptr (GstSample) frame = frame_encode (input, "format=RGBA");
   g_autofree gchar *error = NULL;

@@ -37,11 +37,11 @@ check (const gchar *effects, gboolean has_boxes)
 }
 
 static const gchar *const with_boxes[] = {
-  "redact roi=face roi-hold=0",
-  "redact roi=face roi-hold=0 style=mosaic",
-  "redact roi=face roi-hold=0 style=blur",
-  "blur roi=face roi-hold=0 region-shape=ellipse region-feather=8",
-  "pixelate roi=face roi-hold=0",
+  "redact roi=face detect=false roi-hold=0",
+  "redact roi=face detect=false roi-hold=0 style=mosaic",
+  "redact roi=face detect=false roi-hold=0 style=blur",
+  "blur roi=face detect=false roi-hold=0 region-shape=ellipse region-feather=8",
+  "pixelate roi=face detect=false roi-hold=0",
 };
 
 GST_START_TEST (boxes_come_and_go)

@@ -50,9 +50,10 @@ look (GstElement *sink, GstBuffer *buffer, GstPad *pad, Tally *tally)
 static gchar *
 run (const gchar *between, const gchar *roi, Tally *tally)
 {
-  g_autoptr (GstElement) pipeline = pipeline_new (SOURCE
-      " ! %s ! glfxbin effects=\"redact roi=%s roi-margin=0.2 fill-colour=#ff0000\" ! " SINK,
-      between, roi);
+  g_autoptr (GstElement) pipeline =
+      pipeline_new (SOURCE " ! %s ! glfxbin effects=\"redact detect=false roi=%s roi-margin=0.2 "
+                           "fill-colour=#ff0000\" ! " SINK,
+          between, roi);
   g_autoptr (GstElement) camera = gst_bin_get_by_name (GST_BIN (pipeline), "camera");
   g_autoptr (GstElement) sink = gst_bin_get_by_name (GST_BIN (pipeline), "sink");
 
@@ -138,7 +139,7 @@ GST_START_TEST (a_frame_that_came_unwatched_is_in_doubt)
 
   picture_free (coverage_measure (rig, 64, 48, &face, 1));
   fail_unless_equals_int (upload->num_probes, 0);
-  rig_set (rig, "region-x=0 roi=face roi-margin=0");
+  rig_set (rig, "region-x=0 roi=face detect=false roi-margin=0");
 
   g_autoptr (Picture) first = coverage_measure (rig, 64, 48, &face, 1);
   g_autoptr (Picture) second = coverage_measure (rig, 64, 48, &face, 1);

@@ -58,7 +58,7 @@ main (int argc, char **argv)
   }
 
   g_autoptr (GstElement) pipeline = gst_parse_launch (
-      "filesrc name=in ! pngdec ! glfxbin name=fx effects=\"redact roi=face\" ! pngenc"
+      "filesrc name=in ! pngdec ! glfxbin name=fx detect=false effects=\"redact roi=face\" ! pngenc"
       " ! filesink name=out",
       &error);
   if (!error) {

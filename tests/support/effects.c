@@ -70,7 +70,7 @@ effect_name (gint index)
 static gchar *
 supply_image (const gchar *name)
 {
-  g_autofree gchar *error = effects_error ("%s", name);
+  g_autofree gchar *error = effects_error ("%s detect=false", name);
   g_auto (GStrv) parts = g_strsplit (error ? error : "", "\"", 3);
   g_autoptr (Picture) image = scene_ramps (9, 7);
 

@@ -140,7 +140,9 @@ class Help(RenderCase):
     def test_every_effect_is_listed_with_defaults_and_an_example_that_run(self):
         names = [line.split()[0] for line in run("--list").stdout.splitlines()]
         pages = re.findall(r"glfx(\w+)", (SOURCE_DIR / "docs/elements.md").read_text())
-        self.assertEqual(set(names), set(pages) - {"bin", "faces", "person"})
+        # The tests of the vision plugin have the analysers.
+        names = [name for name in names if name not in ("bodies", "faces", "person")]
+        self.assertEqual(set(names), set(pages) - {"bin", "bodies", "faces", "person"})
         ffmpeg("-i still.png picture.png mask.png")
         for name in names:
             with self.subTest(name):

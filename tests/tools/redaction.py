@@ -124,8 +124,8 @@ class Refusals(RenderCase):
         for effects, cause in {
             "": "names no effect",
             " [ | ] ": "names no effect",
-            "redact roi=plate": "nothing here finds boxes for roi=plate",
-            "[ roi=face,car blur ]": "nothing here finds boxes",
+            "redact roi=plate": "Nothing seems to look for roi=plate",
+            "[ roi=car blur ]": "Nothing seems to look for roi=car",
             "redact region-x=80 region-y=60 region-width=200 region-height=40": "off the frame",
             "redact mask=black.png": "covered no pixel",
             "redact start=9": "covered no pixel",

@@ -17,8 +17,8 @@ from pathlib import Path
 SOURCE_DIR = Path(os.environ["GLFX_SOURCE_DIR"])
 MODELS = Path(os.environ.setdefault("GLFX_MODEL_PATH", str(SOURCE_DIR / "models")))
 PORTRAIT = Path(os.environ.get("GLFX_TEST_PORTRAIT", "none"))
-YUNET, SELFIE = "face_detection_yunet_2023mar.onnx", "selfie_segmentation.onnx"
-HAS_MODELS = (MODELS / YUNET).exists() and (MODELS / SELFIE).exists()
+YUNET, SELFIE, BODIES = "face_detection_yunet_2023mar.onnx", "selfie_segmentation.onnx", "FastestDet.onnx"
+HAS_MODELS = all((MODELS / name).exists() for name in (YUNET, SELFIE, BODIES))
 MESON_SKIP = 77
 
 CLIP = "-f lavfi -i testsrc2=size=96x64:rate=10:duration=1"

@@ -12,8 +12,8 @@ import threading
 import unittest
 from pathlib import Path
 
-from support import (HAS_MODELS, MODELS, PORTRAIT, SELFIE, SOURCE_DIR, YUNET, RenderCase, ffmpeg, main,
-                     mean_error, pixels, probe, run)
+from support import (BODIES, HAS_MODELS, MODELS, PORTRAIT, SELFIE, SOURCE_DIR, YUNET, RenderCase, ffmpeg,
+                     main, mean_error, pixels, probe, run)
 
 H264 = "-c:v libx264 -preset veryfast -crf 12 -pix_fmt yuv420p"
 # Of the portrait's 512 pixels, from brow to chin.
@@ -116,12 +116,14 @@ class Faces(RenderCase):
         gi.require_version("Gst", "1.0")
         from gi.repository import Gst
         Gst.init(None)
-        for live, expected in (True, 20), (False, 5):
+        # Half a second waits, and a frame for each core and one more are in hand.
+        waiting = 15 + len(os.sched_getaffinity(0)) + 1
+        for live, expected in (True, waiting + 5), (False, 5):
             pipeline = Gst.parse_launch(
                 f"appsrc name=in is-live={live} format=time caps=video/x-raw,format=GRAY8,width=64,height=64,"
                 "framerate=30/1 ! glfxfaces ! appsink name=out sync=false async=false")
             pipeline.set_state(Gst.State.PLAYING)
-            for number in range(20):
+            for number in range(waiting + 5):
                 frame = Gst.Buffer.new_wrapped(bytes(64 * 64))
                 frame.pts = number * 34 * Gst.MSECOND
                 pipeline.get_by_name("in").emit("push-buffer", frame)
@@ -134,7 +136,110 @@ class Faces(RenderCase):
 
 @needs_models
 @needs_portrait
+class Leaks(RenderCase):
+    def assert_hidden(self, path):
+        for rows in frames(path):
+            self.assertLess(brightest(rows, *FACE), 17)
+            self.assertGreater(brightest(rows, 400, 10, 100, 100), 128)
+
+    def test_the_bin_runs_the_analyser_unless_told_not_to(self):
+        def hide(line):
+            return launch(f"filesrc location={PORTRAIT} ! pngdec ! {line} ! pngenc ! filesink location=out.png")
+
+        for line in ("glfxbin effects='redact roi=Face'", "glfxbin effects='faces threshold=0.6 ! redact roi=*'",
+                     "glfxbin effects='[ roi=face redact ]'", "glupload ! glfxbin effects='redact roi=face'",
+                     "glfxbin effects='bodies ! redact roi=face'"):
+            with self.subTest(line):
+                result = hide(line)
+                self.assertEqual((result.returncode, result.stderr), (0, b""))
+                self.assert_hidden("out.png")
+        for line in ("glfxbin detect=false effects='redact roi=face'", "glfxbin effects='redact roi=face detect=false'",
+                     "glfxfaces threshold=1 ! glfxbin effects='redact roi=face'",
+                     "glfxbin effects='faces threshold=1 ! redact roi=face'"):
+            hide(line)
+            self.assertEqual(pixels("out.png"), pixels(PORTRAIT), line)
+        self.assertIn(b"Only glfxbin runs", launch("videotestsrc ! glupload ! glfxgroup effects='faces ! blur' ! fakesink").stderr)
+        self.refuse("0.1 to 1", PORTRAIT, "o.png", "faces threshold=5 ! redact roi=face")
+        self.refuse("no property", PORTRAIT, "o.png", "faces radius=5 ! redact roi=face")
+        self.assertRegex(run("--list").stdout, r"(?s)\nbodies .*\nfaces .*\nperson ")
+        self.assertIn("threshold=0.5", run("--describe", "faces").stdout)
+
+    def test_effects_that_change_while_playing_lose_no_frame_and_no_face(self):
+        import gi
+        gi.require_version("Gst", "1.0")
+        from gi.repository import Gst
+        Gst.init(None)
+        pipeline = Gst.parse_launch(
+            f"filesrc location={PORTRAIT} ! pngdec ! videoconvert ! imagefreeze num-buffers=60 ! "
+            "video/x-raw,format=GRAY8,framerate=30/1 ! glfxbin name=fx effects=redact ! appsink name=out sync=false")
+        effects, turns = pipeline.get_by_name("fx"), iter(range(60))
+        changes = {5: "redact roi=face", 30: "faces threshold=0.6 ! redact roi=face", 50: "redact"}
+
+        def change(pad, info):
+            if (number := next(turns)) in changes:
+                effects.props.effects = changes[number]
+            return Gst.PadProbeReturn.OK
+
+        effects.get_static_pad("sink").add_probe(Gst.PadProbeType.BUFFER, change)
+        pipeline.set_state(Gst.State.PLAYING)
+        seen = []
+        while sample := pipeline.get_by_name("out").emit("try-pull-sample", 30 * Gst.SECOND):
+            data = sample.get_buffer().extract_dup(0, 512 * 512)
+            self.assertLess(brightest([data[i:i + 512] for i in range(0, len(data), 512)], *FACE), 17)
+            seen.append((sample.get_buffer().pts, max(data) > 128))
+        pipeline.set_state(Gst.State.NULL)
+        self.assertEqual((len(seen), sorted(seen)), (60, seen))
+        self.assertTrue(all(shows for _, shows in seen[5:30]))
+
+    def test_a_picture_that_is_laid_on_is_searched_or_refused(self):
+        ffmpeg("-f lavfi -i color=red:size=64x64 -frames:v 1 logo.png")
+        self.refuse("would leak what @me", f"--layer=me={PORTRAIT}", "logo.png", "o.png",
+                    "overlay image=@me ! redact roi=face")
+        self.refuse("would leak what", "logo.png", "o.png", f"maskmix second={PORTRAIT} ! redact roi=face")
+        self.assertEqual(run("-y", PORTRAIT, "out.png", "overlay image=logo.png ! redact roi=face").returncode, 0)
+        self.assert_hidden("out.png")
+        launch("videotestsrc num-buffers=1 ! video/x-raw,format=RGB,width=512,height=512 ! glfxfaces ! "
+               f"glfxbin effects='maskmix second={PORTRAIT}' ! glfxbin effects='redact roi=face' ! "
+               "pngenc ! filesink location=out.png")
+        self.assert_hidden("out.png")
+
+    def test_saved_boxes_hold_before_and_after_a_fit(self):
+        fit = "fit width=270 height=480"
+        for effects in f"{fit} ! redact WHERE", f"{fit} fill=crop ! redact WHERE", f"redact WHERE ! {fit}":
+            run("-y", "--save-boxes=b.csv", PORTRAIT, "draft.png", effects.replace("WHERE", "roi=face"))
+            self.render(PORTRAIT, "final.png", effects.replace("WHERE", "box-file=b.csv"), "-y")
+            draft, final = (b"".join(frames(name)[0]) for name in ("draft.png", "final.png"))
+            self.assertLess(sum(before == 0 and after > 2 for before, after in zip(draft, final)), 50, effects)
+            self.assertLess(mean_error(draft, final), 8)
+        self.assertIn(b"reframed", launch(f"filesrc location={PORTRAIT} ! pngdec ! glfxbin effects='{fit}' ! "
+                                          "glfxbin effects='redact box-file=b.csv' ! fakesink").stderr)
+
+    def test_a_redaction_that_never_applies_is_an_error(self):
+        ffmpeg(f"-f lavfi -i testsrc2=size=96x64:rate=10:duration=2 {H264} in.mp4")
+        for effects in ("redact roi=face mix=0", "redact roi=face enabled=false", "redact roi=face start=9",
+                        "[ roi=face start=9 redact ]", "[ mix=0 redact roi=face ]"):
+            self.refuse("never on", "in.mp4", "o.mp4", effects)
+        for row, cause in ("0:01:00,0:02:00,1,1,20,20", "line 3"), ("12,15,1,1,20,20", "not in frames"), (
+                "0,1,0.2,0.2,0.5,0.5", "25%"):
+            Path("b.csv").write_text(f"start,end,x,y,width,height\n0,1,5,5,20,20\n{row}\n")
+            self.refuse(cause, "in.mp4", "o.mp4", "redact box-file=b.csv")
+        Path("b.csv").write_text("start,end,x,y,width,height\n0,1,5,5,20,20\n1.5,2,5,5,20,20\n")
+        self.render("in.mp4", "draft.mp4", "redact box-file=b.csv", "-y", "--end=0.5")
+
+
+@needs_models
+@needs_portrait
 class People(RenderCase):
+    def test_whole_people_are_hidden_by_their_boxes_and_not_by_the_mask(self):
+        ffmpeg(f"-i {PORTRAIT} -vf scale=256:256,pad=768:432:400:176:gray room.png")
+        self.assertIn("covered", run("-y", "room.png", "out.png", "redact roi=person").stderr)
+        (rows,) = frames("out.png")
+        self.assertEqual(brightest(rows, 440, 190, 130, 230), 0)
+        self.assertEqual(min(rows[100][:300]), frames("room.png")[0][100][0])
+        self.refuse("roi=person", "room.png", "o.png", "redact mask=@person")
+        self.render(PORTRAIT, "out.png", "redact mask=@person region-invert=true", "-y")
+        self.assertEqual(brightest(frames("out.png")[0], 420, 10, 80, 80), 0)
+
     def test_the_person_stays_and_the_rest_goes(self):
         ffmpeg("-f lavfi -i color=blue:size=64x64 -frames:v 1 blue.png")
         face, flag = "crop=60:60:195:95", "crop=60:100:10:10"
@@ -174,22 +279,26 @@ class Models(RenderCase):
 
     @needs_models
     def test_they_are_downloaded_and_checked(self):
-        for name, place in ((YUNET, f"opencv/face_detection_yunet/resolve/main/{YUNET}"),
-                            (SELFIE, "onnx-community/mediapipe_selfie_segmentation/resolve/main/onnx/model.onnx")):
+        yunet = "opencv/face_detection_yunet/resolve/3cc26e7f1014a5ee5d74a42acee58bafc9d0a310"
+        selfie = "onnx-community/mediapipe_selfie_segmentation/resolve/be49485c8e027524be38591817fc5cd31bd9d00e"
+        bodies = "dog-qiuqiu/FastestDet/50473cd155cb088aa4a99e64ff6a4b3c24fa07e1/example/onnx-runtime"
+        for name, place in ((YUNET, f"{yunet}/{YUNET}"), (BODIES, f"{bodies}/{BODIES}"),
+                            (SELFIE, f"{selfie}/onnx/model.onnx")):
             served = Path("hub", place)
             served.parent.mkdir(parents=True)
             shutil.copyfile(MODELS / name, served)
         handler = functools.partial(http.server.SimpleHTTPRequestHandler, directory="hub")
         with http.server.HTTPServer(("127.0.0.1", 0), handler) as server:
             threading.Thread(target=server.serve_forever, daemon=True).start()
-            env = os.environ | {"HF_ENDPOINT": f"http://127.0.0.1:{server.server_port}", "no_proxy": "*"}
+            address = f"http://127.0.0.1:{server.server_port}"
+            env = os.environ | {"HF_ENDPOINT": address, "GLFX_GITHUB_ENDPOINT": address, "no_proxy": "*"}
             script = SOURCE_DIR / "gst/vision/glfx-get-models"
             self.assertEqual(subprocess.run([script, "good"], env=env).returncode, 0)
             served.write_text("another")
             self.assertEqual(subprocess.run([script, "bad"], env=env).returncode, 1)
             server.shutdown()
-        self.assertEqual(sorted(os.listdir("good")), [YUNET, SELFIE])
-        self.assertEqual(os.listdir("bad"), [YUNET])
+        self.assertEqual(sorted(os.listdir("good")), [BODIES, YUNET, SELFIE])
+        self.assertEqual(sorted(os.listdir("bad")), [BODIES, YUNET])
 
 
 main(["glfxfaces", "x264enc", "avdec_h264", "pngdec"], modules=["gi"])

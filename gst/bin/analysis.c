@@ -1,0 +1,143 @@
+#include "bin/analysis.h"
+
+#include "bin/layers.h"
+#include "coverage/findings.h"
+#include "element/filter.h"
+#include "element/group.h"
+
+struct GlfxAnalysis {
+  GlfxBin *bin;
+  GstPad *entrance;
+  /* The analysers between the entrance and the bin's `sink`, in order. */
+  GPtrArray *running;
+  /* Those with default settings, made when first needed. */
+  GstElement *own[GLFX_N_ANALYSERS];
+  /* Frames have come with their marks, so they are left to whoever made those. */
+  GlfxAnalyserSet upstream;
+};
+
+static gboolean
+is_of_factory (gconstpointer element, gconstpointer factory)
+{
+  return g_str_equal (GST_OBJECT_NAME (gst_element_get_factory (GST_ELEMENT (element))), factory);
+}
+
+static GPtrArray *
+choose_analysers (GlfxAnalysis *self, GstBuffer *frame, GError **error)
+{
+  GstElement *group = self->bin->group;
+  g_autoptr (GPtrArray) chosen = glfx_group_list_analysers (group);
+  g_autoptr (GstPad) layer =
+      gst_element_get_static_pad (GST_ELEMENT (self->bin), GLFX_LAYER_PAD_PREFIX "person");
+  const GlfxAnalyserSet needs = GLFX_FILTER_GET_CLASS (group)->find_needs (GLFX_FILTER (group)) &
+      ~(layer ? 1U << GLFX_PERSON : 0);
+
+  for (GlfxAnalyserKind kind = 0; kind < GLFX_N_ANALYSERS; kind++) {
+    const GlfxAnalyserInfo *info = &glfx_analysers[kind];
+
+    self->upstream |= glfx_buffer_has_mark (frame, info->label) << kind;
+    if (!(needs & ~self->upstream & 1U << kind) ||
+        g_ptr_array_find_with_equal_func (chosen, info->factory, is_of_factory, NULL))
+      continue;
+    if (!self->own[kind] && !(self->own[kind] = glfx_analyser_new (kind, error)))
+      return NULL;
+    g_ptr_array_add (chosen, gst_object_ref (self->own[kind]));
+  }
+  return g_steal_pointer (&chosen);
+}
+
+void
+glfx_analysis_reset (GlfxAnalysis *self)
+{
+  self->upstream = 0;
+}
+
+/* The frames that they hold back go on first. */
+static void
+take_out (GlfxAnalysis *self)
+{
+  g_autoptr (GstQuery) drain = gst_query_new_drain ();
+
+  if (self->running->len > 0)
+    gst_pad_query (GST_BASE_TRANSFORM_SINK_PAD (self->running->pdata[0]), drain);
+  while (self->running->len > 0) {
+    g_autoptr (GstElement) analyser = g_ptr_array_steal_index (self->running, 0);
+
+    gst_bin_remove (GST_BIN (self->bin), analyser);
+    gst_element_set_state (analyser, GST_STATE_NULL);
+  }
+}
+
+/* One that does not start says why itself. */
+static gboolean
+put_in (GlfxAnalysis *self, const GPtrArray *analysers)
+{
+  GstPad *next = self->bin->sink;
+  gboolean good = TRUE;
+
+  gst_ghost_pad_set_target (GST_GHOST_PAD (self->entrance), NULL);
+  for (guint i = analysers->len; good && i-- > 0;) {
+    GstElement *analyser = analysers->pdata[i];
+
+    g_ptr_array_insert (self->running, 0, gst_object_ref (analyser));
+    gst_base_transform_set_qos_enabled (GST_BASE_TRANSFORM (analyser),
+        gst_base_transform_is_qos_enabled (GST_BASE_TRANSFORM (self->bin->group)));
+    gst_bin_add (GST_BIN (self->bin), analyser);
+    gst_pad_link_full (GST_BASE_TRANSFORM_SRC_PAD (analyser), next, GST_PAD_LINK_CHECK_NOTHING);
+    next = GST_BASE_TRANSFORM_SINK_PAD (analyser);
+    good = gst_element_sync_state_with_parent (analyser);
+  }
+  gst_ghost_pad_set_target (GST_GHOST_PAD (self->entrance), next);
+
+  /* They learn from this whether to pace themselves, and have missed the pipeline's own. */
+  g_autoptr (GstQuery) latency = gst_query_new_latency ();
+  gst_pad_peer_query (self->bin->sink, latency);
+  return good;
+}
+
+static GstPadProbeReturn
+on_frame (GstPad *pad, GstPadProbeInfo *info, gpointer data)
+{
+  GlfxAnalysis *self = data;
+  GstBuffer *frame = GST_IS_BUFFER (info->data) ? info->data : gst_buffer_list_get (info->data, 0);
+  g_autoptr (GError) error = NULL;
+  g_autoptr (GPtrArray) chosen = choose_analysers (self, frame, &error);
+
+  if (!chosen) {
+    glfx_post (GST_ELEMENT (self->bin), GST_MESSAGE_ERROR, error);
+  } else if (chosen->len == self->running->len &&
+      (chosen->len == 0 ||
+          memcmp (chosen->pdata, self->running->pdata, chosen->len * sizeof (gpointer)) == 0)) {
+    return GST_PAD_PROBE_OK;
+  } else {
+    take_out (self);
+    if (put_in (self, chosen))
+      return GST_PAD_PROBE_OK;
+  }
+  gst_mini_object_unref (info->data);
+  GST_PAD_PROBE_INFO_FLOW_RETURN (info) = GST_FLOW_ERROR;
+  return GST_PAD_PROBE_HANDLED;
+}
+
+/* An application's probes on the bin's pad may attach marks, so this looks behind that pad. */
+GlfxAnalysis *
+glfx_analysis_new (GlfxBin *bin, GstPad *entrance)
+{
+  GlfxAnalysis *self = g_new (GlfxAnalysis, 1);
+  g_autoptr (GstPad) inside = GST_PAD (gst_proxy_pad_get_internal (GST_PROXY_PAD (entrance)));
+
+  *self = (GlfxAnalysis){ bin, entrance, g_ptr_array_new_with_free_func (gst_object_unref) };
+  gst_pad_add_probe (
+      inside, GST_PAD_PROBE_TYPE_BUFFER | GST_PAD_PROBE_TYPE_BUFFER_LIST, on_frame, self, NULL);
+  GLFX_FILTER (bin->group)->is_analysed = TRUE;
+  return self;
+}
+
+void
+glfx_analysis_free (GlfxAnalysis *self)
+{
+  for (GlfxAnalyserKind kind = 0; kind < GLFX_N_ANALYSERS; kind++)
+    gst_clear_object (&self->own[kind]);
+  g_ptr_array_unref (self->running);
+  g_free (self);
+}

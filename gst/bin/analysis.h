@@ -1,0 +1,12 @@
+/* Runs analysers at the bin's entrance: those that `effects` names, and those whose findings the
+ * effects need and the frames come without. */
+#pragma once
+
+#include "bin/bintype.h"
+
+/* @entrance is the bin's sink pad, whose target is `sink`. The bin frees the result. */
+GlfxAnalysis *glfx_analysis_new (GlfxBin *bin, GstPad *entrance);
+void glfx_analysis_free (GlfxAnalysis *self);
+
+/* Call once the bin has stopped. */
+void glfx_analysis_reset (GlfxAnalysis *self);

@@ -1,0 +1,28 @@
+/* What an analyser attaches to a frame besides boxes: masks, and the marks that say what it has
+ * looked for. Both plugins have a copy of this; docs/vision.md describes the metas. */
+#pragma once
+
+#include <gst/video/video.h>
+
+typedef struct {
+  /* A byte for each pixel, in rows without padding. */
+  GBytes *codes;
+  gint width, height;
+} GlfxMask;
+
+GType glfx_mask_meta_api_get_type (void);
+GType glfx_mark_meta_api_get_type (void);
+
+void glfx_buffer_add_mask (GstBuffer *buffer, const gchar *name, const GlfxMask *mask);
+
+/* The codes are NULL if there is no such mask, and else last as long as @buffer. */
+GlfxMask glfx_buffer_find_mask (GstBuffer *buffer, const gchar *name);
+
+/* The frame has a box for each thing with this label that could be found, even if that is none. */
+void glfx_buffer_add_mark (GstBuffer *buffer, const gchar *label);
+/* NULL if @meta is no mark. */
+const gchar *glfx_mark_get_label (GstMeta *meta);
+/* The label of the next mark, or NULL. @state starts as NULL. */
+const gchar *glfx_buffer_iterate_marks (GstBuffer *buffer, gpointer *state);
+/* A mask is its own mark, and its label is @NAME. */
+gboolean glfx_buffer_has_mark (GstBuffer *buffer, const gchar *label);

@@ -1,0 +1,164 @@
+/* glfxbodies: attaches a box around each whole person, with the network FastestDet. */
+
+#include <math.h>
+
+#include "vision/finder.h"
+
+/* Its input is a square, and its output a grid of cells, with a plane for each number. */
+enum {
+  SIDE = 352,
+  CELLS = 22,
+  N_CELLS = CELLS * CELLS,
+};
+
+enum {
+  OBJECT,
+  X,
+  Y,
+  WIDTH,
+  HEIGHT,
+  PERSON,
+  N_PLANES = PERSON + 80,
+};
+
+/* Hair, hands and feet go beyond the network's box, by this share of its height. */
+#define MARGIN 0.06
+/* Each finer size is searched in every this many frames, and has tiles that share this much. */
+#define PERIOD 3
+#define TILE_OVERLAP 88
+#define MAX_LEVELS 3
+
+G_DECLARE_FINAL_TYPE (GlfxBodies, glfx_bodies, GLFX, BODIES, GlfxFinder)
+
+struct _GlfxBodies {
+  GlfxFinder parent;
+};
+
+G_DEFINE_TYPE (GlfxBodies, glfx_bodies, GLFX_TYPE_FINDER)
+GST_ELEMENT_REGISTER_DEFINE (glfxbodies, "glfxbodies", GST_RANK_NONE, glfx_bodies_get_type ())
+
+/* The whole frame is searched in each frame. For small people there are tiles of half its size and
+ * of a quarter, as long as they enlarge it little. */
+static void
+plan (const GlfxStream *stream, gint max_side, GArray *sweeps)
+{
+  const gdouble longer = MIN (MAX (stream->size.x, stream->size.y), max_side);
+  g_autoptr (GArray) tiles = g_array_new (FALSE, FALSE, sizeof (GlfxView));
+
+  for (gint level = 0; level == 0 || (level < MAX_LEVELS && SIDE << level < 1.5 * longer);
+       level++) {
+    const gint side = ((SIDE - TILE_OVERLAP) << level) + TILE_OVERLAP;
+    const GlfxView whole = glfx_view_of_whole (stream->size, stream->up, side, side);
+
+    glfx_view_cut (&whole, SIDE, SIDE, TILE_OVERLAP, tiles);
+    glfx_sweeps_add (sweeps, (GlfxSweep){ .period = pow (PERIOD, level) }, tiles);
+  }
+}
+
+static gdouble
+squash (gdouble value)
+{
+  return 1 / (1 + exp (-value));
+}
+
+static GlfxSighting
+read_cell (const GlfxView *view, const gfloat *cell, gint column, gint row)
+{
+  const gdouble x = (column + tanh (cell[X * N_CELLS])) * SIDE / CELLS,
+                y = (row + tanh (cell[Y * N_CELLS])) * SIDE / CELLS;
+  const gdouble across = squash (cell[WIDTH * N_CELLS]) * SIDE / 2,
+                down = squash (cell[HEIGHT * N_CELLS]) * SIDE / 2;
+  const GlfxPoint a = glfx_view_locate (view, x - across, y - down),
+                  b = glfx_view_locate (view, x + across, y + down);
+  const gdouble height = 2 * down * view->step.y;
+
+  return (GlfxSighting){
+    glfx_rect_grow (
+        (GlfxRect){ { MIN (a.x, b.x), MIN (a.y, b.y) }, { MAX (a.x, b.x), MAX (a.y, b.y) } },
+        MARGIN * height, MARGIN * height),
+    pow (cell[OBJECT * N_CELLS], 0.6) * pow (cell[PERSON * N_CELLS], 0.4),
+    glfx_view_locate (view, x, y),
+    height,
+    view->angle,
+  };
+}
+
+static GArray *
+search (GlfxNetwork *network, GlfxPixels *pixels, const GlfxView *view, gdouble threshold,
+    GError **error)
+{
+  g_autofree gfloat *input = glfx_pixels_sample (pixels, view, GLFX_BGR, 1);
+  g_autofree gfloat *output = g_new (gfloat, N_PLANES * N_CELLS);
+
+  if (!glfx_network_run (
+          network, input, SIDE, SIDE, &(GlfxTensor){ NULL, N_PLANES * N_CELLS, output }, 1, error))
+    return NULL;
+
+  GArray *people = glfx_sightings_new ();
+  for (gint i = 0; i < N_CELLS; i++) {
+    const GlfxSighting person = read_cell (view, output + i, i % CELLS, i / CELLS);
+
+    if (person.confidence >= GLFX_FAINT_SHARE * threshold &&
+        isfinite (person.box.max[GLFX_X] + person.box.max[GLFX_Y]))
+      g_array_append_val (people, person);
+  }
+  return people;
+}
+
+/* Two boxes that are taken for one person may be two people, or two halves of one, so the box that
+ * stays takes in the others. */
+static gboolean
+track (GlfxFinder *self, const GlfxStream *stream, const GList *link, GlfxTracker *tracker,
+    GError **error)
+{
+  const GlfxFrame *frame = link->data;
+  const GlfxFinderNotes *notes = frame->notes;
+  g_autoptr (GArray) all = glfx_sightings_new ();
+
+  for (guint i = 0; i < notes->searches->len; i++) {
+    const GlfxSearch *done = notes->searches->pdata[i];
+
+    if (done)
+      g_array_append_vals (all, done->found->data, done->found->len);
+  }
+
+  g_autoptr (GArray) people = g_array_copy (all);
+  glfx_sightings_merge (people);
+  for (guint i = 0; i < people->len; i++) {
+    GlfxSighting *person = &g_array_index (people, GlfxSighting, i);
+    const GlfxRect own = person->box;
+
+    person->time = frame->time;
+    for (guint k = 0; k < all->len; k++) {
+      const GlfxSighting *other = &g_array_index (all, GlfxSighting, k);
+
+      if (other->confidence >= tracker->threshold && glfx_rect_is_same_thing (own, other->box))
+        person->box = glfx_rect_unite (person->box, other->box);
+    }
+  }
+  glfx_tracker_add (tracker, people, frame->pixels, notes->is_cut);
+  return TRUE;
+}
+
+static void
+glfx_bodies_class_init (GlfxBodiesClass *klass)
+{
+  GlfxFinderClass *finder_class = GLFX_FINDER_CLASS (klass);
+
+  GLFX_ANALYSER_CLASS (klass)->model = (GlfxModelInfo){ "FastestDet.onnx",
+    "31cb14c017fce347cb4c846ec62fdf00d76bb3beecdf4be21e7116ac67feb880" };
+  finder_class->label = "person";
+  finder_class->plan = plan;
+  finder_class->search = search;
+  finder_class->track = track;
+  gst_element_class_set_static_metadata (GST_ELEMENT_CLASS (klass), "glfx bodies",
+      "Filter/Analyzer/Video", "Attaches a box around each whole person, for roi=person",
+      "The glfx project");
+  gst_element_class_add_static_metadata (
+      GST_ELEMENT_CLASS (klass), "example", "threshold=0.4 ! redact roi=person");
+}
+
+static void
+glfx_bodies_init (GlfxBodies *self)
+{
+}

@@ -1,0 +1,282 @@
+#include "vision/finder.h"
+
+#include <math.h>
+
+#include "coverage/findings.h"
+
+#define DEFAULT_THRESHOLD 0.5
+/* Periods are meant for this frame rate or more. Slower video is searched as often in a second. */
+#define LEAST_RATE 23
+/* A cut changes a thumbnail by this many codes on average, and this many times as much as the
+ * frame before did. */
+#define CUT_CODES 14
+#define CUT_RATIO 2.5
+
+enum {
+  THUMBNAIL_SIDE = 24,
+  THUMBNAIL_LENGTH = 3 * THUMBNAIL_SIDE * THUMBNAIL_SIDE,
+};
+
+enum {
+  PROP_THRESHOLD = 1,
+  PROP_SIZE,
+};
+
+typedef struct {
+  /* Under the object lock. */
+  gdouble threshold;
+  gint size;
+
+  /* Of GlfxSweep. It is empty before the first frame. */
+  GArray *sweeps;
+  GlfxTracker tracker;
+  /* Of the last frame, and how much that differed from the one before. */
+  gfloat *thumbnail;
+  gdouble change;
+} GlfxFinderPrivate;
+
+G_DEFINE_ABSTRACT_TYPE_WITH_PRIVATE (GlfxFinder, glfx_finder, GLFX_TYPE_ANALYSER)
+
+static GlfxFinderPrivate *
+get_private (gpointer self)
+{
+  return glfx_finder_get_instance_private (self);
+}
+
+void
+glfx_sweeps_add (GArray *sweeps, GlfxSweep pattern, GArray *tiles)
+{
+  for (guint i = 0; i < tiles->len; i++) {
+    pattern.view = g_array_index (tiles, GlfxView, i);
+    g_array_append_val (sweeps, pattern);
+  }
+  g_array_set_size (tiles, 0);
+}
+
+static gboolean
+run_search (gpointer data, GError **error)
+{
+  GlfxSearch *search = data;
+
+  search->found = search->klass->search (
+      search->network, search->pixels, &search->sweep.view, search->threshold, error);
+  return search->found != NULL;
+}
+
+static void
+search_free (gpointer data)
+{
+  GlfxSearch *search = data;
+
+  if (search)
+    g_clear_pointer (&search->found, g_array_unref);
+  g_free (search);
+}
+
+static void
+start_search (GlfxFinder *self, const GlfxStream *stream, GlfxFrame *frame, guint index)
+{
+  const GlfxFinderPrivate *priv = get_private (self);
+  const GlfxFinderNotes *notes = frame->notes;
+  const GlfxSearch search = { g_array_index (priv->sweeps, GlfxSweep, index), NULL,
+    GLFX_FINDER_GET_CLASS (self), stream->network, frame->pixels, priv->tracker.threshold };
+
+  notes->searches->pdata[index] = g_memdup2 (&search, sizeof search);
+  glfx_jobs_start (&frame->jobs, run_search, notes->searches->pdata[index]);
+}
+
+gboolean
+glfx_finder_search_all (
+    GlfxFinder *self, const GlfxStream *stream, GlfxFrame *frame, GError **error)
+{
+  const GlfxFinderNotes *notes = frame->notes;
+
+  for (guint i = 0; i < notes->searches->len; i++) {
+    if (!notes->searches->pdata[i] &&
+        (frame->is_last || !g_array_index (get_private (self)->sweeps, GlfxSweep, i).is_turned))
+      start_search (self, stream, frame, i);
+  }
+  return glfx_jobs_finish (&frame->jobs, error);
+}
+
+static gboolean
+detect_cut (GlfxFinderPrivate *priv, const GlfxStream *stream, GlfxPixels *pixels)
+{
+  const GlfxView view = glfx_view_of_whole (stream->size, 0, THUMBNAIL_SIDE, THUMBNAIL_SIDE);
+  g_autofree gfloat *last = priv->thumbnail;
+  const gdouble usual = priv->change;
+
+  priv->thumbnail = glfx_pixels_sample (pixels, &view, GLFX_RGB, G_MAXUINT8);
+  /* Nothing says yet how much this video moves. */
+  priv->change = last ? 0 : CUT_CODES;
+  for (guint i = 0; last && i < THUMBNAIL_LENGTH; i++)
+    priv->change += fabsf (priv->thumbnail[i] - last[i]) / THUMBNAIL_LENGTH;
+  return last && priv->change > MAX (CUT_CODES, CUT_RATIO * usual);
+}
+
+/* Live video has no time to spare when it slows down, and no earlier frames to go back to. */
+static gboolean
+is_due (const GlfxSweep *sweep, const GlfxStream *stream, const GlfxFrame *frame)
+{
+  return stream->is_live ? sweep->n_waited >= sweep->period
+                         : sweep->n_waited >= MIN (sweep->period, stream->room) ||
+          frame->time + frame->duration - sweep->last_time > (sweep->period + 1.) / LEAST_RATE;
+}
+
+/* The first frame is searched in every view, as it may be the only one. After it the sweeps take
+ * turns, so that each frame has about as much work. */
+static void
+start (GlfxAnalyser *analyser, const GlfxStream *stream, GlfxFrame *frame)
+{
+  GlfxFinder *self = GLFX_FINDER (analyser);
+  GlfxFinderPrivate *priv = get_private (self);
+  GlfxFinderNotes *notes = frame->notes;
+  const gboolean is_first = priv->sweeps->len == 0;
+  gint size;
+
+  g_object_get (self, "threshold", &priv->tracker.threshold, "size", &size, NULL);
+  if (is_first)
+    GLFX_FINDER_GET_CLASS (self)->plan (stream, size > 0 ? size : G_MAXINT, priv->sweeps);
+  notes->is_cut = detect_cut (priv, stream, frame->pixels);
+  notes->searches = g_ptr_array_new_full (priv->sweeps->len, search_free);
+  g_ptr_array_set_size (notes->searches, priv->sweeps->len);
+  for (guint i = 0; i < priv->sweeps->len; i++) {
+    GlfxSweep *sweep = &g_array_index (priv->sweeps, GlfxSweep, i);
+
+    sweep->n_waited++;
+
+    const gboolean has_turn = is_first || is_due (sweep, stream, frame);
+    if (has_turn || (notes->is_cut && !sweep->is_turned))
+      start_search (self, stream, frame, i);
+    if (has_turn) {
+      sweep->n_waited = is_first ? i % sweep->period : 0;
+      sweep->last_time = frame->time;
+    }
+  }
+}
+
+static gboolean
+finish (GlfxAnalyser *analyser, const GlfxStream *stream, const GList *link, GError **error)
+{
+  GlfxFrame *frame = link->data;
+
+  return (!frame->is_last ||
+             glfx_finder_search_all (GLFX_FINDER (analyser), stream, frame, error)) &&
+      GLFX_FINDER_GET_CLASS (analyser)->track (
+          GLFX_FINDER (analyser), stream, link, &get_private (analyser)->tracker, error);
+}
+
+static void
+annotate (GlfxAnalyser *analyser, const GlfxStream *stream, const GlfxFrame *frame,
+    gdouble seen_ahead, GstBuffer *buffer)
+{
+  const gchar *label = GLFX_FINDER_GET_CLASS (analyser)->label;
+  /* Where there is no room for all of the look-ahead, a longer hold still bridges as long a gap. */
+  const gdouble hold =
+      GLFX_TRACK_REACH + (stream->is_live ? 0 : MAX (GLFX_TRACK_REACH - seen_ahead, 0));
+  g_autoptr (GArray) found =
+      glfx_tracker_locate (&get_private (analyser)->tracker, frame->time, hold);
+  const GlfxRect square = { .max = { stream->size.x, stream->size.y } },
+                 real = { .max = { round (stream->size.x / stream->aspect), stream->size.y } };
+
+  for (guint i = 0; i < found->len; i++) {
+    const GlfxTrackedBox *tracked = &g_array_index (found, GlfxTrackedBox, i);
+    const GlfxRect box = glfx_rect_intersect (glfx_rect_map (tracked->box, square, real), real);
+
+    if (glfx_rect_is_empty (box))
+      continue;
+
+    const GlfxGrid pixels = glfx_grid_cover (box, 1, 1);
+    GstVideoRegionOfInterestMeta *meta =
+        gst_buffer_add_video_region_of_interest_meta (buffer, label, pixels.origin[GLFX_X],
+            pixels.origin[GLFX_Y], pixels.count[GLFX_X], pixels.count[GLFX_Y]);
+    meta->id = tracked->number;
+    gst_video_region_of_interest_meta_add_param (meta,
+        gst_structure_new ("detection", "confidence", G_TYPE_DOUBLE, tracked->confidence, "hold",
+            G_TYPE_DOUBLE, GLFX_TRACK_REACH, NULL));
+  }
+  glfx_buffer_add_mark (buffer, label);
+}
+
+static void
+clear_notes (gpointer data)
+{
+  GlfxFinderNotes *notes = data;
+
+  g_clear_pointer (&notes->searches, g_ptr_array_unref);
+}
+
+static void
+reset (GlfxAnalyser *analyser)
+{
+  GlfxFinderPrivate *priv = get_private (analyser);
+
+  glfx_tracker_forget (&priv->tracker);
+  g_array_set_size (priv->sweeps, 0);
+  g_clear_pointer (&priv->thumbnail, g_free);
+}
+
+static void
+set_property (GObject *object, guint id, const GValue *value, GParamSpec *spec)
+{
+  GST_OBJECT_LOCK (object);
+  if (id == PROP_THRESHOLD)
+    get_private (object)->threshold = g_value_get_double (value);
+  else
+    get_private (object)->size = g_value_get_int (value);
+  GST_OBJECT_UNLOCK (object);
+}
+
+static void
+get_property (GObject *object, guint id, GValue *value, GParamSpec *spec)
+{
+  GST_OBJECT_LOCK (object);
+  if (id == PROP_THRESHOLD)
+    g_value_set_double (value, get_private (object)->threshold);
+  else
+    g_value_set_int (value, get_private (object)->size);
+  GST_OBJECT_UNLOCK (object);
+}
+
+static void
+finalize (GObject *object)
+{
+  glfx_tracker_clear (&get_private (object)->tracker);
+  g_array_unref (get_private (object)->sweeps);
+  G_OBJECT_CLASS (glfx_finder_parent_class)->finalize (object);
+}
+
+static void
+glfx_finder_class_init (GlfxFinderClass *klass)
+{
+  const GParamFlags flags = G_PARAM_READWRITE | G_PARAM_CONSTRUCT | G_PARAM_STATIC_STRINGS;
+  GObjectClass *object_class = G_OBJECT_CLASS (klass);
+  GlfxAnalyserClass *analyser_class = GLFX_ANALYSER_CLASS (klass);
+
+  object_class->set_property = set_property;
+  object_class->get_property = get_property;
+  object_class->finalize = finalize;
+  analyser_class->look_ahead = GLFX_TRACK_REACH;
+  analyser_class->notes_size = sizeof (GlfxFinderNotes);
+  analyser_class->start = start;
+  analyser_class->finish = finish;
+  analyser_class->annotate = annotate;
+  analyser_class->clear_notes = clear_notes;
+  analyser_class->reset = reset;
+  g_object_class_install_property (object_class, PROP_THRESHOLD,
+      g_param_spec_double ("threshold", "Threshold",
+          "The confidence from which something counts; lower hides more", 0.1, 1, DEFAULT_THRESHOLD,
+          flags | GST_PARAM_MUTABLE_PLAYING));
+  g_object_class_install_property (object_class, PROP_SIZE,
+      g_param_spec_int ("size", "Size",
+          "The longest side to look at; less is faster and misses small things, and 0 is the full "
+          "size",
+          0, G_MAXINT, 0, flags | GST_PARAM_MUTABLE_READY));
+}
+
+static void
+glfx_finder_init (GlfxFinder *self)
+{
+  glfx_tracker_init (&get_private (self)->tracker);
+  get_private (self)->sweeps = g_array_new (FALSE, FALSE, sizeof (GlfxSweep));
+}

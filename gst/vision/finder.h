@@ -1,0 +1,69 @@
+/* What glfxfaces and glfxbodies share. To search a frame at every scale and angle takes too long,
+ * so the views are spread over several frames, and tracks bridge the frames between. */
+#pragma once
+
+#include "vision/analyser.h"
+#include "vision/tracker.h"
+
+/* A thing that is being followed still counts at this share of the threshold. */
+#define GLFX_FAINT_SHARE 0.7
+
+/* A view that is searched from time to time. */
+typedef struct {
+  GlfxView view;
+  /* In frames. */
+  guint period;
+  /* It looks for what does not stand upright. */
+  gboolean is_turned;
+  /* Smaller things, in the frame's pixels, are seen better in another view. */
+  gdouble least_size;
+
+  /*< private >*/
+  guint n_waited;
+  gdouble last_time;
+} GlfxSweep;
+
+/* One search of one view of a frame. */
+typedef struct {
+  GlfxSweep sweep;
+  /* Of GlfxSighting, once the job is done. */
+  GArray *found;
+
+  /*< private >*/
+  const struct _GlfxFinderClass *klass;
+  GlfxNetwork *network;
+  GlfxPixels *pixels;
+  gdouble threshold;
+} GlfxSearch;
+
+/* The notes of a finder's frame. */
+typedef struct {
+  /* A GlfxSearch for each sweep, or NULL where it is not this frame's turn. */
+  GPtrArray *searches;
+  gboolean is_cut;
+} GlfxFinderNotes;
+
+#define GLFX_TYPE_FINDER (glfx_finder_get_type ())
+G_DECLARE_DERIVABLE_TYPE (GlfxFinder, glfx_finder, GLFX, FINDER, GlfxAnalyser)
+
+struct _GlfxFinderClass {
+  GlfxAnalyserClass parent_class;
+  const gchar *label;
+
+  /* Appends GlfxSweeps. No side of the frame is to be seen at more than @max_side pixels. */
+  void (*plan) (const GlfxStream *stream, gint max_side, GArray *sweeps);
+  /* Returns the GlfxSightings in @view that may turn out to reach @threshold, in any thread. */
+  GArray *(*search) (GlfxNetwork *network, GlfxPixels *pixels, const GlfxView *view,
+      gdouble threshold, GError **error);
+  /* Gives @tracker the frame at @link, whose searches are done. */
+  gboolean (*track) (GlfxFinder *self, const GlfxStream *stream, const GList *link,
+      GlfxTracker *tracker, GError **error);
+};
+
+/* Appends a sweep like @pattern for each of @tiles, of GlfxView, and empties that. */
+void glfx_sweeps_add (GArray *sweeps, GlfxSweep pattern, GArray *tiles);
+
+/* Also searches the upright views whose turn it is not in @frame, or all if it is the last, and
+ * waits for that. */
+gboolean glfx_finder_search_all (
+    GlfxFinder *self, const GlfxStream *stream, GlfxFrame *frame, GError **error);

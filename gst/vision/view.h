@@ -1,0 +1,30 @@
+/* A rectangle of a frame, at any scale and angle, as a network sees it.
+ *
+ * Places in a frame are in square pixels here: on anamorphic video, x is stretched as on screen.
+ * Angles are in radians, clockwise. At an angle of 0 the view's top is the frame's. */
+#pragma once
+
+#include "render/geometry.h"
+
+typedef struct {
+  gdouble x, y;
+} GlfxPoint;
+
+typedef struct {
+  GlfxPoint centre;
+  gdouble angle;
+  /* The frame's pixels for each of the view's, across it and down. */
+  GlfxPoint step;
+  gint width, height;
+} GlfxView;
+
+/* Where a point of the view, from its top left, lies in the frame. */
+GlfxPoint glfx_view_locate (const GlfxView *view, gdouble x, gdouble y);
+
+/* All of a frame of this @size, stretched to @width by @height. */
+GlfxView glfx_view_of_whole (GlfxPoint size, gdouble angle, gint width, gint height);
+
+/* Appends to @tiles, of GlfxView, the fewest of one size that show all of @whole. Their sides are
+ * at most @max_side and a multiple of @alignment, and neighbours share at least @overlap pixels. */
+void glfx_view_cut (
+    const GlfxView *whole, gint max_side, gint alignment, gint overlap, GArray *tiles);
