@@ -138,7 +138,8 @@ add_detections (GlfxCoverage *self, const GlfxFrameContext *frame, GError **erro
   self->record.n_unmatched +=
       !self->record.has_matched && glfx_detections_are_new (frame->detections);
   warn_if_unmatched (self, frame, UNMATCHED_FRAMES);
-  self->record.roi_seconds += frame->interval.end - frame->interval.start;
+  if (settings->scope.is_on)
+    self->record.roi_seconds += frame->interval.end - frame->interval.start;
   warn_if_silent (self, frame, SILENT_SECONDS);
   return TRUE;
 }
@@ -284,8 +285,9 @@ glfx_coverage_prepare (GlfxCoverage *self, GlfxFrameContext *frame, GError **err
   }
   if (!add_polygons (self, whole, error))
     return FALSE;
-  frame->has_boxes |= boxes->len > 0 && (has_shapes (settings) || has_region (settings));
-  frame->in_doubt |= self->in_doubt;
+  frame->has_boxes |=
+      settings->scope.is_on && boxes->len > 0 && (has_shapes (settings) || has_region (settings));
+  frame->in_doubt |= settings->scope.is_on && self->in_doubt;
   return TRUE;
 }
 

@@ -156,20 +156,33 @@ names_person (const GlfxParam *param, const gchar *text)
       g_regex_match_simple ("[=\"'\\s]@person($|[,\"'\\s])", text, G_REGEX_RAW, 0);
 }
 
+gboolean
+glfx_element_may_detect (GlfxElement *self)
+{
+  const GlfxValue *values = self->values;
+
+  GST_OBJECT_LOCK (self);
+  const gboolean may =
+      (values[GLFX_ENABLED].number || values[GLFX_ANIMATE].text) && values[GLFX_DETECT].number;
+  GST_OBJECT_UNLOCK (self);
+  return may;
+}
+
 static GlfxAnalyserSet
 glfx_element_find_needs (GlfxFilter *filter)
 {
   const GlfxEffectInfo *info = get_info (GLFX_ELEMENT (filter));
   const GlfxValue *values = GLFX_ELEMENT (filter)->values;
-  GlfxAnalyserSet needs = 0;
+
+  if (!glfx_element_may_detect (GLFX_ELEMENT (filter)))
+    return 0;
 
   GST_OBJECT_LOCK (filter);
-  if (values[GLFX_ENABLED].number && values[GLFX_DETECT].number) {
-    needs = values[GLFX_ROI].text ? glfx_analysers_for_roi (values[GLFX_ROI].text) : 0;
-    for (guint i = 0, count = glfx_params_count (info); i < count; i++)
-      needs |= (values[i].text && names_person (glfx_params_get (info, i), values[i].text))
-          << GLFX_PERSON;
-  }
+  GlfxAnalyserSet needs =
+      values[GLFX_ROI].text ? glfx_analysers_for_roi (values[GLFX_ROI].text) : 0;
+  for (guint i = 0, count = glfx_params_count (info); i < count; i++)
+    needs |= (values[i].text && names_person (glfx_params_get (info, i), values[i].text))
+        << GLFX_PERSON;
   GST_OBJECT_UNLOCK (filter);
   return needs;
 }

@@ -46,3 +46,6 @@ void glfx_element_class_describe (GlfxElementClass *klass, const GlfxEffectInfo 
 /* Fails if a text, such as `animate` or `box`, is bad. Otherwise that is an error at the next
  * frame. */
 gboolean glfx_element_check (GlfxElement *self, GError **error);
+
+/* Whether `detect` is on, and the effect is on or may be animated to be. Any thread may ask. */
+gboolean glfx_element_may_detect (GlfxElement *self);

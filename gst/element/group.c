@@ -252,13 +252,11 @@ glfx_group_find_needs (GlfxFilter *filter)
 {
   g_autoptr (GlfxLayout) layout = get_wanted (GLFX_GROUP (filter));
   GlfxAnalyserSet needs = GLFX_FILTER_CLASS (glfx_group_parent_class)->find_needs (filter);
-  gboolean is_on, detects;
   GlfxFilter *member;
 
-  g_object_get (filter, "enabled", &is_on, "detect", &detects, NULL);
   GLFX_FOR_EACH_MEMBER (member, layout)
     needs |= GLFX_FILTER_GET_CLASS (member)->find_needs (member);
-  return is_on && detects ? needs : 0;
+  return glfx_element_may_detect (GLFX_ELEMENT (filter)) ? needs : 0;
 }
 
 static void

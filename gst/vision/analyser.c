@@ -12,6 +12,10 @@
 /* The frames that wait take at most this much, and are at most this many. */
 #define MAX_MIB 512
 #define MAX_FRAMES 2048
+/* Another branch of the pipeline must buffer what is held back here, or the two deadlock. A stock
+ * queue takes a second, and this many bytes of raw video. */
+#define MAX_HELD_SECONDS 0.9
+#define QUEUE_BYTES (10 << 20)
 
 enum {
   PROP_MODEL = 1,
@@ -183,6 +187,22 @@ change_state (GstElement *element, GstStateChange transition)
   return GST_ELEMENT_CLASS (glfx_analyser_parent_class)->change_state (element, transition);
 }
 
+static gdouble
+get_rate (const GstVideoInfo *info)
+{
+  return info->fps_n > 0 ? (gdouble) info->fps_n / info->fps_d : 1 / USUAL_FRAME_SECONDS;
+}
+
+/* One frame for each core, and one more. Look-ahead is beyond a queue's bytes in any case. */
+static guint
+choose_lag (const GlfxAnalyserClass *klass, const GstVideoInfo *info, guint capacity)
+{
+  const guint in_time = MIN ((MAX_HELD_SECONDS - klass->look_ahead) * get_rate (info), MAX_FRAMES);
+  const guint in_bytes = klass->look_ahead > 0 ? capacity / 3 : QUEUE_BYTES / info->size;
+
+  return MIN (MIN (in_time, in_bytes), g_get_num_processors () + 1);
+}
+
 static gboolean
 set_caps (GstBaseTransform *transform, GstCaps *in, GstCaps *out)
 {
@@ -215,7 +235,7 @@ set_caps (GstBaseTransform *transform, GstCaps *in, GstCaps *out)
   discard (GLFX_ANALYSER (transform));
   g_clear_pointer (&priv->converter, gst_video_converter_free);
   priv->info = info;
-  priv->lag = is_live ? 0 : MIN (g_get_num_processors () + 1, capacity / 3);
+  priv->lag = is_live ? 0 : choose_lag (GLFX_ANALYSER_GET_CLASS (transform), &info, capacity);
   stream->aspect = glfx_pixels_get_aspect (&info);
   stream->size = (GlfxPoint){ info.width * stream->aspect, info.height };
   stream->is_live = is_live;
@@ -291,10 +311,8 @@ propose_allocation (GstBaseTransform *transform, GstQuery *decided, GstQuery *qu
 {
   const GlfxAnalyserPrivate *priv = get_private (transform);
   const GstVideoInfo *info = &priv->info;
-  const gdouble rate =
-      info->fps_n > 0 ? (gdouble) info->fps_n / info->fps_d : 1 / USUAL_FRAME_SECONDS;
-  const guint ahead =
-      MIN (GLFX_ANALYSER_GET_CLASS (transform)->look_ahead * rate + 1, priv->stream.room);
+  const guint ahead = MIN (
+      GLFX_ANALYSER_GET_CLASS (transform)->look_ahead * get_rate (info) + 1, priv->stream.room);
 
   gst_pad_peer_query (transform->srcpad, query);
   if (priv->stream.is_live)

@@ -23,7 +23,8 @@ STAND_INS = {
     r"(autovideo|glimage)sink": WINDOW,
     r"file:///path/clip.mp4": f"file://$PWD/in.mp4 audio-sink=fakesink video-sink='{WINDOW}'",
     r"glfx-render --preview /dev/video0 (.*)": r"xvfb-run -a timeout 3 glfx-render -p in.mp4 \1; (($? == 124))",
-    r"gstreamer-glfx-1.0\)": f"gstreamer-1.0) -I{SOURCE_DIR} -L$GST_PLUGIN_PATH -lgstglfx-1.0 -Wl,-rpath,$GST_PLUGIN_PATH",
+    r"gstreamer-glfx-1.0\)":
+        f"gstreamer-1.0) -I{SOURCE_DIR} -L$GST_PLUGIN_PATH -lgstglfx-1.0 -Wl,-rpath,$GST_PLUGIN_PATH",
     r"GST_PLUGIN_PATH=\.": "GST_REGISTRY=.registry GST_PLUGIN_PATH=.:$GST_PLUGIN_PATH",
     r"duration=0.5": "duration=5",
     r"width=1920 height=1080": "width=320 height=180",

@@ -130,7 +130,8 @@ class Faces(unittest.TestCase):
 
     def test_packed_formats_are_seen_to_the_right_edge(self):
         for name in "v210", "UYVP":
-            self.check((1920, 216), [[(head(24), 1850, 40)]], line=f"videoconvert ! video/x-raw,format={name} ! glfxfaces")
+            self.check((1920, 216), [[(head(24), 1850, 40)]],
+                       line=f"videoconvert ! video/x-raw,format={name} ! glfxfaces")
 
     def test_a_crowd_of_thousands(self):
         one = head(24)

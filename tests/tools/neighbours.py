@@ -92,7 +92,8 @@ def make_line(element, is_gl, neighbour, comes_first, sizes):
     pair = [(f"{element} name=fx", is_gl, is_gl), (f"{name} name=other", takes_gl, gives_gl)]
     given, wanted = ([(f"video/x-raw{fields}", False, False)] if fields else [] for fields in sizes)
     source = [("videotestsrc num-buffers=3", False, False), *given]
-    main_line = join(*source, *(pair if comes_first else reversed(pair)), *wanted, ("fakesink name=sink num-buffers=2", False, False))
+    main_line = join(*source, *(pair if comes_first else reversed(pair)), *wanted,
+                     ("fakesink name=sink num-buffers=2", False, False))
     return " ".join([main_line, *[join(*source, ("other.", takes_gl, None))] * (n_inputs - 1)])
 
 

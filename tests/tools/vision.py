@@ -116,8 +116,8 @@ class Faces(RenderCase):
         gi.require_version("Gst", "1.0")
         from gi.repository import Gst
         Gst.init(None)
-        # Half a second waits, and a frame for each core and one more are in hand.
-        waiting = 15 + len(os.sched_getaffinity(0)) + 1
+        # Half a second waits, and a frame for each core and one more are in hand, up to 0.4 s.
+        waiting = 15 + min(len(os.sched_getaffinity(0)) + 1, 12)
         for live, expected in (True, waiting + 5), (False, 5):
             pipeline = Gst.parse_launch(
                 f"appsrc name=in is-live={live} format=time caps=video/x-raw,format=GRAY8,width=64,height=64,"
@@ -148,7 +148,8 @@ class Leaks(RenderCase):
 
         for line in ("glfxbin effects='redact roi=Face'", "glfxbin effects='faces threshold=0.6 ! redact roi=*'",
                      "glfxbin effects='[ roi=face redact ]'", "glupload ! glfxbin effects='redact roi=face'",
-                     "glfxbin effects='bodies ! redact roi=face'"):
+                     "glfxbin effects='bodies ! redact roi=face'",
+                     "glfxbin effects='redact roi=face enabled=false animate=enabled:0=1'"):
             with self.subTest(line):
                 result = hide(line)
                 self.assertEqual((result.returncode, result.stderr), (0, b""))
@@ -158,7 +159,8 @@ class Leaks(RenderCase):
                      "glfxbin effects='faces threshold=1 ! redact roi=face'"):
             hide(line)
             self.assertEqual(pixels("out.png"), pixels(PORTRAIT), line)
-        self.assertIn(b"Only glfxbin runs", launch("videotestsrc ! glupload ! glfxgroup effects='faces ! blur' ! fakesink").stderr)
+        self.assertIn(b"Only glfxbin runs",
+                      launch("videotestsrc ! glupload ! glfxgroup effects='faces ! blur' ! fakesink").stderr)
         self.refuse("0.1 to 1", PORTRAIT, "o.png", "faces threshold=5 ! redact roi=face")
         self.refuse("no property", PORTRAIT, "o.png", "faces radius=5 ! redact roi=face")
         self.assertRegex(run("--list").stdout, r"(?s)\nbodies .*\nfaces .*\nperson ")
