@@ -34,6 +34,41 @@ note_roi (GObject *effect, const gchar *roi, Needs *needs)
   needs->end = MAX (needs->end, get_common (effect, "end"));
 }
 
+static void
+list_texts (GObject *child, GPtrArray *paths)
+{
+  guint count;
+  g_autofree GParamSpec **specs =
+      g_object_class_list_properties (G_OBJECT_GET_CLASS (child), &count);
+
+  for (guint i = 0; i < count; i++) {
+    gchar *text = NULL;
+
+    if (G_IS_PARAM_SPEC_STRING (specs[i]) && specs[i]->owner_type != GST_TYPE_OBJECT)
+      g_object_get (child, specs[i]->name, &text, NULL);
+    if (!text)
+      continue;
+    g_ptr_array_add (paths, text);
+
+    /* A shader's uniforms are a list of NAME=VALUE. */
+    g_auto (GStrv) words =
+        g_strsplit_set (g_str_equal (specs[i]->name, "uniforms") ? text : "", ",=\"'", -1);
+    for (gchar **word = words; *word; word++)
+      g_ptr_array_add (paths, g_strstrip (g_strdup (*word)));
+  }
+}
+
+void
+effects_list_files (GstElement *bin, GPtrArray *paths)
+{
+  for (guint i = 0, count = gst_child_proxy_get_children_count (GST_CHILD_PROXY (bin)); i < count;
+       i++) {
+    g_autoptr (GObject) child = gst_child_proxy_get_child_by_index (GST_CHILD_PROXY (bin), i);
+
+    list_texts (child, paths);
+  }
+}
+
 gboolean
 effects_inspect (GstElement *bin, Needs *needs, GError **error)
 {
@@ -56,6 +91,7 @@ effects_inspect (GstElement *bin, Needs *needs, GError **error)
       continue;
     n_effects += !GST_IS_CHILD_PROXY (effect);
     needs->scales |= g_str_equal (G_OBJECT_TYPE_NAME (effect), "GstGlfxFit");
+    needs->redacts |= g_str_equal (G_OBJECT_TYPE_NAME (effect), "GstGlfxRedact");
     needs->tonemaps |= g_str_equal (G_OBJECT_TYPE_NAME (effect), "GstGlfxTonemap");
     needs->remembers |= g_str_equal (G_OBJECT_TYPE_NAME (effect), "GstGlfxFrameblend") ||
         g_str_equal (G_OBJECT_TYPE_NAME (effect), "GstGlfxShader");

@@ -12,7 +12,7 @@ typedef enum {
 extern const gchar *const label_names[N_LABELS];
 
 typedef struct {
-  gboolean scales, tonemaps, has_roi;
+  gboolean scales, tonemaps, redacts, has_roi;
   /* Whether an effect takes the boxes of each label by name, or with roi=*. */
   gboolean takes[N_LABELS], takes_all;
   /* Some effect depends on earlier frames. */
@@ -23,3 +23,6 @@ typedef struct {
 
 /* Fails if the effects of the glfxbin @bin could change nothing here. */
 gboolean effects_inspect (GstElement *bin, Needs *needs, GError **error);
+
+/* Appends copies of all texts in its effects that may name a file which they read. */
+void effects_list_files (GstElement *bin, GPtrArray *paths);

@@ -9,8 +9,9 @@ static void
 on_signal (int number)
 {
   last_signal = number;
-  /* A third one kills, should an element never stop. */
-  if (++count > 1)
+  /* Only Ctrl-C asks for what is done so far. One more kills, should an element never stop. */
+  count += number == SIGINT ? 1 : 2;
+  if (count > 1)
     signal (number, SIG_DFL);
 }
 

@@ -3,7 +3,7 @@
 
 void interrupt_catch (void);
 
-/* How many have arrived. */
+/* 1 after a Ctrl-C, and more after another, or after any other signal. */
 int interrupt_count (void);
 
 /* Dies of the last one, if there was any, so that a shell loop around the program stops too. */

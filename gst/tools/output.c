@@ -32,6 +32,17 @@ may_replace (const gchar *path, const GStatBuf *old, const GPtrArray *inputs, gb
   return g_access (path, W_OK) == 0 || fail_to_write (path, error);
 }
 
+/* The file itself need not exist. */
+static gchar *
+follow_links (const gchar *path)
+{
+  gchar *whole = realpath (path, NULL);
+  g_autofree gchar *given = g_path_get_dirname (path), *name = g_path_get_basename (path);
+  g_autofree gchar *folder = realpath (given, NULL);
+
+  return whole ? whole : g_build_filename (folder ? folder : given, name, NULL);
+}
+
 Output *
 output_new (const gchar *path, const GPtrArray *inputs, gboolean overwrite, GError **error)
 {
@@ -40,8 +51,7 @@ output_new (const gchar *path, const GPtrArray *inputs, gboolean overwrite, GErr
   if (exists && !may_replace (path, &old, inputs, overwrite, error))
     return NULL;
 
-  gchar *resolved = realpath (path, NULL);
-  g_autofree gchar *target = resolved ? resolved : g_strdup (path);
+  g_autofree gchar *target = follow_links (path);
   g_autofree gchar *folder = g_path_get_dirname (target);
   g_autofree gchar *draft = g_build_filename (folder, ".glfx-render-XXXXXX", NULL);
   gint fd = g_mkstemp_full (draft, O_RDWR | O_CLOEXEC, exists ? old.st_mode & 0777 : 0666);

@@ -35,6 +35,7 @@ typedef struct {
   Cutter cutter;
   Needs needs;
   Census census;
+  gboolean has_dropped_captions;
 } Render;
 
 static gboolean
@@ -169,19 +170,34 @@ add_sink (Render *self, GstPad *video, GError **error)
   return TRUE;
 }
 
+/* An encoder would write them into the video, and they may spell out what is hidden. */
+static GstPadProbeReturn
+drop_captions (GstPad *pad, GstPadProbeInfo *info, gpointer data)
+{
+  Render *self = data;
+
+  while (gst_buffer_get_video_caption_meta (info->data)) {
+    info->data = gst_buffer_make_writable (info->data);
+    gst_buffer_remove_meta (info->data, &gst_buffer_get_video_caption_meta (info->data)->meta);
+    self->has_dropped_captions = TRUE;
+  }
+  return GST_PAD_PROBE_OK;
+}
+
 static gboolean
 build (Render *self, GError **error)
 {
   const Job *job = self->job;
-  GstPad *video = NULL;
-  GstElement *effects = self->effects = pipeline_append (self->pipeline, &video, "glfxbin", error);
-  if (!effects)
-    return FALSE;
-
-  g_object_set (effects, "effects", job->effects, "warn-of-alpha", self->format != NULL, NULL);
-
+  GstElement *effects = self->effects;
   g_autoptr (GstPad) sink = gst_element_get_static_pad (effects, "sink");
-  GstPad *source = effects_inspect (effects, &self->needs, error) ? add_source (self, error) : NULL;
+  g_autoptr (GstPad) video = gst_element_get_static_pad (effects, "src");
+
+  gst_bin_add (self->pipeline, effects);
+  g_object_set (effects, "warn-of-alpha", self->format != NULL, NULL);
+  if (self->needs.redacts || self->needs.has_roi)
+    gst_pad_add_probe (video, GST_PAD_PROBE_TYPE_BUFFER, drop_captions, self, NULL);
+
+  GstPad *source = add_source (self, error);
   if (!source)
     return FALSE;
   if (GST_PAD_LINK_FAILED (gst_pad_link (source, sink)))
@@ -230,11 +246,8 @@ run_to_end (Render *self, GError **error)
       GST_CLOCK_TIME_IS_VALID (last) ? last - MIN (cutter->start, last) : last;
   Progress progress = { .start = g_get_monotonic_time () };
 
-  while (!pipeline_poll (self->pipeline, GST_MESSAGE_EOS, error) && !*error) {
-    if (interrupt_count () > 1) {
-      fail (error, "interrupted");
-      break;
-    }
+  while (!pipeline_poll (self->pipeline, GST_MESSAGE_EOS, error) && !*error &&
+      interrupt_count () < 2) {
     if (interrupt_count () > 0)
       cutter->end = MIN (cutter->end, cutter->position);
     progress_show (&progress, cutter->frames, cutter->position - cutter->start, total);
@@ -244,6 +257,8 @@ run_to_end (Render *self, GError **error)
   /* An encoder that has had no frame has a complaint of its own. */
   if (*error && cutter->frames == 0 && cutter->has_ended && cutter->start > 0)
     g_clear_error (error);
+  if (!*error && interrupt_count () > 1)
+    fail (error, "interrupted");
   return !*error && check_start (self, error) &&
       (!makes_picture (self) ||
           picture_save (self->sink, self->output, self->format, self->inputs->icc_profile, error));
@@ -269,7 +284,7 @@ play (Render *self, GError **error)
     decoder_start (&self->inputs[i]);
   done = done && (self->format ? run_to_end (self, error) : loop (self, error));
 
-  /* Should stopping hang, a third Ctrl-C kills, and must leave no draft. */
+  /* Should stopping hang, one more signal kills, and must leave no draft. */
   if (!done && self->output)
     g_unlink (self->output->draft);
   session_stop (self->session, pipeline, self->effects);
@@ -289,16 +304,17 @@ render_to_files (Render *self, GError **error)
     return fail (
         error, "--alpha needs a .webm or a .mov, as a %s cannot hold it", format->extension);
 
-  g_autoptr (Output) output = output_new (job->output, job->inputs, job->overwrite, error);
-  g_autoptr (Output) boxes = output && job->box_file
-      ? output_new (job->box_file, job->inputs, job->overwrite, error)
-      : NULL;
+  g_autoptr (GPtrArray) read =
+      g_ptr_array_copy (job->inputs, (GCopyFunc) (GCallback) g_strdup, NULL);
+  effects_list_files (self->effects, read);
+
+  g_autoptr (Output) output = output_new (job->output, read, job->overwrite, error);
+  g_autoptr (Output) boxes =
+      output && job->box_file ? output_new (job->box_file, read, job->overwrite, error) : NULL;
   if (!output || (job->box_file && !boxes))
     return FALSE;
 
-  g_autofree gchar *place = g_canonicalize_filename (output->target, NULL);
-  g_autofree gchar *other = boxes ? g_canonicalize_filename (boxes->target, NULL) : NULL;
-  if (g_strcmp0 (place, other) == 0)
+  if (boxes && g_str_equal (output->target, boxes->target))
     return fail (error, "--save-boxes needs another file than OUT");
 
   self->output = output;
@@ -314,6 +330,8 @@ render_to_files (Render *self, GError **error)
 
   if (self->needs.has_roi)
     census_print (&self->census, job->label);
+  if (self->has_dropped_captions && format->muxer)
+    fprintf (stderr, "glfx-render: leaving out the captions of '%s'\n", self->inputs->path);
   if (interrupt_count () > 0 && format->muxer)
     fprintf (stderr, "glfx-render: interrupted; '%s' holds the first %u frames\n", job->output,
         self->cutter.frames);
@@ -323,9 +341,15 @@ render_to_files (Render *self, GError **error)
 gboolean
 render (const Job *job, Session *session, GError **error)
 {
+  if (!pipeline_require ("glfxbin", error))
+    return FALSE;
+
   g_autofree Input *inputs = g_new0 (Input, job->inputs->len);
-  Render self = { job, session, .inputs = inputs };
-  const gboolean done = job->output ? render_to_files (&self, error) : play (&self, error);
+  g_autoptr (GstElement) effects = gst_object_ref_sink (
+      gst_element_factory_make_full ("glfxbin", "effects", job->effects, NULL));
+  Render self = { job, session, .inputs = inputs, .effects = effects };
+  const gboolean done = effects_inspect (effects, &self.needs, error) &&
+      (job->output ? render_to_files (&self, error) : play (&self, error));
 
   census_clear (&self.census);
   session->n_frames += self.cutter.frames;

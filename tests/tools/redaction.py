@@ -167,6 +167,18 @@ class OutOfSight(RenderCase):
             self.render("chapters.mkv", output, "redact")
             self.assertNotIn(b"Classified", Path(output).read_bytes())
 
+    def test_captions_are_left_out(self):
+        caption = b"\xb5\0\x31GA94\x03\x41\xff\xfcHI\xff"
+        picture = b"\0\0\1\x65"
+        message = b"\0\0\1\x06\x04" + bytes([len(caption)]) + caption + b"\x80"
+        stream = ffmpeg(f"{WHITE} -frames:v 5 -g 1 {H264} -f h264 -")
+        Path("captions.h264").write_bytes(stream.replace(picture, message + picture))
+        ffmpeg("-i captions.h264 -c copy captions.mp4")
+        self.render("captions.mp4", "graded.mp4", "grade")
+        self.assertIn(b"GA94", Path("graded.mp4").read_bytes())
+        self.assertIn("leaving out the captions", run("captions.mp4", "hidden.mp4", "redact").stderr)
+        self.assertNotIn(b"GA94", Path("hidden.mp4").read_bytes())
+
     def test_exif_orientation_of_png_and_webp(self):
         ffmpeg("-f lavfi -i testsrc=size=48x32 -frames:v 1 stored.png "
                "-frames:v 1 -lossless 1 stored.webp")

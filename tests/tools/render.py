@@ -6,6 +6,7 @@ import resource
 import signal
 import struct
 import subprocess
+import time
 import zlib
 from pathlib import Path
 
@@ -232,6 +233,27 @@ class Refusals(Case):
         self.refuse("--overwrite", "clip.mp4", "still.png", "blur")
         self.refuse(".mkv", "clip.mp4", "out.xyz", "blur")
         self.refuse("No such file", "clip.mp4", "absent/out.mp4", "blur")
+
+    def test_files_that_effects_read(self):
+        os.link("still.png", "my mask.png")
+        for effects in "blur mask='my mask.png'", "[ blur ! shader uniforms='k=1, paper=still.png' ]":
+            self.refuse("it is the input", "-y", "clip.mp4", "still.png", effects)
+        Path("b.csv").write_text("start,end,x,y,width,height\n0,1,5,5,20,20\n")
+        self.refuse("it is the input", "-y", "--save-boxes=b.csv", "clip.mp4", "o.mp4",
+                    "redact roi=face box-file=b.csv")
+        os.symlink(".", "here")
+        self.refuse("another file", "-y", "--save-boxes=here/o.mp4", "clip.mp4", "o.mp4", "redact roi=face")
+
+    def test_sigterm_leaves_the_old_file(self):
+        ffmpeg("-stream_loop 1000 -i clip.mp4 -c copy endless.mp4")
+        Path("kept.mp4").write_text("old")
+        with subprocess.Popen(["glfx-render", "-y", "endless.mp4", "kept.mp4", NO_BLUE],
+                              stderr=subprocess.DEVNULL) as process:
+            while process.poll() is None and not any(path.stat().st_size for path in Path().glob(".glfx-render-*")):
+                time.sleep(0.01)
+            process.terminate()
+            self.assertEqual(process.wait(30), -signal.SIGTERM)
+        self.assertEqual((Path("kept.mp4").read_text(), list(Path().glob(".glfx-render-*"))), ("old", []))
 
     def test_overwriting(self):
         Path("old.png").write_text("old")
