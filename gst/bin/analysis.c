@@ -7,12 +7,13 @@
 
 struct GlfxAnalysis {
   GlfxBin *bin;
-  GstPad *entrance;
+  /* The inner side of the entrance. */
+  GstPad *inside;
   /* The analysers between the entrance and the bin's `sink`, in order. */
   GPtrArray *running;
   /* Those with default settings, made when first needed. */
   GstElement *own[GLFX_N_ANALYSERS];
-  /* Frames have come with their marks, so they are left to whoever made those. */
+  /* Frames of this stream have come with their marks, so they are left to whoever made those. */
   GlfxAnalyserSet upstream;
 };
 
@@ -46,10 +47,14 @@ choose_analysers (GlfxAnalysis *self, GstBuffer *frame, GError **error)
   return g_steal_pointer (&chosen);
 }
 
-void
-glfx_analysis_reset (GlfxAnalysis *self)
+static GstPadProbeReturn
+on_event (GstPad *pad, GstPadProbeInfo *info, gpointer data)
 {
-  self->upstream = 0;
+  GlfxAnalysis *self = data;
+
+  if (GST_EVENT_TYPE (info->data) == GST_EVENT_STREAM_START)
+    self->upstream = 0;
+  return GST_PAD_PROBE_OK;
 }
 
 /* The frames that they hold back go on first. */
@@ -68,14 +73,24 @@ take_out (GlfxAnalysis *self)
   }
 }
 
+/* If upstream negotiated again, its query could wait for ever behind a sink that has prerolled. */
+static void
+link_quietly (GstPad *from, GstPad *to)
+{
+  gst_pad_link_full (from, to, GST_PAD_LINK_CHECK_NO_RECONFIGURE);
+}
+
 /* One that does not start says why itself. */
 static gboolean
 put_in (GlfxAnalysis *self, const GPtrArray *analysers)
 {
+  g_autoptr (GstPad) target = gst_pad_get_peer (self->inside);
   GstPad *next = self->bin->sink;
+  GlfxAnalyserSet kinds = 0;
   gboolean good = TRUE;
 
-  gst_ghost_pad_set_target (GST_GHOST_PAD (self->entrance), NULL);
+  if (target)
+    gst_pad_unlink (self->inside, target);
   for (guint i = analysers->len; good && i-- > 0;) {
     GstElement *analyser = analysers->pdata[i];
 
@@ -83,11 +98,16 @@ put_in (GlfxAnalysis *self, const GPtrArray *analysers)
     gst_base_transform_set_qos_enabled (GST_BASE_TRANSFORM (analyser),
         gst_base_transform_is_qos_enabled (GST_BASE_TRANSFORM (self->bin->group)));
     gst_bin_add (GST_BIN (self->bin), analyser);
-    gst_pad_link_full (GST_BASE_TRANSFORM_SRC_PAD (analyser), next, GST_PAD_LINK_CHECK_NOTHING);
+    link_quietly (GST_BASE_TRANSFORM_SRC_PAD (analyser), next);
     next = GST_BASE_TRANSFORM_SINK_PAD (analyser);
     good = gst_element_sync_state_with_parent (analyser);
   }
-  gst_ghost_pad_set_target (GST_GHOST_PAD (self->entrance), next);
+  link_quietly (self->inside, next);
+  for (GlfxAnalyserKind kind = 0; kind < GLFX_N_ANALYSERS; kind++)
+    kinds |= g_ptr_array_find_with_equal_func (
+                 self->running, glfx_analysers[kind].factory, is_of_factory, NULL)
+        << kind;
+  g_atomic_int_set (&GLFX_FILTER (self->bin->group)->analysers, kinds);
 
   /* They learn from this whether to pace themselves, and have missed the pipeline's own. */
   g_autoptr (GstQuery) latency = gst_query_new_latency ();
@@ -126,9 +146,10 @@ glfx_analysis_new (GlfxBin *bin, GstPad *entrance)
   GlfxAnalysis *self = g_new (GlfxAnalysis, 1);
   g_autoptr (GstPad) inside = GST_PAD (gst_proxy_pad_get_internal (GST_PROXY_PAD (entrance)));
 
-  *self = (GlfxAnalysis){ bin, entrance, g_ptr_array_new_with_free_func (gst_object_unref) };
+  *self = (GlfxAnalysis){ bin, inside, g_ptr_array_new_with_free_func (gst_object_unref) };
   gst_pad_add_probe (
       inside, GST_PAD_PROBE_TYPE_BUFFER | GST_PAD_PROBE_TYPE_BUFFER_LIST, on_frame, self, NULL);
+  gst_pad_add_probe (inside, GST_PAD_PROBE_TYPE_EVENT_DOWNSTREAM, on_event, self, NULL);
   GLFX_FILTER (bin->group)->is_analysed = TRUE;
   return self;
 }

@@ -7,6 +7,3 @@
 /* @entrance is the bin's sink pad, whose target is `sink`. The bin frees the result. */
 GlfxAnalysis *glfx_analysis_new (GlfxBin *bin, GstPad *entrance);
 void glfx_analysis_free (GlfxAnalysis *self);
-
-/* Call once the bin has stopped. */
-void glfx_analysis_reset (GlfxAnalysis *self);

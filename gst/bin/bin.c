@@ -225,17 +225,6 @@ get_property (GObject *object, guint id, GValue *value, GParamSpec *spec)
   GST_OBJECT_UNLOCK (self);
 }
 
-static GstStateChangeReturn
-change_state (GstElement *element, GstStateChange transition)
-{
-  const GstStateChangeReturn result =
-      GST_ELEMENT_CLASS (glfx_bin_parent_class)->change_state (element, transition);
-
-  if (transition == GST_STATE_CHANGE_PAUSED_TO_READY)
-    glfx_analysis_reset (GLFX_BIN (element)->analysis);
-  return result;
-}
-
 static void
 finalize (GObject *object)
 {
@@ -255,7 +244,6 @@ glfx_bin_class_init (GlfxBinClass *class)
   object_class->finalize = finalize;
   object_class->set_property = set_property;
   object_class->get_property = get_property;
-  element_class->change_state = change_state;
   element_class->request_new_pad = request_new_pad;
   element_class->release_pad = release_pad;
 

@@ -19,6 +19,18 @@ glfx_analysers_for_roi (const gchar *roi)
   return set;
 }
 
+gboolean
+glfx_analysers_cover_roi (GlfxAnalyserSet set, const gchar *roi)
+{
+  g_auto (GStrv) labels = glfx_roi_split (roi);
+
+  for (gchar **label = labels; *label; label++) {
+    if (**label && !(glfx_analysers_for_roi (*label) & set))
+      return FALSE;
+  }
+  return TRUE;
+}
+
 GstElement *
 glfx_analyser_new (GlfxAnalyserKind kind, GError **error)
 {

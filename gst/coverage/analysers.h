@@ -24,6 +24,9 @@ extern const GlfxAnalyserInfo glfx_analysers[GLFX_N_ANALYSERS];
 /* Those whose labels @roi names. "*" names none. */
 GlfxAnalyserSet glfx_analysers_for_roi (const gchar *roi);
 
+/* Whether @roi has no label but those of @set. */
+gboolean glfx_analysers_cover_roi (GlfxAnalyserSet set, const gchar *roi);
+
 /* Returns a full reference. The error says what to install. */
 GstElement *glfx_analyser_new (GlfxAnalyserKind kind, GError **error);
 

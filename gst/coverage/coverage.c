@@ -102,7 +102,11 @@ glfx_coverage_check (GlfxCoverage *self, const GlfxFrameContext *frame, GError *
         absent->label, settings->name, absent->factory);
     return FALSE;
   }
-  return !hides_its_shapes (self) ||
+
+  /* People hide faces with a blur too. */
+  const gboolean may_hide =
+      settings->hides || (settings->scope.detects && glfx_analysers_for_roi (settings->roi));
+  return !may_hide || settings->invert ||
       glfx_redaction_check_pasted (
           settings->name, settings->roi, settings->scope.detects, frame, error);
 }
@@ -112,16 +116,17 @@ add_detections (GlfxCoverage *self, const GlfxFrameContext *frame, GError **erro
 {
   const GlfxCoverageSettings *settings = &self->settings;
   const gdouble spread = hides_its_shapes (self) ? settings->stage.spread : 0;
+  const gboolean may_be_lost = !glfx_analysers_cover_roi (frame->analysers, settings->roi);
   const GlfxAnalyserInfo *absent;
 
   if (!glfx_quirk_check_analytics (frame->buffer, error) ||
-      !glfx_box_watch_check (frame->box_watch, settings->roi, error))
+      (may_be_lost && !glfx_box_watch_check (frame->box_watch, settings->roi, error)))
     return FALSE;
   if (!glfx_detections_find (frame->detections, settings->roi, settings->roi_hold, self->boxes))
     doubt (self, frame, "there are too many boxes");
   if (lacks_mark (self, frame, &absent))
     doubt (self, frame, "its analyser has not looked at the frame");
-  if (frame->unwatched)
+  if (may_be_lost && frame->unwatched)
     doubt (self, frame, "boxes may have been lost before roi was set");
   for (guint i = 0; i < self->boxes->len; i++) {
     GlfxRect *box = &g_array_index (self->boxes, GlfxRect, i);

@@ -37,6 +37,8 @@ typedef struct {
 
   /* The element is in a glfxbin, so a frame lacks a mark only while its analyser starts. */
   gboolean is_analysed;
+  /* Those that the bin runs. Nothing can lose their boxes on the way. */
+  GlfxAnalyserSet analysers;
   GlfxDetections *detections;
   GlfxBoxWatch *box_watch;
   /* The frame may have lost boxes before the watch began. */

@@ -132,7 +132,7 @@ glfx_image_file_read (GlfxImageFile *file, const gchar *path, GError **error)
 guint8 *
 glfx_image_file_scale (const GlfxImageFile *file, gint width, gint height)
 {
-  guint8 *scaled = g_malloc_n (height, (gsize) width * 4);
+  guint8 *scaled = g_malloc0_n (height, (gsize) width * 4);
   g_autoptr (GdkPixbuf) from = gdk_pixbuf_new_from_data (file->pixels, GDK_COLORSPACE_RGB, TRUE, 8,
       file->width, file->height, file->width * 4, NULL, NULL);
   g_autoptr (GdkPixbuf) to = gdk_pixbuf_new_from_data (

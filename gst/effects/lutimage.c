@@ -127,7 +127,7 @@ glfx_lut_image_read (const gchar *path, const gchar *name, gint width, gint heig
     return NULL;
 
   hald.image = tiles.image = image;
-  tiles.is_upside_down = tiles.size == height &&
+  tiles.is_upside_down = tiles.size > 0 && tiles.size == height &&
       measure_contrast (tiles, TRUE) > CLEARLY_MORE * measure_contrast (tiles, FALSE);
 
   /* An image that is not square and fits tiles is far likelier a strip than a Hald's preview. */

@@ -256,7 +256,7 @@ prepare_stage (GlfxEffect *effect, GError **error)
         info->name, info->place ? "size" : "colour space");
     return FALSE;
   }
-  if (resizes (effect))
+  if (info->place && resizes (effect))
     effect->moves_pixels = !glfx_stage_place (&effect->stage, &before,
         info->place (effect, glfx_stage_get_shape (&before), effect->stage.frame));
   frame->stage = effect->stage;

@@ -119,6 +119,7 @@ prepare (GlfxFilter *self)
     self->frame.n_forks = 0;
     self->frame.scope = (GlfxGroupScope){ .detects = TRUE, .is_on = TRUE };
     self->frame.is_analysed = self->is_analysed;
+    self->frame.analysers = g_atomic_int_get (&self->analysers);
     self->frame.has_boxes = self->frame.in_doubt = FALSE;
     g_ptr_array_set_size (self->frame.pasted, 0);
     watch_boxes (self);

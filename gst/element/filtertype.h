@@ -21,6 +21,8 @@ typedef struct {
   gboolean warns_of_alpha;
   /* It is in a glfxbin, which runs the analysers that it needs. */
   gboolean is_analysed;
+  /* Those that run there now. Atomic. */
+  GlfxAnalyserSet analysers;
   /* Optional. Has its parent choose a new output before the filter negotiates, if there is one. */
   gboolean (*reroute) (GstObject *parent);
 

@@ -117,8 +117,11 @@ static GstPadProbeReturn
 tell_duration (GstPad *pad, GstPadProbeInfo *info, gpointer data)
 {
   const Input *input = data;
+  GstFormat format = GST_FORMAT_UNDEFINED;
 
-  if (GST_QUERY_TYPE (info->data) != GST_QUERY_DURATION)
+  if (GST_QUERY_TYPE (info->data) == GST_QUERY_DURATION)
+    gst_query_parse_duration (info->data, &format, NULL);
+  if (format != GST_FORMAT_TIME)
     return GST_PAD_PROBE_OK;
   gst_query_set_duration (info->data, GST_FORMAT_TIME, input->duration);
   return GST_PAD_PROBE_HANDLED;

@@ -3,6 +3,7 @@
 #include "element/pacer.h"
 #include "vision/orientation.h"
 #include "vision/pusher.h"
+#include "vision/watchdog.h"
 
 #define USUAL_FRAME_SECONDS (1. / 30)
 #define ANY_VIDEO                             \
@@ -12,9 +13,9 @@
 /* The frames that wait take at most this much, and are at most this many. */
 #define MAX_MIB 512
 #define MAX_FRAMES 2048
-/* Another branch of the pipeline must buffer what is held back here, or the two deadlock. A stock
- * queue takes a second, and this many bytes of raw video. */
-#define MAX_HELD_SECONDS 0.9
+/* Another branch of the pipeline must buffer what is held back here. A stock queue takes this many
+ * bytes of raw video, and one second, which must also do for the look-ahead of two analysers. */
+#define MAX_LAG_SECONDS 0.15
 #define QUEUE_BYTES (10 << 20)
 
 enum {
@@ -39,6 +40,9 @@ typedef struct {
   gdouble time, finished_time;
   /* For live video, which must keep up. */
   GlfxPusher *pusher;
+  /* From start to stop. */
+  GlfxWatchdog *watchdog;
+  gboolean has_starved;
 } GlfxAnalyserPrivate;
 
 G_DEFINE_ABSTRACT_TYPE_WITH_PRIVATE (GlfxAnalyser, glfx_analyser, GST_TYPE_BASE_TRANSFORM)
@@ -79,11 +83,30 @@ discard (GlfxAnalyser *self)
   priv->time = -USUAL_FRAME_SECONDS;
 }
 
+/* A pool of fixed size that was agreed on before this element was put in would run dry. */
+static GstBuffer *
+spare_pool (GstBuffer *buffer, guint n_held)
+{
+  g_autoptr (GstStructure) config = buffer->pool ? gst_buffer_pool_get_config (buffer->pool) : NULL;
+  guint most = 0;
+
+  if (config)
+    gst_buffer_pool_config_get_params (config, NULL, NULL, NULL, &most);
+  if (most == 0 || n_held < most / 4 ||
+      gst_memory_is_type (gst_buffer_peek_memory (buffer, 0), "dmabuf"))
+    return buffer;
+
+  GstBuffer *copy = gst_buffer_copy_deep (buffer);
+  gst_buffer_unref (buffer);
+  return copy;
+}
+
 static gboolean
-start_frame (GlfxAnalyser *self, GstBuffer *buffer)
+start_frame (GlfxAnalyser *self, GstBuffer *given)
 {
   const GlfxAnalyserClass *klass = GLFX_ANALYSER_GET_CLASS (self);
   GlfxAnalyserPrivate *priv = get_private (self);
+  GstBuffer *buffer = spare_pool (given, priv->frames.length);
   const GstSegment *segment = &GST_BASE_TRANSFORM (self)->segment;
   const GstClockTime now = segment->format == GST_FORMAT_TIME
       ? gst_segment_to_running_time (segment, GST_FORMAT_TIME, buffer->pts)
@@ -155,6 +178,21 @@ drain (GlfxAnalyser *self)
     gst_pad_push (GST_BASE_TRANSFORM_SRC_PAD (self), release (self));
 }
 
+static void
+give_way (GstElement *element)
+{
+  GlfxAnalyserPrivate *priv = get_private (element);
+
+  if (priv->frames.length > 0 && !priv->has_starved) {
+    priv->has_starved = TRUE;
+    GST_ELEMENT_WARNING (element, CORE, THREAD,
+        ("No frames came while some were held back to look ahead, so those go on. If the pipeline "
+         "branches, give the other branch room: queue max-size-bytes=0 max-size-time=3000000000"),
+        (NULL));
+  }
+  drain (GLFX_ANALYSER (element));
+}
+
 static gboolean
 start (GstBaseTransform *transform)
 {
@@ -167,13 +205,17 @@ start (GstBaseTransform *transform)
   if (!glfx_model_load (&priv->model, &GLFX_ANALYSER_GET_CLASS (self)->model, own, &error))
     post_fault (self, error);
   priv->stream.network = priv->model.network;
+  priv->has_starved = FALSE;
   discard (self);
+  if (!error)
+    priv->watchdog = glfx_watchdog_new (transform->sinkpad, give_way);
   return !error;
 }
 
 static gboolean
 stop (GstBaseTransform *transform)
 {
+  g_clear_pointer (&get_private (transform)->watchdog, glfx_watchdog_free);
   glfx_pusher_reset (get_private (transform)->pusher);
   discard (GLFX_ANALYSER (transform));
   return TRUE;
@@ -197,7 +239,7 @@ get_rate (const GstVideoInfo *info)
 static guint
 choose_lag (const GlfxAnalyserClass *klass, const GstVideoInfo *info, guint capacity)
 {
-  const guint in_time = MIN ((MAX_HELD_SECONDS - klass->look_ahead) * get_rate (info), MAX_FRAMES);
+  const guint in_time = MIN (MAX_LAG_SECONDS * get_rate (info), MAX_FRAMES);
   const guint in_bytes = klass->look_ahead > 0 ? capacity / 3 : QUEUE_BYTES / info->size;
 
   return MIN (MIN (in_time, in_bytes), g_get_num_processors () + 1);
@@ -250,6 +292,7 @@ generate_output (GstBaseTransform *transform, GstBuffer **output)
   GlfxAnalyserPrivate *priv = get_private (self);
 
   *output = NULL;
+  glfx_watchdog_feed (priv->watchdog);
   if (transform->queued_buf &&
       !(start_frame (self, g_steal_pointer (&transform->queued_buf)) &&
           finish_frames (self, priv->lag))) {
@@ -300,7 +343,8 @@ handle_query (GstBaseTransform *transform, GstPadDirection direction, GstQuery *
 {
   if (direction == GST_PAD_SINK && GST_QUERY_IS_SERIALIZED (query))
     glfx_pusher_wait (get_private (transform)->pusher);
-  if (GST_QUERY_TYPE (query) == GST_QUERY_DRAIN)
+  /* A pad takes queries even while its element stops. */
+  if (GST_QUERY_TYPE (query) == GST_QUERY_DRAIN && !GST_PAD_IS_FLUSHING (transform->sinkpad))
     drain (GLFX_ANALYSER (transform));
   return GST_BASE_TRANSFORM_CLASS (glfx_analyser_parent_class)->query (transform, direction, query);
 }

@@ -23,10 +23,13 @@ enum {
 
 /* Hair, hands and feet go beyond the network's box, by this share of its height. */
 #define MARGIN 0.06
-/* Each finer size is searched in every this many frames, and has tiles that share this much. */
+/* Each finer size waits this many frames more between searches, and has tiles that share this much.
+ */
 #define PERIOD 3
 #define TILE_OVERLAP 88
 #define MAX_LEVELS 3
+/* In seconds. It spans the longest period. */
+#define LOOK_AHEAD 0.2
 
 G_DECLARE_FINAL_TYPE (GlfxBodies, glfx_bodies, GLFX, BODIES, GlfxFinder)
 
@@ -51,7 +54,7 @@ plan (const GlfxStream *stream, gint max_side, GArray *sweeps)
     const GlfxView whole = glfx_view_of_whole (stream->size, stream->up, side, side);
 
     glfx_view_cut (&whole, SIDE, SIDE, TILE_OVERLAP, tiles);
-    glfx_sweeps_add (sweeps, (GlfxSweep){ .period = pow (PERIOD, level) }, tiles);
+    glfx_sweeps_add (sweeps, (GlfxSweep){ .period = MAX (PERIOD * level, 1) }, tiles);
   }
 }
 
@@ -147,6 +150,7 @@ glfx_bodies_class_init (GlfxBodiesClass *klass)
 
   GLFX_ANALYSER_CLASS (klass)->model = (GlfxModelInfo){ "FastestDet.onnx",
     "31cb14c017fce347cb4c846ec62fdf00d76bb3beecdf4be21e7116ac67feb880" };
+  GLFX_ANALYSER_CLASS (klass)->look_ahead = LOOK_AHEAD;
   finder_class->label = "person";
   finder_class->plan = plan;
   finder_class->search = search;

@@ -69,6 +69,7 @@ vision_plugin = shared_module('gstglfxvision',
   'sighting.c',
   'tracker.c',
   'view.c',
+  'watchdog.c',
   'yunet.c',
   # Before GCC 12, and for most loops after it, -O2 makes no vector code.
   c_args: [version_arg, '-DGLFX_MODEL_DIR="@0@"'.format(prefix / model_dir), '-ftree-vectorize', '-fno-trapping-math'],

@@ -203,6 +203,7 @@ glfx_pixels_sample (GlfxPixels *pixels, const GlfxView *view, GlfxChannelOrder o
   gfloat *planes = g_new (gfloat, 3 * area);
   gdouble kr = 0.299, kb = 0.114;
 
+  g_assert (view->width > 0 && view->height > 0);
   for (gint y = 0; y < view->height; y++)
     sample_row (pixels, level, glfx_view_locate (view, 0.5, y + 0.5),
         glfx_view_locate (view, 1.5, y + 0.5), black, planes + (gsize) y * view->width, view->width,

@@ -26,7 +26,7 @@ static const gchar *const names[N_STRIDES][N_KINDS] = { { "cls_8", "obj_8", "bbo
 static gdouble
 measure_tilt (const gfloat *marks)
 {
-  return atan2 (
+  return atan2f (
       marks[0] + marks[2] - marks[6] - marks[8], marks[7] + marks[9] - marks[1] - marks[3]);
 }
 

@@ -38,8 +38,7 @@ static const gchar *const hosts[] = {
   "glfxbin effects=\"redact roi=%s roi-margin=0 roi-hold=0\"",
   "glupload ! glfxredact roi=%s roi-margin=0 roi-hold=0 ! gldownload",
   "glfxbin effects=\"[ roi=%s roi-margin=0 roi-hold=0 redact ]\"",
-  "glfxbin effects=\"fit width=128\" ! glfxbin effects=\"fit width=64\" ! glfxbin effects=\"redact "
-  "roi=%s roi-margin=0 roi-hold=0\"",
+  "glfxbin effects=\"fit width=128\" ! glfxbin effects=\"fit width=64 ! redact roi=%s\"",
 };
 
 GST_START_TEST (a_detector_that_dies_leaves_frames_in_doubt)

@@ -26,6 +26,7 @@ STAND_INS = {
     r"gstreamer-glfx-1.0\)":
         f"gstreamer-1.0) -I{SOURCE_DIR} -L$GST_PLUGIN_PATH -lgstglfx-1.0 -Wl,-rpath,$GST_PLUGIN_PATH",
     r"GST_PLUGIN_PATH=\.": "GST_REGISTRY=.registry GST_PLUGIN_PATH=.:$GST_PLUGIN_PATH",
+    r"in.mp4 out.mp4 tonemap": "hdr.mp4 out.mp4 tonemap",
     r"duration=0.5": "duration=5",
     r"width=1920 height=1080": "width=320 height=180",
 }
@@ -56,6 +57,7 @@ def setUpModule():
     ffmpeg("-f lavfi -i testsrc2=size=160x120:rate=1:duration=16 mask.mp4 -frames:v 1 logo.png")
     ffmpeg("-i in.mp4 -c copy in.mov -c copy phone.mp4 -c copy slides.mp4")
     ffmpeg("-i in.mp4 -c copy -color_primaries bt2020 -color_trc arib-std-b67 -colorspace bt2020nc hdr.mp4")
+    ffmpeg("-i in.mp4 -vf scale=240:180,pad=640:480:300:300:gray -preset ultrafast street.mp4")
     shutil.copy("mask.mp4", "camera.mp4")
     for name, text in FILES.items():
         Path(name).write_text(text)
@@ -98,17 +100,17 @@ def thumbnails(path):
 
 
 class Commands(unittest.TestCase):
-    def check_picture(self, path, start):
+    def check_picture(self, path, originals):
         frames = thumbnails(path)
         is_changed = any(sum(abs(a - b) > 6 for a, b in zip(made, given)) > 100
-                         for made, given in zip(frames, self.originals[start:]))
+                         for made, given in zip(frames, originals))
         self.assertTrue(is_changed, "the picture is untouched")
         self.assertTrue(any(max(frame) > 64 for frame in frames), "the picture is black")
 
     def test_commands(self):
         lines = [(page, line) for page, line in commands() if not re.match(DEVELOPING, line)]
         self.assertGreater(len(lines), 50)
-        self.originals = thumbnails("in.mp4")
+        usual = thumbnails("in.mp4")
         for page, line in lines:
             with self.subTest(f"{page}: {line}"):
                 if re.search("roi=face|person|background(?! subject)", line) and not can_see():
@@ -126,7 +128,8 @@ class Commands(unittest.TestCase):
                     self.assertTrue(made or result.stdout or "xvfb" in line, "nothing came of it")
                     for path in made:
                         if path.suffix == ".mp4":
-                            self.check_picture(path, 12 if "--start 0:12" in line else 0)
+                            originals = thumbnails("street.mp4") if "street.mp4" in line else usual
+                            self.check_picture(path, originals[12 if "--start 0:12" in line else 0:])
                 finally:
                     for path in made:
                         if path.suffix != ".so":

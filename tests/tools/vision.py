@@ -9,6 +9,7 @@ import shlex
 import shutil
 import subprocess
 import threading
+import time
 import unittest
 from pathlib import Path
 
@@ -116,8 +117,8 @@ class Faces(RenderCase):
         gi.require_version("Gst", "1.0")
         from gi.repository import Gst
         Gst.init(None)
-        # Half a second waits, and a frame for each core and one more are in hand, up to 0.4 s.
-        waiting = 15 + min(len(os.sched_getaffinity(0)) + 1, 12)
+        # Half a second waits, and a frame for each core and one more are in hand, up to 0.15 s.
+        waiting = 15 + min(len(os.sched_getaffinity(0)) + 1, 4)
         for live, expected in (True, waiting + 5), (False, 5):
             pipeline = Gst.parse_launch(
                 f"appsrc name=in is-live={live} format=time caps=video/x-raw,format=GRAY8,width=64,height=64,"
@@ -172,7 +173,8 @@ class Leaks(RenderCase):
         from gi.repository import Gst
         Gst.init(None)
         pipeline = Gst.parse_launch(
-            f"filesrc location={PORTRAIT} ! pngdec ! videoconvert ! imagefreeze num-buffers=60 ! "
+            f"filesrc location={PORTRAIT} ! pngdec ! videoconvert ! videocrop bottom=1 ! videobox bottom=-1 ! "
+            "imagefreeze num-buffers=60 ! "
             "video/x-raw,format=GRAY8,framerate=30/1 ! glfxbin name=fx effects=redact ! appsink name=out sync=false")
         effects, turns = pipeline.get_by_name("fx"), iter(range(60))
         changes = {5: "redact roi=face", 30: "faces threshold=0.6 ! redact roi=face", 50: "redact"}
@@ -193,10 +195,33 @@ class Leaks(RenderCase):
         self.assertEqual((len(seen), sorted(seen)), (60, seen))
         self.assertTrue(all(shows for _, shows in seen[5:30]))
 
+    def test_held_frames_do_not_deadlock_another_branch(self):
+        for size, roi, warns in ("160,height=120", "face,person", False), ("1280,height=720", "face", True):
+            result = subprocess.run(["gst-launch-1.0", *shlex.split(
+                f"videotestsrc num-buffers=40 pattern=black ! video/x-raw,format=I420,width={size} ! tee name=t ! "
+                f"queue ! glfxbin effects='redact roi={roi}' ! fakesink t. ! queue ! fakesink")],
+                capture_output=True, timeout=60)
+            self.assertEqual((result.returncode, b"max-size-bytes=0" in result.stdout + result.stderr), (0, warns))
+
+    def test_stopping_while_analysers_are_swapped(self):
+        import gi
+        gi.require_version("Gst", "1.0")
+        from gi.repository import Gst
+        Gst.init(None)
+        pipeline = Gst.parse_launch("videotestsrc ! glfxbin name=fx ! fakesink")
+        for turn in range(12):
+            pipeline.get_by_name("fx").props.effects = "redact roi=face"
+            pipeline.set_state(Gst.State.PLAYING)
+            self.assertEqual(pipeline.get_state(30 * Gst.SECOND).state, Gst.State.PLAYING)
+            pipeline.get_by_name("fx").props.effects = "redact roi=person"
+            time.sleep(turn / 300)
+            pipeline.set_state(Gst.State.NULL)
+
     def test_a_picture_that_is_laid_on_is_searched_or_refused(self):
         ffmpeg("-f lavfi -i color=red:size=64x64 -frames:v 1 logo.png")
         self.refuse("would leak what @me", f"--layer=me={PORTRAIT}", "logo.png", "o.png",
                     "overlay image=@me ! redact roi=face")
+        self.refuse("would leak what", "logo.png", "o.png", f"overlay image={PORTRAIT} ! pixelate roi=face")
         self.refuse("would leak what", "logo.png", "o.png", f"maskmix second={PORTRAIT} ! redact roi=face")
         self.assertEqual(run("-y", PORTRAIT, "out.png", "overlay image=logo.png ! redact roi=face").returncode, 0)
         self.assert_hidden("out.png")

@@ -1,0 +1,17 @@
+/* Notices that frames have stopped coming to a pad.
+ *
+ * An element that holds frames back can deadlock a pipeline: another branch fills its queue while
+ * it waits for them, and so stops the source. Letting them go is the only way out. */
+#pragma once
+
+#include <gst/gst.h>
+
+typedef struct GlfxWatchdog GlfxWatchdog;
+
+/* After some seconds without a frame, @starved gets the pad's element, with the stream lock held.
+ */
+GlfxWatchdog *glfx_watchdog_new (GstPad *sink_pad, void (*starved) (GstElement *element));
+/* Call it while the pad is inactive. */
+void glfx_watchdog_free (GlfxWatchdog *self);
+
+void glfx_watchdog_feed (GlfxWatchdog *self);
