@@ -84,7 +84,7 @@ vec4 unmix (vec2 p, vec3 own)
 
   // A gentle slope is no edge, but uneven light.
   mixed *= (1.0 - matte (screen)) * (1.0 - smoothstep (0.35, 0.7, off_line)) *
-      smoothstep (0.1, 0.25, length (line)) * has_hue ();
+      smoothstep (0.1, 0.3, length (line)) * has_hue ();
   return vec4 (own - mixed * line, 1.0 - mixed);
 }
 

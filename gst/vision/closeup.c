@@ -160,7 +160,7 @@ glfx_close_up_verify (gpointer data, GError **error)
   GlfxSighting small = large;
   if (!look (job, frame, &small, NEAR_SIDE, SMALL_FACE, error))
     return FALSE;
-  large.confidence = discount ((large.confidence + small.confidence) / 2, TURNED_FLOOR);
+  large.confidence = discount ((2 * large.confidence + small.confidence) / 3, TURNED_FLOOR);
   keep (job, &large, 1);
   return TRUE;
 }
