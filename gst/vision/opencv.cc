@@ -25,10 +25,16 @@ refuse (const std::exception &cause, GError **error)
 
 GlfxNetwork *
 glfx_network_new (GBytes *model, GError **error)
-{
-  const auto *bytes = static_cast<const uchar *> (g_bytes_get_data (model, nullptr));
+try {
+  const auto *start = static_cast<const uchar *> (g_bytes_get_data (model, nullptr));
+  std::vector<uchar> bytes (start, start + g_bytes_get_size (model));
 
-  return new GlfxNetwork{ { bytes, bytes + g_bytes_get_size (model) }, {}, {} };
+  /* A file that is no model is refused now, before there is a frame. */
+  cv::dnn::readNetFromONNX (bytes);
+  return new GlfxNetwork{ std::move (bytes), {}, {} };
+} catch (const std::exception &cause) {
+  refuse (cause, error);
+  return nullptr;
 }
 
 void

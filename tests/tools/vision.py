@@ -299,10 +299,12 @@ class Models(RenderCase):
     @needs_models
     def test_one_of_another_layout_is_refused(self):
         Path("cut.onnx").write_bytes((MODELS / YUNET).read_bytes()[:9000])
-        for element, model in ("faces", MODELS / SELFIE), ("person", MODELS / YUNET), ("faces", "cut.onnx"):
+        # gst-launch exits with 255 if the pipeline does not even start.
+        for element, model, status in (("faces", MODELS / SELFIE, 1), ("person", MODELS / YUNET, 1),
+                                       ("faces", "cut.onnx", 255)):
             result = launch(f"videotestsrc num-buffers=40 ! glfx{element} model={model} ! filesink location=o")
             self.assertIn(b"must be an ONNX file with the layout", result.stderr)
-            self.assertEqual((result.returncode, Path("o").read_bytes()), (1, b""))
+            self.assertEqual((result.returncode, Path("o").read_bytes()), (status, b""))
 
     @needs_models
     def test_they_are_downloaded_and_checked(self):
