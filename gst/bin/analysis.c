@@ -7,7 +7,7 @@
 
 struct GlfxAnalysis {
   GlfxBin *bin;
-  /* The inner side of the entrance. */
+  /* The internal pad of the bin's sink pad, from which frames go to the first analyser. */
   GstPad *inside;
   /* The analysers between the entrance and the bin's `sink`, in order. */
   GPtrArray *running;

@@ -15,7 +15,7 @@ typedef guint GlfxAnalyserSet;
 
 typedef struct {
   const gchar *factory;
-  /* Of its marks. */
+  /* The label on the marks that it leaves, which is also how effects ask for it. */
   const gchar *label;
 } GlfxAnalyserInfo;
 

@@ -59,22 +59,20 @@ warn_if_silent (GlfxCoverage *self, const GlfxFrameContext *frame, gdouble secon
   }
 }
 
-/* Sets @absent to an analyser that is needed and has not marked any frame. */
-static gboolean
-lacks_mark (
-    const GlfxCoverage *self, const GlfxFrameContext *frame, const GlfxAnalyserInfo **absent)
+/* Returns an analyser that `roi` needs and that has not marked any frame yet, or NULL. */
+static const GlfxAnalyserInfo *
+find_absent_analyser (const GlfxCoverage *self, const GlfxFrameContext *frame)
 {
   const GlfxCoverageSettings *settings = &self->settings;
   const GlfxAnalyserSet needs =
       settings->scope.detects ? glfx_analysers_for_roi (settings->roi) : 0;
 
-  *absent = NULL;
-  for (GlfxAnalyserKind kind = 0; kind < GLFX_N_ANALYSERS; kind++) {
+  for (GlfxAnalyserKind kind = GLFX_N_ANALYSERS; kind-- > 0;) {
     if (needs & 1U << kind &&
         !glfx_detections_were_marked (frame->detections, glfx_analysers[kind].label))
-      *absent = &glfx_analysers[kind];
+      return &glfx_analysers[kind];
   }
-  return *absent || glfx_detections_lack_mark (frame->detections, settings->roi, frame->buffer);
+  return NULL;
 }
 
 static gboolean
@@ -87,7 +85,6 @@ gboolean
 glfx_coverage_check (GlfxCoverage *self, const GlfxFrameContext *frame, GError **error)
 {
   const GlfxCoverageSettings *settings = &self->settings;
-  const GlfxAnalyserInfo *absent;
 
   self->record.end = MAX (self->record.end, frame->interval.end);
   if (hides_its_shapes (self) && settings->mask &&
@@ -95,7 +92,9 @@ glfx_coverage_check (GlfxCoverage *self, const GlfxFrameContext *frame, GError *
     return FALSE;
   if (!settings->roi)
     return TRUE;
-  if (!frame->is_analysed && lacks_mark (self, frame, &absent) && absent) {
+
+  const GlfxAnalyserInfo *absent = frame->is_analysed ? NULL : find_absent_analyser (self, frame);
+  if (absent) {
     g_set_error (error, GST_LIBRARY_ERROR, GST_LIBRARY_ERROR_SETTINGS,
         "Nothing looks for roi=%s of glfx%s: put %s straight before it, use glfxbin, or set "
         "detect=false if a detector of your own attaches the boxes",
@@ -117,14 +116,14 @@ add_detections (GlfxCoverage *self, const GlfxFrameContext *frame, GError **erro
   const GlfxCoverageSettings *settings = &self->settings;
   const gdouble spread = hides_its_shapes (self) ? settings->stage.spread : 0;
   const gboolean may_be_lost = !glfx_analysers_cover_roi (frame->analysers, settings->roi);
-  const GlfxAnalyserInfo *absent;
 
   if (!glfx_quirk_check_analytics (frame->buffer, error) ||
       (may_be_lost && !glfx_box_watch_check (frame->box_watch, settings->roi, error)))
     return FALSE;
   if (!glfx_detections_find (frame->detections, settings->roi, settings->roi_hold, self->boxes))
     doubt (self, frame, "there are too many boxes");
-  if (lacks_mark (self, frame, &absent))
+  if (find_absent_analyser (self, frame) ||
+      glfx_detections_lack_mark (frame->detections, settings->roi, frame->buffer))
     doubt (self, frame, "its analyser has not looked at the frame");
   if (may_be_lost && frame->unwatched)
     doubt (self, frame, "boxes may have been lost before roi was set");

@@ -12,7 +12,7 @@ typedef struct {
   const gchar *name;
   /* It is a redaction, or a group around one. */
   gboolean hides;
-  /* With its own settings taken in. */
+  /* What its groups pass down, combined with the effect's own properties. */
   GlfxGroupScope scope;
   gboolean invert;
   GlfxShapeStyle style;

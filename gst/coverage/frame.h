@@ -9,10 +9,11 @@
 
 /* What the groups around an effect pass down to it. */
 typedef struct {
-  /* Or 0. */
+  /* The nearest `reference-size` that is set, or 0. */
   gdouble reference_size;
+  /* None of the groups has `detect` off. */
   gboolean detects;
-  /* All are enabled, due and mixed in. */
+  /* All the groups are enabled, due and mixed in. */
   gboolean is_on;
   /* One of them has `roi`. */
   gboolean has_roi;
@@ -62,7 +63,7 @@ typedef struct {
   GlfxGroupScope scope;
   /* The GlfxImages that show in the frame, where no detector has looked. */
   GPtrArray *pasted;
-  /* Of any effect so far. */
+  /* For the bin's `stats`: whether any effect so far has had boxes, or has been in doubt. */
   gboolean has_boxes, in_doubt;
   /* An effect that moves pixels and was really drawn. */
   const gchar *drawn_mover;

@@ -101,8 +101,8 @@ glfx_redaction_judge_rows (const gchar *name, const GArray *rows, gdouble end, G
     if (row->start >= end + (row->track ? GLIDE_SLACK : 0)) {
       GST_ELEMENT_WARNING (element, LIBRARY, SETTINGS,
           ("The box in line %u of glfx%s never applies: it starts at %g s, and the video ends at "
-           "%g s. "
-           "Write times in seconds, not in frames; a spreadsheet turns 0:04 into four minutes",
+           "%g s. Write times in seconds, not in frames; a spreadsheet turns 0:04 into four "
+           "minutes",
               row->line, name, row->start, end),
           (NULL));
       return FALSE;
@@ -122,8 +122,7 @@ glfx_redaction_refuse_row (
   else if (glfx_timed_box_is_astray (row, stage))
     g_set_error (error, GST_LIBRARY_ERROR, GST_LIBRARY_ERROR_SETTINGS,
         "The box in line %u of glfx%s was measured on a frame of %gx%g, which an earlier element "
-        "has "
-        "reframed: put glfx%s first, or into the same glfxbin as glfxfit",
+        "has reframed: put glfx%s first, or into the same glfxbin as glfxfit",
         row->line, name, row->measured_on[GLFX_X], row->measured_on[GLFX_Y], name);
   else
     glfx_redaction_refuse_shape (name, "The box in line", row->line, stage->frame, error);
