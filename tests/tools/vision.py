@@ -96,6 +96,7 @@ class Faces(RenderCase):
         ffmpeg(f"-f lavfi -i color=white:size=160x120 -frames:v 3 {H264} empty.mp4")
         self.assertEqual(self.hide("empty.mp4", "out.mp4"), "glfx-render: found no face in 3 frames\n")
         self.refuse("roi=plate", "empty.mp4", "none.mp4", "redact roi=face,plate")
+        self.refuse("roi=car", "empty.mp4", "none.mp4", "[ roi=face,car blur ]")
         self.refuse("needs an effect with roi=face", "--save-boxes=b.csv", "empty.mp4", "none.mp4", "blur")
         self.refuse("another file", "--save-boxes=./none.mp4", "empty.mp4", "none.mp4", "blur roi=face")
 
@@ -166,6 +167,10 @@ class Leaks(RenderCase):
         self.refuse("no property", PORTRAIT, "o.png", "faces radius=5 ! redact roi=face")
         self.assertRegex(run("--list").stdout, r"(?s)\nbodies .*\nfaces .*\nperson ")
         self.assertIn("threshold=0.5", run("--describe", "faces").stdout)
+        for name in "bodies", "faces", "person":
+            example = shlex.split(run("--describe", name).stdout.splitlines()[-1])[-1]
+            self.assertEqual(run("-y", PORTRAIT, "example.png", example).returncode, 0, example)
+            self.assertGreater(mean_error(pixels("example.png"), pixels(PORTRAIT)), 1, example)
 
     def test_effects_that_change_while_playing_lose_no_frame_and_no_face(self):
         import gi
@@ -238,6 +243,9 @@ class Leaks(RenderCase):
             draft, final = (b"".join(frames(name)[0]) for name in ("draft.png", "final.png"))
             self.assertLess(sum(before == 0 and after > 2 for before, after in zip(draft, final)), 50, effects)
             self.assertLess(mean_error(draft, final), 8)
+            self.render(PORTRAIT, "bare.png", effects.replace("redact WHERE", "grade"), "-y")
+            self.assertGreater(mean_error(final, b"".join(frames("bare.png")[0])), 2)
+            self.assertGreater(max(final), 128)
         self.assertIn(b"reframed", launch(f"filesrc location={PORTRAIT} ! pngdec ! glfxbin effects='{fit}' ! "
                                           "glfxbin effects='redact box-file=b.csv' ! fakesink").stderr)
 
