@@ -1,4 +1,4 @@
-"""Prints "N passed, N failed, N skipped" for Meson's testlog.json files, counting test cases."""
+"""Names what failed in Meson's testlog.json files, and ends with "N passed, N failed, N skipped" of their cases."""
 
 import json
 import re
@@ -7,6 +7,7 @@ from collections import Counter
 from pathlib import Path
 
 CHECK_SUMMARY = re.compile(r"Checks: (\d+), Failures: (\d+), Errors: (\d+)")
+FAILURE_LINE = re.compile(r"^(?:FAIL: |ERROR: |\w*Error|\S+:\d+:[EF]:).{0,600}", re.MULTILINE)
 SKIP_LINE = re.compile(r"^Skipped: ", re.MULTILINE)
 
 
@@ -25,6 +26,10 @@ def count(result: str, output: str) -> Counter[str]:
 def main(logs: list[Path]) -> None:
     runs = [json.loads(line) for log in logs if log.exists()
             for line in log.read_bytes().splitlines()]
+    for run in runs:
+        if run["result"] not in ("OK", "SKIP"):
+            print(f"{run['result']}: {run['name']}")
+            print(*FAILURE_LINE.findall(run["stdout"] + run.get("stderr", ""))[:10], sep="\n")
     total = sum((count(run["result"], run["stdout"]) for run in runs), Counter[str]())
     print(", ".join(f"{total[outcome]} {outcome}" for outcome in ("passed", "failed", "skipped")))
 
