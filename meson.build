@@ -34,6 +34,8 @@ math_dep = cc.find_library('m', required: false)
 
 subdir('shaders')
 subdir('gst')
+subdir('tools/render')
+alias_target('product', plugin, vision_plugin, is_disabler(glfx_render) ? [] : glfx_render)
 
 gst_check_dep = dependency('gstreamer-check-1.0', version: gst_version, required: get_option('tests'))
 if gst_check_dep.found()

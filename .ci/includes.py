@@ -9,8 +9,7 @@ from pathlib import Path
 ORDER = ["", "shader", "bin", "element", "coverage", "render/filters", "render/video",
          "render/software", "render", "glsl", "compat", "glfx"]
 # These stand aside: each may use only what is listed, and only the top may use them.
-APART = {"effects": ["glfx"], "tools": ["compat", "coverage/exif", "coverage/measure"],
-         "vision": ["coverage/findings", "element/pacer", "render/geometry"]}
+APART = {"effects": ["glfx"], "vision": ["coverage/findings", "element/pacer", "render/geometry"]}
 
 
 def folder_of(module: str) -> str:

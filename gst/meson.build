@@ -213,7 +213,4 @@ if import('fs').is_dir('../models')
 endif
 meson.add_devenv(devenv)
 
-subdir('tools')
 subdir('vision')
-
-alias_target('product', plugin, glfx_render, vision_plugin)

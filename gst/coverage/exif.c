@@ -1,6 +1,7 @@
 #include "coverage/exif.h"
 
 #include <gst/tag/tag.h>
+#include <gst/video/video.h>
 
 #define JPEG_PREFIX "Exif\0"
 
@@ -34,39 +35,40 @@ find_exif (GBytes *file)
   return NULL;
 }
 
-GstVideoOrientationMethod
+guint
 glfx_exif_read_orientation (const gchar *path)
 {
+  static const guint numbers[] = {
+    [GST_VIDEO_ORIENTATION_IDENTITY] = 1,
+    [GST_VIDEO_ORIENTATION_HORIZ] = 2,
+    [GST_VIDEO_ORIENTATION_180] = 3,
+    [GST_VIDEO_ORIENTATION_VERT] = 4,
+    [GST_VIDEO_ORIENTATION_UL_LR] = 5,
+    [GST_VIDEO_ORIENTATION_90R] = 6,
+    [GST_VIDEO_ORIENTATION_UR_LL] = 7,
+    [GST_VIDEO_ORIENTATION_90L] = 8,
+  };
   GstVideoOrientationMethod method = GST_VIDEO_ORIENTATION_IDENTITY;
   g_autoptr (GMappedFile) file = g_mapped_file_new (path, FALSE, NULL);
   g_autoptr (GBytes) bytes = file ? g_mapped_file_get_bytes (file) : NULL;
   g_autoptr (GBytes) exif = bytes ? find_exif (bytes) : NULL;
 
   if (!exif || g_bytes_get_size (exif) == 0)
-    return method;
+    return numbers[method];
 
   g_autoptr (GstBuffer) buffer = gst_buffer_new_wrapped_bytes (exif);
   g_autoptr (GstTagList) tags = gst_tag_list_from_exif_buffer_with_tiff_header (buffer);
   if (tags)
     gst_video_orientation_from_tag (tags, &method);
-  return method;
+  return numbers[method];
 }
 
 GdkPixbuf *
 glfx_exif_turn_upright (GdkPixbuf *pixbuf, const gchar *path)
 {
-  static const gchar *const numbers[] = {
-    [GST_VIDEO_ORIENTATION_IDENTITY] = "1",
-    [GST_VIDEO_ORIENTATION_HORIZ] = "2",
-    [GST_VIDEO_ORIENTATION_180] = "3",
-    [GST_VIDEO_ORIENTATION_VERT] = "4",
-    [GST_VIDEO_ORIENTATION_UL_LR] = "5",
-    [GST_VIDEO_ORIENTATION_90R] = "6",
-    [GST_VIDEO_ORIENTATION_UR_LL] = "7",
-    [GST_VIDEO_ORIENTATION_90L] = "8",
-  };
+  const gchar number[] = { '0' + glfx_exif_read_orientation (path), '\0' };
 
   /* This leaves alone what the decoder has found itself. */
-  gdk_pixbuf_set_option (pixbuf, "orientation", numbers[glfx_exif_read_orientation (path)]);
+  gdk_pixbuf_set_option (pixbuf, "orientation", number);
   return gdk_pixbuf_apply_embedded_orientation (pixbuf);
 }

@@ -3,10 +3,9 @@
 #pragma once
 
 #include <gdk-pixbuf/gdk-pixbuf.h>
-#include <gst/video/video.h>
 
-/* The identity for any other file. */
-GstVideoOrientationMethod glfx_exif_read_orientation (const gchar *path);
+/* EXIF's number, from 1 to 8. It is 1, upright, for any other file. */
+guint glfx_exif_read_orientation (const gchar *path);
 
 /* Returns @pixbuf, which was read from @path, turned upright whatever its format. */
 GdkPixbuf *glfx_exif_turn_upright (GdkPixbuf *pixbuf, const gchar *path);

@@ -1,12 +1,12 @@
-"""glfx-render on the kinds of file that GStreamer alone gets wrong."""
+"""glfx-render on kinds of file that are easy to get wrong."""
 
 import math
 import struct
 import subprocess
 from pathlib import Path
 
-from support import (CLIP, COUNTER, H264, SOUND, RenderCase, counts, ffmpeg, has_element, hashes,
-                     lag_of_sound, main, mean_error, pixels, probe, run, sound, sweep, times)
+from support import (CLIP, COUNTER, H264, SOUND, RenderCase, counts, ffmpeg, hashes,
+                     lag_of_sound, main, mean_error, pixels, probe, sound, sweep, times)
 
 SAME = "grade"
 
@@ -129,8 +129,6 @@ class Picture(RenderCase):
                 self.assertEqual(order, sorted(set(order)))
 
     def test_hdr10_keeps_its_display(self):
-        if not has_element("x265enc"):
-            self.skipTest("needs x265enc")
         ffmpeg(f"{CLIP} -c:v libx265 -pix_fmt yuv420p10le -x265-params 'log-level=0:colorprim=bt2020:"
                "transfer=smpte2084:colormatrix=bt2020nc:max-cll=1000,400:master-display="
                "G(13250,34500)B(7500,3000)R(34000,16000)WP(15635,16450)L(10000000,50)' hdr10.mp4")
@@ -138,6 +136,10 @@ class Picture(RenderCase):
             (video,) = self.render("hdr10.mp4", output, SAME)
             (display,) = [data for data in video["side_data_list"] if "max_luminance" in data]
             self.assertEqual((display["max_luminance"], display["min_luminance"]), ("1000/1", "1/200"))
+        ffmpeg("-i hdr10.mkv -c copy bare.hevc")
+        log = subprocess.run("ffmpeg -i bare.hevc -vf showinfo -f null -".split(), capture_output=True, text=True)
+        self.assertRegex(log.stderr, r"r\(0.6800, ?0.3200\) g\(0.2650, ?0.6900\).*max_luminance=1000")
+        self.assertIn("MaxCLL=1000, MaxFALL=400", log.stderr)
 
     def test_a_picture_of_hdr_looks_like_the_scene(self):
         colours = [(0, 0, 0), (40, 40, 40), (190, 190, 190), (190, 60, 50), (70, 160, 90), (60, 80, 180)]
@@ -178,13 +180,11 @@ class Refusals(RenderCase):
         self.refuse("several pages", "pages.tif", "out.png", SAME)
         self.render("page.tif", "page.png", SAME)
 
-    def test_new_pictures_are_read_or_name_their_loader(self):
+    def test_new_pictures_are_read(self):
         ffmpeg(f"{CLIP} -frames:v 1 new.avif -frames:v 1 -pix_fmt rgb24 new.jxl")
         for name in "new.avif", "new.jxl":
-            if run(name, f"{name}.png", SAME).returncode == 0:
-                self.assertLess(mean_error(pixels(f"{name}.png"), pixels(name)), 8)
-            else:
-                self.refuse("-gdk-pixbuf", name, "out.png", SAME)
+            self.render(name, f"{name}.png", SAME)
+            self.assertLess(mean_error(pixels(f"{name}.png"), pixels(name)), 8)
 
 
-main(["x264enc", "vp9enc", "avenc_aac", "avdec_h264", "tsdemux"])
+main()

@@ -16,8 +16,8 @@ if get_option('thorough')
   tools_env.set('GLFX_TEST_THOROUGH', '1')
 endif
 
-foreach name : ['commands', 'cookbook', 'detection', 'logs', 'media', 'neighbours', 'options', 'preview', 'redaction',
-    'reference', 'render', 'vision']
+foreach name : ['commands', 'cookbook', 'delivery', 'detection', 'logs', 'media', 'neighbours', 'options', 'preview',
+    'recordings', 'redaction', 'reference', 'render', 'vision']
   test(name, python, args: files(name + '.py'), suite: 'tools', env: tools_env,
     depends: [plugin, glfx_render, vision_plugin, hide_boxes], timeout: 900, priority: 1)
 endforeach

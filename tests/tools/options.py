@@ -132,7 +132,7 @@ def complete(*words):
     """What Bash would offer for the last of the words."""
     script = ('source "$1"; shift; COMP_WORDS=("$@"); COMP_CWORD=$(($# - 1)); '
               '_glfx_render "$1" "${COMP_WORDS[-1]#[\\\']}" "${COMP_WORDS[-2]}"; printf "%s\\n" "${COMPREPLY[@]}"')
-    command = ["bash", "-c", script, "-", SOURCE_DIR / "gst/tools/completion.bash", "glfx-render", *words]
+    command = ["bash", "-c", script, "-", SOURCE_DIR / "tools/render/completion.bash", "glfx-render", *words]
     return subprocess.run(command, capture_output=True, text=True, check=True).stdout.splitlines()
 
 
@@ -174,7 +174,7 @@ class Help(RenderCase):
             return set(re.findall(r"(?<![\w-])--[a-z][a-z-]+", text.replace("\\-", "-")))
 
         expected = options(run("--help").stdout)
-        for page in "docs/render.md", "gst/tools/glfx-render.1":
+        for page in "docs/render.md", "tools/render/glfx-render.1":
             self.assertEqual(options((SOURCE_DIR / page).read_text()), expected, page)
 
     def test_completion(self):
@@ -192,4 +192,4 @@ class Help(RenderCase):
         os.close(stderr)
 
 
-main(["x264enc", "vp9enc", "avenc_aac", "avenc_prores_ks"])
+main()

@@ -73,4 +73,4 @@ class Preview(RenderCase):
                     env=self.environment)
 
 
-main(["avdec_h264", "glimagesink", "v4l2src"])
+main(["glimagesink", "v4l2src"])

@@ -1,11 +1,10 @@
 """Secrets in files that FFmpeg makes, hidden by glfx-render."""
 
 import struct
-import zlib
 from fractions import Fraction
 from pathlib import Path
 
-from support import RenderCase, ffmpeg, main, pixels, probe, run, sweep
+from support import RenderCase, ffmpeg, main, pixels, probe, run, sweep, with_chunk
 
 H264 = "-c:v libx264 -preset veryfast -crf 8 -pix_fmt yuv420p"
 WHITE = "-f lavfi -i color=white:size=64x64:duration=5"
@@ -145,9 +144,7 @@ def exif(orientation):
 
 
 def tag_png(png, orientation):
-    body = b"eXIf" + exif(orientation)
-    chunk = struct.pack(">I", len(body) - 4) + body + struct.pack(">I", zlib.crc32(body))
-    return png[:33] + chunk + png[33:]
+    return with_chunk(png, b"eXIf", exif(orientation))
 
 
 def tag_webp(webp, orientation):
@@ -200,4 +197,4 @@ class OutOfSight(RenderCase):
         self.assertEqual(pixels("zone.png", pixel_format="gray"), (b"\xff" * 16 + bytes(16)) * 32)
 
 
-main(["x264enc", "vp9enc", "avenc_aac", "avdec_h264", "tsdemux", "webpdec"])
+main()

@@ -10,7 +10,7 @@ import time
 import zlib
 from pathlib import Path
 
-from support import (CLIP, H264, SOUND, RenderCase, ffmpeg, has_element, hashes, main, mean_error, pixels,
+from support import (CLIP, H264, SOUND, RenderCase, ffmpeg, hashes, main, mean_error, pixels,
                      probe, run, times)
 
 # Tinting with yellow removes the blue: a formula that FFmpeg can apply too.
@@ -102,8 +102,6 @@ class Videos(Case):
         self.assert_no_blue("tall.mp4", "clip.mp4", "scale=48:32:flags=lanczos,pad=48:96:0:32")
 
     def test_hdr_stays_deep(self):
-        if not has_element("x265enc"):
-            self.skipTest("needs x265enc")
         ffmpeg(f"{CLIP} {H264} -pix_fmt yuv420p10le -vf format=yuv420p10le,setparams="
                "colorspace=bt2020nc:color_primaries=bt2020:color_trc=smpte2084 hdr.mkv")
         (video,) = self.render("hdr.mkv", "hdr.mp4")
@@ -210,13 +208,11 @@ class Refusals(Case):
     def test_inputs(self):
         Path("empty.mp4").touch()
         Path("text.mp4").write_text("This is no video.\n" * 10)
-        ffmpeg("-i clip.mp4 -vn -c copy sound.m4a -c copy clip.mkv -an clip.avi -c copy late.mp4 "
-               "moving.gif")
+        ffmpeg("-i clip.mp4 -vn -c copy sound.m4a -c copy clip.mkv -an clip.avi -c copy late.mp4")
         self.refuse("'absent.mp4': No such file", "absent.mp4", "out.mp4", "blur")
         self.refuse("empty", "empty.mp4", "out.mp4", "blur")
         self.refuse("not a regular file", ".", "out.mp4", "blur")
         self.refuse("cannot read 'text.mp4'", "text.mp4", "out.mp4", "blur")
-        self.refuse("animated", "moving.gif", "out.mp4", "blur")
         self.refuse("no video", "sound.m4a", "out.mp4", "blur")
         self.refuse("'absent.png'", "--layer=a=absent.png", "clip.mp4", "out.mp4", "blur mask=@a")
         for name in "clip.mp4", "late.mp4", "clip.mkv", "clip.avi", "still.jpg", "still.png":
@@ -282,13 +278,16 @@ class Refusals(Case):
                         preexec_fn=limit_file_size, env=environment)
 
     def test_missing_encoder(self):
+        self.refuse("no encoder 'libx263'", "--encoder=libx263", "still.png", "out.mp4", "blur")
+
+    def test_needs_no_codec_of_gstreamer(self):
         Path("plugins").mkdir()
         environment = os.environ | {
-            "GST_PLUGIN_LOADING_WHITELIST": "glfx:gstreamer:gst-plugins-base:gst-plugins-good",
+            "GST_PLUGIN_LOADING_WHITELIST": "glfx:gstreamer:gst-plugins-base",
             "GST_REGISTRY": "plugins/list",
         }
-        self.refuse("'x264enc': install gstreamer1.0-plugins-ugly", "still.png", "out.mp4", "blur",
-                    env=environment)
+        self.assertEqual(run("clip.mp4", "base.mp4", NO_BLUE, env=environment).stderr, "")
+        self.assert_no_blue("base.mp4", "clip.mp4")
 
 
-main(["x264enc", "vp9enc", "avenc_aac", "avdec_h264"])
+main()

@@ -7,10 +7,12 @@ import os
 import random
 import shlex
 import shutil
+import struct
 import subprocess
 import sys
 import tempfile
 import unittest
+import zlib
 from array import array
 from pathlib import Path
 
@@ -69,6 +71,25 @@ def counts(path):
     """The numbers of the frames of COUNTER that a file shows."""
     greys = ffmpeg(f"-i {path} -fps_mode passthrough -vf scale=2:2 -pix_fmt gray -f rawvideo -")
     return [round(grey / 3) for grey in greys[::4]]
+
+
+def shown(path):
+    """The time of each frame that FFmpeg decodes, as the file counts."""
+    lines = ffmpeg(f"-v fatal -copyts -i {path} -map 0:V:0 -fps_mode passthrough -enc_time_base 1/90000 -vf scale=2:2 "
+                   "-f framecrc -").splitlines()
+    return [int(line.split(b",")[2]) / 90000 for line in lines if not line.startswith(b"#")]
+
+
+def with_chunk(png, kind, body):
+    return png[:33] + struct.pack(">I", len(body)) + kind + body + struct.pack(">I", zlib.crc32(kind + body)) + png[33:]
+
+
+def tiff(rgba, width, height, tags, is_big):
+    header = struct.pack("<2sHHHQ", b"II", 43, 8, 0, 16 + len(rgba)) if is_big else \
+        struct.pack("<2sHI8x", b"II", 42, 16 + len(rgba))
+    tags = {256: width, 257: height, 258: 8, 262: 2, 273: 16, 277: 4, 279: len(rgba)} | tags
+    entries = b"".join(struct.pack("<HHQQ" if is_big else "<HHII", tag, 3, 1, tags[tag]) for tag in sorted(tags))
+    return header + rgba + struct.pack("<Q" if is_big else "<H", len(tags)) + entries + bytes(8)
 
 
 def sound(path):

@@ -1,0 +1,154 @@
+#include "input/input.h"
+
+#include <gio/gio.h>
+#include <glib/gstdio.h>
+
+#include "frames.h"
+#include "input/still.h"
+#include "report.h"
+#include "sidedata.h"
+
+#define PICTURE_RATE ((AVRational){ 30, 1 })
+#define ANIMATED "animated PNG and WebP are not supported: convert it to a video or a GIF"
+
+gboolean
+input_seems_picture (const gchar *path)
+{
+  g_autofree gchar *type = g_content_type_guess (path, NULL, 0, NULL);
+
+  return g_str_has_prefix (type, "image/");
+}
+
+static gboolean
+check_file (const gchar *path, gboolean takes_part, GError **error)
+{
+  GStatBuf status;
+
+  if (g_access (path, R_OK) != 0 || g_stat (path, &status) != 0)
+    return fail (error, "%s", g_strerror (errno));
+  if (!S_ISREG (status.st_mode))
+    return fail (error, "it is not a regular file");
+  if (status.st_size == 0)
+    return fail (error, "the file is empty");
+  return takes_part || !demuxer_is_truncated (path) ||
+      fail (error, "the file is truncated; with --end, what it still holds is rendered");
+}
+
+/* Of HEIF and AVIF, FFmpeg may give one tile, or the picture without its alpha or its turn. But
+ * gdk-pixbuf knows nothing of HDR. */
+static gboolean
+needs_ffmpeg (const AVStream *stream)
+{
+  return stream &&
+      (av_match_name (avcodec_get_name (stream->codecpar->codec_id), "apng,gif,mjpeg,png,webp") ||
+          stream->nb_frames > 1 || stream->codecpar->color_primaries == AVCOL_PRI_BT2020);
+}
+
+static gboolean
+decode_first (Input *self, GError **error)
+{
+  Demuxer *demuxer = &self->decoder.demuxer;
+  AVStream *stream = demuxer->stream;
+
+  if (!stream)
+    return fail (error, "there is no video in it");
+
+  const enum AVCodecID codec = stream->codecpar->codec_id;
+  const gchar *format = demuxer->file->iformat->name;
+  self->is_picture = codec == AV_CODEC_ID_GIF
+      ? stream->nb_frames == 1
+      : g_str_has_suffix (format, "_pipe") || g_str_equal (format, "image2") ||
+          (stream->nb_frames == 1 && input_seems_picture (self->path));
+  if (codec == AV_CODEC_ID_APNG)
+    return fail (error, ANIMATED);
+  if (self->is_picture && demuxer->file->nb_streams > 1)
+    return fail (error, "it needs a loader for gdk-pixbuf: install heif-gdk-pixbuf");
+  if (!still_check_size (stream->codecpar->width, stream->codecpar->height, error) ||
+      !decoder_start (&self->decoder, stream->index, 0, error))
+    return FALSE;
+
+  /* A damaged picture has nothing after the damage that would be worth saving. */
+  self->decoder.codec->err_recognition = self->is_picture ? AV_EF_EXPLODE : 0;
+  if (!(self->first = decoder_read_unfiltered (&self->decoder)))
+    return fail (error, "it is truncated or damaged%s",
+        codec == AV_CODEC_ID_WEBP ? ", or else " ANIMATED : ": no frame can be decoded");
+  side_data_adopt (self->first, stream);
+  self->first->sample_aspect_ratio = self->is_picture
+      ? (AVRational){ 1, 1 }
+      : av_guess_sample_aspect_ratio (demuxer->file, stream, self->first);
+  if (!self->is_picture) {
+    const AVRational rate = av_guess_frame_rate (demuxer->file, stream, self->first);
+
+    self->rate = rate.num > 0 ? rate : self->rate;
+    self->duration =
+        demuxer->file->duration > 0 ? demuxer->file->duration * GST_USECOND : self->duration;
+  }
+  return TRUE;
+}
+
+static gboolean
+read_first (Input *self, GError **error)
+{
+  g_autoptr (GError) refusal = NULL;
+
+  self->is_picture = TRUE;
+  if ((self->first = still_read_tiff (self->path, error)) || *error)
+    return !*error;
+
+  const gboolean is_open = demuxer_open (&self->decoder.demuxer, self->path, &refusal);
+  if (!needs_ffmpeg (self->decoder.demuxer.stream) &&
+      ((self->first = still_read_pixbuf (self->path, error)) || *error)) {
+    decoder_clear (&self->decoder);
+    return !*error;
+  }
+  return is_open
+      ? decode_first (self, error)
+      : fail (error, "%s%s", refusal->message,
+            g_regex_match_simple ("\\.hei[cf]$", self->path, G_REGEX_CASELESS | G_REGEX_RAW, 0)
+                ? "; HEIF needs heif-gdk-pixbuf"
+                : "");
+}
+
+gboolean
+input_open (Input *self, const gchar *path, gboolean takes_part, GError **error)
+{
+  *self = (Input){ path, .rate = PICTURE_RATE, .duration = G_MAXINT64 };
+  if (!check_file (path, takes_part, error) || !read_first (self, error))
+    return blame (error, "read", path);
+  self->is_untagged = self->first->colorspace == AVCOL_SPC_UNSPECIFIED;
+  self->first->pts = self->is_picture ? 0 : MAX (self->first->pts, 0);
+  frame_guess_colours (self->first);
+  return TRUE;
+}
+
+void
+input_settle_gamma (Input *self, gboolean may_tag)
+{
+  static const gdouble named[] = { [AVCOL_TRC_BT709] = 1.961,
+    [AVCOL_TRC_GAMMA22] = 2.2,
+    [AVCOL_TRC_GAMMA28] = 2.8,
+    [AVCOL_TRC_LINEAR] = 1 };
+  AVFrame *first = self->first;
+  const AVDictionaryEntry *mark = av_dict_get (first->metadata, "gamma", NULL, 0);
+  const gint64 power = mark ? g_ascii_strtoll (mark->value, NULL, 10) : 0;
+
+  if (power <= 0 || frame_is_wide (first) ||
+      av_frame_get_side_data (first, AV_FRAME_DATA_ICC_PROFILE))
+    return;
+  first->color_trc = AVCOL_TRC_UNSPECIFIED;
+  for (guint i = 0; i < G_N_ELEMENTS (named); i++) {
+    if ((may_tag || i == AVCOL_TRC_GAMMA22) && fabs (named[i] * power / 1e5 - 1) < 0.01) {
+      first->color_trc = may_tag ? i : first->color_trc;
+      return;
+    }
+  }
+  say ("converting '%s' from a gamma of %.2f to 2.2", self->path, 1e5 / power);
+  self->odd_gamma = power;
+}
+
+void
+input_clear (Input *self)
+{
+  decoder_clear (&self->decoder);
+  av_frame_free (&self->first);
+}

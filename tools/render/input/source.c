@@ -1,0 +1,151 @@
+#include "input/source.h"
+
+#include "frames.h"
+#include "input/display.h"
+#include "interrupt.h"
+#include "pipeline.h"
+#include "report.h"
+
+/* Matroska rounds times to the nearest millisecond. */
+#define ROUNDING (GST_MSECOND / 2)
+/* A longer frame, as of a screen that stands still, is kept by a cut that falls inside it. */
+#define LONGEST_CUT_FRAME (GST_SECOND / 5)
+
+/* The first frame is decoded already, and is used unless it lies well before the span. */
+static gboolean
+begin (Source *self, GError **error)
+{
+  Input *input = &self->input;
+  Decoder *decoder = &input->decoder;
+  const gint64 from = MIN (self->lead_in - self->offset, input->duration - GST_SECOND);
+
+  g_clear_pointer (&self->next, frame_free);
+  self->has_begun = TRUE;
+  self->n_frames = 0;
+  if (!input->is_picture && (self->needs_reopening || from > 2 * GST_SECOND)) {
+    decoder_clear (decoder);
+    if (!demuxer_open (&decoder->demuxer, input->path, error) ||
+        !decoder_start (decoder, decoder->demuxer.stream->index, from, error))
+      return FALSE;
+  }
+  self->needs_reopening = TRUE;
+  filter_clear (&decoder->filter);
+  decoder->filter.description = g_strdup (self->filters);
+  if ((input->is_picture || decoder->n_frames > 0) &&
+      !filter_run (&decoder->filter, input->first, error))
+    return FALSE;
+  self->next = decoder_read (decoder, error);
+  if (self->next && input->is_picture && !self->is_layer)
+    self->next->pts = self->picks_one
+        ? self->start
+        : av_rescale (av_rescale (self->lead_in, 30, GST_SECOND), GST_SECOND, 30);
+  return !*error;
+}
+
+/* Only the next frame tells how long one shows: at an uneven rate, files give a nominal time. */
+static AVFrame *
+take_frame (Source *self, GError **error)
+{
+  AVFrame *frame = g_steal_pointer (&self->next);
+  const Input *input = &self->input;
+
+  if (!frame)
+    return NULL;
+  frame->pts = MAX (frame->pts, 0);
+  if (!input->is_picture) {
+    self->next = decoder_read (&self->input.decoder, error);
+  } else if (!self->is_layer) {
+    self->next = av_frame_clone (frame);
+    self->next->pts = av_rescale (av_rescale (frame->pts, 30, GST_SECOND) + 1, GST_SECOND, 30);
+  }
+  /* An encoder cannot order two frames of one time. */
+  if (self->next && self->next->pts <= frame->pts)
+    self->next->pts = frame->pts + GST_MSECOND;
+  FRAME_DURATION (frame) = self->next ? self->next->pts - frame->pts : input->decoder.duration;
+  frame->pts = MAX (frame->pts + self->offset, 0);
+  return frame;
+}
+
+static gboolean
+is_before (const Source *self, const AVFrame *frame, gint64 time)
+{
+  return !self->is_layer && frame->pts + ROUNDING < time &&
+      frame->pts + FRAME_DURATION (frame) <=
+      time + (self->picks_one ? ROUNDING : LONGEST_CUT_FRAME);
+}
+
+static AVFrame *
+take_wanted_frame (Source *self, GError **error)
+{
+  if (!self->has_begun && !begin (self, error))
+    return NULL;
+  for (;;) {
+    g_autoptr (AVFrame) frame = take_frame (self, error);
+
+    if (!frame || *error ||
+        (!self->is_layer &&
+            (interrupt_count () > 0 ||
+                (self->n_frames > 0 && (self->picks_one || frame->pts + ROUNDING >= self->end)))))
+      return NULL;
+    if (!is_before (self, frame, self->lead_in))
+      return g_steal_pointer (&frame);
+  }
+}
+
+static void
+feed (GstAppSrc *appsrc, guint length, gpointer data)
+{
+  Source *self = data;
+  g_autoptr (GError) error = NULL;
+  g_autoptr (AVFrame) frame = take_wanted_frame (self, &error);
+
+  if (error && !blame (&error, "read", self->input.path))
+    GST_ELEMENT_ERROR (appsrc, STREAM, DECODE, ("%s", error->message), (NULL));
+  if ((self->has_ended = !frame)) {
+    gst_app_src_end_of_stream (appsrc);
+    return;
+  }
+  frame_guess_colours (frame);
+
+  g_autoptr (GstSample) sample = frame_to_sample (frame, self->input.rate);
+  const gboolean is_lead_in = is_before (self, frame, self->start);
+  if (self->fed) {
+    AVFrame *properties = av_frame_alloc ();
+
+    av_frame_copy_props (properties, frame);
+    properties->flags |= is_lead_in ? AV_FRAME_FLAG_DISCARD : 0;
+    g_async_queue_push (self->fed, properties);
+  }
+  self->n_frames += !is_lead_in;
+  gst_app_src_push_sample (appsrc, sample);
+}
+
+/* The only seek is the one with which a preview starts again. */
+static gboolean
+start_again (GstAppSrc *appsrc, guint64 time, gpointer data)
+{
+  Source *self = data;
+
+  self->has_begun = FALSE;
+  return TRUE;
+}
+
+void
+source_attach (Source *self, GstElement *appsrc)
+{
+  const Input *input = &self->input;
+
+  self->filters = display_describe (input, self->keeps_fields);
+  pipeline_feed (appsrc, feed, start_again, self);
+  if (input->duration < G_MAXINT64)
+    gst_app_src_set_duration (GST_APP_SRC (appsrc), input->duration);
+}
+
+void
+source_clear (Source *self)
+{
+  input_clear (&self->input);
+  av_frame_free (&self->next);
+  g_free (self->filters);
+  g_clear_pointer (&self->fed, g_async_queue_unref);
+}

@@ -1,0 +1,36 @@
+/* Feeds an appsrc with a span of a file's frames, as a player shows them. */
+#pragma once
+
+#include <gst/app/app.h>
+
+#include "input/input.h"
+
+/* Set the fields after `input` once that is open. Times are those of the main input. */
+typedef struct {
+  Input input;
+  /* Frames from `lead_in` to `start` are only for effects that remember. The first frame from
+   * `start` on comes whatever `end` is. */
+  gint64 lead_in, start, end;
+  /* What is added to the file's own times. */
+  gint64 offset;
+  /* Only the frame that shows at `start` is wanted. */
+  gboolean picks_one;
+  /* It gives its frames whole, up to the end. A picture then comes once, and is not repeated. */
+  gboolean is_layer;
+  gboolean keeps_fields;
+  /* Unless NULL, gets an AVFrame without pixels for each frame fed. Those of the lead-in have
+   * AV_FRAME_FLAG_DISCARD. */
+  GAsyncQueue *fed;
+  /* How many have been fed from `start` on. */
+  _Atomic guint n_frames;
+  _Atomic gboolean has_ended;
+
+  /*< private >*/
+  AVFrame *next;
+  gchar *filters;
+  gboolean has_begun, needs_reopening;
+} Source;
+
+void source_attach (Source *source, GstElement *appsrc);
+/* Only after the pipeline has stopped. */
+void source_clear (Source *source);

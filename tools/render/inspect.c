@@ -1,0 +1,126 @@
+#include "inspect.h"
+
+#include <libavutil/avstring.h>
+#include <math.h>
+
+#include "pipeline.h"
+#include "report.h"
+
+const gchar *const label_names[N_LABELS] = { "face", "person" };
+
+/* An effect's own property of the same name may hide the one that all have. */
+static gdouble
+get_common (GObject *effect, const gchar *name)
+{
+  const GParamSpec *spec = g_object_class_find_property (G_OBJECT_GET_CLASS (effect), name);
+  gdouble value = g_str_equal (name, "end") ? INFINITY : 0;
+
+  if (G_TYPE_IS_ABSTRACT (spec->owner_type))
+    g_object_get (effect, name, &value, NULL);
+  return value;
+}
+
+static void
+note_roi (GObject *effect, const gchar *roi, Needs *needs)
+{
+  g_auto (GStrv) words = g_strsplit (roi, ",", -1);
+
+  for (gchar **word = words; *word; word++) {
+    for (Label label = 0; label < N_LABELS; label++)
+      needs->takes[label] |= g_ascii_strcasecmp (g_strstrip (*word), label_names[label]) == 0;
+    needs->takes_all |= g_str_equal (*word, "*");
+  }
+  needs->has_roi = needs->hides = needs->remembers = TRUE;
+  needs->margin = MAX (needs->margin, get_common (effect, "roi-margin"));
+  needs->start = MIN (needs->start, get_common (effect, "start"));
+  needs->end = MAX (needs->end, get_common (effect, "end"));
+}
+
+/* Returns whether the effect is confined to a part of the frame. */
+static gboolean
+note_properties (GObject *child, Needs *needs)
+{
+  guint count;
+  g_autofree GParamSpec **specs =
+      g_object_class_list_properties (G_OBJECT_GET_CLASS (child), &count);
+  gboolean is_confined = FALSE;
+
+  for (guint i = 0; i < count; i++) {
+    const gchar *name = specs[i]->name;
+    g_auto (GValue) value = G_VALUE_INIT;
+
+    if (!g_type_is_a (GST_TYPE_ELEMENT, specs[i]->owner_type))
+      g_object_get_property (child, name, &value);
+    if (!G_IS_VALUE (&value) || g_param_value_defaults (specs[i], &value))
+      continue;
+    is_confined |= g_regex_match_simple ("^(box|mask|polygon|region)", name, 0, 0);
+
+    const gchar *text = G_VALUE_HOLDS_STRING (&value) ? g_value_get_string (&value) : NULL;
+    if (!text)
+      continue;
+    g_ptr_array_add (needs->files, g_strdup (text));
+    needs->remembers |= g_str_equal (text, "@person");
+    if (g_str_equal (name, "roi"))
+      note_roi (child, text, needs);
+
+    /* A shader's uniforms are a list of NAME=VALUE. */
+    g_auto (GStrv) words = g_strsplit_set (g_str_equal (name, "uniforms") ? text : "", ",=\"'", -1);
+    for (gchar **word = words; *word; word++)
+      g_ptr_array_add (needs->files, g_strstrip (g_strdup (*word)));
+  }
+  return is_confined;
+}
+
+static gboolean
+is_one_of (GObject *effect, const gchar *names)
+{
+  return av_match_name (GST_OBJECT_NAME (gst_element_get_factory (GST_ELEMENT (effect))), names);
+}
+
+/* A bin that has not taken its effects says why once it runs. */
+static gboolean
+explain (GstElement *pipeline, GError **error)
+{
+  pipeline_play (pipeline, error);
+  while (!*error && !pipeline_poll (pipeline, POLL_INTERVAL, error))
+    continue;
+  gst_element_set_state (pipeline, GST_STATE_NULL);
+  return !*error && fail (error, "EFFECTS cannot be read");
+}
+
+gboolean
+effects_inspect (const gchar *effects, Needs *needs, GError **error)
+{
+  g_autoptr (GstElement) pipeline = pipeline_require_plugin (error)
+      ? pipeline_new ("videotestsrc num-buffers=1 ! glfxbin name=glfx ! fakesink", error)
+      : NULL;
+  g_autofree gchar *taken = NULL;
+  gboolean blurs = FALSE, is_confined = FALSE;
+  guint n_effects = 0;
+
+  *needs = (Needs){ .start = INFINITY, .files = g_ptr_array_new_with_free_func (g_free) };
+  if (!pipeline)
+    return FALSE;
+
+  g_autoptr (GstElement) bin = pipeline_get (pipeline, "glfx");
+  g_object_set (bin, "effects", effects, NULL);
+  g_object_get (bin, "effects", &taken, NULL);
+  if (!taken)
+    return explain (pipeline, error);
+  for (guint i = 0; i < gst_child_proxy_get_children_count (GST_CHILD_PROXY (bin)); i++) {
+    g_autoptr (GObject) child = gst_child_proxy_get_child_by_index (GST_CHILD_PROXY (bin), i);
+
+    /* Groups have children, and analysers have no `roi`. */
+    n_effects += !GST_IS_CHILD_PROXY (child) &&
+        g_object_class_find_property (G_OBJECT_GET_CLASS (child), "roi");
+    is_confined |= note_properties (child, needs);
+    blurs |= is_one_of (child, "glfxblur,glfxlensblur,glfxmaskmix");
+    needs->hides |=
+        is_one_of (child, "glfxbackground,glfxpixelate,glfxredact") || (blurs && is_confined);
+    needs->remembers |= is_one_of (child, "glfxbackground,glfxframeblend,glfxshader");
+    needs->scales |= is_one_of (child, "glfxfit");
+    needs->tonemaps |= is_one_of (child, "glfxtonemap");
+  }
+  return n_effects > 0 ||
+      fail (error, "EFFECTS names no effect: write one, such as 'blur radius=24'");
+}

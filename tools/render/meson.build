@@ -1,0 +1,26 @@
+render_deps = []
+foreach name, version : {
+    'libavcodec': '>= 59.37', 'libavfilter': '>= 8.44', 'libavformat': '>= 59.27', 'libavutil': '>= 57.28',
+    'libtiff-4': '>= 4.0', 'gstreamer-app-1.0': gst_version}
+  render_deps += dependency(name, version: version, required: get_option('render'), include_type: 'system',
+    disabler: true)
+endforeach
+
+glfx_render = executable('glfx-render',
+  '../../gst/coverage/exif.c', '../../gst/coverage/measure.c',
+  'batch.c', 'describe.c', 'filter.c', 'frames.c', 'inspect.c', 'interrupt.c', 'main.c', 'options.c',
+  'pipeline.c', 'preview.c', 'progress.c', 'render.c', 'report.c', 'run.c', 'session.c', 'sidedata.c',
+  'input/decoder.c', 'input/demuxer.c', 'input/display.c', 'input/input.c', 'input/source.c', 'input/still.c',
+  'output/draft.c', 'output/encoder.c', 'output/formats.c', 'output/muxer.c', 'output/sound.c', 'output/video.c',
+  'review/census.c',
+  c_args: version_arg,
+  dependencies: [gio_dep, gst_tag_dep, gst_video_dep, math_dep, pixbuf_dep, render_deps],
+  include_directories: '../../gst',
+  install: true,
+)
+if not is_disabler(glfx_render)
+  install_man('glfx-render.1')
+  install_data('completion.bash', rename: 'glfx-render',
+    install_dir: get_option('datadir') / 'bash-completion/completions')
+endif
+summary('glfx-render', not is_disabler(glfx_render), bool_yn: true)

@@ -1,0 +1,26 @@
+/* An encoder of pictures or sound. It opens on its first frame, whose format it takes. */
+#pragma once
+
+#include "filter.h"
+
+typedef struct {
+  /* Set its options before the first frame. */
+  AVCodecContext *codec;
+  /* What the frames go through first. */
+  Filter filter;
+  /* Those that have come out, in the codec's time base. */
+  GQueue packets;
+
+  /*< private >*/
+  GHashTable *durations;
+  gint64 next_pts;
+} Encoder;
+
+/* Gives it glfx-render's defaults, to which @is_lossless adds. */
+gboolean encoder_create (Encoder *encoder, const gchar *name, gboolean is_lossless, GError **error);
+gboolean encoder_set (Encoder *encoder, const gchar *option, const gchar *value, GError **error);
+/* The pixel formats that it takes, which end in AV_PIX_FMT_NONE, or NULL for any. */
+const enum AVPixelFormat *encoder_list_formats (const AVCodec *codec);
+/* NULL is the end. */
+gboolean encoder_write (Encoder *encoder, AVFrame *frame, GError **error);
+void encoder_clear (Encoder *encoder);

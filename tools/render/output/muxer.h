@@ -1,0 +1,24 @@
+/* Writes OUT: the video as it comes from the effects, and the sound of IN beside it. */
+#pragma once
+
+#include "output/video.h"
+
+typedef struct {
+  Video video;
+
+  /*< private >*/
+  AVFormatContext *file;
+  GPtrArray *sounds;
+  gboolean has_header;
+} Muxer;
+
+/* Clear it whether or not this succeeds. */
+gboolean muxer_open (Muxer *muxer, const Job *job, const Format *format, const Input *input,
+    const gchar *path, GError **error);
+/* As video_write(). */
+gboolean muxer_write (Muxer *muxer, GstSample *sample, const AVFrame *fed, GError **error);
+/* Writes what is left, with the sound up to the time @end of OUT. */
+gboolean muxer_finish (Muxer *muxer, gint64 end, GError **error);
+void muxer_clear (Muxer *muxer);
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Muxer, muxer_clear)

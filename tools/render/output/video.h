@@ -1,0 +1,29 @@
+/* Chooses the encoder, pixel format and colours of OUT, and encodes what the effects give. */
+#pragma once
+
+#include "input/input.h"
+#include "job.h"
+#include "output/encoder.h"
+#include "output/formats.h"
+
+typedef struct {
+  Encoder encoder;
+  /* Without pixels: the format, colours and side data of what the effects must give. */
+  AVFrame *model;
+  gboolean keeps_fields;
+  /* Wide colours must be mapped to BT.709 after the effects, as the format has no others. */
+  gboolean needs_tone_mapping;
+
+  /*< private >*/
+  const Input *input;
+  gint64 start;
+  gboolean keeps_captions, has_met_captions, may_stay_untagged;
+  gsize n_unpaletted_pixels;
+} Video;
+
+/* Clear it whether or not this succeeds. */
+gboolean video_open (
+    Video *video, const Job *job, const Format *format, const Input *input, GError **error);
+/* @fed has the times and side data that the frame had before the effects. */
+gboolean video_write (Video *video, GstSample *sample, const AVFrame *fed, GError **error);
+void video_clear (Video *video);

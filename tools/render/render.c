@@ -1,0 +1,151 @@
+#include "render.h"
+
+#include <glib/gstdio.h>
+#include <gst/video/video.h>
+
+#include "frames.h"
+#include "interrupt.h"
+#include "output/draft.h"
+#include "output/muxer.h"
+#include "pipeline.h"
+#include "progress.h"
+#include "report.h"
+#include "review/census.h"
+#include "run.h"
+
+/* Of a video that is made from a picture. */
+#define STILL_DURATION (5 * GST_SECOND)
+/* Before --start, for whatever remembers earlier frames. */
+#define LEAD_IN (2 * GST_SECOND)
+#define SINK "appsink name=sink sync=false max-buffers=2 enable-last-sample=false"
+#define TONE_MAPPING "video/x-raw,format=A444_10LE ! glfxbin effects=tonemap warn-of-alpha=true ! "
+
+/* FFmpeg takes rows of any length, which saves repacking them. */
+static GstPadProbeReturn
+allow_any_layout (GstPad *pad, GstPadProbeInfo *info, gpointer unused)
+{
+  if (GST_QUERY_TYPE (info->data) != GST_QUERY_ALLOCATION)
+    return GST_PAD_PROBE_OK;
+  gst_query_add_allocation_meta (info->data, GST_VIDEO_META_API_TYPE, NULL);
+  return GST_PAD_PROBE_HANDLED;
+}
+
+/* The effects give one frame for each that they are fed, in order. */
+static gboolean
+encode_all (Run *run, Muxer *muxer, guint *n_frames, GError **error)
+{
+  const Source *source = run->sources;
+  g_autoptr (GstElement) sink = pipeline_get (run->pipeline, "sink");
+  g_autoptr (GstCaps) caps = frame_get_caps (muxer->video.model);
+  g_auto (Progress) progress = { g_get_monotonic_time () };
+  const gint64 last = MIN (source->input.duration, source->end);
+  gint64 done = 0;
+
+  g_object_set (sink, "caps", caps, NULL);
+  gst_pad_add_probe (
+      sink->sinkpads->data, GST_PAD_PROBE_TYPE_QUERY_DOWNSTREAM, allow_any_layout, NULL, NULL);
+  if (!pipeline_play (run->pipeline, error))
+    return FALSE;
+  for (gboolean has_ended = FALSE; !has_ended && !*error && interrupt_count () < 2;) {
+    g_autoptr (GstSample) sample =
+        gst_app_sink_try_pull_sample (GST_APP_SINK (sink), POLL_INTERVAL);
+    g_autoptr (AVFrame) fed = sample ? g_async_queue_pop (source->fed) : NULL;
+
+    has_ended = !sample && gst_app_sink_is_eos (GST_APP_SINK (sink));
+    pipeline_poll (run->pipeline, 0, error);
+    if (!fed || *error || fed->flags & AV_FRAME_FLAG_DISCARD)
+      continue;
+    if (!muxer_write (muxer, sample, fed, error))
+      return blame (error, "write", run->job->output);
+    done = fed->pts + FRAME_DURATION (fed) - source->start;
+    progress_show (&progress, ++*n_frames, done, last < MAX_TIME ? last - source->start : -1);
+  }
+
+  /* Effects that have had no frame have a complaint of their own. */
+  if (interrupt_count () > (*n_frames > 0) ||
+      (source->has_ended && source->n_frames == 0 && source->start > 0)) {
+    g_clear_error (error);
+    return interrupt_count () > 0 ? fail (error, "interrupted") : run_check_start (run, error);
+  }
+  return !*error &&
+      (muxer_finish (muxer, interrupt_count () > 0 ? done : source->end - source->start, error) ||
+          blame (error, "write", run->job->output));
+}
+
+static gboolean
+check_mutes (const Job *job, const Input *input, GError **error)
+{
+  for (guint i = 0; i < job->mutes->len; i++) {
+    if (g_array_index (job->mutes, Span, i).from >= input->duration)
+      return fail (error, "'%s' ends before --mute begins", input->path);
+  }
+  return TRUE;
+}
+
+static gboolean
+write_draft (const Job *job, Session *session, const Format *format, const Draft *draft,
+    Census *census, GError **error)
+{
+  g_auto (Run) run = { NULL };
+  g_auto (Muxer) muxer = { 0 };
+  guint n_frames = 0;
+
+  if (!run_open (&run, job, session, FALSE, error) ||
+      !check_mutes (job, &run.sources->input, error))
+    return FALSE;
+
+  Source *source = run.sources;
+  const gboolean is_held = source->input.is_picture && job->end == MAX_TIME;
+  source->picks_one = format_is_still (format) || (is_held && format->picture_pixels);
+  source->end = is_held ? job->start + STILL_DURATION : job->end;
+  source->lead_in -= job->needs.remembers && !(source->input.is_picture && source->picks_one)
+      ? MIN (job->start, LEAD_IN)
+      : 0;
+  source->fed = g_async_queue_new_full (frame_free);
+  input_settle_gamma (&source->input, g_str_equal (format->encoder, "png"));
+  if (!muxer_open (&muxer, job, format, &source->input, draft->path, error))
+    return blame (error, "write", job->output);
+  source->keeps_fields = muxer.video.keeps_fields;
+  if (!run_build (&run, muxer.video.needs_tone_mapping ? TONE_MAPPING SINK : SINK, error))
+    return FALSE;
+  if (job->needs.has_roi)
+    census_attach (census, run.effects, job);
+
+  const gboolean done = encode_all (&run, &muxer, &n_frames, error);
+  session->n_frames += n_frames;
+  /* Should stopping hang, one more signal kills, and must leave no draft. */
+  if (!done)
+    g_unlink (draft->path);
+  else if (interrupt_count () > 0 && !source->picks_one)
+    say ("interrupted; '%s' holds the first %u frames", job->output, n_frames);
+  return done;
+}
+
+gboolean
+render (const Job *job, Session *session, GError **error)
+{
+  const Format *format = format_for_path (job->output, error);
+  if (!format)
+    return FALSE;
+  if (job->keeps_alpha && !format_holds_alpha (format) && !job->is_lossless && !job->encoder)
+    return fail (
+        error, "--alpha needs a .webm or a .mov, as a %s cannot hold it", format->extension);
+  if (job->box_file && !job->needs.has_roi)
+    return fail (error, "--save-boxes needs an effect with roi=face or roi=person");
+
+  g_auto (Census) census = { NULL };
+  g_autoptr (Draft) draft = draft_new (job->output, job, error);
+  g_autoptr (Draft) boxes = draft && job->box_file ? draft_new (job->box_file, job, error) : NULL;
+  if (!draft || (job->box_file && !boxes))
+    return FALSE;
+  if (boxes && g_str_equal (draft->target, boxes->target))
+    return fail (error, "--save-boxes needs another file than OUT");
+
+  if (!write_draft (job, session, format, draft, &census, error) ||
+      (boxes && !draft_write (boxes, census.box_file, error)) || !draft_commit (draft, error) ||
+      (boxes && !draft_commit (boxes, error)))
+    return FALSE;
+  if (job->needs.has_roi)
+    census_print (&census);
+  return TRUE;
+}

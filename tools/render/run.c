@@ -1,0 +1,86 @@
+#include "run.h"
+
+#include "pipeline.h"
+#include "report.h"
+
+/* The queue lets the next frame be decoded while the effects run. */
+#define FILE_HEAD "appsrc name=source ! queue max-size-buffers=2 max-size-bytes=0 max-size-time=0"
+/* Slow effects lose frames rather than fall behind. */
+#define CAMERA_HEAD "v4l2src name=source ! decodebin ! queue max-size-buffers=1 leaky=downstream"
+
+gboolean
+run_open (Run *self, const Job *job, Session *session, gboolean is_camera, GError **error)
+{
+  *self = (Run){ job, session, g_new0 (Source, job->inputs->len) };
+  self->sources->lead_in = self->sources->start = job->start;
+  self->sources->end = job->end;
+  return is_camera ||
+      input_open (&self->sources->input, job->inputs->pdata[0], job->end < MAX_TIME, error);
+}
+
+static gboolean
+add_layer (Run *self, Source *layer, const gchar *name, const gchar *path, GError **error)
+{
+  const AVFrame *main_first = self->sources->input.first;
+  g_autofree gchar *pad = g_strconcat ("sink_", name, NULL);
+
+  if (!input_open (&layer->input, path, self->job->end < MAX_TIME, error))
+    return FALSE;
+  layer->is_layer = layer->keeps_fields = TRUE;
+  layer->lead_in = self->sources->lead_in;
+  layer->offset = (main_first ? main_first->pts : 0) - layer->input.first->pts;
+
+  GstElement *appsrc = gst_element_factory_make ("appsrc", NULL);
+  gst_bin_add (GST_BIN (self->pipeline), appsrc);
+  source_attach (layer, appsrc);
+
+  g_autoptr (GstPad) sink = gst_element_request_pad_simple (self->effects, pad);
+  return (sink && GST_PAD_LINK_SUCCESSFUL (gst_pad_link (appsrc->srcpads->data, sink))) ||
+      fail (error, "cannot use '%s' as the layer '%s'", path, name);
+}
+
+gboolean
+run_build (Run *self, const gchar *tail, GError **error)
+{
+  const Job *job = self->job;
+  const gboolean is_file = self->sources->input.first != NULL;
+  g_autofree gchar *description =
+      g_strconcat (is_file ? FILE_HEAD : CAMERA_HEAD, " ! glfxbin name=glfx ! ", tail, NULL);
+
+  if (!(self->pipeline = pipeline_new (description, error)))
+    return FALSE;
+
+  g_autoptr (GstElement) source = pipeline_get (self->pipeline, "source");
+  if (is_file)
+    source_attach (self->sources, source);
+  else
+    g_object_set (source, "device", job->inputs->pdata[0], NULL);
+  self->effects = pipeline_get (self->pipeline, "glfx");
+  g_object_set (self->effects, "effects", job->effects, "warn-of-alpha", job->output != NULL, NULL);
+  session_lend_gl (self->session, self->pipeline);
+  for (guint i = 1; i < job->inputs->len; i++) {
+    if (!add_layer (
+            self, &self->sources[i], job->layer_names->pdata[i - 1], job->inputs->pdata[i], error))
+      return FALSE;
+  }
+  return TRUE;
+}
+
+gboolean
+run_check_start (const Run *self, GError **error)
+{
+  return self->sources->n_frames > 0 ||
+      fail (error, "'%s' ends before --start", self->sources->input.path);
+}
+
+void
+run_clear (Run *self)
+{
+  if (self->pipeline)
+    session_stop (self->session, self->pipeline, self->effects);
+  gst_clear_object (&self->effects);
+  gst_clear_object (&self->pipeline);
+  for (guint i = 0; self->sources && i < self->job->inputs->len; i++)
+    source_clear (&self->sources[i]);
+  g_clear_pointer (&self->sources, g_free);
+}
