@@ -45,7 +45,8 @@ def main() -> None:
         subprocess.run(["gst-inspect-1.0", "glfxfaces"], env=os.environ | env, check=True, capture_output=True)
         runs[name, "glfxfaces"] = shlex.split(
             "gst-launch-1.0 filesrc location=in.mp4 ! decodebin ! glfxfaces ! fakesink"), env
-        runs[name, "whole run"] = [str(next(Path(build).glob("**/tools/**/glfx-render"))), "-y", "in.mp4", "out.mp4", "redact roi=face"], env
+        program = next(Path(build).glob("tools/render/glfx-render"), f"{build}/gst/tools/glfx-render")
+        runs[name, "whole run"] = [str(program), "-y", "in.mp4", "out.mp4", "redact roi=face"], env
     runs["deface", "whole run"] = [arguments.deface, "in.mp4", "--replacewith", "solid", "-o", "out.mp4"], {}
 
     with tempfile.TemporaryDirectory() as folder:

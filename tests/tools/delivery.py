@@ -34,7 +34,8 @@ class Quality(RenderCase):
             self.assertAlmostEqual(os.path.getsize("rate.mp4") * 8 / 4 / rate, 1, delta=0.25)
 
     def test_lossless_keeps_every_value_and_the_format(self):
-        for layout, output in sweep(("yuv420p", "yuv422p10le", "yuv444p", "yuv444p12le", "bgr0"), ("exact.mp4", "exact.mkv")):
+        for layout, output in sweep(("yuv420p", "yuv422p10le", "yuv444p", "yuv444p12le", "bgr0"),
+                                    ("exact.mp4", "exact.mkv")):
             with self.subTest(layout=layout, output=output):
                 ffmpeg(f"{CLIP} {SOUND} -pix_fmt {layout} -c:v ffv1 -c:a wavpack master.mkv")
                 video, _ = self.render("master.mkv", output, "redact box=0,0,16,16", "-y", "--lossless")
@@ -50,8 +51,9 @@ class Quality(RenderCase):
         self.assertEqual(*(pixels(name, "crop=32:64:32:0", "rgb48be") for name in ("still-deep.png", "deep.png")))
 
     def test_any_encoder(self):
-        for name, output, codec in (("libx265", "a.mp4", "hevc"), ("libsvtav1", "b.mp4", "av1"), ("mpeg4", "c.mp4", "mpeg4"),
-                                    ("prores_ks", "d.mov", "prores"), ("libvpx", "e.webm", "vp8"), ("mjpeg", "f.mkv", "mjpeg")):
+        for name, output, codec in (
+                ("libx265", "a.mp4", "hevc"), ("libsvtav1", "b.mp4", "av1"), ("mpeg4", "c.mp4", "mpeg4"),
+                ("prores_ks", "d.mov", "prores"), ("libvpx", "e.webm", "vp8"), ("mjpeg", "f.mkv", "mjpeg")):
             with self.subTest(name):
                 video, _ = self.render("clip.mp4", output, SAME, "--encoder", name)
                 self.assertEqual((video["codec_name"], len(shown(output))), (codec, 10))
@@ -76,7 +78,8 @@ class Quality(RenderCase):
                 ("WebM", "--encoder=libx264", "o.webm"), ("does not make a .png", "--encoder=libx264", "o.png"),
                 ("--lossless", "--lossless", "o.jpg"), ("--lossless", "--lossless", "--encoder=mpeg4", "o.mp4"),
                 ("transparency", "--alpha", "--encoder=libx264", "o.mov"),
-                ("FROM-TO", "--mute=2-1", "o.mp4"), ("FROM-TO", "--mute=1", "o.mp4"), ("ends before", "--mute=5-6", "o.mp4")):
+                ("FROM-TO", "--mute=2-1", "o.mp4"), ("FROM-TO", "--mute=1", "o.mp4"),
+                ("ends before", "--mute=5-6", "o.mp4")):
             with self.subTest(arguments):
                 self.refuse(cause, "clip.mp4", *arguments, SAME)
 
@@ -105,7 +108,8 @@ class Animations(RenderCase):
         self.assertAlmostEqual(times[-1], 0.97, delta=0.02)
 
     def test_a_picture_stays_one(self):
-        ffmpeg("-f lavfi -i \"color=red:size=33x17,format=rgba,geq=r=255:g=0:b=0:a='255*lt(X,16)'\" -frames:v 1 half.png")
+        ffmpeg("-f lavfi -i \"color=red:size=33x17,format=rgba,geq=r=255:g=0:b=0:a='255*lt(X,16)'\" "
+               "-frames:v 1 half.png")
         for output in "half.gif", "half.webp":
             self.render("half.png", output, SAME)
             self.render(output, "again.png", SAME, "-y")

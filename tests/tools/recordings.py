@@ -215,7 +215,8 @@ class Tracks(Case):
 
     def test_a_track_that_nothing_decodes(self):
         ffmpeg(f"{CLIP} {SOUND} -map 0 -map 1 -map 1 {H264} -c:a:0 aac -c:a:1 ac3 both.mov")
-        Path("spatial.mov").write_bytes(Path("both.mov").read_bytes().replace(b"ac-3", b"zzzz").replace(b"dac3", b"free"))
+        Path("spatial.mov").write_bytes(
+            Path("both.mov").read_bytes().replace(b"ac-3", b"zzzz").replace(b"dac3", b"free"))
         result = run("spatial.mov", "spatial.mp4", SAME)
         self.assertRegex(result.stderr, r"\Aglfx-render: leaving out sound track 2 of 'spatial.mov': .*zzzz.*\n\Z")
         self.assertEqual([s["codec_name"] for s in probe("spatial.mp4")["streams"]], ["h264", "aac"])
@@ -253,7 +254,8 @@ class Damage(Case):
 
     def test_a_truncated_file_gives_its_part_on_request(self):
         ffmpeg(f"{COUNTER} {H264} -movflags faststart all.mp4")
-        Path("part.mp4").write_bytes(Path("all.mp4").read_bytes()[:int(probe("all.mp4")["streams"][0]["packets"][30]["pos"])])
+        Path("part.mp4").write_bytes(
+            Path("all.mp4").read_bytes()[:int(probe("all.mp4")["streams"][0]["packets"][30]["pos"])])
         self.refuse("--end", "part.mp4", "rest.mp4", SAME)
         self.assertIn("and the end", run("--end=9", "part.mp4", "rest.mp4", SAME).stderr)
         self.assertEqual(counts("rest.mp4"), list(range(30)))
