@@ -45,6 +45,13 @@ class Quality(RenderCase):
                 for part in f"-an {rest} -f rawvideo -", "-vn -f s16le -":
                     self.assertEqual(ffmpeg(f"-i {output} {part}"), ffmpeg(f"-i master.mkv {part}"))
 
+    def test_lossless_is_never_lossy(self):
+        ffmpeg(f"{CLIP} -pix_fmt yuv411p -c:v ffv1 dv.mkv")
+        self.refuse("yuv411p", "--lossless", "dv.mkv", "o.mkv", SAME)
+        self.render("clip.mp4", "tuned.mp4", SAME, "--lossless", "--encoder=libx265",
+                    "--encoder-option=x265-params=keyint=5")
+        self.assertEqual(frames("tuned.mp4", "yuv420p"), frames("clip.mp4", "yuv420p"))
+
     def test_lossless_pictures_keep_sixteen_bits(self):
         ffmpeg("-f lavfi -i nullsrc=size=64x64,format=gbrp16,geq=r=X*1001:g=Y*997:b=X*Y -frames:v 1 deep.png")
         self.render("deep.png", "still-deep.png", "redact box=0,0,16,16", "--lossless")
@@ -63,6 +70,8 @@ class Quality(RenderCase):
         video, _ = self.render("clip.mp4", "options.mp4", SAME, "--encoder-option=g=2",
                                "--encoder-option=pixel_format=yuv444p")
         self.assertEqual((video["pix_fmt"], sum("K" in p["flags"] for p in video["packets"])), ("yuv444p", 5))
+        self.render("clip.mp4", "fixed.mp4", SAME, "--encoder-option=qp=40")
+        self.assertIn(b"rc=cqp", Path("fixed.mp4").read_bytes())
 
     def test_mp4_starts_fast(self):
         self.render("clip.mp4", "fast.mp4", SAME)
@@ -72,7 +81,8 @@ class Quality(RenderCase):
     def test_refusals(self):
         for cause, *arguments in (
                 ("only one of", "--crf=1", "--lossless", "o.mp4"), ("800k", "--bitrate=5m", "o.mp4"),
-                ("does not take crf=fine", "--crf=fine", "o.mp4"), ("does not take crf", "--crf=20", "o.png"),
+                ("0 to 63", "--crf=99", "o.mp4"), ("for video", "--crf=20", "o.png"),
+                ("only one of", "--lossless", "--encoder-option=crf=30", "o.mp4"),
                 ("KEY=VALUE", "--encoder-option=fast", "o.mp4"), ("speed=1", "--encoder-option=speed=1", "o.mp4"),
                 ("does not start", "--encoder=dnxhd", "o.mov"), ("no encoder of video", "--encoder=aac", "o.mp4"),
                 ("WebM", "--encoder=libx264", "o.webm"), ("does not make a .png", "--encoder=libx264", "o.png"),
@@ -99,6 +109,11 @@ class Animations(RenderCase):
             self.assertEqual([round(time * 25, 2) for time in shown(name)], list(range(75)))
         self.render("clip.mp4", "clip.gif", SAME)
         self.assertLess(mean_error(frames("clip.gif", "rgb24"), frames("clip.mp4", "rgb24")), 3)
+
+    def test_gif_holds_its_last_frame(self):
+        ffmpeg(f"{CLIP} -final_delay 300 hold.gif")
+        self.render("hold.gif", "held.gif", SAME)
+        self.assertEqual(float(probe("held.gif")["format"]["duration"]), 3.9)
 
     def test_gif_keeps_its_speed_in_a_browser(self):
         ffmpeg("-f lavfi -i testsrc2=size=32x32:rate=60:duration=1 quick.mp4")
@@ -147,13 +162,19 @@ class Secrets(RenderCase):
             self.assertLess(max(samples[14900:28300]), 0.002)
             self.assertGreater(min(max(samples[13000:14000]), max(samples[29500:30500])), 0.1)
 
+    def test_mute_goes_by_the_real_length(self):
+        Path("twice.ts").write_bytes(ffmpeg("-i clip.mp4 -c copy -f mpegts -") * 2)
+        self.render("twice.ts", "twice.mp4", SAME, "--mute=1.5-1.8")
+        self.refuse("ends before --mute", "--mute=3-4", "twice.ts", "late.mp4", SAME)
+
     def test_tags_go_when_something_is_hidden(self):
         tags = "title=Jane", "artist=Doe", "date=1987", "creation_time=1987-06-05T04:03:02Z"
         ffmpeg("-i clip.mp4 -c copy -metadata:s:a title=Jane -metadata:s:a language=fra "
                + " ".join(f"-metadata {tag}" for tag in tags) + " named.mkv")
         for (effects, options, is_kept), output in sweep(
                 (("grade", (), True), ("blur ! vignette", (), True), ("redact", (), False), ("pixelate", (), False),
-                 ("blur box=0,0,9,9", (), False), ("[ region-width=0.5 blur ]", (), False),
+                 ("spinblur box=0,0,9,9", (), False), ("grade", ("--mute=0-1",), False),
+                 ("[ region-width=0.5 blur ]", (), False),
                  ("redact", ("--keep-tags",), True)), ("tags.mp4", "tags.mkv")):
             with self.subTest(effects=effects, options=options, output=output):
                 _, audio = self.render("named.mkv", output, effects, "-y", *options)

@@ -60,6 +60,20 @@ class Times(Case):
                     self.assertAlmostEqual(float(probe(output)["format"]["duration"]), shown(output)[-1] + 1 / 30,
                                            delta=0.04)
 
+    def test_nothing_comes_from_after_the_end(self):
+        ffmpeg("-f lavfi -i testsrc2=d=3:r=30:s=96x64 -vf \"select='lt(n,10)+eq(n,80)'\" -fps_mode vfr pause.mp4")
+        self.render("pause.mp4", "brief.mp4", SAME, "--end=1")
+        self.assertAlmostEqual(float(probe("brief.mp4")["format"]["duration"]), 1, delta=0.01)
+        ffmpeg(f"-itsoffset 1 {CLIP} {SOUND} -fps_mode passthrough later.mp4")
+        self.refuse("begins after --end", "--end=0.5", "later.mp4", "early.mp4", SAME)
+        ffmpeg(f"{CLIP} {SOUND}:samples_per_frame=48000 -c:a pcm_s16le coarse.mkv")
+        self.render("coarse.mkv", "fine.mov", SAME, "--start=0.2", "--end=0.9")
+        self.assertEqual(ffmpeg("-i fine.mov -f s16le -"), ffmpeg("-i coarse.mkv -f s16le -")[19200:86400])
+
+    def test_raw_motion_jpeg(self):
+        ffmpeg(f"{CLIP} -q:v 2 camera.mjpeg")
+        self.assertEqual(len(self.render("camera.mjpeg", "camera.mp4", SAME)[0]["packets"]), 10)
+
     def test_the_last_frames(self):
         av1 = "-c:v libaom-av1 -cpu-used 8"
         for source, settings in {"late.mp4": "-bf 3 -use_editlist 0", "av1.mp4": av1, "raw.h264": "-bf 3",
@@ -84,7 +98,7 @@ class Times(Case):
     def test_joined_transport_streams(self):
         ffmpeg(f"{COUNTER} {H264} -c:a aac part.ts")
         Path("twice.ts").write_bytes(Path("part.ts").read_bytes() * 2)
-        self.assertEqual(run("twice.ts", "twice.mp4", SAME).returncode, 0)
+        self.render("twice.ts", "twice.mp4", SAME)
         self.assertEqual(counts("twice.mp4"), list(range(75)) * 2)
         self.assertAlmostEqual(shown("twice.mp4")[-1], 6, delta=0.1)
         onsets = [i / 8000 for i, sample in enumerate(sound("twice.mp4")) if abs(sample) > 0.2 and i > 3.5 * 8000]
@@ -281,6 +295,14 @@ class Colours(Case):
         (video,) = self.render("full.mp4", "full.mov", SAME, "--alpha")
         self.assertIn("color_space", video)
         self.assertLess(mean_error(pixels("full.mov", pixel_format="gray"), list(range(256)) * 64), 1)
+
+    def test_formats_that_the_effects_lack(self):
+        for layout, codec in (("yuva444p10le", "prores_ks -profile:v 4444"), ("yuv444p16le", "ffv1"),
+                              ("yuv411p", "ffv1"), ("gbrp", "utvideo"), ("gray10le", "ffv1")):
+            ffmpeg(f"-f lavfi -i color=0xbf2010:size=64x64:duration=0.1 -pix_fmt {layout} -c:v {codec} rare.mkv")
+            for output in "rare.png", "rare.mp4":
+                self.render("rare.mkv", output, SAME, "-y")
+                self.assertLess(mean_error(pixels(output), pixels("rare.mkv")), 2, layout)
 
     def test_wide_colours_in_a_picture(self):
         ffmpeg("-f lavfi -i color=0xbe3c32:size=64x64,format=gbrp -frames:v 1 plain.png")

@@ -69,6 +69,9 @@ batch_render (const Job *job, gchar **paths, Session *session, GError **error)
 
     one.output = outputs->pdata[i];
     one.label = paths[i];
+    /* In a batch of both kinds, these are meant for the videos. */
+    if (format_for_path (one.output, NULL)->picture_pixels)
+      one.crf = one.bitrate = NULL;
     g_free (job->inputs->pdata[0]);
     job->inputs->pdata[0] = g_strdup (paths[i]);
     if (!render (&one, session, &fault)) {

@@ -15,15 +15,27 @@ static const gchar *const formats[] = { "yuv420p", "I420", "yuv422p", "Y42B", "y
   "bgra", "BGRA", "gbrp10le", "GBR_10LE", "gbrp12le", "GBR_12LE", "rgba64le", "RGBA64_LE", "gray",
   "GRAY8", "gray16le", "GRAY16_LE" };
 
+static gboolean
+is_rgb (enum AVPixelFormat format)
+{
+  const AVPixFmtDescriptor *layout = av_pix_fmt_desc_get (format);
+
+  return layout->flags & (AV_PIX_FMT_FLAG_RGB | AV_PIX_FMT_FLAG_PAL) ||
+      g_str_has_prefix (layout->name, "xyz");
+}
+
+/* Y'CbCr stays Y'CbCr and RGB stays RGB, so that a frame's colour tags hold for both formats. */
 static const gchar *const *
 find_nearest (enum AVPixelFormat format)
 {
-  const gchar *const *best = formats;
+  const gchar *const *best = NULL;
 
   for (const gchar *const *pair = formats; pair < formats + G_N_ELEMENTS (formats); pair += 2) {
     const enum AVPixelFormat other = av_get_pix_fmt (*pair);
 
-    if (av_find_best_pix_fmt_of_2 (av_get_pix_fmt (*best), other, format, TRUE, NULL) == other)
+    if (is_rgb (other) == is_rgb (format) &&
+        (!best ||
+            av_find_best_pix_fmt_of_2 (av_get_pix_fmt (*best), other, format, TRUE, NULL) == other))
       best = pair;
   }
   return best;
@@ -38,7 +50,7 @@ frame_choose_format (enum AVPixelFormat format)
 gboolean
 frame_is_rgb (const AVFrame *frame)
 {
-  return !!(av_pix_fmt_desc_get (frame_choose_format (frame->format))->flags & AV_PIX_FMT_FLAG_RGB);
+  return is_rgb (frame->format);
 }
 
 gboolean

@@ -95,7 +95,6 @@ effects_inspect (const gchar *effects, Needs *needs, GError **error)
       ? pipeline_new ("videotestsrc num-buffers=1 ! glfxbin name=glfx ! fakesink", error)
       : NULL;
   g_autofree gchar *taken = NULL;
-  gboolean blurs = FALSE, is_confined = FALSE;
   guint n_effects = 0;
 
   *needs = (Needs){ .start = INFINITY, .files = g_ptr_array_new_with_free_func (g_free) };
@@ -113,10 +112,9 @@ effects_inspect (const gchar *effects, Needs *needs, GError **error)
     /* Groups have children, and analysers have no `roi`. */
     n_effects += !GST_IS_CHILD_PROXY (child) &&
         g_object_class_find_property (G_OBJECT_GET_CLASS (child), "roi");
-    is_confined |= note_properties (child, needs);
-    blurs |= is_one_of (child, "glfxblur,glfxlensblur,glfxmaskmix");
-    needs->hides |=
-        is_one_of (child, "glfxbackground,glfxpixelate,glfxredact") || (blurs && is_confined);
+    if (note_properties (child, needs))
+      needs->hides = TRUE;
+    needs->hides |= is_one_of (child, "glfxbackground,glfxpixelate,glfxredact");
     needs->remembers |= is_one_of (child, "glfxbackground,glfxframeblend,glfxshader");
     needs->scales |= is_one_of (child, "glfxfit");
     needs->tonemaps |= is_one_of (child, "glfxtonemap");

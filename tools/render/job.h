@@ -21,5 +21,6 @@ typedef struct {
   GArray *mutes;          /* Of Span. */
   gchar *encoder, *crf, *bitrate;
   GStrv encoder_options; /* Each is KEY=VALUE. */
+  gboolean sets_rate;    /* One of those does. */
   gboolean overwrite, no_audio, keeps_alpha, keeps_tags, is_lossless;
 } Job;

@@ -23,6 +23,7 @@ render_all (Options *options, GError **error)
   interrupt_catch ();
   if (!effects_inspect (job->effects, &job->needs, error))
     return FALSE;
+  job->needs.hides |= job->mutes->len > 0;
   if (!job->output)
     return preview (job, &session, error);
   if (!(options->batch ? batch_render (job, options->batch, &session, error)

@@ -50,18 +50,21 @@ add_mute (Job *job, const gchar *argument, GError **error)
 }
 
 static gboolean
-check_encoding (const Job *job, GError **error)
+check_encoding (Job *job, GError **error)
 {
   for (gchar **option = job->encoder_options; option && *option; option++) {
     if (!strchr (*option, '='))
       return fail (error, "--encoder-option takes KEY=VALUE, not '%s'", *option);
+    job->sets_rate |= g_regex_match_simple ("^(b|crf|qp)=", *option, 0, 0);
   }
+  if (job->crf && !g_regex_match_simple ("^([1-5]?\\d|6[0-3])(\\.\\d+)?$", job->crf, 0, 0))
+    return fail (error, "--crf takes a number from 0 to 63, not '%s'", job->crf);
   /* FFmpeg would take 5m for a two-hundredth, and 5000 for too few bits to show anything. */
   if (job->bitrate &&
       !g_regex_match_simple ("^(?=.*[1-9])(\\d+(\\.\\d+)?[kKM]|\\d{5,})$", job->bitrate, 0, 0))
     return fail (
         error, "--bitrate takes bits a second, such as 800k or 2.5M, not '%s'", job->bitrate);
-  return !!job->crf + !!job->bitrate + job->is_lossless < 2 ||
+  return (job->crf || job->sets_rate) + !!job->bitrate + job->is_lossless < 2 ||
       fail (error, "give only one of --crf, --bitrate and --lossless");
 }
 

@@ -67,7 +67,9 @@ heed_error (GstMessage *message, GError **error)
       GST_IS_VIDEO_SINK (message->src))
     g_set_error_literal (error, G_IO_ERROR, G_IO_ERROR_CLOSED, "the window was closed");
   else
-    fail (error, "%s", reason ? reason + 1 : cause->message);
+    fail (error, "%s%s", reason ? reason + 1 : cause->message,
+        g_str_has_prefix (cause->message, "There is no layer") ? ", which --layer NAME=FILE does"
+                                                               : "");
 }
 
 /* Other elements warn of much that does no harm. A warning about an effect's settings says that it

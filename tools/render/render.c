@@ -30,6 +30,16 @@ allow_any_layout (GstPad *pad, GstPadProbeInfo *info, gpointer unused)
   return GST_PAD_PROBE_HANDLED;
 }
 
+static gboolean
+check_mutes (const Job *job, gint64 end, GError **error)
+{
+  for (guint i = 0; i < job->mutes->len; i++) {
+    if (g_array_index (job->mutes, Span, i).from >= end)
+      return fail (error, "'%s' ends before --mute begins", (const gchar *) job->inputs->pdata[0]);
+  }
+  return TRUE;
+}
+
 /* The effects give one frame for each that they are fed, in order. */
 static gboolean
 encode_all (Run *run, Muxer *muxer, guint *n_frames, GError **error)
@@ -67,19 +77,12 @@ encode_all (Run *run, Muxer *muxer, guint *n_frames, GError **error)
     g_clear_error (error);
     return interrupt_count () > 0 ? fail (error, "interrupted") : run_check_start (run, error);
   }
-  return !*error &&
-      (muxer_finish (muxer, interrupt_count () > 0 ? done : source->end - source->start, error) ||
-          blame (error, "write", run->job->output));
-}
-
-static gboolean
-check_mutes (const Job *job, const Input *input, GError **error)
-{
-  for (guint i = 0; i < job->mutes->len; i++) {
-    if (g_array_index (job->mutes, Span, i).from >= input->duration)
-      return fail (error, "'%s' ends before --mute begins", input->path);
-  }
-  return TRUE;
+  if (*error)
+    return FALSE;
+  if (!muxer_finish (muxer, interrupt_count () > 0 ? done : source->end - source->start, error))
+    return blame (error, "write", run->job->output);
+  return interrupt_count () > 0 || source->picks_one || source->end < MAX_TIME ||
+      check_mutes (run->job, source->start + MAX (done, muxer->sound_end), error);
 }
 
 static gboolean
@@ -91,7 +94,8 @@ write_draft (const Job *job, Session *session, const Format *format, const Draft
   guint n_frames = 0;
 
   if (!run_open (&run, job, session, FALSE, error) ||
-      !check_mutes (job, &run.sources->input, error))
+      !check_mutes (job,
+          run.sources->input.is_duration_sure ? run.sources->input.duration : G_MAXINT64, error))
     return FALSE;
 
   Source *source = run.sources;

@@ -7,6 +7,8 @@
 #define LONGEST_STEP_BACK (GST_SECOND / 10)
 /* Decoding times run ahead of what shows, and sound decoders need a moment to settle. */
 #define KEYFRAME_MARGIN GST_SECOND
+/* The flag for lost data comes up to this many packets before the gap. */
+#define SUSPECT_PACKETS 3
 
 gboolean
 demuxer_is_one_of (const Demuxer *self, const gchar *names)
@@ -57,12 +59,14 @@ demuxer_open (Demuxer *self, const gchar *path, GError **error)
   return TRUE;
 }
 
-/* All tracks share one offset, so that they stay in step where two recordings were joined. */
-static void
+/* All tracks share one offset, so that they stay in step where two recordings were joined.
+ * Returns how much later the packet comes than the one before it ends. */
+static gint64
 set_times (Demuxer *self, AVPacket *packet)
 {
   const AVStream *stream = self->file->streams[packet->stream_index];
   const enum AVMediaType type = stream->codecpar->codec_type;
+  gint64 step = 0;
 
   /* AVI has only decoding times, by which B-frames would make the video lag behind its sound. */
   if (demuxer_is_one_of (self, "avi") && stream->codecpar->video_delay > 0) {
@@ -73,8 +77,8 @@ set_times (Demuxer *self, AVPacket *packet)
   if (packet->dts != AV_NOPTS_VALUE && (type == AVMEDIA_TYPE_VIDEO || type == AVMEDIA_TYPE_AUDIO)) {
     g_array_set_size (self->next_times, self->file->nb_streams);
     gint64 *next = &g_array_index (self->next_times, gint64, packet->stream_index);
-    const gint64 step = packet->dts + self->offset - *next;
 
+    step = packet->dts + self->offset - *next;
     if (self->file->iformat->flags & AVFMT_TS_DISCONT && *next != 0 &&
         (step > LONGEST_STEP || step + packet->duration < -LONGEST_STEP_BACK))
       self->offset -= step;
@@ -83,6 +87,7 @@ set_times (Demuxer *self, AVPacket *packet)
   }
   if (packet->pts != AV_NOPTS_VALUE)
     packet->pts += self->offset;
+  return step;
 }
 
 static gboolean
@@ -101,7 +106,9 @@ read_packet (Demuxer *self)
     g_autoptr (AVPacket) packet = av_packet_alloc ();
     const int code = av_read_frame (self->file, packet);
     g_autofree gchar *complaint = take_complaint ();
-    const gboolean is_cut_short = packet->flags & AV_PKT_FLAG_CORRUPT ||
+    const gboolean is_flagged = packet->flags & AV_PKT_FLAG_CORRUPT,
+                   is_stream = demuxer_is_one_of (self, "mpegts");
+    const gboolean is_cut_short = (is_flagged && !is_stream) ||
         (complaint && strstr (complaint, "ended prematurely")) ||
         (code < 0 && indexes_more_than_the_file (self));
 
@@ -109,9 +116,15 @@ read_packet (Demuxer *self)
     self->is_damaged |= complaint || is_cut_short || (code < 0 && code != AVERROR_EOF);
     if (code < 0)
       return NULL;
-    set_times (self, packet);
-    if (packet->stream_index == self->stream->index && packet->size > 0)
-      return g_steal_pointer (&packet);
+
+    const gint64 gap = set_times (self, packet);
+    if (packet->stream_index != self->stream->index || packet->size == 0)
+      continue;
+    /* A transport stream also flags the harmless joins of its segments, but those leave no gap. */
+    self->n_suspect = is_flagged ? SUSPECT_PACKETS : self->n_suspect - (self->n_suspect > 0);
+    self->is_damaged |= self->n_suspect > 0 && packet->duration > 0 && gap > packet->duration / 2 &&
+        gap < LONGEST_STEP;
+    return g_steal_pointer (&packet);
   }
 }
 

@@ -13,6 +13,7 @@ typedef struct {
 
   /*< private >*/
   gboolean is_cut_short;
+  guint n_suspect;
   gint64 offset;
   GArray *next_times;
   GQueue held;

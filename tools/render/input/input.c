@@ -11,12 +11,18 @@
 #define PICTURE_RATE ((AVRational){ 30, 1 })
 #define ANIMATED "animated PNG and WebP are not supported: convert it to a video or a GIF"
 
-gboolean
-input_seems_picture (const gchar *path)
+static gboolean
+is_named_as (const gchar *path, const gchar *kind)
 {
   g_autofree gchar *type = g_content_type_guess (path, NULL, 0, NULL);
 
-  return g_str_has_prefix (type, "image/");
+  return g_str_has_prefix (type, kind);
+}
+
+gboolean
+input_seems_picture (const gchar *path)
+{
+  return is_named_as (path, "image/");
 }
 
 static gboolean
@@ -57,7 +63,8 @@ decode_first (Input *self, GError **error)
   const gchar *format = demuxer->file->iformat->name;
   self->is_picture = codec == AV_CODEC_ID_GIF
       ? stream->nb_frames == 1
-      : g_str_has_suffix (format, "_pipe") || g_str_equal (format, "image2") ||
+      : (g_str_has_suffix (format, "_pipe") && !is_named_as (self->path, "video/")) ||
+          g_str_equal (format, "image2") ||
           (stream->nb_frames == 1 && input_seems_picture (self->path));
   if (codec == AV_CODEC_ID_APNG)
     return fail (error, ANIMATED);
@@ -79,6 +86,7 @@ decode_first (Input *self, GError **error)
   if (!self->is_picture) {
     const AVRational rate = av_guess_frame_rate (demuxer->file, stream, self->first);
 
+    self->is_duration_sure = !(demuxer->file->iformat->flags & AVFMT_TS_DISCONT);
     self->rate = rate.num > 0 ? rate : self->rate;
     self->duration =
         demuxer->file->duration > 0 ? demuxer->file->duration * GST_USECOND : self->duration;

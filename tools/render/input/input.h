@@ -12,6 +12,8 @@ typedef struct {
   AVRational rate;
   /* G_MAXINT64 if it is not known. */
   gint64 duration;
+  /* It is not where recordings may have been joined, each with its own clock. */
+  gboolean is_duration_sure;
   gboolean is_picture;
   /* The file does not say what its colours are. */
   gboolean is_untagged;

@@ -17,7 +17,9 @@ begin (Source *self, GError **error)
 {
   Input *input = &self->input;
   Decoder *decoder = &input->decoder;
-  const gint64 from = MIN (self->lead_in - self->offset, input->duration - GST_SECOND);
+  /* Of a layer that has ended, a single frame would pass for a still picture. */
+  const gint64 from = MIN (
+      self->lead_in - self->offset, self->is_layer ? input->duration - GST_SECOND : G_MAXINT64);
 
   g_clear_pointer (&self->next, frame_free);
   self->has_begun = TRUE;
@@ -87,6 +89,11 @@ take_wanted_frame (Source *self, GError **error)
             (interrupt_count () > 0 ||
                 (self->n_frames > 0 && (self->picks_one || frame->pts + ROUNDING >= self->end)))))
       return NULL;
+    if (!self->is_layer && !self->picks_one &&
+        frame->pts >= MAX (self->end, self->start + LONGEST_CUT_FRAME)) {
+      fail (error, "its video begins after --end");
+      return NULL;
+    }
     if (!is_before (self, frame, self->lead_in))
       return g_steal_pointer (&frame);
   }
@@ -101,7 +108,8 @@ feed (GstAppSrc *appsrc, guint length, gpointer data)
 
   if (error && !blame (&error, "read", self->input.path))
     GST_ELEMENT_ERROR (appsrc, STREAM, DECODE, ("%s", error->message), (NULL));
-  if ((self->has_ended = !frame)) {
+  self->has_ended = !frame && !error;
+  if (!frame) {
     gst_app_src_end_of_stream (appsrc);
     return;
   }

@@ -8,8 +8,8 @@
 /* Set the fields after `input` once that is open. Times are those of the main input. */
 typedef struct {
   Input input;
-  /* Frames from `lead_in` to `start` are only for effects that remember. The first frame from
-   * `start` on comes whatever `end` is. */
+  /* Frames from `lead_in` to `start` are only for effects that remember. A span that lies
+   * between two frames gets the later one. */
   gint64 lead_in, start, end;
   /* What is added to the file's own times. */
   gint64 offset;

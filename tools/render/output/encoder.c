@@ -16,6 +16,7 @@ static const struct {
   { "libx265", "crf=20 preset=fast x265-params=log-level=none",
       "x265-params=log-level=none:lossless=1" },
   { "libvpx-vp9", "crf=20 b=0 cpu-used=4 row-mt=1", "crf=0 lossless=1" },
+  { "libvpx", "auto-alt-ref=0" },
   { "libwebp", "quality=90", "lossless=1 quality=25" },
   { "libwebp_anim", "quality=90", "lossless=1 quality=25" },
   { "mjpeg", "flags=+qscale global_quality=1 qmin=1" },
@@ -47,7 +48,17 @@ encoder_create (Encoder *self, const gchar *name, gboolean is_lossless, GError *
 gboolean
 encoder_set (Encoder *self, const gchar *option, const gchar *value, GError **error)
 {
-  if (succeeds (av_opt_set (self->codec, option, value, AV_OPT_SEARCH_CHILDREN), error))
+  AVDictionary *list = NULL;
+  /* A list such as x265-params is added to, as it may already hold what makes the video lossless.
+   */
+  int code = av_opt_get_dict_val (self->codec, option, AV_OPT_SEARCH_CHILDREN, &list);
+
+  if (code < 0)
+    code = av_opt_set (self->codec, option, value, AV_OPT_SEARCH_CHILDREN);
+  else if ((code = av_dict_parse_string (&list, value, "=", ":", 0)) >= 0)
+    code = av_opt_set_dict_val (self->codec, option, list, AV_OPT_SEARCH_CHILDREN);
+  av_dict_free (&list);
+  if (succeeds (code, error))
     return TRUE;
   g_prefix_error (
       error, "the encoder %s does not take %s=%s: ", self->codec->codec->name, option, value);

@@ -155,6 +155,8 @@ write_sound (Muxer *self, gint64 until, GError **error)
       if (!next || av_compare_ts (next->pts, sound->time_base, until, NANOSECONDS) >= 0)
         continue;
       has_written = TRUE;
+      self->sound_end = MAX (self->sound_end,
+          av_rescale_q (next->pts + next->duration, sound->time_base, NANOSECONDS));
       if (!write_packet (self, &sound->encoder, sound->time_base, sound->stream, error) ||
           !sound_refill (sound, error))
         return FALSE;
@@ -171,7 +173,10 @@ write_video (Muxer *self, GError **error)
 
   for (const AVPacket *next; (next = g_queue_peek_head (&encoder->packets));) {
     if ((!self->has_header && !write_header (self, error)) ||
-        !write_sound (self, av_rescale_q (next->dts, time_base, NANOSECONDS), error) ||
+        !write_sound (self,
+            MIN (av_rescale_q (next->dts, time_base, NANOSECONDS),
+                self->video.span.to - self->video.span.from),
+            error) ||
         !write_packet (self, encoder, time_base, self->file->streams[0], error))
       return FALSE;
   }
@@ -205,6 +210,10 @@ add_tiff_profile (const Muxer *self, GError **error)
 gboolean
 muxer_finish (Muxer *self, gint64 end, GError **error)
 {
+  /* Before FFmpeg 6, a GIF's last frame would show as long as the one before it. */
+  av_opt_set_int (self->file, "final_delay",
+      CLAMP (av_rescale (self->video.last_duration, 100, GST_SECOND), 2, G_MAXUINT16),
+      AV_OPT_SEARCH_CHILDREN);
   return encoder_write (&self->video.encoder, NULL, error) && write_video (self, error) &&
       (self->has_header || fail (error, "no frame came out of the encoder")) &&
       write_sound (self, end, error) && succeeds (av_write_trailer (self->file), error) &&

@@ -5,6 +5,8 @@
 
 typedef struct {
   Video video;
+  /* The time of OUT up to which sound has been written. */
+  gint64 sound_end;
 
   /*< private >*/
   AVFormatContext *file;

@@ -114,16 +114,17 @@ start (Sound *self, const Format *format, gint index, GError **error)
   const AVCodecParameters *track = self->decoder.demuxer.file->streams[index]->codecpar;
   const gchar *name = avcodec_get_name (track->codec_id);
   const gboolean fits = av_match_name (name, format->copied_sound) && track->sample_rate > 0;
+  /* Packets cannot be cut, but a lossless track loses nothing by being encoded again. */
+  const gboolean stays =
+      fits && (g_str_has_prefix (name, "pcm_") || av_match_name (name, "alac,flac"));
+  const gboolean is_cut = job->start > 0 || job->end < MAX_TIME;
 
-  if (fits && job->mutes->len == 0 && !has_tags_inside (track)) {
+  if (fits && job->mutes->len == 0 && !(stays && is_cut) && !has_tags_inside (track)) {
     self->time_base = (AVRational){ 1, track->sample_rate };
     demuxer_start (&self->decoder.demuxer, index, job->start);
     return TRUE;
   }
 
-  /* Muting loses nothing else of a lossless track. */
-  const gboolean stays =
-      fits && (g_str_has_prefix (name, "pcm_") || av_match_name (name, "alac,flac"));
   name = stays ? name : job->is_lossless ? format->lossless_sound_encoder : format->sound_encoder;
   self->encoder.filter.description = g_strdup ("anull");
   self->decoder.filter.description =

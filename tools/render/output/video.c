@@ -45,8 +45,7 @@ create_lossless (Video *self, const gchar *names, enum AVPixelFormat pixels, GEr
     if (!codec || (choose_format (codec, pixels, &loss) >= 0 && !(loss & losses)))
       return encoder_create (&self->encoder, *name, TRUE, error);
   }
-  return fail (error, "--lossless cannot keep %s pixels in this format: try a .mkv or a .png",
-      av_get_pix_fmt_name (pixels));
+  return fail (error, "--lossless cannot keep these pixels in this format: try a .mkv or a .png");
 }
 
 static enum AVPixelFormat
@@ -68,7 +67,8 @@ want_pixels (const Job *job, const Format *format, const AVFrame *first, gboolea
 static gboolean
 set_options (Encoder *encoder, const Job *job, GError **error)
 {
-  if (job->bitrate)
+  /* The default quality would win over a rate or a quantiser. */
+  if (job->bitrate || job->sets_rate)
     av_opt_set (encoder->codec, "crf", "-1", AV_OPT_SEARCH_CHILDREN);
 
   gboolean good = (!job->bitrate || encoder_set (encoder, "b", job->bitrate, error)) &&
@@ -97,11 +97,13 @@ create_encoder (
       : is_deep && format->deep_encoder           ? format->deep_encoder
                                                   : format->encoder;
 
-  if (job->is_lossless &&
-      av_get_pix_fmt_loss (frame_choose_format (first->format), first->format, TRUE) &
-          FF_LOSS_DEPTH)
-    return fail (error, "--lossless cannot keep %s pixels, as the effects have fewer bits",
-        av_get_pix_fmt_name (first->format));
+  const enum AVPixelFormat carried = frame_choose_format (first->format);
+  if (job->is_lossless && !format->picture_pixels && carried != first->format &&
+      !frame_is_rgb (first))
+    return fail (error, "--lossless cannot keep %s pixels, which the effects take as %s",
+        av_get_pix_fmt_name (first->format), av_get_pix_fmt_name (carried));
+  if (format->picture_pixels && (job->crf || job->bitrate))
+    return fail (error, "--crf and --bitrate are for video; for a picture, see --encoder-option");
   *pixels = want_pixels (job, format, first, is_deep);
   if (!(job->is_lossless ? create_lossless (self, name, *pixels, error)
                          : encoder_create (&self->encoder, name, FALSE, error)))
@@ -183,7 +185,7 @@ video_open (Video *self, const Job *job, const Format *format, const Input *inpu
   const AVFrameSideData *profile = av_frame_get_side_data (input->first, AV_FRAME_DATA_ICC_PROFILE);
   enum AVPixelFormat pixels = AV_PIX_FMT_NONE;
 
-  *self = (Video){ .model = av_frame_alloc (), .input = input, .start = job->start };
+  *self = (Video){ .model = av_frame_alloc (), .input = input, .span = { job->start, job->end } };
   if (!create_encoder (self, job, format, &pixels, error))
     return FALSE;
 
@@ -193,8 +195,8 @@ video_open (Video *self, const Job *job, const Format *format, const Input *inpu
   if (profile && (profile->size < 20 || memcmp (profile->data + 16, "RGB ", 4) != 0))
     profile = NULL;
   self->model->format = frame_choose_format (pixels);
-  self->keeps_fields =
-      !job->needs.scales && !format->picture_pixels && (is_x264 || job->is_lossless);
+  self->keeps_fields = !job->needs.scales && !format->picture_pixels &&
+      (is_x264 || codec->codec_id == AV_CODEC_ID_FFV1);
   self->keeps_captions = is_x264 && !job->needs.hides;
   self->has_met_captions = format_is_still (format);
   self->needs_tone_mapping = format->picture_pixels && frame_is_wide (input->first) && !profile;
@@ -210,7 +212,7 @@ video_open (Video *self, const Job *job, const Format *format, const Input *inpu
 
   /* Most encoders cannot halve the chroma of an odd last column or row. */
   const AVPixFmtDescriptor *layout = av_pix_fmt_desc_get (pixels);
-  const gboolean crops = !format->picture_pixels && !job->is_lossless;
+  const gboolean crops = self->crops = !format->picture_pixels && !job->is_lossless;
   self->encoder.filter.description = codec->codec_id == AV_CODEC_ID_GIF
       ? g_strdup (GIF_FILTERS)
       : g_strdup_printf ("crop=iw-mod(iw\\,%d):ih-mod(ih\\,%d):0:0:exact=1,scale=%s,format=%s",
@@ -249,8 +251,14 @@ video_write (Video *self, GstSample *sample, const AVFrame *fed, GError **error)
   frame->format = self->model->format;
   if (!frame_map_sample (frame, sample, error))
     return FALSE;
-  frame->pts = MAX (fed->pts - self->start, 0);
-  FRAME_DURATION (frame) = fed->pts + FRAME_DURATION (fed) - self->start - frame->pts;
+  if (MIN (frame->width, frame->height) < 2 && self->crops)
+    return fail (error, "%dx%d is too small for a video", frame->width, frame->height);
+  frame->pts = MAX (fed->pts - self->span.from, 0);
+  /* A frame that a screen holds for long ends with the span, and any other keeps its length. */
+  FRAME_DURATION (frame) =
+      MIN (fed->pts + FRAME_DURATION (fed), MAX (self->span.to, fed->pts + GST_SECOND / 10)) -
+      self->span.from - frame->pts;
+  self->last_duration = FRAME_DURATION (frame);
   FRAME_COPY_FIELDS (frame, fed);
   if (self->keeps_captions) {
     side_data_copy (frame, fed, AV_FRAME_DATA_A53_CC);

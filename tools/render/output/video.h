@@ -16,8 +16,9 @@ typedef struct {
 
   /*< private >*/
   const Input *input;
-  gint64 start;
-  gboolean keeps_captions, has_met_captions, may_stay_untagged;
+  Span span;
+  gint64 last_duration;
+  gboolean crops, keeps_captions, has_met_captions, may_stay_untagged;
   gsize n_unpaletted_pixels;
 } Video;
 
