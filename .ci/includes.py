@@ -6,8 +6,8 @@ from graphlib import CycleError, TopologicalSorter
 from pathlib import Path
 
 # A folder may use only those after it.
-ORDER = ["", "shader", "bin", "element", "coverage", "render/filters", "render/video",
-         "render/software", "render", "glsl", "compat", "glfx"]
+ORDER = ["", "shader", "bin", "element", "coverage", "render/filters", "render/cpu", "render/plan",
+         "render/video", "render/software", "render", "glsl", "compat", "glfx"]
 # These stand aside: each may use only what is listed, and only the top may use them.
 APART = {"effects": ["glfx"], "vision": ["coverage/findings", "element/pacer", "render/geometry"]}
 

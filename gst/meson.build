@@ -60,6 +60,10 @@ sources = files(
   'render/canary.c',
   'render/canvas.c',
   'render/colourspace.c',
+  'render/cpu/cpu.c',
+  'render/cpu/evaluate.c',
+  'render/cpu/filters.c',
+  'render/cpu/workshop.c',
   'render/debug.c',
   'render/draw.c',
   'render/faults.c',
@@ -68,20 +72,18 @@ sources = files(
   'render/filters/lanczos.c',
   'render/filters/linear.c',
   'render/filters/mosaic.c',
-  'render/filters/planeblur.c',
   'render/filters/shrink.c',
   'render/filters/streak.c',
-  'render/filters/streakplan.c',
   'render/geometry.c',
   'render/graph.c',
   'render/history.c',
   'render/pass.c',
   'render/picture.c',
+  'render/plan/gaussian.c',
+  'render/plan/streak.c',
+  'render/plan/weights.c',
   'render/program.c',
   'render/software/anchor.c',
-  'render/software/cubic.c',
-  'render/software/fold.c',
-  'render/software/lanes.c',
   'render/software/packed.c',
   'render/software/tiles.c',
   'render/texture.c',
@@ -90,7 +92,6 @@ sources = files(
   'render/video/format.c',
   'render/video/matrix.c',
   'render/video/output.c',
-  'render/video/shortcut.c',
   'render/video/transfer.c',
   'render/video/video.c',
   'shader/assembly.c',
@@ -143,12 +144,20 @@ library_deps = [
 subdir('glfx')
 subdir('effects')
 
+# The compiler vectorises loops only at this level, and comparisons only if they cannot trap.
+kernels = static_library('glfx-kernels', 'render/cpu/kernels.c', 'render/cpu/raster.c',
+  c_args: cc.get_supported_arguments('-ffp-contract=fast', '-fno-trapping-math'),
+  dependencies: library_deps,
+  gnu_symbol_visibility: 'hidden',
+  override_options: 'optimization=3',
+)
+
 internals = static_library('glfx-internals', sources, shaders,
   c_args: analytics_dep.found() ? '-DHAVE_ANALYTICS' : [],
   dependencies: library_deps,
   gnu_symbol_visibility: 'hidden',
   include_directories: shaders_include,
-  link_whole: effects,
+  link_whole: [effects, kernels],
 )
 # For tests and fuzzers that call what the library hides.
 internals_dep = declare_dependency(

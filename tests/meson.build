@@ -45,6 +45,7 @@ core_checks = [
   'animate',
   'boxfile',
   'display',
+  'executors',
   'hosts',
   'layers',
   'lesser',
@@ -62,6 +63,12 @@ core_checks = [
 
 # These run on one flavour too, but with -Dthorough=true on all, and on one in their long form.
 stress_checks = ['failures', 'lifecycle', 'sweeps']
+
+# These count GL's draws and textures, so the CPU must leave the work to it.
+gl_checks = ['fusion', 'textures']
+
+# The CPU does much of what these test, so they run again without it.
+checks_of_both = ['animate', 'fit', 'gaussian', 'masks', 'planes', 'redact', 'secrets', 'stalls', 'streaks']
 
 if analytics_dep.found()
   core_checks += 'analytics'
@@ -84,7 +91,7 @@ if get_option('thorough')
   gl_flavours += {
     'gl21': {'GST_GL_API': 'opengl', 'MESA_GL_VERSION_OVERRIDE': '2.1', 'MESA_GLSL_VERSION_OVERRIDE': '120'},
     'zink': core + {'GALLIUM_DRIVER': 'zink', 'LIBGL_ALWAYS_SOFTWARE': '1', 'GLFX_DEBUG': 'poison,as-gpu'},
-    'glx': core + {'GST_GL_PLATFORM': 'glx'},
+    'glx': core + {'GST_GL_PLATFORM': 'glx', 'GLFX_DEBUG': 'poison,no-cpu'},
   }
 endif
 
@@ -139,7 +146,14 @@ foreach name : checks + core_checks + stress_checks
     if name == 'outside'
       env += {'GST_PLUGIN_PATH': plugin_dir + ':' + sway_dir}
     endif
+    if name in gl_checks
+      env += {'GLFX_DEBUG': env['GLFX_DEBUG'] + ',no-cpu'}
+    endif
     test(name, program, suite: flavour, env: env, depends: [plugin, vision_plugin, sway], timeout: 180)
+    if name in checks_of_both and flavour == 'gl-core'
+      test(name + '-on-gl', program, suite: flavour, env: env + {'GLFX_DEBUG': 'poison,no-cpu'}, depends: plugin,
+        timeout: 180)
+    endif
     if name == 'outside'
       env += {
         'GST_PLUGIN_PATH': plugin_dir + ':' + released_sway_dir,

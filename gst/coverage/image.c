@@ -18,6 +18,8 @@ struct GlfxImage {
   GlfxImageFile file;
   GlfxTexture texture;
   GstGLContext *context;
+  /* What the CPU has read of that texture as a mask, by luma and by alpha. */
+  guint8 *mask_codes[2];
   GlfxAnalyserSet searched, found;
   /* Of a layer, for the current frame: from a pad, or else attached by an analyser. */
   const GlfxLayerMeta *layer;
@@ -48,9 +50,17 @@ delete_texture (GstGLContext *context, gpointer texture)
   glfx_texture_clear (texture, context);
 }
 
+static void
+forget_mask_codes (GlfxImage *image)
+{
+  for (gsize i = 0; i < G_N_ELEMENTS (image->mask_codes); i++)
+    g_clear_pointer (&image->mask_codes[i], g_free);
+}
+
 void
 glfx_image_free (GlfxImage *image)
 {
+  forget_mask_codes (image);
   if (image->context)
     gst_gl_context_thread_add (image->context, delete_texture, &image->texture);
   gst_clear_object (&image->context);
@@ -184,6 +194,7 @@ store_file (GlfxImage *image, const GlfxSpace *space, GlfxRect rect)
     g_autofree guint8 *scaled = glfx_image_file_scale (file, width, height);
 
     glfx_texture_clear (&image->texture, canvas->context);
+    forget_mask_codes (image);
     g_set_object (&image->context, canvas->context);
     if (!glfx_texture_init (&image->texture, canvas->context, canvas->abilities->bytes, width,
             height, scaled, &error)) {
@@ -255,9 +266,12 @@ glfx_image_get_mask (
   stored->bilinear = stored->grid.step[GLFX_X] != 1 || stored->grid.step[GLFX_Y] != 1;
 
   GlfxPicture *mask = glfx_picture_derive (stored, glfx_mask_glsl);
-  glfx_picture_set_constant (mask, "BY_ALPHA",
-      channel == GLFX_CHANNEL_AUTO || image->attached.codes ? image->file.means_alpha
-                                                            : channel == GLFX_CHANNEL_ALPHA);
+  const gboolean by_alpha = channel == GLFX_CHANNEL_AUTO || image->attached.codes
+      ? image->file.means_alpha
+      : channel == GLFX_CHANNEL_ALPHA;
+  glfx_picture_set_constant (mask, "BY_ALPHA", by_alpha);
+  mask->kind = GLFX_NODE_MASK;
+  mask->node.codes = image->layer ? NULL : &image->mask_codes[by_alpha];
   mask->opaque = FALSE;
   return mask;
 }

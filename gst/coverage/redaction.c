@@ -196,8 +196,10 @@ glfx_redaction_seal (
   glfx_picture_set_constant (shared, "COLUMNS", frame->chroma_block[GLFX_X]);
   glfx_picture_set_constant (shared, "ROWS", frame->chroma_block[GLFX_Y]);
   if (input == video->picture && GST_VIDEO_INFO_IS_YUV (video->info) &&
-      glfx_format_get_component (video->info, GST_VIDEO_COMP_Y).block_height == 1)
+      glfx_format_get_component (video->info, GST_VIDEO_COMP_Y).block_height == 1) {
     hidden = glfx_video_decode (video, glfx_format_get_luma_decoding (video->info));
+    hidden->kind = GLFX_NODE_GREY_VIDEO;
+  }
   return glfx_picture_mix (input, hidden, shared);
 }
 

@@ -7,6 +7,7 @@
 #include "element/fence.h"
 #include "element/formatchoice.h"
 #include "element/reframe.h"
+#include "render/cpu/cpu.h"
 #include "render/debug.h"
 
 /* The pace of a stream that has neither timestamps nor a frame rate. */
@@ -211,17 +212,18 @@ draw (GlfxFilter *self, GstBuffer *input, GstBuffer *output)
   g_auto (GlfxVideo) source = { 0 };
   g_auto (GlfxVideo) target = { 0 };
 
-  if (!glfx_video_open (&source, canvas, &filter->in_info, input, GST_MAP_READ) ||
-      !glfx_video_open (&target, canvas, &filter->out_info, output, GST_MAP_WRITE))
+  if (!glfx_video_open (&source, canvas, &filter->in_info, input, GST_MAP_READ))
     return;
 
   const GlfxScope whole = { .area = source.space->frame };
-  glfx_video_offer_planes (&source, &target);
+  source.picture->kind = GLFX_NODE_VIDEO;
   self->frame.video = &source;
 
   GlfxPicture *result = glfx_effect_apply (self->effect, source.picture, whole, FALSE);
   watch_alpha (self, result);
-  glfx_video_encode (&target, result, &source);
+  if (!glfx_cpu_write (result, &filter->out_info, output) &&
+      glfx_video_open (&target, canvas, &filter->out_info, output, GST_MAP_WRITE))
+    glfx_video_encode (&target, result, &source);
   self->frame.video = NULL;
 }
 
@@ -231,6 +233,7 @@ make_canvas (GlfxFilter *self)
   GstGLContext *context = GST_GL_BASE_FILTER (self)->context;
 
   self->canvas = glfx_canvas_new (context);
+  self->cpu = glfx_cpu_new ();
   if (self->canvas->storage.type == glfx_abilities_of (context)->bytes.type)
     GST_ELEMENT_WARNING (self, RESOURCE, SETTINGS,
         ("The GL renderer \"%s\" has no floating-point textures, so effects round and clip to 8 "
@@ -249,7 +252,9 @@ glfx_filter_filter (GstGLFilter *filter, GstBuffer *input, GstBuffer *output)
 
   self->frame.drawn_mover = NULL;
   glfx_canvas_begin (self->canvas, self->frame.time);
+  glfx_cpu_begin (self->cpu, self->canvas, &filter->in_info, input);
   draw (self, input, output);
+  glfx_cpu_end (self->cpu, self->canvas);
   if (glfx_pacer_is_timing (self->pacer))
     self->canvas->context->gl_vtable->Finish ();
   return glfx_canvas_end (self->canvas, &self->error);
@@ -392,6 +397,7 @@ glfx_filter_gl_stop (GstGLBaseFilter *base)
 
   glfx_effect_unload (self->effect);
   g_clear_pointer (&self->canvas, glfx_canvas_free);
+  g_clear_pointer (&self->cpu, glfx_cpu_free);
   GST_GL_BASE_FILTER_CLASS (glfx_filter_parent_class)->gl_stop (base);
 }
 

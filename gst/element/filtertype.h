@@ -32,6 +32,7 @@ typedef struct {
   GRecMutex context_lock;
   GlfxPacer *pacer;
   GlfxCanvas *canvas;
+  struct GlfxCpu *cpu;
   GlfxFrameContext frame;
   GstClockTime running_time;
   /* From when `roi` is first set until the element stops. */

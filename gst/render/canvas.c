@@ -60,11 +60,13 @@ glfx_canvas_new (GstGLContext *context)
   canvas->finishes = glfx_debug_is_on (GLFX_DEBUG_FINISH);
   canvas->fusion = !glfx_debug_is_on (GLFX_DEBUG_NO_FUSION);
   canvas->packing = canvas->software && !glfx_debug_is_on (GLFX_DEBUG_NO_PACKING);
+  canvas->uses_cpu = canvas->packing && !glfx_debug_is_on (GLFX_DEBUG_NO_CPU);
   canvas->storage = choose_storage (canvas);
   canvas->verifies = abilities->reads_back && !canvas->software;
 
   canvas->pool = glfx_pool_new (context);
   canvas->arena = g_ptr_array_new_with_free_func (g_free);
+  canvas->deferred = g_ptr_array_new ();
   canvas->snippets = g_hash_table_new_full (NULL, NULL, NULL, (GDestroyNotify) glfx_snippet_free);
 
   canvas->data_textures =
@@ -147,6 +149,7 @@ glfx_canvas_free (GlfxCanvas *canvas)
   g_clear_pointer (&canvas->passes, g_hash_table_unref);
   g_hash_table_unref (canvas->snippets);
   g_ptr_array_unref (canvas->arena);
+  g_ptr_array_unref (canvas->deferred);
   glfx_pool_free (canvas->pool);
   gst_object_unref (canvas->context);
   g_free (canvas);
@@ -198,6 +201,7 @@ glfx_canvas_end (GlfxCanvas *canvas, GError **error)
 
   g_hash_table_remove_all (canvas->uploads);
   g_ptr_array_set_size (canvas->arena, 0);
+  g_ptr_array_set_size (canvas->deferred, 0);
   glfx_pool_end_frame (canvas->pool);
   g_hash_table_foreach_remove (canvas->data_textures, clear_if_unused, canvas);
 

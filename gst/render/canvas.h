@@ -20,6 +20,7 @@ typedef struct {
   /* The variable GLFX_DEBUG can switch these off. */
   gboolean fusion;
   gboolean packing;
+  gboolean uses_cpu;
   /* Textures from the pool come filled with NaN, as they may from a driver. */
   gboolean poisons;
   /* Each pass is waited for, so that the log has its time. */
@@ -30,6 +31,8 @@ typedef struct {
   GlfxStorage storage;
   GlfxPool *pool;
 
+  /* Set while the CPU can work on the frame in hand. */
+  struct GlfxCpu *cpu;
   gdouble time;
   /* Of the pictures that the effect in hand is given. */
   GlfxColourSpace colours;
@@ -41,6 +44,8 @@ typedef struct {
   /*< private >*/
   /* What is freed with the frame. */
   GPtrArray *arena;
+  /* The pictures of this frame that are or were deferred. */
+  GPtrArray *deferred;
   GHashTable *snippets;
   GHashTable *passes;
   guint64 n_frames;

@@ -7,6 +7,7 @@ glfx_debug_is_on (GlfxDebugSwitch which)
     { "no-fusion", GLFX_DEBUG_NO_FUSION },
     { "no-packing", GLFX_DEBUG_NO_PACKING },
     { "as-gpu", GLFX_DEBUG_AS_GPU },
+    { "no-cpu", GLFX_DEBUG_NO_CPU },
     { "poison", GLFX_DEBUG_POISON },
     { "finish", GLFX_DEBUG_FINISH },
   };

@@ -9,6 +9,7 @@ typedef enum {
   GLFX_DEBUG_AS_GPU = 1 << 2,
   GLFX_DEBUG_POISON = 1 << 3,
   GLFX_DEBUG_FINISH = 1 << 4,
+  GLFX_DEBUG_NO_CPU = 1 << 5,
 } GlfxDebugSwitch;
 
 gboolean glfx_debug_is_on (GlfxDebugSwitch which);

@@ -181,7 +181,7 @@ offset_rounding (GlfxPicture *picture)
 
   /* glfx_picture_derive() would try to store a picture that already fills a pass. */
   GlfxPicture *raised = glfx_picture_new (picture->space, glfx_raise_glsl, NULL);
-  raised->inputs[0] = picture;
+  raised->inputs[0] = glfx_picture_settle (picture);
   return raised;
 }
 
@@ -221,12 +221,6 @@ glfx_picture_render_coarse (GlfxPicture *picture, GlfxRect area, gdouble step_x,
   return coarse;
 }
 
-void
-glfx_picture_discard (GlfxPicture *coarse)
-{
-  glfx_pool_end_loan (coarse->space->canvas->pool, coarse->lease);
-}
-
 static gdouble
 estimate_cost (GlfxPicture *picture)
 {
@@ -249,10 +243,7 @@ glfx_picture_flatten (GlfxPicture *picture)
     return picture;
 
   if (!picture->flat) {
-    picture->flat = glfx_picture_render (picture,
-        picture->has_lanes ? picture->grid : glfx_grid_cover (picture->space->frame, 1, 1));
-    picture->flat->has_lanes = picture->has_lanes;
-    picture->flat->bilinear = picture->has_lanes && picture->bilinear;
+    picture->flat = glfx_picture_render (picture, glfx_grid_cover (picture->space->frame, 1, 1));
     picture->baked = estimate_cost (picture) > STORE_COST;
   }
   return picture->flat;
@@ -261,6 +252,7 @@ glfx_picture_flatten (GlfxPicture *picture)
 void
 glfx_picture_bake (GlfxPicture *picture)
 {
+  picture = glfx_picture_settle (picture);
   glfx_picture_flatten (picture);
   picture->baked = TRUE;
 }
@@ -268,11 +260,11 @@ glfx_picture_bake (GlfxPicture *picture)
 GlfxPicture *
 glfx_picture_cache (GlfxPicture *picture, GlfxRect area, gdouble reads)
 {
-  const gdouble cost = estimate_cost (picture);
+  const gdouble cost = estimate_cost (picture = glfx_picture_settle (picture));
 
   if (reads * cost <= cost + STORE_COST + reads)
     return glfx_picture_resolve (picture);
-  if (picture->flat || picture->has_lanes || glfx_rect_contains (area, picture->space->frame))
+  if (picture->flat || glfx_rect_contains (area, picture->space->frame))
     return glfx_picture_flatten (picture);
   return glfx_picture_render (picture, glfx_grid_cover (area, 1, 1));
 }
@@ -328,22 +320,29 @@ glfx_picture_draw_maximum (
   return stored;
 }
 
-static gboolean
-has_alpha_within (GlfxPicture *picture, GlfxGrid grid, guint8 least, guint8 most)
+gboolean
+glfx_picture_read (GlfxPicture *picture, GlfxStorage storage, GlfxGrid grid, gpointer pixels)
 {
   const GlfxSpace *space = picture->space;
   GlfxCanvas *canvas = space->canvas;
-  const GlfxPicture *stored =
-      glfx_picture_new_blank (space, canvas->abilities->bytes, grid, is_frame_sized (space, grid));
-  const gsize size = (gsize) grid.count[GLFX_X] * grid.count[GLFX_Y] * 4;
+  const GlfxPicture *stored = borrow (space, storage, grid, is_frame_sized (space, grid));
 
   draw_cells (picture, &(GlfxTarget){ stored->texture, grid }, all_cells (grid));
-  if (canvas->error)
-    return FALSE;
+  if (!canvas->error)
+    canvas->context->gl_vtable->ReadPixels (
+        0, 0, grid.count[GLFX_X], grid.count[GLFX_Y], GL_RGBA, storage.type, pixels);
+  glfx_pool_end_loan (canvas->pool, stored->lease);
+  return !canvas->error;
+}
 
+static gboolean
+has_alpha_within (GlfxPicture *picture, GlfxGrid grid, guint8 least, guint8 most)
+{
+  const gsize size = (gsize) grid.count[GLFX_X] * grid.count[GLFX_Y] * 4;
   g_autofree guint8 *pixels = g_malloc0 (size);
-  canvas->context->gl_vtable->ReadPixels (
-      0, 0, grid.count[GLFX_X], grid.count[GLFX_Y], GL_RGBA, GL_UNSIGNED_BYTE, pixels);
+
+  if (!glfx_picture_read (picture, picture->space->canvas->abilities->bytes, grid, pixels))
+    return FALSE;
   for (gsize alpha = 3; alpha < size; alpha += 4) {
     if (pixels[alpha] >= least && pixels[alpha] <= most)
       return TRUE;
@@ -367,29 +366,48 @@ glfx_picture_is_see_through (GlfxPicture *picture)
   return has_alpha_within (picture, grid, 0, G_MAXUINT8 - 2);
 }
 
+/* It leaves a deferred picture so, and lists what that will need. */
 static void
-list_leases (GlfxPicture *picture, GArray *leases)
+list_leases (GlfxPicture *picture, GArray *leases, GHashTable *seen)
 {
-  g_autoptr (GPtrArray) parts = glfx_picture_list (picture);
+  if (!picture || !g_hash_table_add (seen, picture))
+    return;
 
+  g_autoptr (GPtrArray) parts = picture->settle ? g_ptr_array_new () : glfx_picture_list (picture);
   for (guint i = 0; i < parts->len; i++) {
     const GlfxPicture *part = parts->pdata[i];
 
     if (part->lease)
       g_array_append_val (leases, part->lease);
   }
-  if (picture->outside)
-    list_leases (picture->outside, leases);
+  for (guint i = 0; picture->settle && i < GLFX_MAX_INPUTS; i++)
+    list_leases (picture->inputs[i], leases, seen);
+  list_leases (picture->outside, leases, seen);
 }
 
 guint
 glfx_pictures_keep (GlfxCanvas *canvas, GlfxLease mark, GlfxPicture *const *kept, gsize n_kept)
 {
   g_autoptr (GArray) leases = g_array_new (FALSE, FALSE, sizeof (GlfxLease));
+  g_autoptr (GHashTable) seen = g_hash_table_new (NULL, NULL);
 
-  for (gsize i = 0; i < n_kept; i++) {
-    if (kept[i])
-      list_leases (kept[i], leases);
-  }
+  for (gsize i = 0; i < n_kept; i++)
+    list_leases (kept[i], leases, seen);
+  /* A picture from before the mark may have been settled since. */
+  for (guint i = 0; i < canvas->deferred->len; i++)
+    list_leases (((GlfxPicture *) canvas->deferred->pdata[i])->settled, leases, seen);
   return glfx_pool_take_back (canvas->pool, mark, leases);
+}
+
+void
+glfx_picture_discard (GlfxPicture *coarse)
+{
+  GlfxCanvas *canvas = coarse->space->canvas;
+
+  /* A deferred filter may still have to read it. */
+  for (guint i = 0; i < canvas->deferred->len; i++) {
+    if (((const GlfxPicture *) canvas->deferred->pdata[i])->settle)
+      return;
+  }
+  glfx_pool_end_loan (canvas->pool, coarse->lease);
 }

@@ -21,8 +21,7 @@ GlfxPicture *glfx_picture_new_blank (
 /* Draws the picture's values at the centres of @grid's cells, and returns them stored. */
 GlfxPicture *glfx_picture_render (GlfxPicture *picture, GlfxGrid grid);
 
-/* The picture in a texture: itself if it is stored, else drawn pixel for pixel, or on the grid of
- * its lanes, once. */
+/* The picture in a texture: itself if it is stored, else drawn pixel for pixel, once. */
 GlfxPicture *glfx_picture_flatten (GlfxPicture *picture);
 /* Flattens it for good, and lets go of what it was made of. */
 void glfx_picture_bake (GlfxPicture *picture);
@@ -34,6 +33,9 @@ GlfxPicture *glfx_picture_cache (GlfxPicture *picture, GlfxRect area, gdouble re
 GlfxPicture *glfx_picture_draw_maximum (
     GlfxPicture *const *pictures, const GlfxRect *rects, guint n_pictures, GlfxRect area);
 
+/* Draws the picture on @grid, and copies its RGBA into @pixels. Returns FALSE after any failure. */
+gboolean glfx_picture_read (
+    GlfxPicture *picture, GlfxStorage storage, GlfxGrid grid, gpointer pixels);
 /* Whether any pixel in @area has an alpha of 1. It waits for GL to draw them. */
 gboolean glfx_picture_has_opaque_pixel (GlfxPicture *picture, GlfxRect area);
 /* Likewise, whether it is less than opaque at any of some points across the frame. */

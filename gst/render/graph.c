@@ -63,8 +63,8 @@ glfx_picture_copy (const GlfxPicture *picture)
 {
   GlfxPicture *copy = g_memdup2 (picture, get_size (picture->snippet));
 
-  copy->flat = copy->outside = copy->lanes[0] = copy->lanes[1] = NULL;
-  copy->video = NULL;
+  copy->kind = GLFX_NODE_GLSL;
+  copy->flat = copy->outside = NULL;
   copy->baked = FALSE;
   g_ptr_array_add (picture->space->canvas->arena, copy);
   return copy;
@@ -169,9 +169,37 @@ glfx_picture_set_constant (GlfxPicture *picture, const gchar *name, gint value)
   glfx_picture_fail_on_name (picture, "constant", name);
 }
 
+void
+glfx_picture_defer (GlfxPicture *picture, GlfxPicture *(*settle) (GlfxPicture *picture))
+{
+  picture->settle = settle;
+  g_ptr_array_add (picture->space->canvas->deferred, picture);
+}
+
+GlfxPicture *
+glfx_picture_settle (GlfxPicture *picture)
+{
+  GlfxPicture *(*settle) (GlfxPicture *) = picture->settle;
+
+  picture->settle = NULL;
+  if (settle)
+    picture->settled = settle (picture);
+  return picture->settled ? picture->settled : picture;
+}
+
+GlfxNodeKind
+glfx_picture_get_kind (const GlfxPicture *picture)
+{
+  const gboolean has_inputs = picture->kind > GLFX_NODE_SOLID;
+
+  return has_inputs && (picture->settled || picture->baked) ? GLFX_NODE_GLSL : picture->kind;
+}
+
 GlfxPicture *
 glfx_picture_resolve (GlfxPicture *picture)
 {
+  picture = glfx_picture_settle (picture);
+
   const GlfxLease lease = picture->flat ? picture->flat->lease : 0;
 
   /* After a failure a copy has no lease, and stays so that the frame can be finished blindly. */
@@ -201,6 +229,8 @@ glfx_picture_list (GlfxPicture *picture)
 {
   GPtrArray *parts = g_ptr_array_new ();
 
+  /* Settling draws, and so makes walks of its own. It leaves nothing deferred below. */
+  picture = glfx_picture_settle (picture);
   picture->space->canvas->n_walks++;
   visit (picture, parts);
   return parts;

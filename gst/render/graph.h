@@ -15,7 +15,41 @@ typedef struct {
 
 const GlfxSpace *glfx_space_new (GlfxCanvas *canvas, const GstVideoInfo *info);
 
+/* What a picture is, where more is known of it than its GLSL. */
+typedef enum {
+  GLFX_NODE_GLSL,
+  /* The element's input, and the same without its chroma. */
+  GLFX_NODE_VIDEO,
+  GLFX_NODE_GREY_VIDEO,
+  /* These have their GLSL's inputs and numbers. */
+  GLFX_NODE_SOLID,
+  GLFX_NODE_MIX,
+  GLFX_NODE_MULTIPLY,
+  GLFX_NODE_RAMP,
+  GLFX_NODE_MASK,
+  /* Filters of the first input, which have not been run yet. A blur's weight is the second. */
+  GLFX_NODE_BLUR,
+  GLFX_NODE_MOSAIC,
+  GLFX_NODE_SCALE,
+  GLFX_NODE_STREAK,
+} GlfxNodeKind;
+
+typedef struct GlfxNode {
+  /* Runs the filter with GL, for a result in @space. */
+  GlfxPicture *(*draw) (
+      const GlfxSpace *space, GlfxPicture *input, GlfxPicture *weight, const struct GlfxNode *node);
+  /* Where the filter's result must be right, or where a scaled picture goes. */
+  GlfxRect area;
+  /* A blur's radius, or the side of a mosaic's blocks. */
+  gdouble size;
+  GlfxPath path;
+  /* For a mask that never changes: where the CPU may keep its codes, to be freed with g_free(). */
+  guint8 **codes;
+} GlfxNode;
+
 struct GlfxPicture {
+  GlfxNodeKind kind;
+  GlfxNode node;
   const GlfxSpace *space;
   const GlfxSnippet *snippet;
   /* The effect to blame for the snippet, or NULL. */
@@ -39,13 +73,6 @@ struct GlfxPicture {
    * lies at an offset from the texel's centre, which is G_MAXINT for a channel that holds none. */
   gdouble sample_size;
   gfloat sample_offsets[4];
-  /* Its channels are samples of a packed plane, on `grid`. It may be read only at the middle of a
-   * cell's width. */
-  gboolean has_lanes;
-  /* It is what these planes decode to, and the output can take them as they are. */
-  const struct GlfxVideo *video;
-  /* It is the same down each band of this many rows. */
-  gdouble band;
   /* It is at least as soft as a Gaussian with this sigma leaves a picture. */
   gdouble softness;
   /* Outside the rectangle `changed` it equals this simpler picture. */
@@ -59,8 +86,9 @@ struct GlfxPicture {
   GlfxPicture *flat;
   /* Reading `flat` is cheaper than working the picture out again. */
   gboolean baked;
-  /* Its alpha as a packed plane, and as a subsampled one. */
-  GlfxPicture *lanes[2];
+  /* While it is deferred, what makes it fit for GL. Afterwards, the picture that stands for it. */
+  GlfxPicture *(*settle) (GlfxPicture *picture);
+  GlfxPicture *settled;
   guint64 walk;
   guint place;
   gdouble numbers[];
@@ -84,7 +112,14 @@ GlfxPicture *glfx_picture_stretch (
 /* Fails the frame, as the picture's shader has no such thing. */
 void glfx_picture_fail_on_name (const GlfxPicture *picture, const gchar *kind, const gchar *name);
 
-/* The picture that is drawn in the place of this one: itself, or its stored copy. */
+/* Puts off the work on a picture until GL needs it, when @settle is called. */
+void glfx_picture_defer (GlfxPicture *picture, GlfxPicture *(*settle) (GlfxPicture *picture));
+/* The picture, or what stands for it once its deferred work is done. */
+GlfxPicture *glfx_picture_settle (GlfxPicture *picture);
+/* GLFX_NODE_GLSL once GL has taken the picture over, as what it was made of may then be gone. */
+GlfxNodeKind glfx_picture_get_kind (const GlfxPicture *picture);
+
+/* The picture that is drawn in the place of this one: itself settled, or its stored copy. */
 GlfxPicture *glfx_picture_resolve (GlfxPicture *picture);
 /* All that one pass of @picture is made of, each after its inputs. Sets their `place` in it. */
 GPtrArray *glfx_picture_list (GlfxPicture *picture);

@@ -49,12 +49,6 @@ evict_oldest (GlfxCanvas *canvas)
   return oldest && g_hash_table_remove (canvas->passes, oldest);
 }
 
-static gboolean
-mixes_rows (const GlfxPicture *picture)
-{
-  return glfx_picture_is_stored (picture) && picture->bilinear && picture->has_lanes;
-}
-
 /* Takes a list from glfx_picture_list(), and returns an array of GlfxPart. */
 static GArray *
 describe (const GPtrArray *pictures)
@@ -67,8 +61,6 @@ describe (const GPtrArray *pictures)
 
     if (picture->texture.shared && !picture->space->canvas->nearest)
       glfx_picture_set_constant (picture, "SNAPS", !picture->bilinear);
-    if (mixes_rows (picture))
-      glfx_picture_set_constant (picture, "MIXES_ROWS", TRUE);
     memcpy (part.constants, picture->constants, sizeof part.constants);
     for (guint slot = 0; slot < GLFX_MAX_INPUTS; slot++)
       part.inputs[slot] =
@@ -217,10 +209,8 @@ set_uniforms (const Pass *pass, const GPtrArray *pictures)
         glfx_program_set (pass->program, location, uniform->type, uniform->length,
             picture->numbers + uniform->offset);
       else if (glfx_picture_is_stored (picture))
-        g_array_append_vals (samplers,
-            &(GlfxSampler){
-                location, picture->texture, !picture->bilinear || mixes_rows (picture) },
-            1);
+        g_array_append_vals (
+            samplers, &(GlfxSampler){ location, picture->texture, !picture->bilinear }, 1);
     }
   }
   return samplers;

@@ -30,6 +30,7 @@ glfx_picture_new_solid (const GlfxSpace *space, const gfloat colour[4])
   GlfxPicture *solid = glfx_picture_new (space, glfx_solid_glsl, NULL);
 
   glfx_picture_set_uniform (solid, "colour", colour, 4);
+  solid->kind = GLFX_NODE_SOLID;
   solid->opaque = colour[3] == 1;
   return solid;
 }
@@ -43,13 +44,14 @@ glfx_picture_new_grey (const GlfxSpace *space, gfloat all_channels)
 }
 
 static GlfxPicture *
-combine (GlfxPicture *a, GlfxPicture *b, const gchar *shader)
+combine (GlfxPicture *a, GlfxPicture *b, const gchar *shader, GlfxNodeKind kind)
 {
   if (!a || !b)
     return a ? a : b;
 
   GlfxPicture *combined = glfx_picture_derive (a, shader);
   glfx_picture_set_input (combined, "b", b);
+  combined->kind = kind;
   combined->opaque = a->opaque && b->opaque;
   return combined;
 }
@@ -57,22 +59,42 @@ combine (GlfxPicture *a, GlfxPicture *b, const gchar *shader)
 GlfxPicture *
 glfx_picture_multiply (GlfxPicture *a, GlfxPicture *b)
 {
-  return combine (a, b, glfx_multiply_glsl);
+  return combine (a, b, glfx_multiply_glsl, GLFX_NODE_MULTIPLY);
 }
 
 GlfxPicture *
 glfx_picture_maximum (GlfxPicture *a, GlfxPicture *b)
 {
-  return combine (a, b, glfx_maximum_glsl);
+  return combine (a, b, glfx_maximum_glsl, GLFX_NODE_GLSL);
 }
 
+static GlfxPicture *
+connect_mix (GlfxPicture *mix)
+{
+  GlfxPicture *inputs[3];
+
+  for (gsize i = 0; i < G_N_ELEMENTS (inputs); i++)
+    inputs[i] = g_steal_pointer (&mix->inputs[i]);
+  for (gsize i = 0; i < G_N_ELEMENTS (inputs); i++)
+    glfx_picture_set_input (mix, mix->snippet->inputs[i].name, inputs[i]);
+  return mix;
+}
+
+/* A mix of a deferred filter is deferred too, so that the CPU can do both. */
 GlfxPicture *
 glfx_picture_mix (GlfxPicture *below, GlfxPicture *above, GlfxPicture *amount)
 {
-  GlfxPicture *mixed = combine (below, above, glfx_mix_glsl);
+  if (!below || !above)
+    return below ? below : above;
 
-  glfx_picture_set_input (mixed, "amount", amount);
-  return mixed;
+  GlfxPicture *mix = glfx_picture_new (below->space, glfx_mix_glsl, NULL);
+  mix->kind = GLFX_NODE_MIX;
+  mix->opaque = below->opaque && above->opaque;
+  memcpy (mix->inputs, (GlfxPicture *[]){ below, above, amount }, sizeof (GlfxPicture *[3]));
+  if (!below->settle && !above->settle)
+    return connect_mix (mix);
+  glfx_picture_defer (mix, connect_mix);
+  return mix;
 }
 
 GlfxPicture *
@@ -82,6 +104,7 @@ glfx_picture_ramp (GlfxPicture *mask, gdouble from, gdouble to)
 
   glfx_picture_set_uniform (ramp, "from", GLFX_FLOATS (from));
   glfx_picture_set_uniform (ramp, "gain", GLFX_FLOATS (1 / (to - from)));
+  ramp->kind = GLFX_NODE_RAMP;
   ramp->opaque = FALSE;
   return ramp;
 }
@@ -124,6 +147,7 @@ connect (GlfxPicture *picture, const gchar *name, GlfxPicture *input, gboolean f
     return;
   }
 
+  input = input ? glfx_picture_settle (input) : NULL;
   if (input && filter && snippet->inputs[slot].sampled) {
     input = glfx_picture_flatten (input);
     input->bilinear = TRUE;

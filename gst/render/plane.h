@@ -15,7 +15,6 @@ typedef struct {
   gboolean luminance_alpha;
   /* The texture is a stand-in with several samples in a texel, copied from or to system memory. */
   gboolean packed;
-  /* Empty once a filter has replaced the texels. */
   GstMapInfo map;
 } GlfxPlane;
 

@@ -4,8 +4,6 @@ const int SHIFTED = 0;
 const int CROPPED = 0;
 // The texture filters, though the nearest texel is wanted.
 const int SNAPS = 0;
-// Only its rows are to be filtered, which a CPU does in half the time by hand.
-const int MIXES_ROWS = 0;
 uniform sampler2D texels;
 uniform vec2 scale, shift, last, size;
 
@@ -17,11 +15,5 @@ vec4 read (vec2 p)
 vec4 effect (vec2 p)
 {
   p = SHIFTED == 1 ? p * scale + shift : p * scale;
-  if (MIXES_ROWS == 1) {
-    float row = floor (p.y * size.y - 0.5) + 0.5;
-
-    return mix (read (vec2 (p.x, row / size.y)), read (vec2 (p.x, (row + 1.0) / size.y)),
-        p.y * size.y - row);
-  }
   return read (SNAPS == 1 ? (floor (p * size) + 0.5) / size : p);
 }

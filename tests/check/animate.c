@@ -196,7 +196,8 @@ GST_START_TEST (a_thousand_frames_need_few_programs_and_no_more_memory)
       heap = heap_in_use ();
     fail_unless (i < 750 || rig->calls.programs == 0, "%s compiles at frame %d", busy[__i__], i);
   }
-  fail_unless (programs > 0 && programs <= 32, "%s made %d programs", busy[__i__], programs);
+  fail_unless (
+      !rig->passed_through && programs <= 32, "%s made %d programs", busy[__i__], programs);
   fail_unless (heap_in_use () - heap < 128 * 1024, "%s grew by %zd bytes", busy[__i__],
       heap_in_use () - heap);
 }

@@ -78,6 +78,32 @@ GST_END_TEST
 
 static const gchar *const layouts[] = { "format=I420", "format=NV12", "format=Y444" };
 
+/* Luma and chroma each change their method at radii of their own. */
+GST_START_TEST (the_gaussian_grows_without_jumps)
+{
+  g_autoptr (Picture) scene = scene_edge (83, 59, 37, 0xff1020c0, 0xfff0e030);
+  g_auto (Video) video = video_of (scene, layouts[__i__]);
+  g_autoptr (Rig) rig = rig_new ("glfxblur");
+  g_autoptr (Picture) last_error = NULL;
+
+  for (gint step = 0; step < 200; step++) {
+    const gdouble radius = 0.5 * pow (1.025, step);
+    g_autoptr (Picture) exact = reference_gaussian (video.picture, radius / 2, radius / 2);
+
+    g_object_set (rig->subject, "radius", radius, NULL);
+
+    g_autoptr (GstSample) output = rig_process (rig, video.frame),
+                          ideal = frame_encode (exact, video.fields);
+    g_autoptr (Picture) expected = frame_codes (ideal), before = last_error;
+    last_error = frame_codes (output);
+    FOR_EACH_PIXEL (expected, x, y)
+      *picture_at (last_error, x, y) += 128 / 255.F - *picture_at (expected, x, y);
+    if (before)
+      assert_within (last_error, before, 2, "radius %g in %s", radius, video.fields);
+  }
+}
+GST_END_TEST
+
 /* A row's last cell may hold any number of samples, and a large blur mirrors it many times. */
 GST_START_TEST (a_row_may_end_anywhere)
 {
@@ -225,7 +251,7 @@ GST_START_TEST (a_background_fades_into_a_soft_subject)
 
     FOR_EACH_PIXEL (behind, x, y)
       *picture_at (behind, x, y) /= (*picture_at (weights, x, y))[0];
-    check (rig, effect, &video, coverage_mix (behind, video.picture, amount), 255, 48);
+    check (rig, effect, &video, coverage_mix (behind, video.picture, amount), 2, 48);
   }
 }
 GST_END_TEST
@@ -288,6 +314,7 @@ void
 add_tests (TCase *tests)
 {
   add_table_test (tests, the_gaussian_is_close_to_exact, videos);
+  add_table_test (tests, the_gaussian_grows_without_jumps, layouts);
   add_table_test (tests, a_row_may_end_anywhere, layouts);
   add_table_test (tests, any_bytes_beside_a_box_stay, layouts);
   tcase_add_test (tests, a_blur_may_follow_an_effect_in_rgb);

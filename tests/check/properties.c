@@ -136,7 +136,7 @@ GST_START_TEST (settles_to_drawing_alone)
     if (frame >= 3) {
       fail_unless_equals_int (rig->calls.programs, 0);
       fail_unless_equals_int (rig->calls.textures, 0);
-      fail_unless (rig->calls.draws > 0);
+      fail_if (rig->passed_through);
     }
   }
 }

@@ -46,7 +46,7 @@ GST_START_TEST (cells_follow_the_size_of_each_box)
   for (gint i = 0; i < 2; i++)
     paint_mosaic (expected, input, faces[i], mosaics[__i__].cells[i]);
   assert_within (actual, expected, 3, "%s", mosaics[__i__].name);
-  assert_within (reversed, expected, 3, "%s, in the other order", mosaics[__i__].name);
+  assert_within (reversed, actual, 0, "%s, in the other order", mosaics[__i__].name);
 }
 GST_END_TEST
 

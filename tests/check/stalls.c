@@ -28,7 +28,7 @@ check (const gchar *effects, gboolean has_boxes)
             1);
       }
       gst_sample_unref (rig_process (rig, input));
-      n_drawn += rig->calls.draws > 0;
+      n_drawn += !rig->passed_through;
       fail_if (frame > 0 && rig->calls.programs > 0, "%s, %s: a program in frame %d", effects,
           formats[i], frame);
     }

@@ -157,8 +157,8 @@ static const struct {
   { 2, 8192, "format=RGBA" },
   { 1, 37, "format=RGBA", TRUE },
   { 37, 1, "format=BGRx", TRUE },
-  { 1, 1, "format=I420", TRUE },
-  { 3, 5, "format=NV12", TRUE },
+  { 1, 1, "format=I420" },
+  { 3, 5, "format=NV12" },
   { 8191, 3, "format=I420", TRUE },
   { 2, 1, "format=YUY2", TRUE },
   { 33, 31, "format=GRAY8", TRUE },
@@ -172,7 +172,7 @@ GST_START_TEST (any_size_after_any_other)
   g_autoptr (Picture) usual = scene_awkward (23, 17);
   g_autoptr (Picture) first = render_at_moment (rig, usual, "format=RGBA");
 
-  fail_unless (rig->calls.draws > 0, "%s draws nothing: give it a starter", effect_name (__i__));
+  fail_if (rig->passed_through, "%s draws nothing: give it a starter", effect_name (__i__));
   for (gsize i = 0; i < G_N_ELEMENTS (shapes); i++) {
     g_autoptr (Picture) input = scene_awkward (shapes[i].width, shapes[i].height);
 
@@ -231,7 +231,7 @@ GST_START_TEST (a_frame_of_8k)
 
   g_autoptr (GstSample) frame = gst_sample_new (input, caps, NULL, NULL);
   g_autoptr (GstSample) output = rig_process (rig, frame);
-  fail_unless (rig->calls.draws > 0);
+  fail_if (rig->passed_through);
   fail_unless (gst_buffer_memcmp (gst_sample_get_buffer (output), 0, expected, size) == 0);
 }
 GST_END_TEST

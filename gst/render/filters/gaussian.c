@@ -1,70 +1,40 @@
-/* The picture is shrunk until sigma is a cell and a half, blurred there, and enlarged, so the cost
- * hardly depends on sigma. The cells fit the frame exactly, which makes mirroring the small picture
- * the same as mirroring the large one. */
-
-#include "render/filters/gaussian.h"
+/* The Gaussian blur in GL. */
 
 #include <math.h>
 
+#include "render/cpu/cpu.h"
 #include "render/filters/linear.h"
 #include "render/filters/shrink.h"
+#include "render/plan/gaussian.h"
 #include "shaders.h"
 
-#define SIGMA_IN_CELLS 1.5
-#define SMALL_SIGMA_IN_CELLS 2
-/* Pixels sample a narrower tent too coarsely, so the first shrink halves. */
-#define MIN_STEP 2.
-#define MIN_SIGMA_TO_SHRINK 3
-/* The kernel's tails beyond this many sigmas add up to a third of a code. */
-#define REACH_IN_SIGMAS 3.2
-/* At this many times the frame's size the result is flat, and a larger sigma changes nothing. */
-#define MAX_SIGMA_IN_FRAMES 1.5
 /* Cells beyond the kernel's reach that resampling draws from. */
 #define MARGIN_CELLS 5
 
 typedef struct {
-  GlfxGaussian gaussian;
-  gdouble step[GLFX_N_AXES];
+  gdouble sigma[GLFX_N_AXES], step[GLFX_N_AXES];
+  /* What must be read to get the wanted area right. */
+  GlfxRect area;
 } Plan;
-
-gdouble
-glfx_gaussian_choose_step (gdouble sigma, gdouble size, gdouble extent, gdouble least_sigma)
-{
-  const gdouble step =
-      MAX (sigma / (sigma < GLFX_SMALL_SIGMA * size ? SMALL_SIGMA_IN_CELLS : SIGMA_IN_CELLS),
-          MIN_STEP * size);
-
-  return sigma >= least_sigma * size ? extent / ceil (extent / step) : size;
-}
 
 static Plan
 make_plan (const GlfxSpace *space, gdouble radius, GlfxRect area)
 {
-  Plan plan = { .gaussian.sigma = { radius / 2 / space->pixel_aspect, radius / 2 } };
+  Plan plan;
   gdouble margin[GLFX_N_AXES];
 
   for (GlfxAxis axis = GLFX_X; axis < GLFX_N_AXES; axis++) {
-    const gdouble extent = space->frame.max[axis];
-    const gdouble sigma = MIN (plan.gaussian.sigma[axis], extent * MAX_SIGMA_IN_FRAMES);
-
-    plan.gaussian.sigma[axis] = sigma;
-    plan.step[axis] = glfx_gaussian_choose_step (sigma, 1, extent, MIN_SIGMA_TO_SHRINK);
-    margin[axis] = sigma * REACH_IN_SIGMAS + plan.step[axis] * MARGIN_CELLS;
+    plan.sigma[axis] = glfx_gaussian_get_sigma (space, radius, axis);
+    plan.step[axis] = glfx_gaussian_choose_step (plan.sigma[axis], 1, space->frame.max[axis]);
+    margin[axis] = plan.sigma[axis] * GLFX_REACH_IN_SIGMAS + plan.step[axis] * MARGIN_CELLS;
   }
-  plan.gaussian.area =
+  plan.area =
       glfx_rect_intersect (glfx_rect_grow (area, margin[GLFX_X], margin[GLFX_Y]), space->frame);
   return plan;
 }
 
-GlfxKernel
-glfx_gaussian_make_kernel (gdouble sigma)
-{
-  return (GlfxKernel){ exp (-0.5 / MAX (sigma * sigma, 0.01)),
-    MAX (ceil (sigma * REACH_IN_SIGMAS - 0.5), 1) };
-}
-
-GlfxPicture *
-glfx_gaussian_blur_along (GlfxPicture *stored, GlfxAxis axis, GlfxKernel kernel)
+static GlfxPicture *
+blur_along (GlfxPicture *stored, GlfxAxis axis, GlfxKernel kernel)
 {
   const gint pairs = (kernel.reach + 1) / 2;
   const gboolean filters = !stored->space->canvas->software;
@@ -95,8 +65,8 @@ static GlfxPicture *
 blur (GlfxPicture *picture, gconstpointer data)
 {
   const Plan *plan = data;
-  const gdouble *sigma = plan->gaussian.sigma;
-  const GlfxRect area = plan->gaussian.area;
+  const gdouble *sigma = plan->sigma;
+  const GlfxRect area = plan->area;
   GlfxCanvas *canvas = picture->space->canvas;
   const GlfxGrid grid = glfx_grid_cover (area, plan->step[GLFX_X], plan->step[GLFX_Y]);
   const gboolean shrinks = plan->step[GLFX_X] > 1 || plan->step[GLFX_Y] > 1;
@@ -115,7 +85,7 @@ blur (GlfxPicture *picture, gconstpointer data)
     }
     if (axis == GLFX_Y)
       picture = glfx_picture_render (picture, grid);
-    picture = glfx_gaussian_blur_along (picture, axis,
+    picture = blur_along (picture, axis,
         glfx_gaussian_make_kernel (sqrt (sigma[axis] * sigma[axis] - variance[axis]) / step));
   }
 
@@ -131,14 +101,19 @@ blur (GlfxPicture *picture, gconstpointer data)
   return picture;
 }
 
+static GlfxPicture *
+draw (const GlfxSpace *space, GlfxPicture *input, GlfxPicture *weight, const GlfxNode *node)
+{
+  const Plan plan = make_plan (space, node->size, node->area);
+
+  return glfx_filter_weighted (input, weight, blur, &plan);
+}
+
 GlfxPicture *
 glfx_picture_blur_area (GlfxPicture *picture, gdouble radius, GlfxRect area, GlfxPicture *weight)
 {
-  const Plan plan = make_plan (picture->space, radius, area);
-  const GlfxVideo *video = glfx_picture_get_video (picture);
-  GlfxPicture *blurred = video ? glfx_gaussian_blur_planes (&plan.gaussian, video, weight) : NULL;
-
-  return blurred ? blurred : glfx_filter_weighted (picture, weight, blur, &plan);
+  return glfx_cpu_defer (
+      GLFX_NODE_BLUR, picture->space, picture, weight, (GlfxNode){ draw, area, radius });
 }
 
 GlfxPicture *

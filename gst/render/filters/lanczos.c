@@ -4,6 +4,7 @@
 
 #include <math.h>
 
+#include "render/cpu/cpu.h"
 #include "render/filters/linear.h"
 #include "shaders.h"
 
@@ -70,10 +71,10 @@ store_soft (GlfxPicture *picture)
   return glfx_picture_render (centres, glfx_grid_cover (picture->space->frame, step, step));
 }
 
-GlfxPicture *
-glfx_picture_scale (GlfxPicture *picture, const GlfxSpace *space, GlfxRect rect)
+static GlfxPicture *
+draw (const GlfxSpace *space, GlfxPicture *picture, GlfxPicture *weight, const GlfxNode *node)
 {
-  const GlfxRect frame = picture->space->frame;
+  const GlfxRect rect = node->area, frame = picture->space->frame;
   const GlfxGrid pixels = glfx_grid_cover (glfx_rect_intersect (rect, space->frame), 1, 1);
   const GlfxRect shown = glfx_rect_map (glfx_grid_get_rect (pixels), rect, frame);
   Plan plan = { pixels };
@@ -107,4 +108,10 @@ glfx_picture_scale (GlfxPicture *picture, const GlfxSpace *space, GlfxRect rect)
   picture->bilinear = FALSE;
   glfx_pictures_keep (space->canvas, mark, &picture, 1);
   return picture->opaque ? picture : glfx_picture_derive (picture, glfx_settle_glsl);
+}
+
+GlfxPicture *
+glfx_picture_scale (GlfxPicture *picture, const GlfxSpace *space, GlfxRect rect)
+{
+  return glfx_cpu_defer (GLFX_NODE_SCALE, space, picture, NULL, (GlfxNode){ draw, rect });
 }

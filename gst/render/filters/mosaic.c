@@ -1,10 +1,8 @@
 #include <math.h>
 
+#include "render/cpu/cpu.h"
 #include "render/filters/linear.h"
 #include "shaders.h"
-
-/* In a lower band, the two rows about its middle may not both be its own. */
-#define MIN_BAND 4
 
 typedef struct {
   GlfxRect read;
@@ -37,13 +35,13 @@ average_rows (GlfxPicture *picture, gconstpointer data)
       glfx_picture_get_cell (picture, GLFX_Y));
 }
 
-GlfxPicture *
-glfx_picture_mosaic (GlfxPicture *picture, gdouble size, GlfxRect area)
+static GlfxPicture *
+draw (const GlfxSpace *space, GlfxPicture *picture, GlfxPicture *weight, const GlfxNode *node)
 {
-  const GlfxSpace *space = picture->space;
+  const gdouble size = node->size;
   const gdouble width = MAX (size / space->pixel_aspect, 1);
   const GlfxGrid blocks =
-      glfx_grid_cover (glfx_grid_get_rect (glfx_grid_cover (area, 1, 1)), width, size);
+      glfx_grid_cover (glfx_grid_get_rect (glfx_grid_cover (node->area, 1, 1)), width, size);
   const Rows rows = { glfx_rect_intersect (glfx_grid_get_rect (blocks), space->frame), size };
   const GlfxLease mark = glfx_pool_get_latest (space->canvas->pool);
   /* On a GPU, a pass for each plane would save some taps but draw more bytes. */
@@ -57,15 +55,23 @@ glfx_picture_mosaic (GlfxPicture *picture, gdouble size, GlfxRect area)
   glfx_picture_set_uniform (mosaic, "size", GLFX_FLOATS (width, size));
   glfx_picture_set_uniform (
       mosaic, "core", GLFX_FLOATS (0, 0, space->frame.max[GLFX_X], space->frame.max[GLFX_Y]));
-  mosaic->band = size >= MIN_BAND ? size : 0;
   mosaic->opaque = picture->opaque;
   glfx_pictures_keep (space->canvas, mark, &mosaic, 1);
   return mosaic;
 }
 
 GlfxPicture *
-glfx_picture_trim_mosaic (const GlfxPicture *mosaic, GlfxRect box)
+glfx_picture_mosaic (GlfxPicture *picture, gdouble size, GlfxRect area)
 {
+  return glfx_cpu_defer (
+      GLFX_NODE_MOSAIC, picture->space, picture, NULL, (GlfxNode){ draw, area, size });
+}
+
+GlfxPicture *
+glfx_picture_trim_mosaic (const GlfxPicture *given, GlfxRect box)
+{
+  /* Settling changes how the picture is held, and not what it shows. */
+  const GlfxPicture *mosaic = glfx_picture_settle ((GlfxPicture *) given);
   const gdouble *size = mosaic->inputs[0]->grid.step;
   const GlfxRect shown = glfx_rect_intersect (box, mosaic->space->frame);
   const GlfxRect core =

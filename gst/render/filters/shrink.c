@@ -97,12 +97,6 @@ shrink_along (GlfxPicture *picture, Pass *pass, gdouble step, gboolean is_last, 
 }
 
 GlfxPicture *
-glfx_picture_shrink_rows (GlfxPicture *picture, GlfxRect area, gdouble step, gdouble *variance)
-{
-  return shrink_along (picture, &(Pass){ GLFX_Y, area, { 1, 1 } }, step, FALSE, variance);
-}
-
-GlfxPicture *
 glfx_picture_shrink (GlfxPicture *picture, GlfxRect area, const gdouble step[GLFX_N_AXES],
     gdouble variance[GLFX_N_AXES])
 {

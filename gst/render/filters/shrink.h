@@ -8,6 +8,3 @@
  * variance of that filter, in pixels squared, to @variance. */
 GlfxPicture *glfx_picture_shrink (GlfxPicture *picture, GlfxRect area,
     const gdouble step[GLFX_N_AXES], gdouble variance[GLFX_N_AXES]);
-/* The same for its height alone. Its cells keep their width. */
-GlfxPicture *glfx_picture_shrink_rows (
-    GlfxPicture *picture, GlfxRect area, gdouble step, gdouble *variance);

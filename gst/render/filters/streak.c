@@ -1,14 +1,11 @@
-/* Draws the passes of a streak, on a picture or on folded planes. */
+/* Draws the passes of a streak in GL. */
 
 #include <math.h>
 
-#include "render/filters/streakplan.h"
-#include "render/software/fold.h"
-#include "render/video/video.h"
+#include "render/cpu/cpu.h"
+#include "render/picture.h"
+#include "render/plan/streak.h"
 #include "shaders.h"
-
-#define MAX_FOLDED_SHARE 0.75
-#define MAX_READ_FRAMES 2
 
 static void
 set_moves (GlfxPicture *streak, const GlfxStreakPass *pass)
@@ -88,98 +85,11 @@ streak_in_halves (GlfxPicture *stored, const GlfxPath *path, GlfxRect area, Glfx
   return whole;
 }
 
-typedef struct {
-  const GlfxPath *path;
-  GlfxRect area;
-} Job;
-
-/* A job in the samples of one plane, folded. */
-typedef struct {
-  GlfxSpace *space;
-  GlfxPath path;
-  GlfxFold fold;
-  GlfxStreakPlan plan;
-  GlfxRect read;
-} FoldedJob;
-
-static FoldedJob
-fold_job (const Job *job, const GlfxPlane *plane)
-{
-  const GlfxSpace *whole = plane->texels->space;
-  const gdouble size[] = { plane->layout.block_width, plane->layout.block_height };
-  FoldedJob folded = { g_memdup2 (whole, sizeof *whole), *job->path };
-  GlfxRect area;
-
-  g_ptr_array_add (whole->canvas->arena, folded.space);
-  folded.space->pixel_aspect *= size[GLFX_X] / size[GLFX_Y];
-  for (GlfxAxis axis = GLFX_X; axis < GLFX_N_AXES; axis++) {
-    folded.space->frame.max[axis] /= size[axis];
-    folded.path.centre[axis] = round (2 * folded.path.centre[axis] / size[axis]) / 2;
-    folded.path.start[axis] /= size[axis];
-    folded.path.travel[axis] /= size[axis];
-    area.min[axis] = floor (job->area.min[axis] / size[axis]);
-    area.max[axis] = ceil (job->area.max[axis] / size[axis]);
-  }
-  folded.fold = glfx_fold_plan (
-      area, folded.path.zoom != 1 || folded.path.turn != 0 ? folded.path.centre : NULL);
-  folded.plan = glfx_streak_plan (&folded.path, folded.space, folded.fold.area);
-  folded.read = glfx_streak_find_reach (folded.plan.passes);
-  return folded;
-}
-
-static gdouble
-measure (GlfxRect rect)
-{
-  return glfx_rect_get_size (rect, GLFX_X) * glfx_rect_get_size (rect, GLFX_Y);
-}
-
-/* About a centre near the edge, the quarters are nearly as large as the whole. */
-static gboolean
-gains_by_folding (const Job *job, const GlfxVideo *video)
-{
-  const FoldedJob luma = fold_job (job, video->planes);
-  const gdouble longest =
-      MAX (glfx_rect_get_size (luma.read, GLFX_X), glfx_rect_get_size (luma.read, GLFX_Y));
-
-  return measure (luma.fold.area) <= MAX_FOLDED_SHARE * measure (job->area) &&
-      measure (luma.read) <= MAX_READ_FRAMES * measure (video->space->frame) &&
-      longest < video->space->canvas->abilities->max_texture_size / 2.;
-}
-
 static GlfxPicture *
-streak_plane (const GlfxPlane *plane, const Job *job)
+draw (const GlfxSpace *space, GlfxPicture *picture, GlfxPicture *weight, const GlfxNode *node)
 {
-  GlfxCanvas *canvas = plane->texels->space->canvas;
-  const FoldedJob folded = fold_job (job, plane);
-  const GlfxLease mark = glfx_pool_get_latest (canvas->pool);
-  GlfxPicture *components[2];
-
-  for (guint i = 0; i < plane->layout.stride; i++) {
-    GlfxPicture *quarters = glfx_fold (&folded.fold, plane, i, folded.space, folded.read);
-
-    components[i] = glfx_picture_render (run_passes (quarters, &folded.path, &folded.plan),
-        glfx_grid_cover (folded.fold.area, 1, 1));
-  }
-
-  GlfxPicture *texels = glfx_unfold (&folded.fold, plane, components, job->area);
-  glfx_pictures_keep (canvas, mark, &texels, 1);
-  return texels;
-}
-
-GlfxPicture *
-glfx_picture_streak (GlfxPicture *picture, const GlfxPath *path, GlfxRect area)
-{
-  const GlfxVideo *video = glfx_picture_get_video (picture);
-  const Job job = { path, area };
-
-  if (video && gains_by_folding (&job, video)) {
-    GlfxPicture *texels[GST_VIDEO_MAX_PLANES];
-
-    for (guint i = 0; i < video->n_planes; i++)
-      texels[i] = streak_plane (&video->planes[i], &job);
-    return glfx_video_derive (video, texels);
-  }
-
+  const GlfxPath *path = &node->path;
+  const GlfxRect area = node->area;
   const GlfxStreakPlan plan = glfx_streak_plan (path, picture->space, area);
   const gint limit = picture->space->canvas->abilities->max_texture_size;
 
@@ -190,4 +100,11 @@ glfx_picture_streak (GlfxPicture *picture, const GlfxPath *path, GlfxRect area)
       return streak_in_halves (picture, path, area, axis);
   }
   return run_passes (picture, path, &plan);
+}
+
+GlfxPicture *
+glfx_picture_streak (GlfxPicture *picture, const GlfxPath *path, GlfxRect area)
+{
+  return glfx_cpu_defer (
+      GLFX_NODE_STREAK, picture->space, picture, NULL, (GlfxNode){ draw, area, .path = *path });
 }

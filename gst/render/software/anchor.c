@@ -1,14 +1,9 @@
 #include "render/software/anchor.h"
 
-#include "shaders.h"
-
-/* Only the pass that widens a plane takes cubics as they are. Decoding stores their samples first.
- */
 static gboolean
 can_anchor (const GlfxPicture *part, gint width)
 {
-  return part->snippet->source == glfx_cubic_spread_glsl ||
-      (part->sample_size > 0 && (gint) part->inputs[0]->grid.step[GLFX_X] % width == 0);
+  return part->sample_size > 0 && (gint) part->inputs[0]->grid.step[GLFX_X] % width == 0;
 }
 
 GlfxPicture *

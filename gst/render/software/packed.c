@@ -107,38 +107,14 @@ glfx_plane_read_back (const GlfxPlane *plane)
     copy_rows (plane->map.data, stride, rows, texture->width * plane->channels, texture->height);
 }
 
-static GlfxPicture *
-new_resizer (const GlfxPlane *plane, const gchar *shader, const gchar *input, GlfxPicture *texels)
-{
-  GlfxPicture *picture = glfx_picture_new (texels->space, shader, NULL);
-
-  glfx_picture_set_texels (picture, input, texels);
-  glfx_picture_set_uniform (picture, "word", GLFX_FLOATS (plane->texels->grid.step[GLFX_X]));
-  picture->fixed = TRUE;
-  return picture;
-}
-
-GlfxPicture *
-glfx_plane_read_wide (const GlfxPlane *plane)
-{
-  GlfxPlane wide = *plane;
-
-  if (!glfx_plane_can_widen (plane))
-    return plane->texels;
-
-  glfx_plane_pack (&wide, plane->texels->space, GLFX_WIDE_CHANNELS);
-
-  GlfxPicture *words = new_resizer (plane, glfx_narrow_glsl, "wide", wide.texels);
-  words->grid = plane->texels->grid;
-  words->has_lanes = TRUE;
-  return words;
-}
-
 GlfxPicture *
 glfx_plane_widen (const GlfxPlane *plane, GlfxPicture *texels)
 {
-  GlfxPicture *wide = new_resizer (plane, glfx_widen_glsl, "words", texels);
+  GlfxPicture *wide = glfx_picture_new (texels->space, glfx_widen_glsl, NULL);
 
+  glfx_picture_set_texels (wide, "words", texels);
+  glfx_picture_set_uniform (wide, "word", GLFX_FLOATS (plane->texels->grid.step[GLFX_X]));
+  wide->fixed = TRUE;
   /* Not sooner: a part that does not fit the pass is drawn on its own, in narrow texels. */
   wide->inputs[0] = glfx_picture_anchor (
       texels, plane->texels->grid.step[GLFX_X] * GLFX_WIDE_CHANNELS / GLFX_PACKED_CHANNELS);

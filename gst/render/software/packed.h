@@ -21,8 +21,5 @@ void glfx_plane_pack (GlfxPlane *plane, const GlfxSpace *space, guint channels);
 /* Copies what was drawn into the plane's memory. */
 void glfx_plane_read_back (const GlfxPlane *plane);
 
-/* The plane's texels, with one tap for four if it can be widened. Each fragment of the pass that
- * reads them may read only the wide texels of the column that it lies in. */
-GlfxPicture *glfx_plane_read_wide (const GlfxPlane *plane);
 /* What a wide stand-in of @plane holds in the place of these @texels. */
 GlfxPicture *glfx_plane_widen (const GlfxPlane *plane, GlfxPicture *texels);

@@ -69,18 +69,3 @@ glfx_video_decode (const GlfxVideo *video, GlfxColourMap map)
       ? straight
       : glfx_picture_premultiply (glfx_picture_derive (straight, glfx_least_alpha_glsl));
 }
-
-GlfxPicture *
-glfx_video_derive (const GlfxVideo *video, GlfxPicture *const *texels)
-{
-  GlfxVideo *copy = g_memdup2 (video, sizeof *video);
-
-  g_ptr_array_add (video->space->canvas->arena, copy);
-  for (guint i = 0; i < video->n_planes; i++) {
-    copy->planes[i].texels = texels[i];
-    copy->planes[i].map = (GstMapInfo) GST_MAP_INFO_INIT;
-  }
-  copy->picture = glfx_video_decode (copy, glfx_format_get_decoding (video->info));
-  copy->picture->video = copy;
-  return copy->picture;
-}

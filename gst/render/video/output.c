@@ -1,8 +1,8 @@
-/* Draws a picture into the planes of a video frame, by the quickest way that it allows. */
+/* Draws a picture into the planes of a video frame. */
 
 #include "render/software/packed.h"
 #include "render/software/tiles.h"
-#include "render/video/shortcut.h"
+#include "render/video/video.h"
 #include "shaders.h"
 
 /* Every texel of every format lies within such a block of pixels. */
@@ -71,7 +71,7 @@ can_tile (const GlfxVideo *video)
       video->info->finfo->h_sub[GST_VIDEO_COMP_U] == 1 && !GST_VIDEO_INFO_HAS_ALPHA (video->info);
 }
 
-/* What the planes that have no shortcut are drawn from. */
+/* What the planes are drawn from. */
 static GlfxPicture *
 prepare (const GlfxVideo *video, GlfxPicture *picture, GlfxRect area)
 {
@@ -100,36 +100,28 @@ draw_part (const Output *output, GlfxPicture *picture, GlfxRect rect, gboolean a
     GlfxPicture *texels;
 
     if (picture == source->picture && can_copy (video, i, source)) {
-      texels =
-          output->is_wide ? glfx_plane_read_wide (&source->planes[i]) : source->planes[i].texels;
-    } else if (glfx_shortcut_exists (video, picture, source)) {
-      texels = glfx_shortcut_take (video, i, picture, area, output->is_wide);
+      GlfxPlane original = source->planes[i];
+
+      if (output->is_wide)
+        glfx_plane_pack (&original, video->space, GLFX_WIDE_CHANNELS);
+      texels = original.texels;
     } else {
       prepared = prepared ? prepared : prepare (video, picture, area);
       texels = can_tile (video)
           ? glfx_tiles_get_plane (prepared, plane, glfx_format_get_first_component (video->info, i))
           : glfx_video_encode_plane (video, i, prepared);
+      texels = output->is_wide ? glfx_plane_widen (plane, texels) : texels;
     }
-    (around ? glfx_picture_draw_around : glfx_picture_draw) (
-        output->is_wide ? glfx_plane_widen (plane, texels) : texels, &output->targets[i], rect);
+    (around ? glfx_picture_draw_around : glfx_picture_draw) (texels, &output->targets[i], rect);
   }
-}
-
-/* Only what is short is worth writing four times over into a program. */
-static gboolean
-should_widen (const GlfxVideo *video, GlfxPicture *picture, const GlfxVideo *source)
-{
-  return glfx_video_is_packed (video) && glfx_plane_can_widen (video->planes) &&
-      (can_tile (video) ||
-          (glfx_shortcut_exists (video, picture, source) &&
-              (!picture->outside || glfx_shortcut_exists (video, picture->outside, source))));
 }
 
 void
 glfx_video_encode (GlfxVideo *video, GlfxPicture *picture, const GlfxVideo *source)
 {
   const GlfxRect changed = picture->outside ? picture->changed : video->space->frame;
-  Output output = { source, *video, .is_wide = should_widen (video, picture, source) };
+  Output output = { source, *video,
+    .is_wide = can_tile (video) && glfx_plane_can_widen (video->planes) };
 
   for (guint i = 0; i < video->n_planes; i++) {
     GlfxPlane *plane = &video->planes[i];

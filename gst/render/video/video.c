@@ -84,20 +84,3 @@ glfx_video_is_packed (const GlfxVideo *video)
     packed &= video->planes[i].packed;
   return packed;
 }
-
-void
-glfx_video_offer_planes (GlfxVideo *source, const GlfxVideo *target)
-{
-  const gboolean fits = glfx_format_is_same (source->info, target->info) &&
-      source->picture->opaque && source->planes[0].layout.stride == 1 &&
-      source->planes[0].layout.block_height == 1 && glfx_video_is_packed (source) &&
-      glfx_video_is_packed (target);
-
-  source->picture->video = fits ? source : NULL;
-}
-
-const GlfxVideo *
-glfx_picture_get_video (GlfxPicture *picture)
-{
-  return glfx_picture_resolve (picture)->video;
-}

@@ -19,15 +19,9 @@ gboolean glfx_video_open (GlfxVideo *video, GlfxCanvas *canvas, const GstVideoIn
 void glfx_video_close (GlfxVideo *video);
 
 gboolean glfx_video_is_packed (const GlfxVideo *video);
-/* If both have the same packed planes, lets filters work on those of @source. */
-void glfx_video_offer_planes (GlfxVideo *source, const GlfxVideo *target);
-/* The planes that @picture is made of, if they are on offer, or NULL. */
-const GlfxVideo *glfx_picture_get_video (GlfxPicture *picture);
 
 /* In decode.c. */
 GlfxPicture *glfx_video_decode (const GlfxVideo *video, GlfxColourMap map);
-/* The picture of a video like @video, whose planes have these @texels. */
-GlfxPicture *glfx_video_derive (const GlfxVideo *video, GlfxPicture *const *texels);
 
 /* In encode.c. The texels of a plane, in its own texture or in a stand-in of four channels. */
 GlfxPicture *glfx_video_encode_plane (const GlfxVideo *video, guint index, GlfxPicture *picture);

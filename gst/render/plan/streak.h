@@ -15,6 +15,8 @@ typedef struct {
   gdouble shear[GLFX_N_AXES];
 } GlfxMove;
 
+void glfx_move_apply (const GlfxMove *move, gdouble point[GLFX_N_AXES]);
+
 /* The moves from a pixel to its first tap, and from one tap to the next. */
 typedef struct {
   GlfxMove first, next;

@@ -1,4 +1,4 @@
-#include "render/filters/streakplan.h"
+#include "render/plan/streak.h"
 
 #include <math.h>
 
@@ -50,8 +50,8 @@ advance (const GlfxPath *path, gdouble aspect, gdouble t)
   return move;
 }
 
-static void
-move_point (gdouble point[GLFX_N_AXES], const GlfxMove *move)
+void
+glfx_move_apply (const GlfxMove *move, gdouble point[GLFX_N_AXES])
 {
   const gdouble from[] = { point[GLFX_X], point[GLFX_Y] };
 
@@ -69,7 +69,7 @@ glfx_streak_find_reach (const GlfxStreakPass *pass)
       (corner & 2 ? pass->area.max : pass->area.min)[GLFX_Y] };
 
     for (gint i = 0; i < pass->n_taps; i++) {
-      move_point (at, i == 0 ? &pass->first : &pass->next);
+      glfx_move_apply (i == 0 ? &pass->first : &pass->next, at);
       reach = glfx_rect_unite (reach,
           (GlfxRect){ { at[GLFX_X] - 1, at[GLFX_Y] - 1 }, { at[GLFX_X] + 1, at[GLFX_Y] + 1 } });
     }

@@ -1,0 +1,264 @@
+#include "render/cpu/evaluate.h"
+
+#include "render/picture.h"
+#include "render/video/format.h"
+#include "shaders.h"
+
+/* Where no pixel nearby has any weight, all then count alike. As in never_zero.glsl. */
+#define LEAST_WEIGHT 0.0001F
+
+/* What a raster can hold of a picture, beside a component. Chroma has its own of each. */
+enum {
+  PART_AMOUNT = GST_VIDEO_MAX_COMPONENTS,
+  PART_CHROMA_AMOUNT,
+  PART_DIVISOR,
+  PART_CHROMA_DIVISOR,
+};
+
+typedef struct {
+  const GlfxPicture *picture;
+  guint part;
+  GlfxRaster *raster;
+} Made;
+
+GlfxRows
+glfx_frame_get_rows (const GstVideoFrame *frame, guint component)
+{
+  const GstVideoFormatInfo *format = frame->info.finfo;
+  const guint plane = format->plane[component];
+
+  return (GlfxRows){ frame->data[plane], frame->info.stride[plane], format->pixel_stride[component],
+    glfx_format_get_component (&frame->info, component).offset *
+            (format->depth[0] + format->shift[0]) +
+        format->shift[0],
+    (1U << format->depth[component]) - 1, glfx_format_get_code_size (&frame->info, component) };
+}
+
+GlfxSampling
+glfx_evaluation_get_sampling (const GlfxEvaluation *self, const GlfxSpace *space, guint component)
+{
+  const GlfxComponent layout = glfx_format_get_component (&self->frame.info, component);
+
+  return (GlfxSampling){ self->shop, space, { layout.block_width, layout.block_height } };
+}
+
+static GlfxRaster *
+recall (const GlfxEvaluation *self, const GlfxPicture *picture, guint part, GlfxWindow window)
+{
+  for (guint i = 0; self->made && i < self->made->len; i++) {
+    const Made *made = &g_array_index (self->made, Made, i);
+
+    if (made->picture == picture && made->part == part && glfx_raster_covers (made->raster, window))
+      return made->raster;
+  }
+  return NULL;
+}
+
+static GlfxRaster *
+remember (GlfxEvaluation *self, const GlfxPicture *picture, guint part, GlfxRaster *raster)
+{
+  if (!self->made)
+    self->made = g_array_new (FALSE, FALSE, sizeof (Made));
+  g_array_append_vals (self->made, &(Made){ picture, part, raster }, 1);
+  return raster;
+}
+
+void
+glfx_evaluation_end (GlfxEvaluation *self)
+{
+  g_clear_pointer (&self->made, g_array_unref);
+}
+
+/* Has GL draw the alpha of @picture on the cells of @grid. A row takes a multiple of four samples.
+ */
+static GlfxRows
+read_alpha (GlfxEvaluation *self, GlfxPicture *picture, GlfxGrid grid, gboolean as_floats)
+{
+  GlfxCanvas *canvas = picture->space->canvas;
+  const GlfxStorage storage = as_floats ? canvas->abilities->floats : canvas->abilities->bytes;
+  GlfxPicture *alphas = glfx_picture_new (picture->space, glfx_four_alphas_glsl, NULL);
+  GlfxRows rows = { NULL, GST_ROUND_UP_4 (grid.count[GLFX_X]) * (as_floats ? sizeof (gfloat) : 1),
+    !as_floats, 0, G_MAXUINT8, 1.F / G_MAXUINT8 };
+
+  glfx_picture_set_texels (alphas, "source", picture);
+  glfx_picture_set_uniform (alphas, "cell", GLFX_FLOATS (grid.step[GLFX_X]));
+  grid.step[GLFX_X] *= 4;
+  grid.count[GLFX_X] = (grid.count[GLFX_X] + 3) / 4;
+  rows.data = glfx_workshop_borrow (self->shop, rows.stride * grid.count[GLFX_Y]);
+  if (!glfx_picture_read (alphas, storage, grid, rows.data))
+    memset (rows.data, 0, rows.stride * grid.count[GLFX_Y]);
+  return rows;
+}
+
+static GlfxRaster *
+draw_amount (GlfxEvaluation *self, GlfxPicture *picture, GlfxWindow window)
+{
+  const GlfxAbilities *abilities = picture->space->canvas->abilities;
+  const GlfxGrid grid = { { window.along[GLFX_X].first, window.along[GLFX_Y].first }, { 1, 1 },
+    { glfx_window_get_size (window, GLFX_X), glfx_window_get_size (window, GLFX_Y) } };
+
+  return glfx_raster_new_stored (self->shop, window,
+      read_alpha (self, picture, grid, abilities->draws_floats && !abilities->is_gles2));
+}
+
+/* GL draws a mask once for each texel of its image, and that of a file only in the first frame. */
+static GlfxRaster *
+interpolate_mask (GlfxEvaluation *self, GlfxPicture *mask, GlfxWindow window)
+{
+  const GlfxGrid grid = mask->inputs[0]->grid;
+  const GlfxSampling pixels = { self->shop, mask->space, { 1, 1 } };
+  const GlfxStages stages = glfx_stages_interpolate (&pixels, window, grid);
+  const GlfxWindow cells = { { { 0, grid.count[GLFX_X] }, { 0, grid.count[GLFX_Y] } } };
+  guint8 **kept = mask->node.codes;
+  GlfxRows rows = { kept ? *kept : NULL, GST_ROUND_UP_4 (grid.count[GLFX_X]), 1, 0, G_MAXUINT8,
+    1.F / G_MAXUINT8 };
+
+  if (!rows.data)
+    rows = read_alpha (self, mask, grid, FALSE);
+  if (kept && !*kept && !mask->space->canvas->error)
+    *kept = g_memdup2 (rows.data, rows.stride * grid.count[GLFX_Y]);
+  return glfx_stages_run (&stages, glfx_raster_new_stored (self->shop, cells, rows));
+}
+
+/* The alpha of any picture, for each pixel. */
+static GlfxRaster *
+get_alpha (GlfxEvaluation *self, GlfxPicture *picture, GlfxWindow window)
+{
+  GlfxRaster *raster = recall (self, picture, PART_AMOUNT, window), *inputs[3] = { NULL };
+  const GlfxNodeKind kind = glfx_picture_get_kind (picture);
+
+  if (raster)
+    return raster;
+  if (kind == GLFX_NODE_SOLID)
+    return glfx_raster_new_constant (self->shop, window, picture->numbers[3]);
+  if (kind == GLFX_NODE_MASK && glfx_picture_is_stored (picture->inputs[0])) {
+    raster = interpolate_mask (self, picture, window);
+  } else if (kind == GLFX_NODE_MULTIPLY || kind == GLFX_NODE_RAMP) {
+    for (guint i = 0; picture->inputs[i]; i++)
+      inputs[i] = get_alpha (self, picture->inputs[i], window);
+    raster = kind == GLFX_NODE_MULTIPLY
+        ? glfx_raster_combine (window, GLFX_OP_MULTIPLY, inputs[0], inputs[1], NULL, NULL)
+        : glfx_raster_combine (window, GLFX_OP_RAMP, inputs[0], NULL, NULL,
+              (const gfloat[]){ picture->numbers[0], picture->numbers[1] });
+  } else {
+    raster = draw_amount (self, picture, window);
+  }
+  return remember (self, picture, PART_AMOUNT, raster);
+}
+
+static gboolean
+is_subsampled (const GlfxSampling *sampling)
+{
+  return sampling->block[GLFX_X] * sampling->block[GLFX_Y] > 1;
+}
+
+/* The mean of that alpha over each sample. */
+static GlfxRaster *
+get_amount (
+    GlfxEvaluation *self, GlfxPicture *picture, const GlfxSampling *sampling, GlfxWindow window)
+{
+  GlfxRaster *raster = is_subsampled (sampling) ? recall (self, picture, PART_CHROMA_AMOUNT, window)
+                                                : get_alpha (self, picture, window);
+
+  if (raster)
+    return raster;
+
+  const GlfxStages stages = glfx_stages_subsample (sampling, window);
+  return remember (self, picture, PART_CHROMA_AMOUNT,
+      glfx_raster_store (glfx_stages_run (&stages, get_alpha (self, picture, stages.windows[0]))));
+}
+
+/* With a weight, it is blur (colour * weight) / blur (weight). */
+static GlfxRaster *
+blur (GlfxEvaluation *self, GlfxPicture *node, const GlfxSampling *sampling, guint component,
+    GlfxWindow window)
+{
+  const GlfxStages stages = glfx_stages_blur (sampling, window, node->node.size);
+  const GlfxWindow read = stages.windows[0];
+  GlfxRaster *colour = glfx_evaluate (self, node->inputs[0], component, read);
+
+  if (!node->inputs[1])
+    return glfx_stages_run (&stages, colour);
+
+  const guint part = PART_DIVISOR + is_subsampled (sampling);
+  GlfxRaster *weight =
+      glfx_raster_combine (read, GLFX_OP_OFFSET, get_amount (self, node->inputs[1], sampling, read),
+          NULL, NULL, (const gfloat[]){ LEAST_WEIGHT, 0 });
+  GlfxRaster *divisor = recall (self, node, part, window);
+
+  if (!divisor)
+    divisor = remember (self, node, part, glfx_stages_run (&stages, weight));
+  return glfx_raster_combine (window, GLFX_OP_DIVIDE,
+      glfx_stages_run (
+          &stages, glfx_raster_combine (read, GLFX_OP_MULTIPLY, colour, weight, NULL, NULL)),
+      divisor, NULL, NULL);
+}
+
+static gfloat
+encode (const GlfxEvaluation *self, const gdouble rgb[3], guint component)
+{
+  const GlfxColourMap map = glfx_format_get_encoding (&self->frame.info);
+  const gdouble *gains = map.gains[component];
+
+  return map.offsets[component] + gains[0] * rgb[0] + gains[1] * rgb[1] + gains[2] * rgb[2];
+}
+
+static GlfxRaster *
+evaluate_node (GlfxEvaluation *self, GlfxPicture *node, guint component, GlfxWindow window)
+{
+  const GlfxSampling sampling = glfx_evaluation_get_sampling (self, node->space, component);
+  GlfxPicture *input = node->inputs[0];
+  GlfxStages stages;
+
+  switch (node->kind) {
+    case GLFX_NODE_SOLID:
+      return glfx_raster_new_constant (self->shop, window, encode (self, node->numbers, component));
+    case GLFX_NODE_MIX: {
+      /* The filtered picture goes first: it asks for more of what both are made of. */
+      GlfxRaster *above = glfx_evaluate (self, node->inputs[1], component, window);
+      GlfxRaster *below = glfx_evaluate (self, input, component, window);
+
+      return glfx_raster_combine (window, GLFX_OP_MIX, below, above,
+          get_amount (self, node->inputs[2], &sampling, window), NULL);
+    }
+    case GLFX_NODE_BLUR:
+      return blur (self, node, &sampling, component, window);
+    case GLFX_NODE_STREAK:
+      return glfx_streak_run (&sampling, window, &node->node.path,
+          glfx_evaluate (self, input, component,
+              glfx_streak_find_source (&sampling, window, &node->node.path)));
+    case GLFX_NODE_MOSAIC:
+    case GLFX_NODE_SCALE:
+      stages = node->kind == GLFX_NODE_MOSAIC
+          ? glfx_stages_mosaic (&sampling, window, node->node.size)
+          : glfx_stages_scale (&sampling, window, input->space, node->node.area);
+      return glfx_stages_run (&stages, glfx_evaluate (self, input, component, stages.windows[0]));
+    default:
+      if (node->kind == GLFX_NODE_GREY_VIDEO && component != GST_VIDEO_COMP_Y)
+        return glfx_raster_new_constant (
+            self->shop, window, encode (self, (const gdouble[]){ 0, 0, 0 }, component));
+      return glfx_raster_new_stored (self->shop,
+          glfx_sampling_cover (&sampling, node->space->frame),
+          glfx_frame_get_rows (&self->frame, component));
+  }
+}
+
+GlfxRaster *
+glfx_evaluate (GlfxEvaluation *self, GlfxPicture *picture, guint component, GlfxWindow window)
+{
+  const GlfxSampling sampling = glfx_evaluation_get_sampling (self, picture->space, component);
+  const GlfxWindow changed = picture->outside
+      ? glfx_window_intersect (window, glfx_sampling_cover (&sampling, picture->changed))
+      : window;
+  GlfxRaster *raster = recall (self, picture, component, window);
+
+  if (raster)
+    return raster;
+  if (glfx_window_is_empty (changed))
+    return glfx_evaluate (self, picture->outside, component, window);
+  raster = evaluate_node (self, picture, component, changed);
+  if (!glfx_raster_covers (raster, window))
+    raster = glfx_raster_patch (
+        window, glfx_evaluate (self, picture->outside, component, window), raster);
+  return remember (self, picture, component, raster);
+}

@@ -1,0 +1,294 @@
+#include "render/cpu/filters.h"
+
+#include <math.h>
+
+#include "render/plan/gaussian.h"
+#include "render/plan/streak.h"
+
+/* A pixel whose centre is on the border of two blocks belongs to the later one. */
+#define MOSAIC_SLACK 0.002
+
+typedef GlfxResampling Plan[GLFX_MAX_STAGES][GLFX_N_AXES];
+
+static GlfxWindow
+cover (GlfxRect rect, const gint block[GLFX_N_AXES])
+{
+  GlfxWindow window;
+
+  for (GlfxAxis axis = GLFX_X; axis < GLFX_N_AXES; axis++)
+    window.along[axis] =
+        (GlfxRange){ floor (rect.min[axis] / block[axis]), ceil (rect.max[axis] / block[axis]) };
+  return window;
+}
+
+GlfxWindow
+glfx_sampling_cover (const GlfxSampling *self, GlfxRect rect)
+{
+  return cover (glfx_rect_intersect (rect, self->space->frame), self->block);
+}
+
+/* Works back from the wanted window, as each stage's table tells what that stage reads. */
+static GlfxStages
+make_stages (const GlfxSampling *sampling, GlfxWindow window, Plan plan)
+{
+  GlfxStages stages = { .windows[GLFX_MAX_STAGES] = window };
+
+  for (gint i = GLFX_MAX_STAGES - 1; i >= 0; i--) {
+    for (GlfxAxis axis = GLFX_X; axis < GLFX_N_AXES; axis++) {
+      if (plan[i][axis].curve == GLFX_CURVE_NONE)
+        continue;
+      plan[i][axis].wanted = window.along[axis];
+      stages.weights[i][axis] = glfx_workshop_get_weights (sampling->shop, &plan[i][axis]);
+      window.along[axis] = stages.weights[i][axis]->read;
+    }
+    stages.windows[i] = window;
+  }
+  return stages;
+}
+
+GlfxRaster *
+glfx_stages_run (const GlfxStages *self, GlfxRaster *raster)
+{
+  gboolean stores = self->rereads;
+
+  for (gint i = 0; i < GLFX_MAX_STAGES; i++) {
+    if (!self->weights[i][GLFX_X] && !self->weights[i][GLFX_Y])
+      continue;
+    raster = glfx_raster_resample (
+        self->windows[i + 1], stores ? glfx_raster_store (raster) : raster, self->weights[i]);
+    stores = TRUE;
+  }
+  return raster;
+}
+
+/* Enlarging goes across first, while there are few rows. The rows between those are then sums of
+ * whole rows, which is the quickest that a CPU does. */
+static gint
+get_enlarging_stage (GlfxAxis axis)
+{
+  return GLFX_MAX_STAGES - GLFX_N_AXES + axis;
+}
+
+GlfxStages
+glfx_stages_blur (const GlfxSampling *sampling, GlfxWindow window, gdouble radius)
+{
+  Plan plan = { 0 };
+
+  for (GlfxAxis axis = GLFX_X; axis < GLFX_N_AXES; axis++) {
+    const gint block = sampling->block[axis];
+    const GlfxRange pixels = { 0, sampling->space->frame.max[axis] };
+    const gdouble sigma = glfx_gaussian_get_sigma (sampling->space, radius, axis);
+    const gdouble step = glfx_gaussian_choose_step (sigma, block, pixels.end);
+    const GlfxRange cells = { 0, round (pixels.end / step) };
+
+    if (step <= block) {
+      plan[1][axis] = (GlfxResampling){ GLFX_CURVE_GAUSSIAN, GLFX_BORDER_MIRROR, sigma, 1, 0,
+        pixels, pixels, block, block };
+      continue;
+    }
+    /* Variances add up, so the Gaussian does only what the tent and the spline leave to do. */
+    const gdouble rest = sqrt (sigma * sigma / (step * step) - 1. / 6 - 1. / 4);
+    plan[0][axis] = (GlfxResampling){ GLFX_CURVE_TENT, GLFX_BORDER_MIRROR, step, step, 0, pixels,
+      cells, block, 1 };
+    plan[1][axis] =
+        (GlfxResampling){ GLFX_CURVE_GAUSSIAN, GLFX_BORDER_MIRROR, rest, 1, 0, cells, cells, 1, 1 };
+    plan[get_enlarging_stage (axis)][axis] = (GlfxResampling){ GLFX_CURVE_SPLINE,
+      GLFX_BORDER_MIRROR, 1, 1 / step, 0, cells, pixels, 1, block };
+  }
+
+  GlfxStages stages = make_stages (sampling, window, plan);
+  stages.rereads = !stages.weights[0][GLFX_X] && !stages.weights[0][GLFX_Y];
+  return stages;
+}
+
+GlfxStages
+glfx_stages_mosaic (const GlfxSampling *sampling, GlfxWindow window, gdouble size)
+{
+  Plan plan = { 0 };
+
+  for (GlfxAxis axis = GLFX_X; axis < GLFX_N_AXES; axis++) {
+    const gint block = sampling->block[axis];
+    const gdouble side = axis == GLFX_X
+        ? CLAMP (size / sampling->space->pixel_aspect, 1, sampling->space->frame.max[axis] + 1)
+        : size;
+    const GlfxRange pixels = { 0, sampling->space->frame.max[axis] },
+                    cells = { 0, ceil (pixels.end / side) };
+
+    plan[0][axis] = (GlfxResampling){ GLFX_CURVE_BOX, GLFX_BORDER_NOTHING, side, side,
+      -MOSAIC_SLACK, pixels, cells, block, 1 };
+    plan[get_enlarging_stage (axis)][axis] = (GlfxResampling){ GLFX_CURVE_BOX, GLFX_BORDER_CLAMP, 1,
+      1 / side, MOSAIC_SLACK / side, cells, pixels, 1, block };
+  }
+  return make_stages (sampling, window, plan);
+}
+
+GlfxStages
+glfx_stages_scale (
+    const GlfxSampling *sampling, GlfxWindow window, const GlfxSpace *from, GlfxRect rect)
+{
+  const GlfxWindow shown =
+      cover (glfx_rect_intersect (rect, sampling->space->frame), (const gint[]){ 1, 1 });
+  Plan plan = { 0 };
+
+  for (GlfxAxis axis = GLFX_X; axis < GLFX_N_AXES; axis++) {
+    const gdouble scale = from->frame.max[axis] / glfx_rect_get_size (rect, axis);
+    const gint block = sampling->block[axis];
+
+    plan[0][axis] = (GlfxResampling){ GLFX_CURVE_LANCZOS, GLFX_BORDER_CLAMP, MAX (scale, 1), scale,
+      -rect.min[axis] * scale, { 0, from->frame.max[axis] }, shown.along[axis], block, block };
+  }
+
+  GlfxStages stages = make_stages (sampling, window, plan);
+  stages.rereads = TRUE;
+  return stages;
+}
+
+GlfxStages
+glfx_stages_interpolate (const GlfxSampling *sampling, GlfxWindow window, GlfxGrid grid)
+{
+  Plan plan = { 0 };
+
+  for (GlfxAxis axis = GLFX_X; axis < GLFX_N_AXES; axis++) {
+    const GlfxRange pixels = { 0, sampling->space->frame.max[axis] };
+
+    if (grid.step[axis] != 1 || grid.origin[axis] != 0 || grid.count[axis] < pixels.end)
+      plan[get_enlarging_stage (axis)][axis] =
+          (GlfxResampling){ GLFX_CURVE_TENT, GLFX_BORDER_CLAMP, 1, 1 / grid.step[axis],
+            -grid.origin[axis] / grid.step[axis], { 0, grid.count[axis] }, pixels, 1, 1 };
+  }
+  return make_stages (sampling, window, plan);
+}
+
+GlfxStages
+glfx_stages_subsample (const GlfxSampling *sampling, GlfxWindow window)
+{
+  Plan plan = { 0 };
+
+  for (GlfxAxis axis = GLFX_X; axis < GLFX_N_AXES; axis++) {
+    const GlfxRange pixels = { 0, sampling->space->frame.max[axis] };
+
+    if (sampling->block[axis] > 1)
+      plan[0][axis] = (GlfxResampling){ GLFX_CURVE_BOX, GLFX_BORDER_CLAMP, 1, 1, 0, pixels, pixels,
+        1, sampling->block[axis] };
+  }
+  return make_stages (sampling, window, plan);
+}
+
+/* A streak takes a component's samples for the pixels of a smaller frame. */
+static GlfxStreakPlan
+plan_streak (const GlfxSampling *sampling, GlfxWindow window, GlfxPath path)
+{
+  GlfxSpace space = *sampling->space;
+  GlfxRect area;
+
+  space.pixel_aspect *= (gdouble) sampling->block[GLFX_X] / sampling->block[GLFX_Y];
+  for (GlfxAxis axis = GLFX_X; axis < GLFX_N_AXES; axis++) {
+    space.frame.max[axis] /= sampling->block[axis];
+    path.centre[axis] /= sampling->block[axis];
+    path.start[axis] /= sampling->block[axis];
+    path.travel[axis] /= sampling->block[axis];
+    area.min[axis] = window.along[axis].first;
+    area.max[axis] = window.along[axis].end;
+  }
+  return glfx_streak_plan (&path, &space, area);
+}
+
+/* The first pass reads beyond the frame, where its edges go on. */
+static GlfxStages
+plan_margins (const GlfxSampling *sampling, const GlfxStreakPlan *streak)
+{
+  const GlfxWindow whole = glfx_sampling_cover (sampling, sampling->space->frame);
+  const GlfxWindow reach = cover (glfx_streak_find_reach (streak->passes), (const gint[]){ 1, 1 });
+  Plan plan = { 0 };
+
+  for (GlfxAxis axis = GLFX_X; axis < GLFX_N_AXES; axis++)
+    plan[0][axis] = (GlfxResampling){ GLFX_CURVE_BOX, GLFX_BORDER_CLAMP, 1, 1, 0, whole.along[axis],
+      reach.along[axis], 1, 1 };
+  return make_stages (sampling, reach, plan);
+}
+
+GlfxWindow
+glfx_streak_find_source (const GlfxSampling *sampling, GlfxWindow window, const GlfxPath *path)
+{
+  const GlfxStreakPlan plan = plan_streak (sampling, window, *path);
+
+  return plan_margins (sampling, &plan).windows[0];
+}
+
+/* A move is affine, so where it takes three points tells where it takes all. A zoom's taps crowd
+ * where the scale is small, so they count by their scale. */
+static void
+list_taps (const GlfxStreakPass *pass, gboolean zooms, GlfxWarp *taps)
+{
+  gdouble points[3][GLFX_N_AXES] = { { 0.5, 0.5 }, { 1.5, 0.5 }, { 0.5, 1.5 } }, total = 0;
+
+  for (gint i = 0; i < pass->n_taps; i++) {
+    for (gint point = 0; point < 3; point++)
+      glfx_move_apply (i == 0 ? &pass->first : &pass->next, points[point]);
+    for (GlfxAxis axis = GLFX_X; axis < GLFX_N_AXES; axis++) {
+      taps[i].origin[axis] = points[0][axis] - 0.5;
+      taps[i].across[axis] = points[1][axis] - points[0][axis];
+      taps[i].down[axis] = points[2][axis] - points[0][axis];
+    }
+    total += taps[i].gain = zooms ? pow (pass->next.scale, i) : 1;
+  }
+  for (gint i = 0; i < pass->n_taps; i++)
+    taps[i].gain /= total;
+}
+
+/* A zoom's taps are separable, which is quicker than finding each sample's place. */
+static GlfxRaster *
+sum_zooms (const GlfxSampling *sampling, GlfxWindow window, GlfxRaster *source, GlfxWindow held,
+    const GlfxWarp *taps, gint n_taps)
+{
+  GlfxRaster *mean = NULL;
+  gdouble total = 0;
+
+  for (const GlfxWarp *tap = taps; tap < taps + n_taps; tap++) {
+    const gdouble scales[] = { tap->across[GLFX_X], tap->down[GLFX_Y] };
+    Plan plan = { 0 };
+
+    /* Each pass but the first starts at the sample itself. */
+    for (GlfxAxis axis = GLFX_X;
+         axis < GLFX_N_AXES && (scales[GLFX_X] != 1 || !glfx_raster_covers (source, window));
+         axis++)
+      plan[0][axis] = (GlfxResampling){ GLFX_CURVE_TENT, GLFX_BORDER_CLAMP, 1, scales[axis],
+        tap->origin[axis] + 0.5 - 0.5 * scales[axis], held.along[axis], window.along[axis], 1, 1 };
+
+    const GlfxStages stages = make_stages (sampling, window, plan);
+    GlfxRaster *moved = glfx_stages_run (&stages, source);
+    total += tap->gain;
+    mean = mean ? glfx_raster_combine (window, GLFX_OP_BLEND, mean, moved, NULL,
+                      (const gfloat[]){ tap->gain / total, 0 })
+                : moved;
+  }
+  return mean;
+}
+
+GlfxRaster *
+glfx_streak_run (
+    const GlfxSampling *sampling, GlfxWindow window, const GlfxPath *path, GlfxRaster *raster)
+{
+  const GlfxStreakPlan plan = plan_streak (sampling, window, *path);
+  const GlfxStages margins = plan_margins (sampling, &plan);
+  GlfxWindow held = margins.windows[0];
+  GlfxRaster *last_read = NULL;
+
+  if (path->zoom == 1)
+    raster = glfx_stages_run (&margins, raster);
+  for (const GlfxStreakPass *pass = plan.passes; pass < plan.passes + plan.n_passes; pass++) {
+    const GlfxWindow made = cover (pass->area, (const gint[]){ 1, 1 });
+    g_autofree GlfxWarp *taps = g_new (GlfxWarp, pass->n_taps);
+
+    glfx_raster_store (raster);
+    if (last_read)
+      glfx_raster_discard (last_read);
+    /* The source itself is not this function's to discard. */
+    last_read = pass > plan.passes || path->zoom == 1 ? raster : NULL;
+    list_taps (pass, path->zoom != 1, taps);
+    raster = path->zoom == 1 ? glfx_raster_warp (made, raster, taps, pass->n_taps)
+                             : sum_zooms (sampling, made, raster, held, taps, pass->n_taps);
+    held = made;
+  }
+  return raster;
+}

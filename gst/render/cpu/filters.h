@@ -1,0 +1,46 @@
+/* The graph's filters, on one component. Each asks for just the window of its input that it reads.
+ */
+#pragma once
+
+#include "render/cpu/raster.h"
+#include "render/graph.h"
+
+/* A component of some picture. Its samples are `block` pixels in size. */
+typedef struct {
+  GlfxWorkshop *shop;
+  const GlfxSpace *space;
+  gint block[GLFX_N_AXES];
+} GlfxSampling;
+
+enum {
+  GLFX_MAX_STAGES = 4
+};
+
+/* Separable filters, one after another. `windows[0]` is what the first reads. */
+typedef struct {
+  const GlfxWeights *weights[GLFX_MAX_STAGES][GLFX_N_AXES];
+  GlfxWindow windows[GLFX_MAX_STAGES + 1];
+  /* The first stage reads each sample many times. */
+  gboolean rereads;
+} GlfxStages;
+
+/* The samples that touch @rect, within the frame. */
+GlfxWindow glfx_sampling_cover (const GlfxSampling *sampling, GlfxRect rect);
+
+/* Each plans the making of @window. */
+GlfxStages glfx_stages_blur (const GlfxSampling *sampling, GlfxWindow window, gdouble radius);
+GlfxStages glfx_stages_mosaic (const GlfxSampling *sampling, GlfxWindow window, gdouble size);
+/* From the whole frame of @from to @rect. */
+GlfxStages glfx_stages_scale (
+    const GlfxSampling *sampling, GlfxWindow window, const GlfxSpace *from, GlfxRect rect);
+/* Interpolates pixels between the cells of @grid. */
+GlfxStages glfx_stages_interpolate (const GlfxSampling *sampling, GlfxWindow window, GlfxGrid grid);
+/* From a value for each pixel to its mean over each sample. */
+GlfxStages glfx_stages_subsample (const GlfxSampling *sampling, GlfxWindow window);
+GlfxRaster *glfx_stages_run (const GlfxStages *stages, GlfxRaster *source);
+
+/* The window that glfx_streak_run() needs of its source. */
+GlfxWindow glfx_streak_find_source (
+    const GlfxSampling *sampling, GlfxWindow window, const GlfxPath *path);
+GlfxRaster *glfx_streak_run (
+    const GlfxSampling *sampling, GlfxWindow window, const GlfxPath *path, GlfxRaster *source);

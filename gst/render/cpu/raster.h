@@ -1,0 +1,59 @@
+/* A raster is one component of a picture on the CPU: a value for each sample of a window. It is
+ * either stored or a recipe. A recipe is worked out tile by tile as it is read, so that what lies
+ * between its steps never leaves the cache. All rasters last until the frame ends. */
+#pragma once
+
+#include "render/cpu/kernels.h"
+#include "render/cpu/workshop.h"
+#include "render/geometry.h"
+
+typedef struct {
+  GlfxRange along[GLFX_N_AXES];
+} GlfxWindow;
+
+/* One tap of a streak. It reads sample (x, y) at `origin` + x * `across` + y * `down`.
+ */
+typedef struct {
+  gdouble origin[GLFX_N_AXES], across[GLFX_N_AXES], down[GLFX_N_AXES];
+  gdouble gain;
+} GlfxWarp;
+
+typedef struct GlfxRaster GlfxRaster;
+
+static inline gint
+glfx_window_get_size (GlfxWindow window, GlfxAxis axis)
+{
+  return window.along[axis].end - window.along[axis].first;
+}
+
+gboolean glfx_window_is_empty (GlfxWindow window);
+GlfxWindow glfx_window_intersect (GlfxWindow a, GlfxWindow b);
+
+/* @rows start at the window's corner. */
+GlfxRaster *glfx_raster_new_stored (GlfxWorkshop *shop, GlfxWindow window, GlfxRows rows);
+GlfxRaster *glfx_raster_new_constant (GlfxWorkshop *shop, GlfxWindow window, gfloat value);
+/* Inputs that @op does not use are NULL. */
+GlfxRaster *glfx_raster_combine (
+    GlfxWindow window, GlfxOp op, GlfxRaster *a, GlfxRaster *b, GlfxRaster *c, const gfloat k[2]);
+/* An axis whose weights are NULL stays as it is. */
+GlfxRaster *glfx_raster_resample (
+    GlfxWindow window, GlfxRaster *source, const GlfxWeights *const weights[GLFX_N_AXES]);
+/* The sum of taps that shift or turn. @source must be stored as floats, and reach a sample further
+ * than they do. */
+GlfxRaster *glfx_raster_warp (
+    GlfxWindow window, GlfxRaster *source, const GlfxWarp *taps, gint n_taps);
+/* @patch in its own window, and @around elsewhere. */
+GlfxRaster *glfx_raster_patch (GlfxWindow window, GlfxRaster *around, GlfxRaster *patch);
+
+gboolean glfx_raster_covers (const GlfxRaster *raster, GlfxWindow window);
+/* Works it out now, for a raster that will be read many times over. Returns it. */
+GlfxRaster *glfx_raster_store (GlfxRaster *raster);
+/* Frees the memory of such a raster before the frame ends. Nothing may read it afterwards. */
+void glfx_raster_discard (const GlfxRaster *raster);
+/* Writes a window into @rows, which start at its corner. See glfx_kernel_store_row() for the rest.
+ */
+void glfx_raster_write (
+    const GlfxRaster *raster, GlfxWindow window, GlfxRows rows, guint32 kept, guint32 set);
+
+/* The same rows, from that many samples further along each axis. */
+GlfxRows glfx_rows_skip (GlfxRows rows, gint x, gint y);
