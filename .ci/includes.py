@@ -6,10 +6,11 @@ from graphlib import CycleError, TopologicalSorter
 from pathlib import Path
 
 # A folder may use only those after it.
-ORDER = ["", "shader", "bin", "element", "coverage", "render/filters", "render/cpu", "render/plan",
-         "render/video", "render/software", "render", "glsl", "compat", "glfx"]
+ORDER = ["", "shader", "shader/run", "shader/formats", "shader/assemble", "bin", "element", "chain", "coverage",
+         "inputs", "render/filters", "render/cpu", "render/plan", "render/video", "render/llvmpipe", "render",
+         "glsl", "compat", "glfx"]
 # These stand aside: each may use only what is listed, and only the top may use them.
-APART = {"effects": ["glfx"], "vision": ["coverage/findings", "element/pacer", "render/geometry"]}
+APART = {"effects": ["glfx"], "vision": ["inputs/findings", "element/pacer", "render/geometry"]}
 
 
 def folder_of(module: str) -> str:

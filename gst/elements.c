@@ -1,9 +1,9 @@
 #include "elements.h"
 
 #include "bin/bin.h"
-#include "coverage/findings.h"
 #include "effects/effects.h"
 #include "element/group.h"
+#include "inputs/findings.h"
 #include "shader/shader.h"
 
 static const GlfxEffectInfo *const effects[] = {

@@ -1,9 +1,9 @@
 #include "bin/analysis.h"
 
 #include "bin/layers.h"
-#include "coverage/findings.h"
 #include "element/filter.h"
 #include "element/group.h"
+#include "inputs/findings.h"
 
 struct GlfxAnalysis {
   GlfxBin *bin;

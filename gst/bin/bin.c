@@ -8,10 +8,10 @@
 #include "bin/layers.h"
 #include "bin/negotiation.h"
 #include "bin/routing.h"
-#include "coverage/layermeta.h"
 #include "element/fence.h"
 #include "element/filter.h"
 #include "element/group.h"
+#include "inputs/layermeta.h"
 
 #define DEFAULT_LATENCY (40 * GST_MSECOND)
 #define DEFAULT_LAYER_TIMEOUT 0.25

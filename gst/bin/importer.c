@@ -1,6 +1,6 @@
 #include "bin/importer.h"
 
-#include "coverage/boxmeta.h"
+#include "inputs/boxmeta.h"
 
 static gboolean
 is_foreign (const GstCapsFeatures *features)

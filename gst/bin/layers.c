@@ -1,7 +1,7 @@
 #include "bin/layers.h"
 
 #include "bin/layerpad.h"
-#include "coverage/layermeta.h"
+#include "inputs/layermeta.h"
 
 /* How long a layer may take to start, for instance while decodebin finds its decoder. */
 #define START_PATIENCE (5 * GST_SECOND)

@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "coverage/layermeta.h"
+#include "inputs/layermeta.h"
 
 /* When a frame shows. */
 typedef struct {

@@ -1,7 +1,7 @@
 /* Polygons on a frame of one size. They are rasterised on the CPU, once. */
 #pragma once
 
-#include "coverage/shapetext.h"
+#include "inputs/shapetext.h"
 
 typedef struct {
   gdouble from[GLFX_N_AXES], to[GLFX_N_AXES];

@@ -1,6 +1,6 @@
 #include "element/description.h"
 
-#include "element/names.h"
+#include "chain/names.h"
 
 enum {
   MAX_KIB = 64,

@@ -1,12 +1,12 @@
 #include "element/filter.h"
 
-#include "coverage/layermeta.h"
-#include "coverage/redaction.h"
+#include "chain/redaction.h"
 #include "element/caps.h"
 #include "element/display.h"
 #include "element/fence.h"
 #include "element/formatchoice.h"
 #include "element/reframe.h"
+#include "inputs/layermeta.h"
 #include "render/cpu/cpu.h"
 #include "render/debug.h"
 

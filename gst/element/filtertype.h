@@ -3,7 +3,7 @@
 
 #include <gst/gl/gl.h>
 
-#include "element/effect.h"
+#include "chain/effect.h"
 #include "element/pacer.h"
 
 #define GLFX_TYPE_FILTER (glfx_filter_get_type ())

@@ -1,6 +1,6 @@
 #include "shader/shader.h"
 
-#include "shader/passes.h"
+#include "shader/run/passes.h"
 
 static gboolean
 load (GlfxEffect *effect, GError **error)

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "coverage/findings.h"
+#include "inputs/findings.h"
 
 #define DEFAULT_THRESHOLD 0.5
 /* Periods are meant for this frame rate or more. Slower video is searched as often in a second. */

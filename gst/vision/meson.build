@@ -51,7 +51,7 @@ endif
 model_dir = get_option('datadir') / 'glfx' / 'models'
 
 vision_plugin = shared_module('gstglfxvision',
-  '../coverage/findings.c',
+  '../inputs/findings.c',
   '../element/pacer.c',
   '../render/geometry.c',
   'analyser.c',

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "coverage/findings.h"
+#include "inputs/findings.h"
 #include "vision/analyser.h"
 
 /* An undecided pixel that stands still keeps half of its last value after this long. */

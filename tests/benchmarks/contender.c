@@ -27,13 +27,14 @@ is_my_turn (void)
 }
 
 static void
-race_gstreamer (const gchar *launch, const GstVideoInfo *info)
+race_gstreamer (const gchar *launch, const gchar *format, const GstVideoInfo *info)
 {
   g_autoptr (GError) error = NULL;
   g_autoptr (GstGLContext) context = strstr (launch, "gl") ? bench_context_new (&error) : NULL;
   g_autofree gchar *source = g_strdup_printf (
-      "filesrc location=in.yuv ! rawvideoparse width=%d height=%d colorimetry=bt709", info->width,
-      info->height);
+      "filesrc location=in.yuv ! rawvideoparse width=%d height=%d colorimetry=bt709 ! "
+      "videoconvert ! video/x-raw,format=%s",
+      info->width, info->height, format);
 
   require (!error, error);
   g_autoptr (BenchRunner) runner = bench_runner_new (source, launch, 0, context, &error);
@@ -127,7 +128,7 @@ main (int argc, char **argv)
 {
   GstVideoInfo info;
 
-  require (argc == 5, NULL);
+  require (argc == 6, NULL);
   gst_init (NULL, NULL);
   gst_video_info_set_format (&info, GST_VIDEO_FORMAT_I420, g_ascii_strtoull (argv[3], NULL, 10),
       g_ascii_strtoull (argv[4], NULL, 10));
@@ -135,6 +136,6 @@ main (int argc, char **argv)
   if (g_str_equal (argv[1], "ffmpeg"))
     race_ffmpeg (argv[2], &info);
   else
-    race_gstreamer (argv[2], &info);
+    race_gstreamer (argv[2], argv[5], &info);
   return 0;
 }

@@ -1,6 +1,7 @@
-"""Times glfx beside its peers on I420, and fails if it misses a limit."""
+"""Times glfx beside its peers and fails if it misses a limit."""
 
 import argparse
+import re
 import shlex
 import statistics
 import subprocess
@@ -9,16 +10,14 @@ import tempfile
 import time
 from pathlib import Path
 
+import cv2
 import numpy as np
 
 from chart import draw_chart
 from track import Contender, Plane, ffmpeg, glfx, take_turns
 
 SIZE = (1920, 1080)
-RADII = [1, 2, 3, 4, 4.1, 5, 6, 8, 8.2, 10, 12, 15.9, 16, 20, 24, 32, 48, 64, 128, 256]
-MAX_OVER_GBLUR = 5
-# From here on, the blur must not be slower than gblur with six steps.
-MIN_RADIUS_TO_WIN = 16
+RADII = [1, 2, 3, 4, 5, 5.9, 6, 8, 10, 11.9, 12, 15.9, 16, 20, 24, 32, 48, 64, 128, 256]
 PLAIN = glfx("blur radius=32")
 
 # Each with the sigma that it is held against, or None for a streak of 64. frei0r's amount and dblur's
@@ -37,25 +36,29 @@ PEERS: dict[Contender, float | None] = {
 }
 
 DBLUR = ffmpeg("dblur=angle=30:radius=18")
+GBLUR = ffmpeg("gblur=sigma=16:steps=3")
 # An effect, what it is held against, and the limit on their ratio.
 PAIRS: list[tuple[str, Contender, float | None]] = [
-    *((f"motionblur length=64 angle={angle}", DBLUR, 2.5) for angle in (0, 30, 45, 90)),
-    ("radialblur", DBLUR, 2.5),
-    ("pixelate", ffmpeg("pixelize"), 6),
-    ("blur radius=32 mask=mask.png", PLAIN, 5),
-    ("blur radius=32 region-shape=ellipse region-x=0.25 region-width=0.5 region-invert=true", PLAIN, 5),
-    ("blur radius=32 linear-light=true", PLAIN, None),
-    ("blur radius=4 mask=mask.png", PLAIN, None),
-    ("bloom", PLAIN, 6),
-    ("redact box=400,300,400,200", ffmpeg("drawbox=400:300:400:200:black:fill"), None),
+    *((f"motionblur length=64 angle={angle}", DBLUR, 0.5) for angle in (0, 30, 45, 90)),
+    ("radialblur", DBLUR, 0.75),
+    ("radialblur centre-x=0 centre-y=0", DBLUR, 0.75),
+    ("spinblur", DBLUR, None),
+    ("pixelate", ffmpeg("pixelize"), 1),
+    ("blur radius=32 mask=mask.png", GBLUR, 0.75),
+    ("background subject=mask.png", GBLUR, 0.75),
+    ("blur radius=32 region-shape=ellipse region-x=0.25 region-width=0.5 region-invert=true", GBLUR, None),
+    ("blur radius=32 linear-light=true", GBLUR, None),
+    ("blur radius=4 mask=mask.png", GBLUR, None),
+    ("bloom", GBLUR, None),
+    ("redact box=100,100,400,200", ffmpeg("drawbox=100:100:400:200:black:fill"), 1.5),
     ("vignette", ffmpeg("vignette"), None),
     ("grade contrast=1.2 saturation=1.2", ffmpeg("eq=contrast=1.2:saturation=1.2"), None),
     ("grade lut=look.cube", ffmpeg("lut3d=look.cube"), None),
     ("key", ffmpeg("chromakey=green,despill"), None),
-    ("sharpen", ffmpeg("unsharp=7:7"), None),
+    ("sharpen", ffmpeg("unsharp=7:7"), 1.25),
     ("grain", ffmpeg("noise=c0s=10:c0f=t"), None),
     ("frameblend", ffmpeg("tmix=frames=8"), None),
-    ("fit width=1280", ffmpeg("scale=1280:720:flags=lanczos"), None),
+    ("fit width=1280", ffmpeg("scale=1280:720:flags=lanczos"), 1.25),
     ("overlay image=mask.png", ffmpeg("null[a];movie=mask.png,scale=480:-1[b];[a][b]overlay=1382:54"), None),
 ]
 
@@ -95,8 +98,8 @@ def run(command: str, folder: Path) -> float:
     return time.monotonic() - start
 
 
-def time_all(program: Path, contenders: list[Contender], folder: Path, rounds: int) -> dict[Contender, float]:
-    runners = take_turns(program, contenders, SIZE, folder, rounds)
+def time_all(options: argparse.Namespace, contenders: list[Contender], folder: Path) -> dict[Contender, float]:
+    runners = take_turns(options.program, contenders, options.size, folder, options.rounds)
     for runner in runners.values():
         runner.finish()
     return {contender: runner.ms for contender, runner in runners.items()}
@@ -108,24 +111,45 @@ def judge(line: str, ratio: float, limit: float | None) -> bool:
     return within
 
 
+def time_opencv(size: tuple[int, int], radius: float) -> float:
+    """Milliseconds for the three planes."""
+    planes = [(np.zeros((size[1] // n, size[0] // n), np.uint8), radius / 2 / n) for n in (1, 2, 2)]
+    times = []
+    for _ in range(15):
+        start = time.monotonic()
+        for plane, sigma in planes:
+            cv2.GaussianBlur(plane, (0, 0), sigma)
+        times.append(time.monotonic() - start)
+    return 1000 * statistics.median(times)
+
+
 def race_radii(options: argparse.Namespace, folder: Path) -> bool:
     blurs = {radius: glfx(f"blur radius={radius}") for radius in RADII}
-    three, six = (ffmpeg(f"gblur=sigma=16:steps={steps}") for steps in (3, 6))
-    ms = time_all(options.program, [three, six, *blurs.values()], folder, options.rounds)
+    three, six = GBLUR, ffmpeg("gblur=sigma=16:steps=6")
+    ms = time_all(options, [three, six, *blurs.values()], folder)
     if options.chart:
         lines = {"glfx": [ms[blur] for blur in blurs.values()],
                  "FFmpeg, steps=6": [ms[six]] * len(RADII), "FFmpeg, steps=3": [ms[three]] * len(RADII)}
         options.chart.write_text(draw_chart("Gaussian blur of 1080p I420: ms a frame, by radius", RADII, lines))
-    within = [judge(f"gblur steps=3: radius {radius}, {ms[blur]:.1f} ms", ms[blur] / ms[three], MAX_OVER_GBLUR)
-              for radius, blur in blurs.items()]
-    within += [judge(f"gblur steps=6: radius {radius}", ms[blur] / ms[six], 1 if radius >= MIN_RADIUS_TO_WIN else None)
-               for radius, blur in blurs.items()]
+    within = [judge(f"gblur steps=3: radius {radius}, {ms[blur]:.1f} ms", ms[blur] / ms[three],
+                    0.25 if radius >= 16 else 0.5) for radius, blur in blurs.items()]
+    within += [judge(f"OpenCV: radius {radius}", ms[blurs[radius]] / time_opencv(options.size, radius), limit)
+               for radius, limit in ((4, 1), (8, 0.5), (12, 0.5), (16, 0.5), (32, 0.5))]
+    return all(within)
+
+
+def race_formats(options: argparse.Namespace, folder: Path) -> bool:
+    within = []
+    for effects in "blur radius=4", "blur radius=32", *(effects for effects, _, _ in PAIRS[3:]):
+        formats = [glfx(effects, pixels) for pixels in ("I420", "NV12", "YUY2", "RGBA", "P010_10LE")]
+        ms = time_all(options, formats, folder)
+        within += [judge(f"{effects} in {other.format}, {ms[other]:.1f} ms, to I420", ms[other] / ms[formats[0]],
+                         3.5 if re.fullmatch(r"blur radius=\d+", effects) else None) for other in formats[1:]]
     return all(within)
 
 
 def race_effects(options: argparse.Namespace, folder: Path) -> bool:
-    ms = time_all(options.program, [each for effects, peer, _ in PAIRS for each in (glfx(effects), peer)],
-                  folder, options.rounds)
+    ms = time_all(options, [each for effects, peer, _ in PAIRS for each in (glfx(effects), peer)], folder)
     return all([judge(f"{effects}, {ms[glfx(effects)]:.1f} ms, to {peer.filter}, {ms[peer]:.1f} ms",
                       ms[glfx(effects)] / ms[peer], limit) for effects, peer, limit in PAIRS])
 
@@ -153,7 +177,8 @@ def race_files(options: argparse.Namespace, folder: Path) -> bool:
     return True
 
 
-RACES = {"radii": race_radii, "effects": race_effects, "peers": race_peers, "files": race_files}
+RACES = {"radii": race_radii, "effects": race_effects, "formats": race_formats,
+         "peers": race_peers, "files": race_files}
 
 
 def main() -> bool:
@@ -161,6 +186,8 @@ def main() -> bool:
     parser.add_argument("program", type=Path, help=argparse.SUPPRESS)
     parser.add_argument("--only", choices=RACES, action="append", help="all by default")
     parser.add_argument("--rounds", type=int, default=7, help="turns that each contender takes")
+    parser.add_argument("--size", type=int, nargs=2, default=SIZE, metavar=("WIDTH", "HEIGHT"),
+                        help="for radii, effects and formats")
     parser.add_argument("--chart", type=Path, help="where to write an SVG of time against radius")
     options = parser.parse_args()
 

@@ -16,10 +16,11 @@ Plane = NDArray[np.float64]
 class Contender:
     kind: str  # "gst" or "ffmpeg"
     filter: str
+    format: str = "I420"  # for "gst" alone
 
 
-def glfx(effects: str) -> Contender:
-    return Contender("gst", f'glfxbin effects="{effects}"')
+def glfx(effects: str, pixels: str = "I420") -> Contender:
+    return Contender("gst", f'glfxbin effects="{effects}"', pixels)
 
 
 def ffmpeg(filters: str) -> Contender:
@@ -49,7 +50,7 @@ class Runner:
     """A running glfx-contender."""
 
     def __init__(self, program: Path, contender: Contender, size: tuple[int, int], folder: Path):
-        command = [program, contender.kind, contender.filter, *map(str, size)]
+        command = [program, contender.kind, contender.filter, *map(str, size), contender.format]
         self.name = contender.filter
         self.process = subprocess.Popen(
             command, cwd=folder, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True

@@ -1,7 +1,7 @@
 /* The parts of glfxshader that need no GL: drivers' logs, versions, and input of any shape. */
 
-#include "shader/assembly.h"
-#include "shader/settings.h"
+#include "shader/assemble/assembly.h"
+#include "shader/formats/settings.h"
 #include "suite.h"
 
 static const GlfxCompiler es2 = { .newest = { 100, TRUE } };

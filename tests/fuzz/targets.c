@@ -5,8 +5,8 @@
 #include "effects/cube.h"
 #include "element/description.h"
 #include "elements.h"
-#include "shader/assembly.h"
-#include "shader/formats.h"
+#include "shader/assemble/assembly.h"
+#include "shader/formats/formats.h"
 
 static gboolean
 check_outcome (gconstpointer result, const GError *error)

@@ -1,6 +1,6 @@
 /* Writes out the shaders that glfxshader would give to several kinds of GL, for a validator. */
 
-#include "shader/assembly.h"
+#include "shader/assemble/assembly.h"
 
 static const gchar *const roles[GLFX_N_SOURCES] = {
   [GLFX_SOURCE_VERTEX] = "vertex",

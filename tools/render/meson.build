@@ -7,7 +7,7 @@ foreach name, version : {
 endforeach
 
 glfx_render = executable('glfx-render',
-  '../../gst/coverage/exif.c', '../../gst/coverage/measure.c',
+  '../../gst/inputs/exif.c', '../../gst/inputs/measure.c',
   'batch.c', 'describe.c', 'filter.c', 'frames.c', 'inspect.c', 'interrupt.c', 'main.c', 'options.c',
   'pipeline.c', 'preview.c', 'progress.c', 'render.c', 'report.c', 'run.c', 'session.c', 'sidedata.c',
   'input/decoder.c', 'input/demuxer.c', 'input/display.c', 'input/input.c', 'input/source.c', 'input/still.c',

@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "coverage/measure.h"
+#include "inputs/measure.h"
 #include "report.h"
 
 static gboolean

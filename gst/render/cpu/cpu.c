@@ -2,7 +2,7 @@
 
 #include "render/cpu/evaluate.h"
 #include "render/debug.h"
-#include "render/software/packed.h"
+#include "render/llvmpipe/packed.h"
 #include "render/video/video.h"
 #include "shaders.h"
 

@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "render/filters/linear.h"
-#include "render/software/anchor.h"
+#include "render/llvmpipe/anchor.h"
 #include "shaders.h"
 
 /* The most that one pass shrinks by, where loops are unrolled or a GPU needs many pixels to stay

@@ -1,7 +1,7 @@
 /* Draws a picture into the planes of a video frame. */
 
-#include "render/software/packed.h"
-#include "render/software/tiles.h"
+#include "render/llvmpipe/packed.h"
+#include "render/llvmpipe/tiles.h"
 #include "render/video/video.h"
 #include "shaders.h"
 

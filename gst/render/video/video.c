@@ -1,6 +1,6 @@
 #include "render/video/video.h"
 
-#include "render/software/packed.h"
+#include "render/llvmpipe/packed.h"
 
 static void
 open_texture (GlfxVideo *video, guint index, GstGLMemory *memory)

@@ -3,8 +3,8 @@
 #include <libavutil/display.h>
 #include <libavutil/intreadwrite.h>
 
-#include "coverage/exif.h"
 #include "frames.h"
+#include "inputs/exif.h"
 
 /* For EXIF's orientations, from 1 to 8. */
 static const gchar *const turns[] = { "", "", ",hflip", ",hflip,vflip", ",vflip",

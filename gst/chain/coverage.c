@@ -1,0 +1,420 @@
+#include "chain/coverage.h"
+
+#include <math.h>
+
+#include "chain/redaction.h"
+#include "compat/quirks.h"
+#include "coverage/maskedge.h"
+#include "inputs/findings.h"
+#include "render/debug.h"
+#include "shaders.h"
+
+/* Boxes on this many frames are enough to suspect a misspelt label. */
+#define UNMATCHED_FRAMES 10
+/* And this long with no sign of a detector is enough to suspect that there is none. */
+#define SILENT_SECONDS 5
+
+static void
+doubt (GlfxCoverage *self, const GlfxFrameContext *frame, const gchar *cause)
+{
+  GLFX_LOG ("coverage", frame->element, "glfx%s covers everything at %.3f s: %s",
+      self->settings.name, frame->time, cause);
+  self->in_doubt = TRUE;
+}
+
+static void
+warn_if_unmatched (GlfxCoverage *self, const GlfxFrameContext *frame, guint n_frames)
+{
+  if (self->record.has_matched || self->record.n_unmatched < n_frames || !self->settings.roi)
+    return;
+
+  g_autofree gchar *labels = glfx_detections_list_labels (frame->detections);
+  g_autoptr (GError) warning = g_error_new (GST_STREAM_ERROR, GST_STREAM_ERROR_WRONG_TYPE,
+      "roi=%s of glfx%s has matched none of the boxes so far. Their labels are: %s",
+      self->settings.roi, self->settings.name, *labels ? labels : "none, which roi=* matches");
+
+  glfx_post (frame->element, GST_MESSAGE_WARNING, warning);
+  self->record.has_matched = TRUE;
+}
+
+static void
+warn_if_silent (GlfxCoverage *self, const GlfxFrameContext *frame, gdouble seconds)
+{
+  if (self->record.warned_of_silence || self->record.roi_seconds <= seconds || !self->settings.roi)
+    return;
+
+  g_auto (GStrv) labels = glfx_roi_split (self->settings.roi);
+  for (gchar **label = labels; *label && !self->record.warned_of_silence; label++) {
+    self->record.warned_of_silence =
+        **label && !glfx_detections_may_be_sought (frame->detections, *label);
+    if (self->record.warned_of_silence) {
+      g_autoptr (GError) warning = g_error_new (GST_LIBRARY_ERROR, GST_LIBRARY_ERROR_SETTINGS,
+          "Nothing seems to look for roi=%s of glfx%s, as no box and no mark has come. glfx finds "
+          "only roi=face and roi=person: add a detector, or give the place with box, polygon, "
+          "box-file or mask",
+          *label, self->settings.name);
+
+      glfx_post (frame->element, GST_MESSAGE_WARNING, warning);
+    }
+  }
+}
+
+/* Returns an analyser that `roi` needs and that has not marked any frame yet, or NULL. */
+static const GlfxAnalyserInfo *
+find_absent_analyser (const GlfxCoverage *self, const GlfxFrameContext *frame)
+{
+  const GlfxCoverageSettings *settings = &self->settings;
+  const GlfxAnalyserSet needs =
+      settings->scope.detects ? glfx_analysers_for_roi (settings->roi) : 0;
+
+  for (GlfxAnalyserKind kind = GLFX_N_ANALYSERS; kind-- > 0;) {
+    if (needs & 1U << kind &&
+        !glfx_detections_were_marked (frame->detections, glfx_analysers[kind].label))
+      return &glfx_analysers[kind];
+  }
+  return NULL;
+}
+
+static gboolean
+hides_its_shapes (const GlfxCoverage *self)
+{
+  return self->settings.hides && !self->settings.invert;
+}
+
+gboolean
+glfx_coverage_check (GlfxCoverage *self, const GlfxFrameContext *frame, GError **error)
+{
+  const GlfxCoverageSettings *settings = &self->settings;
+
+  self->record.end = MAX (self->record.end, frame->interval.end);
+  if (hides_its_shapes (self) && settings->mask &&
+      !glfx_redaction_check_mask (settings->name, settings->mask, error))
+    return FALSE;
+  if (!settings->roi)
+    return TRUE;
+
+  const GlfxAnalyserInfo *absent = frame->is_analysed ? NULL : find_absent_analyser (self, frame);
+  if (absent) {
+    g_set_error (error, GST_LIBRARY_ERROR, GST_LIBRARY_ERROR_SETTINGS,
+        "Nothing looks for roi=%s of glfx%s: put %s straight before it, use glfxbin, or set "
+        "detect=false if a detector of your own attaches the boxes",
+        absent->label, settings->name, absent->factory);
+    return FALSE;
+  }
+
+  /* People hide faces with a blur too. */
+  const gboolean may_hide =
+      settings->hides || (settings->scope.detects && glfx_analysers_for_roi (settings->roi));
+  return !may_hide || settings->invert ||
+      glfx_redaction_check_pasted (
+          settings->name, settings->roi, settings->scope.detects, frame, error);
+}
+
+static gboolean
+add_detections (GlfxCoverage *self, const GlfxFrameContext *frame, GError **error)
+{
+  const GlfxCoverageSettings *settings = &self->settings;
+  const gdouble spread = hides_its_shapes (self) ? settings->stage.spread : 0;
+  const gboolean may_be_lost = !glfx_analysers_cover_roi (frame->analysers, settings->roi);
+
+  if (!glfx_quirk_check_analytics (frame->buffer, error) ||
+      (may_be_lost && !glfx_box_watch_check (frame->box_watch, settings->roi, error)))
+    return FALSE;
+  if (!glfx_detections_find (frame->detections, settings->roi, settings->roi_hold, self->boxes))
+    doubt (self, frame, "there are too many boxes");
+  if (find_absent_analyser (self, frame) ||
+      glfx_detections_lack_mark (frame->detections, settings->roi, frame->buffer))
+    doubt (self, frame, "its analyser has not looked at the frame");
+  if (may_be_lost && frame->unwatched)
+    doubt (self, frame, "boxes may have been lost before roi was set");
+  for (guint i = 0; i < self->boxes->len; i++) {
+    GlfxRect *box = &g_array_index (self->boxes, GlfxRect, i);
+
+    *box = glfx_stage_map (&settings->stage, *box);
+    *box = glfx_rect_grow (*box,
+        MAX (glfx_rect_get_size (*box, GLFX_X) * settings->roi_margin, spread),
+        MAX (glfx_rect_get_size (*box, GLFX_Y) * settings->roi_margin, spread));
+  }
+
+  /* A label that came before this effect did is not misspelt either. */
+  self->record.has_matched = self->record.has_matched || self->boxes->len > 0 ||
+      glfx_detections_have_had (frame->detections, settings->roi);
+  self->record.n_unmatched +=
+      !self->record.has_matched && glfx_detections_are_new (frame->detections);
+  warn_if_unmatched (self, frame, UNMATCHED_FRAMES);
+  if (settings->scope.is_on)
+    self->record.roi_seconds += frame->interval.end - frame->interval.start;
+  warn_if_silent (self, frame, SILENT_SECONDS);
+  return TRUE;
+}
+
+static gboolean
+has_shapes (const GlfxCoverageSettings *settings)
+{
+  return settings->roi || settings->box_shapes || settings->polygon_shapes || settings->timed_boxes;
+}
+
+/* Editors write every default back, so setting a default must not differ from leaving it. */
+static gboolean
+has_region (const GlfxCoverageSettings *settings)
+{
+  return settings->region_varies ||
+      !glfx_rect_equal (settings->region, (GlfxRect){ .max = { 1, 1 } });
+}
+
+static gboolean
+add_region (GlfxCoverage *self, GlfxRect whole, GError **error)
+{
+  const GlfxCoverageSettings *settings = &self->settings;
+  const GlfxRect *shares = &settings->region;
+  const GlfxRect region = glfx_rect_map (*shares, (GlfxRect){ .max = { 1, 1 } }, whole);
+
+  g_array_append_val (self->boxes, region);
+
+  /* An application may move a box off the frame, or keep it empty until it is needed. */
+  if (!hides_its_shapes (self) || settings->region_varies || glfx_rect_is_empty (region))
+    return TRUE;
+  self->record.region_has_shown |= !glfx_rect_is_empty (glfx_rect_intersect (region, whole));
+  return self->record.region_has_shown ||
+      glfx_redaction_refuse_region (settings->name, *shares, error);
+}
+
+static gboolean
+add_boxes (GlfxCoverage *self, GlfxRect frame, GError **error)
+{
+  const GPtrArray *shapes = self->settings.box_shapes;
+
+  for (guint i = 0; i < shapes->len; i++) {
+    const GArray *lengths = shapes->pdata[i];
+    const GlfxRect box = glfx_lengths_to_rect (&g_array_index (lengths, GlfxLength, 0), frame);
+
+    g_array_append_val (self->boxes, box);
+    if (hides_its_shapes (self) && glfx_rect_is_empty (glfx_rect_intersect (box, frame)))
+      return glfx_redaction_refuse_shape (self->settings.name, "Box", i + 1, frame, error);
+  }
+  return TRUE;
+}
+
+static gboolean
+add_timed_boxes (GlfxCoverage *self, const GlfxFrameContext *frame, GError **error)
+{
+  const guint n_others = self->boxes->len;
+  const GlfxTimedBox *stray = glfx_timed_boxes_find (self->settings.timed_boxes, frame->interval,
+      &self->settings.stage, hides_its_shapes (self), self->boxes);
+
+  if (self->boxes->len - n_others > GLFX_MAX_BOXES)
+    doubt (self, frame, "its box file has too many boxes");
+  return !stray || !hides_its_shapes (self) ||
+      glfx_redaction_refuse_row (self->settings.name, stray, &self->settings.stage, error);
+}
+
+static gboolean
+add_polygons (GlfxCoverage *self, GlfxRect frame, GError **error)
+{
+  GPtrArray *shapes = self->settings.polygon_shapes;
+
+  if (self->polygons &&
+      (self->polygons->shapes != shapes || !glfx_rect_equal (self->polygons->frame, frame)))
+    g_clear_pointer (&self->polygons, glfx_polygons_free);
+  if (!shapes || shapes->len == 0)
+    return TRUE;
+  if (!self->polygons)
+    self->polygons = glfx_polygons_new (shapes, frame);
+  g_array_append_vals (self->boxes, self->polygons->bounds->data, shapes->len);
+  return self->polygons->empty < 0 || !hides_its_shapes (self) ||
+      glfx_redaction_refuse_shape (
+          self->settings.name, "Polygon", self->polygons->empty + 1, frame, error);
+}
+
+static void
+judge_mask (GlfxCoverage *self, const GlfxFrameContext *frame)
+{
+  const GlfxCoverageSettings *settings = &self->settings;
+  const GlfxLayerTiming timing = glfx_image_get_timing (settings->mask);
+
+  if (timing == GLFX_LAYER_STALE)
+    doubt (self, frame, "its mask is missing or stale");
+
+  /* A video that has ended says nothing of where a secret has moved to since. */
+  if (timing != GLFX_LAYER_HELD || !settings->hides)
+    return;
+  doubt (self, frame, "its mask has not begun, or has ended");
+  if (!self->record.warned_of_mask)
+    GST_ELEMENT_WARNING (frame->element, STREAM, FAILED,
+        ("The mask %s has no frame for %.2f s. Where it has none, glfx%s covers everything.",
+            glfx_image_get_location (settings->mask), frame->time, settings->name),
+        (NULL));
+  self->record.warned_of_mask = TRUE;
+}
+
+/* Of every size, as a redaction goes about them differently. */
+static void
+add_stand_ins (GlfxCoverage *self, GlfxFrameContext *frame, GlfxRect whole)
+{
+  for (gint side = 8; side < MIN (whole.max[GLFX_X], whole.max[GLFX_Y]); side *= 2)
+    g_array_append_vals (self->boxes, &(GlfxRect){ .max = { side, side } }, 1);
+  frame->has_stand_ins = TRUE;
+}
+
+gboolean
+glfx_coverage_prepare (GlfxCoverage *self, GlfxFrameContext *frame, GError **error)
+{
+  const GlfxCoverageSettings *settings = &self->settings;
+  const GlfxRect whole = settings->stage.frame;
+  GArray *boxes = g_array_set_size (self->boxes, 0);
+
+  self->in_doubt = FALSE;
+  if (settings->mask)
+    judge_mask (self, frame);
+  if (frame->wants_stand_ins && settings->style.varies)
+    add_stand_ins (self, frame, whole);
+  else if (settings->roi && !add_detections (self, frame, error))
+    return FALSE;
+  /* The region's defaults make it the whole frame. */
+  if ((!has_shapes (settings) || has_region (settings)) && !add_region (self, whole, error))
+    return FALSE;
+  if (settings->box_shapes && !add_boxes (self, whole, error))
+    return FALSE;
+  if (settings->timed_boxes && !add_timed_boxes (self, frame, error))
+    return FALSE;
+
+  for (guint i = boxes->len; i-- > 0;) {
+    if (glfx_rect_is_empty (g_array_index (boxes, GlfxRect, i)))
+      g_array_remove_index_fast (boxes, i);
+  }
+  if (hides_its_shapes (self) && !glfx_rect_is_empty (settings->stage.echo.copy)) {
+    if (settings->mask || settings->polygon_shapes || settings->style.ellipse)
+      return glfx_redaction_refuse_echo (settings->name, error);
+    glfx_stage_add_echoes (&settings->stage, boxes);
+  }
+  if (!add_polygons (self, whole, error))
+    return FALSE;
+  frame->has_boxes |=
+      settings->scope.is_on && boxes->len > 0 && (has_shapes (settings) || has_region (settings));
+  frame->in_doubt |= settings->scope.is_on && self->in_doubt;
+  return TRUE;
+}
+
+gboolean
+glfx_coverage_is_confined (const GlfxCoverage *self)
+{
+  const GlfxCoverageSettings *settings = &self->settings;
+
+  return has_shapes (settings) || has_region (settings) || settings->mask || settings->invert ||
+      settings->style.ellipse;
+}
+
+gboolean
+glfx_coverage_is_nothing (const GlfxCoverage *self)
+{
+  return self->boxes->len == 0 && !self->in_doubt && !self->settings.invert;
+}
+
+GlfxPicture *
+glfx_coverage_read_mask (const GlfxCoverage *self, GlfxImage *image, const GlfxSpace *space)
+{
+  GlfxPicture *mask =
+      glfx_image_get_mask (image, space, self->settings.stage.source, self->settings.mask_channel);
+
+  return glfx_mask_shape_edge (mask, mask->inputs[0]->grid.step,
+      (GlfxMaskEdge){ self->settings.mask_grow, self->settings.mask_feather });
+}
+
+static GlfxPicture *
+cover_mask (const GlfxCoverageSettings *settings, const GlfxSpace *space, gdouble time)
+{
+  GlfxPicture *mask =
+      glfx_image_get_mask (settings->mask, space, settings->stage.source, settings->mask_channel);
+  const gdouble *cell = mask->inputs[0]->grid.step;
+
+  if (settings->wave != 0) {
+    /* The image itself is what is sampled, as it is already in a texture. */
+    GlfxPicture *waved = glfx_picture_derive (mask->inputs[0], glfx_wave_glsl);
+
+    glfx_picture_set_uniform (waved, "wave",
+        GLFX_FLOATS (settings->wave, settings->wave_scale,
+            fmod (time * settings->wave_speed, GLFX_NOISE_PERIOD)));
+    glfx_picture_set_input (mask, "colour", waved);
+  }
+  return glfx_mask_shape_edge (
+      settings->hides ? glfx_redaction_harden (mask, settings->invert) : mask, cell,
+      (GlfxMaskEdge){
+          settings->mask_grow, settings->mask_feather, settings->hides, settings->invert });
+}
+
+static GlfxPicture *
+cover_shapes (const GlfxCoverage *self, const GlfxSpace *space, GlfxRect *bounds)
+{
+  const guint n_boxes = self->boxes->len - (self->polygons ? self->polygons->bounds->len : 0);
+  GlfxPicture *boxes = glfx_cover_boxes (
+      space, (gconstpointer) self->boxes->data, n_boxes, self->settings.style, bounds);
+  GlfxRect reach;
+
+  if (!boxes || !self->polygons)
+    return boxes;
+
+  GlfxPicture *polygons =
+      glfx_cover_polygons (space, self->polygons, self->settings.style.feather, &reach);
+  *bounds = glfx_rect_unite (*bounds, reach);
+  return glfx_picture_maximum (n_boxes > 0 ? boxes : NULL, polygons);
+}
+
+GlfxPicture *
+glfx_coverage_build (const GlfxCoverage *self, const GlfxFrameContext *frame,
+    const GlfxSpace *space, GlfxRect *bounds)
+{
+  const GlfxCoverageSettings *settings = &self->settings;
+
+  *bounds = space->frame;
+  if (self->in_doubt)
+    return NULL;
+
+  GlfxPicture *coverage = cover_shapes (self, space, bounds);
+  if (settings->mask)
+    coverage = glfx_picture_multiply (coverage, cover_mask (settings, space, frame->time));
+  if (settings->hides)
+    *bounds = glfx_rect_intersect (glfx_redaction_widen (frame, *bounds), space->frame);
+  if (!settings->invert)
+    return coverage;
+
+  *bounds = coverage ? space->frame : (GlfxRect){ 0 };
+  return glfx_picture_mix (glfx_picture_new_grey (space, 1), glfx_picture_new_grey (space, 0),
+      coverage ? coverage : glfx_picture_new_grey (space, 1));
+}
+
+void
+glfx_coverage_note_drawn (
+    GlfxCoverage *self, const GlfxFrameContext *frame, GlfxPicture *amount, GlfxRect area)
+{
+  if (!self->record.has_covered)
+    self->record.has_covered =
+        (!amount || glfx_picture_has_opaque_pixel (amount, area)) && !frame->has_stand_ins;
+}
+
+void
+glfx_coverage_conclude (GlfxCoverage *self, const GlfxFrameContext *frame, gboolean redaction)
+{
+  const GlfxCoverageSettings *settings = &self->settings;
+
+  warn_if_unmatched (self, frame, 1);
+  warn_if_silent (self, frame, 0);
+  if (!self->record.has_frames)
+    return;
+  if (hides_its_shapes (self) && settings->timed_boxes && self->record.end > 0 &&
+      !glfx_redaction_judge_rows (
+          settings->name, settings->timed_boxes, self->record.end, frame->element))
+    return;
+
+  /* A detector that finds nothing leaves nothing to cover, and that is no fault. */
+  if (redaction && !self->record.has_been_on)
+    GST_ELEMENT_WARNING (frame->element, LIBRARY, SETTINGS,
+        ("glfx%s covered no pixel of any frame, as it was never on: it and its groups need "
+         "enabled=true, a mix above 0 and a start within the video",
+            settings->name),
+        (NULL));
+  else if (redaction && !self->record.has_covered && !settings->scope.has_roi)
+    GST_ELEMENT_WARNING (frame->element, LIBRARY, SETTINGS,
+        ("glfx%s covered no pixel of any frame: check its box, its mask and its times",
+            settings->name),
+        (NULL));
+}

@@ -1,0 +1,467 @@
+#include "chain/effect.h"
+
+#include "chain/redaction.h"
+#include "inputs/timedboxes.h"
+#include "render/history.h"
+
+GlfxEffect *
+glfx_effect_new (const GlfxEffectInfo *info, GstElement *element)
+{
+  const GlfxEffect effect = { info, element, g_malloc0 (info->state_size),
+    .values = glfx_values_new (info), .resources = g_new0 (GlfxResource, glfx_params_count (info)),
+    .coverage.settings.hides = info->flags & GLFX_EFFECT_HIDES,
+    .coverage.boxes = g_array_new (FALSE, FALSE, sizeof (GlfxRect)) };
+
+  return g_memdup2 (&effect, sizeof effect);
+}
+
+void
+glfx_effect_free (GlfxEffect *effect)
+{
+  glfx_effect_unload (effect);
+  g_free (effect->resources);
+  glfx_values_free (effect->values, effect->info);
+  g_array_unref (effect->coverage.boxes);
+  g_clear_pointer (&effect->coverage.polygons, glfx_polygons_free);
+  g_free (effect->state);
+  g_free (effect);
+}
+
+static void
+clear_resource (GlfxResource *resource, const GlfxParam *param)
+{
+  if (resource->contents && param->type == GLFX_PARAM_IMAGE)
+    glfx_image_free (resource->contents);
+  else if (resource->contents)
+    param->free (resource->contents);
+  g_free (resource->location);
+  *resource = (GlfxResource){ NULL };
+}
+
+static gboolean
+prepare_resource (GlfxEffect *effect, guint index, GError **error)
+{
+  const GlfxParam *param = glfx_params_get (effect->info, index);
+  const gboolean is_image = param->type == GLFX_PARAM_IMAGE;
+  const gchar *location = effect->values[index].text;
+  GlfxResource *resource = &effect->resources[index];
+
+  if (g_strcmp0 (resource->location, location) != 0)
+    clear_resource (resource, param);
+  if (!location || (!is_image && !param->read))
+    return TRUE;
+  if (!resource->contents) {
+    resource->contents =
+        is_image ? glfx_image_new (location, error) : param->read (location, error);
+    resource->location = resource->contents ? g_strdup (location) : NULL;
+  }
+  return resource->contents &&
+      (!is_image ||
+          glfx_image_prepare (
+              resource->contents, effect->frame->buffer, effect->is_analysed, error));
+}
+
+static void
+end_session (GstGLContext *context, gpointer data)
+{
+  GlfxEffect *effect = data;
+
+  if (effect->session.loaded && effect->info->unload)
+    effect->info->unload (effect);
+  g_hash_table_unref (effect->session.history);
+}
+
+void
+glfx_effect_unload (GlfxEffect *effect)
+{
+  g_autoptr (GstGLContext) context = effect->session.context;
+
+  if (context)
+    gst_gl_context_thread_add (context, end_session, effect);
+  effect->session = (GlfxEffectSession){ NULL };
+  effect->coverage.record = (struct GlfxCoverageRecord){ 0 };
+  for (guint i = 0, count = glfx_params_count (effect->info); i < count; i++)
+    clear_resource (&effect->resources[i], glfx_params_get (effect->info, i));
+}
+
+static void
+follow_animation (GlfxEffect *effect)
+{
+  const GlfxAnimation *animation = effect->animation;
+
+  for (guint i = 0; animation && i < glfx_animation_get_n_tracks (animation); i++) {
+    const gint param = glfx_params_find (effect->info, glfx_animation_get_name (animation, i));
+
+    if (!glfx_animation_is_open (animation, i)) {
+      effect->values[param].number = glfx_animation_get_value (animation, i, effect->frame->time);
+      effect->values[param].varies = TRUE;
+    }
+  }
+}
+
+static void
+follow_pointer (GlfxEffect *effect)
+{
+  static const gchar *const names[GLFX_N_AXES] = { "centre-x", "centre-y" };
+  const GlfxFrameContext *frame = effect->frame;
+  const GlfxStage *stage = &frame->stage;
+
+  for (GlfxAxis axis = GLFX_X; axis < GLFX_N_AXES; axis++) {
+    const gdouble at =
+        stage->source.min[axis] + frame->pointer[axis] * glfx_rect_get_size (stage->source, axis);
+
+    effect->pointer[axis] = CLAMP (at / stage->frame.max[axis], 0, 1);
+  }
+
+  const gdouble *pointer = glfx_effect_get_pointer (effect);
+
+  for (GlfxAxis axis = GLFX_X; axis < GLFX_N_AXES && pointer; axis++) {
+    const gint index = glfx_params_find (effect->info, names[axis]);
+
+    if (index >= 0) {
+      const GlfxParam *param = glfx_params_get (effect->info, index);
+
+      effect->values[index].number = CLAMP (pointer[axis], param->min, param->max);
+    }
+  }
+}
+
+static void
+scale_lengths (GlfxEffect *effect)
+{
+  const GlfxStage *stage = &effect->frame->stage;
+  const gdouble side =
+      MIN (stage->frame.max[GLFX_X] * stage->pixel_aspect, stage->frame.max[GLFX_Y]);
+  gdouble *reference = &effect->values[GLFX_REFERENCE_SIZE].number;
+
+  if (*reference == 0)
+    *reference = effect->frame->scope.reference_size;
+  for (guint i = 0, count = glfx_params_count (effect->info); *reference > 0 && i < count; i++) {
+    const GlfxParam *param = glfx_params_get (effect->info, i);
+
+    if (param->type == GLFX_PARAM_LENGTH)
+      effect->values[i].number =
+          CLAMP (effect->values[i].number * side / *reference, param->min, param->max);
+  }
+}
+
+static GlfxCoverageSettings
+describe_coverage (const GlfxEffect *effect)
+{
+  const GlfxValue *values = effect->values, *x = &values[GLFX_REGION_X],
+                  *y = &values[GLFX_REGION_Y];
+  const GlfxValue *width = &values[GLFX_REGION_WIDTH], *height = &values[GLFX_REGION_HEIGHT];
+  const GlfxGroupScope *outer = &effect->frame->scope;
+
+  return (GlfxCoverageSettings){
+    .name = effect->info->name,
+    .hides = effect->coverage.settings.hides,
+    .scope = { values[GLFX_REFERENCE_SIZE].number, outer->detects && values[GLFX_DETECT].number,
+        outer->is_on && values[GLFX_ENABLED].number && values[GLFX_MIX].number > 0,
+        outer->has_roi || values[GLFX_ROI].text },
+    .invert = values[GLFX_REGION_INVERT].number,
+    .style = { values[GLFX_REGION_SHAPE].number, values[GLFX_REGION_FEATHER].number,
+        values[GLFX_ROI].text || values[GLFX_BOX_FILE].text },
+    .stage = effect->frame->stage,
+    .region = { { x->number, y->number },
+        { x->number + width->number, y->number + height->number } },
+    .region_varies = x->varies || y->varies || width->varies || height->varies,
+    .box_shapes = effect->resources[GLFX_BOX].contents,
+    .polygon_shapes = effect->resources[GLFX_POLYGON].contents,
+    .timed_boxes = effect->resources[GLFX_BOX_FILE].contents,
+    .roi = values[GLFX_ROI].text,
+    .roi_margin = values[GLFX_ROI_MARGIN].number,
+    .roi_hold = values[GLFX_ROI_HOLD].number,
+    .mask = effect->resources[GLFX_MASK].contents,
+    .mask_channel = values[GLFX_MASK_CHANNEL].number,
+    .mask_grow = values[GLFX_MASK_GROW].number,
+    .mask_feather = values[GLFX_MASK_FEATHER].number,
+    .wave = values[GLFX_MASK_WAVE].number,
+    .wave_scale = values[GLFX_MASK_WAVE_SCALE].number,
+    .wave_speed = values[GLFX_MASK_WAVE_SPEED].number,
+  };
+}
+
+static gboolean
+is_due (const GlfxEffect *effect)
+{
+  const gdouble start = effect->values[GLFX_START].number, end = effect->values[GLFX_END].number;
+
+  return start < end && glfx_interval_meets (effect->frame->interval, start, end);
+}
+
+static gboolean
+resizes (const GlfxEffect *effect)
+{
+  /* Two members of a group may end at the size that they began with. */
+  return !glfx_stage_has_same_frame (&effect->stage, &effect->coverage.settings.stage) ||
+      effect->stage.spread != effect->coverage.settings.stage.spread;
+}
+
+static gboolean
+recolours (const GlfxEffect *effect)
+{
+  return !glfx_colour_space_is_alike (
+      effect->stage.colours, effect->coverage.settings.stage.colours);
+}
+
+GlfxStage
+glfx_effect_restage (const GlfxEffectInfo *info, const GlfxValue *values, const GlfxStage *before,
+    const gint wanted[GLFX_N_AXES])
+{
+  GlfxStage stage = *before;
+
+  if (info->flags & GLFX_EFFECT_GIVES_BT709 &&
+      !glfx_colour_space_is_alike (stage.colours, GLFX_BT709))
+    stage.colours = GLFX_BT709;
+  if (!info->place)
+    return stage;
+
+  const gint width = values[glfx_params_find (info, "width")].number;
+  const gint height = values[glfx_params_find (info, "height")].number;
+  return width > 0 || height > 0 ? glfx_stage_resize (&stage, width, height)
+                                 : glfx_stage_resize (&stage, wanted[GLFX_X], wanted[GLFX_Y]);
+}
+
+gboolean
+glfx_effect_check_stage (const GlfxEffect *effect, GError **error)
+{
+  const GlfxValue *values = effect->values;
+
+  if (!(resizes (effect) || recolours (effect)) ||
+      (!glfx_coverage_is_confined (&effect->coverage) && values[GLFX_MIX].number == 1 &&
+          values[GLFX_START].number == 0 && values[GLFX_END].number == GLFX_FOR_EVER))
+    return TRUE;
+  g_set_error (error, GST_LIBRARY_ERROR, GST_LIBRARY_ERROR_SETTINGS,
+      "glfx%s changes the frame's %s here, so it cannot have a region, a mask, mix, start or end",
+      effect->info->name, resizes (effect) ? "size" : "colour space");
+  return FALSE;
+}
+
+static gboolean
+prepare_stage (GlfxEffect *effect, GError **error)
+{
+  const GlfxEffectInfo *info = effect->info;
+  GlfxFrameContext *frame = effect->frame;
+  const GlfxStage before = effect->stage = frame->stage;
+
+  effect->moves_pixels = !info->place &&
+      !(info->flags & (GLFX_EFFECT_IN_PLACE | GLFX_EFFECT_HIDES | GLFX_EFFECT_GROUP));
+  if (effect->is_on)
+    effect->stage = glfx_effect_restage (info, effect->values, &before, frame->output_size);
+  if ((info->place || recolours (effect)) && frame->n_forks > 0) {
+    g_set_error (error, GST_LIBRARY_ERROR, GST_LIBRARY_ERROR_SETTINGS,
+        "glfx%s changes the frame's %s, so it cannot stand in a branch: put it before or after "
+        "the group",
+        info->name, info->place ? "size" : "colour space");
+    return FALSE;
+  }
+  if (info->place && resizes (effect))
+    effect->moves_pixels = !glfx_stage_place (&effect->stage, &before,
+        info->place (effect, glfx_stage_get_shape (&before), effect->stage.frame));
+  frame->stage = effect->stage;
+  return glfx_effect_check_stage (effect, error);
+}
+
+/* Its own images are those that it shows, as the mask is a common parameter. */
+static void
+note_pasted (const GlfxEffect *effect)
+{
+  for (guint i = GLFX_N_COMMON_PARAMS, count = glfx_params_count (effect->info); i < count; i++) {
+    const GlfxParam *param = glfx_params_get (effect->info, i);
+
+    if (param->type == GLFX_PARAM_IMAGE && effect->resources[i].contents &&
+        !g_str_equal (param->name, "subject"))
+      g_ptr_array_add (effect->frame->pasted, effect->resources[i].contents);
+  }
+}
+
+gboolean
+glfx_effect_prepare (GlfxEffect *effect, GlfxFrameContext *frame, GError **error)
+{
+  const GlfxEffectInfo *info = effect->info;
+  gboolean good = TRUE;
+
+  effect->frame = frame;
+  effect->n_frames++;
+  effect->coverage.record.has_frames = TRUE;
+  follow_animation (effect);
+  follow_pointer (effect);
+  scale_lengths (effect);
+  effect->is_analysed =
+      frame->is_analysed && frame->scope.detects && effect->values[GLFX_DETECT].number;
+
+  /* Effects that are off count too, so that switching one on cannot stop a running stream. */
+  if (info->flags & GLFX_EFFECT_HIDES)
+    good = glfx_redaction_check_place (
+        info->name, effect->values[GLFX_ROI].text != NULL, frame, error);
+
+  /* Files are read ahead of `start`, so that a fault in one shows at once. */
+  gdouble *enabled = &effect->values[GLFX_ENABLED].number;
+  for (guint i = 0, count = glfx_params_count (info); good && *enabled && i < count; i++)
+    good = prepare_resource (effect, i, error);
+  effect->is_on = *enabled;
+  *enabled = *enabled && is_due (effect);
+  effect->coverage.settings = describe_coverage (effect);
+  good = good && prepare_stage (effect, error);
+  if (effect->moves_pixels) {
+    frame->moved_by = info->name;
+    frame->boxes_are_older = TRUE;
+  }
+  effect->coverage.record.has_been_on |= effect->coverage.settings.scope.is_on;
+  good = good && (!effect->is_on || glfx_coverage_check (&effect->coverage, frame, error)) &&
+      (!*enabled || glfx_coverage_prepare (&effect->coverage, frame, error));
+  if (effect->is_on)
+    note_pasted (effect);
+  return good;
+}
+
+static gboolean
+is_neutral (const GlfxEffect *effect)
+{
+  if (effect->info->place || effect->info->flags & GLFX_EFFECT_GIVES_BT709)
+    return !resizes (effect) && !recolours (effect);
+  return effect->info->is_neutral && effect->info->is_neutral (effect);
+}
+
+static gboolean
+is_tinted (const GlfxEffect *effect)
+{
+  return effect->values[GLFX_TINT].number != 0xffffffff;
+}
+
+gboolean
+glfx_effect_is_idle (const GlfxEffect *effect)
+{
+  return !effect->values[GLFX_ENABLED].number || effect->values[GLFX_MIX].number == 0 ||
+      glfx_coverage_is_nothing (&effect->coverage) || (is_neutral (effect) && !is_tinted (effect));
+}
+
+static gboolean
+update (GlfxEffect *effect, GError **error)
+{
+  const GlfxEffectInfo *info = effect->info;
+  const GlfxFrameContext *frame = effect->frame;
+  GlfxEffectSession *session = &effect->session;
+  const gboolean flushed = !session->loaded || session->epoch != frame->epoch;
+  const gdouble delta = flushed ? 0 : frame->time - session->time;
+
+  if (!session->loaded) {
+    if (effect->state)
+      memset (effect->state, 0, info->state_size);
+    if (info->load && !info->load (effect, error))
+      return FALSE;
+  }
+  /* To the history, a flush is a frame that was missed. */
+  effect->n_frames += flushed;
+  *session =
+      (GlfxEffectSession){ session->context, TRUE, session->history, frame->epoch, frame->time };
+  return !info->update || info->update (effect, frame->time, delta, error);
+}
+
+static GlfxPicture *
+shade (GlfxEffect *effect, GlfxPicture *input)
+{
+  const GlfxEffectInfo *info = effect->info;
+  const gboolean linear = glfx_values_has_on (effect->values, info, "linear-light");
+
+  if (linear)
+    input = glfx_picture_to_linear (input);
+
+  GlfxPicture *result =
+      info->render ? info->render (effect, input) : glfx_effect_shade (effect, info->shader, input);
+  if (!result)
+    return NULL;
+  glfx_picture_mark_opaque (result, info->flags & GLFX_EFFECT_KEEPS_OPAQUE && input->opaque);
+  return linear ? glfx_picture_from_linear (result) : result;
+}
+
+/* The full effect. After a failure it is the input, and the canvas fails the frame. */
+static GlfxPicture *
+render (GlfxEffect *effect, GlfxPicture *input)
+{
+  const GlfxEffectInfo *info = effect->info;
+  GlfxCanvas *canvas = input->space->canvas;
+  GError *error = NULL;
+
+  if (canvas->error)
+    return input;
+  if (!effect->session.context)
+    effect->session =
+        (GlfxEffectSession){ gst_object_ref (canvas->context), .history = glfx_history_new () };
+
+  GlfxPicture *result = update (effect, &error) ? shade (effect, input) : NULL;
+  if (!result) {
+    glfx_canvas_fail (canvas,
+        error ? error
+              : g_error_new (GST_LIBRARY_ERROR, GST_LIBRARY_ERROR_FAILED,
+                    "glfx%s failed, and gave no reason", info->name));
+    return input;
+  }
+  canvas->overshoots |= !(info->flags & GLFX_EFFECT_KEEPS_RANGE);
+  if (effect->moves_pixels)
+    effect->frame->drawn_mover = info->name;
+  return result;
+}
+
+static GlfxPicture *
+finish (GlfxEffect *effect, GlfxPicture *input, GlfxPicture *result, GlfxPicture *amount)
+{
+  const gdouble mix = effect->values[GLFX_MIX].number;
+
+  if (is_tinted (effect))
+    result = glfx_picture_multiply (result, glfx_effect_get_colour (effect, "tint"));
+  if (effect->drawing.erases && amount && mix == 1)
+    input = glfx_redaction_seal (effect->frame, input, result, effect->drawing.coverage);
+  if (mix < 1 || effect->values[GLFX_MIX].varies)
+    amount = glfx_picture_multiply (amount, glfx_picture_new_grey (input->space, mix));
+  return amount ? glfx_picture_mix (input, result, amount) : result;
+}
+
+GlfxPicture *
+glfx_effect_apply (GlfxEffect *effect, GlfxPicture *input, GlfxScope outer, gboolean need_coverage)
+{
+  const GlfxSpace *space = input->space;
+  const gboolean is_group = effect->info->flags & GLFX_EFFECT_GROUP;
+  const gboolean idle = glfx_effect_is_idle (effect);
+  GlfxEffectDrawing *drawing = &effect->drawing;
+  GlfxRect bounds;
+
+  *drawing = (GlfxEffectDrawing){ space, .coverage = glfx_picture_new_grey (space, 0) };
+  if (!effect->values[GLFX_ENABLED].number || (idle && !need_coverage))
+    return input;
+
+  space->canvas->colours = effect->coverage.settings.stage.colours;
+
+  GlfxPicture *own = drawing->coverage =
+      glfx_coverage_build (&effect->coverage, effect->frame, space, &bounds);
+  drawing->scope = (GlfxScope){ glfx_rect_intersect (outer.area, bounds),
+    glfx_picture_multiply (outer.coverage, own) };
+  drawing->need_coverage = need_coverage || (effect->coverage.settings.hides && own);
+  if (glfx_rect_is_empty (drawing->scope.area))
+    return input;
+
+  if (resizes (effect) && !is_group) {
+    const gdouble *size = effect->stage.frame.max;
+
+    drawing->space = glfx_space_new (
+        space->canvas, &(GstVideoInfo){ .width = size[GLFX_X], .height = size[GLFX_Y] });
+    drawing->scope.area = drawing->space->frame;
+  }
+
+  /* Even a group that changes nothing has to ask its members where they apply. */
+  GlfxPicture *result = is_group || !(idle || is_neutral (effect)) ? render (effect, input) : input;
+  if (idle)
+    return input;
+
+  if (effect->info->flags & GLFX_EFFECT_HIDES)
+    glfx_coverage_note_drawn (
+        &effect->coverage, effect->frame, drawing->scope.coverage, drawing->scope.area);
+  drawing->space = result->space;
+  result = finish (effect, input, result, own);
+  if (!glfx_rect_contains (bounds, space->frame))
+    glfx_picture_mark_changed (result, input, bounds);
+  if (drawing->on_output)
+    drawing->on_output (effect, result);
+  return space->canvas->fusion ? result : glfx_picture_flatten (result);
+}

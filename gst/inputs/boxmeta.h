@@ -1,0 +1,30 @@
+/* The boxes that detectors attach to a frame: regions of interest, and analytics detections. */
+
+#pragma once
+
+#include "inputs/stage.h"
+
+typedef struct {
+  GQuark label;
+  GlfxRect rect;
+  /* Seconds for which its detector goes on attaching it after it was last seen. */
+  gdouble hold;
+  /* What it was read from, if a region of interest. It lasts as long as the buffer. */
+  const GstVideoRegionOfInterestMeta *meta;
+} GlfxLabelledBox;
+
+/* Returns an array of GlfxLabelledBox, in pixels. */
+GArray *glfx_boxes_read (GstBuffer *buffer);
+
+/* Whether it holds boxes, a mark or an attached mask. */
+gboolean glfx_meta_is_finding (const GstMeta *meta);
+/* Copies all of those. */
+void glfx_boxes_copy (GstBuffer *to, GstBuffer *from);
+/* Gives @to the boxes that show in @stage, as regions of interest, and the marks. */
+void glfx_boxes_move (GstBuffer *to, GstBuffer *from, const GlfxStage *stage);
+
+/* Returns a copy of @roi, or fails unless it is a comma-separated list of labels, or "*". */
+gpointer glfx_roi_read (const gchar *roi, GError **error);
+/* Its labels, in lower case. */
+GStrv glfx_roi_split (const gchar *roi);
+gboolean glfx_roi_matches (const gchar *roi, GQuark label);

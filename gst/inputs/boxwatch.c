@@ -1,0 +1,113 @@
+#include "inputs/boxwatch.h"
+
+#include "inputs/suspect.h"
+
+struct GlfxBoxWatch {
+  /* From an element to its GlfxSuspect. */
+  GHashTable *suspects;
+};
+
+typedef struct {
+  GlfxBoxWatch *watch;
+  /* A pipeline may hold a loop. */
+  GHashTable *visited;
+  GlfxSuspect *suspect;
+} Walk;
+
+static gboolean
+walk_upstream (GstElement *owner, GstPad *sink_pad, gpointer data)
+{
+  Walk walk = *(const Walk *) data;
+  g_autoptr (GstPad) peer = gst_pad_get_peer (sink_pad);
+
+  if (walk.suspect)
+    glfx_suspect_watch_pad (walk.suspect, sink_pad);
+  walk.suspect = NULL;
+  if (peer && GST_IS_PROXY_PAD (peer)) {
+    g_autoptr (GstPad) inner = GST_PAD (gst_proxy_pad_get_internal (GST_PROXY_PAD (peer)));
+
+    return !inner || walk_upstream (NULL, inner, &walk);
+  }
+
+  g_autoptr (GstElement) element = peer ? gst_pad_get_parent_element (peer) : NULL;
+  if (!element || GST_OBJECT_FLAG_IS_SET (element, GST_ELEMENT_FLAG_SOURCE))
+    return TRUE;
+  walk.suspect = g_hash_table_lookup (walk.watch->suspects, element);
+  if (!walk.suspect && (walk.suspect = glfx_suspect_new (element, peer)))
+    g_hash_table_insert (walk.watch->suspects, element, walk.suspect);
+  if (walk.suspect)
+    glfx_suspect_watch_pad (walk.suspect, peer);
+  if (!g_hash_table_add (walk.visited, element))
+    return TRUE;
+
+  /* Beside a pad called "sink", the others are for layers, text and the like. */
+  g_autoptr (GstPad) main_pad = gst_element_get_static_pad (element, "sink");
+  if (main_pad)
+    walk_upstream (element, main_pad, &walk);
+  else
+    gst_element_foreach_sink_pad (element, walk_upstream, &walk);
+  return TRUE;
+}
+
+static gboolean
+is_unvisited (gpointer element, gpointer suspect, gpointer visited)
+{
+  return !g_hash_table_contains (visited, element);
+}
+
+void
+glfx_box_watch_update (GlfxBoxWatch *watch, GstPad *sink_pad)
+{
+  g_autoptr (GHashTable) visited = g_hash_table_new (NULL, NULL);
+
+  if (sink_pad)
+    walk_upstream (NULL, sink_pad, &(Walk){ watch, visited });
+  g_hash_table_foreach_remove (watch->suspects, is_unvisited, visited);
+}
+
+typedef struct {
+  const gchar *roi;
+  GError **error;
+} Check;
+
+static gboolean
+has_lost (gpointer element, gpointer suspect, gpointer data)
+{
+  const Check *check = data;
+
+  return !glfx_suspect_check (suspect, check->roi, check->error);
+}
+
+gboolean
+glfx_box_watch_check (GlfxBoxWatch *watch, const gchar *roi, GError **error)
+{
+  return !g_hash_table_find (watch->suspects, has_lost, &(Check){ roi, error });
+}
+
+static gboolean
+began_later (gpointer element, gpointer suspect, gpointer time)
+{
+  return glfx_suspect_has_missed (suspect, *(const GstClockTime *) time);
+}
+
+gboolean
+glfx_box_watch_has_missed (GlfxBoxWatch *watch, GstClockTime time)
+{
+  return g_hash_table_find (watch->suspects, began_later, &time) != NULL;
+}
+
+GlfxBoxWatch *
+glfx_box_watch_new (void)
+{
+  GlfxBoxWatch *watch = g_new (GlfxBoxWatch, 1);
+
+  watch->suspects = g_hash_table_new_full (NULL, NULL, NULL, (GDestroyNotify) glfx_suspect_free);
+  return watch;
+}
+
+void
+glfx_box_watch_free (GlfxBoxWatch *watch)
+{
+  g_hash_table_unref (watch->suspects);
+  g_free (watch);
+}

@@ -1,0 +1,39 @@
+/* The boxes that detectors have attached to recent frames, and how they move. */
+
+#pragma once
+
+#include "inputs/boxmeta.h"
+#include "inputs/shapetext.h"
+
+typedef struct GlfxDetections GlfxDetections;
+
+GlfxDetections *glfx_detections_new (void);
+void glfx_detections_free (GlfxDetections *detections);
+void glfx_detections_clear (GlfxDetections *detections);
+
+/* Notes the boxes of the next frame. */
+void glfx_detections_add_frame (
+    GlfxDetections *detections, GstBuffer *buffer, const GstVideoInfo *info, GstClockTime time);
+
+/* Whether that frame has any. */
+gboolean glfx_detections_are_new (const GlfxDetections *detections);
+
+/* Whether @roi matches one of the first few labels that have come, on a box or a mark. */
+gboolean glfx_detections_have_had (const GlfxDetections *detections, const gchar *roi);
+
+/* Whether a mark for @roi has come, and whether @buffer is without one that has. */
+gboolean glfx_detections_were_marked (const GlfxDetections *detections, const gchar *roi);
+gboolean glfx_detections_lack_mark (
+    const GlfxDetections *detections, const gchar *roi, GstBuffer *buffer);
+
+/* Whether there has been any sign of a detector that may look for @label. */
+gboolean glfx_detections_may_be_sought (const GlfxDetections *detections, const gchar *label);
+
+/* The first few labels that have come, for a message. */
+gchar *glfx_detections_list_labels (const GlfxDetections *detections);
+
+/* Appends to @boxes, of GlfxRect in pixels, each different box that @roi matches in the last @hold
+ * seconds, or two frames if that is longer. One that has since been missed takes in all that it
+ * may have moved to. Stops and returns FALSE past the limit. */
+gboolean glfx_detections_find (
+    GlfxDetections *detections, const gchar *roi, gdouble hold, GArray *boxes);

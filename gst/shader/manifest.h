@@ -1,6 +1,0 @@
-/* Tells the application which uniforms a shader has; see docs/shaders.md. */
-#pragma once
-
-#include "shader/userprogram.h"
-
-void glfx_manifest_post (const GlfxUserShader *shader, GstElement *element);

@@ -1,0 +1,99 @@
+#include "shader/run/targets.h"
+
+#include <math.h>
+
+#include "glsl/expression.h"
+
+/* A target may have this many pixels, or as many as the frame. */
+#define MAX_PIXELS (4096 * 4096)
+/* Together they may take this much, or as much as this many frames of floats. Shadertoy's four
+ * buffers and its image are 13 of those. */
+#define MAX_MIB 1024
+#define MAX_FLOAT_FRAMES 16
+
+typedef struct {
+  const GlfxRecipe *recipe;
+  const GlfxEffect *effect;
+  const GArray *settings;
+  GlfxRect frame;
+} Sizing;
+
+static const GlfxSetting *
+find_setting (const GArray *settings, const gchar *name)
+{
+  for (guint i = 0; i < settings->len; i++) {
+    if (g_str_equal (g_array_index (settings, GlfxSetting, i).name, name))
+      return &g_array_index (settings, GlfxSetting, i);
+  }
+  return NULL;
+}
+
+/* An input that only sizes a target is no uniform of the program. */
+static gdouble
+look_up_size (GlfxExpression *expression, const GlfxToken *token)
+{
+  const Sizing *sizing = expression->data;
+  const GlfxAnimation *animation = sizing->effect->animation;
+  g_autofree gchar *name = g_strndup (token->text, token->length);
+  const GlfxSetting *setting = find_setting (sizing->settings, name);
+
+  if (g_str_equal (name, "WIDTH") || g_str_equal (name, "HEIGHT"))
+    return sizing->frame.max[*name == 'H'];
+  for (guint i = 0; animation && i < glfx_animation_get_n_tracks (animation); i++) {
+    if (g_str_equal (glfx_animation_get_name (animation, i), name))
+      return glfx_animation_get_value (animation, i, sizing->effect->frame->time);
+  }
+  setting = setting ? setting : find_setting (sizing->recipe->defaults, name);
+
+  g_autoptr (GArray) numbers = setting ? glfx_setting_get_numbers (setting, 0, NULL) : NULL;
+  return numbers && numbers->len == 1 ? g_array_index (numbers, gdouble, 0) : NAN;
+}
+
+static gdouble
+evaluate_size (Sizing *sizing, const gchar *text, gdouble usual)
+{
+  g_autoptr (GArray) tokens = text ? glfx_tokenize (text) : NULL;
+  const GlfxToken *first = tokens ? &g_array_index (tokens, GlfxToken, 0) : NULL;
+  const gdouble size = first ? glfx_expression_evaluate ((GlfxExpression){
+                                   first, first + tokens->len, FALSE, look_up_size, sizing })
+                             : usual;
+
+  return size < 1 ? 1 : floor (size);
+}
+
+static gdouble
+count_mib (GlfxRect size, gboolean is_float)
+{
+  return size.max[GLFX_X] * size.max[GLFX_Y] * (is_float ? sizeof (gfloat[4]) : 4) / (1 << 20);
+}
+
+gboolean
+glfx_targets_measure (const GlfxRecipe *recipe, const GlfxEffect *effect, const GArray *settings,
+    GlfxRect frame, GlfxRect sizes[GLFX_MAX_PASSES], GError **error)
+{
+  Sizing sizing = { recipe, effect, settings, frame };
+  const gchar *name = NULL;
+  const gdouble limit = MAX (MAX_MIB, MAX_FLOAT_FRAMES * count_mib (frame, TRUE));
+  gdouble total = 0;
+
+  for (guint i = 0; i < recipe->n_passes; i++) {
+    const GlfxRecipePass *pass = &recipe->passes[i];
+    const gdouble width =
+                      evaluate_size (&sizing, pass->target ? pass->width : NULL, frame.max[GLFX_X]),
+                  height = evaluate_size (
+                      &sizing, pass->target ? pass->height : NULL, frame.max[GLFX_Y]);
+
+    name = pass->sources[GLFX_SOURCE_FRAGMENT] ? pass->sources[GLFX_SOURCE_FRAGMENT]->name : NULL;
+    if (!(width * height <= MAX (MAX_PIXELS, frame.max[GLFX_X] * frame.max[GLFX_Y])))
+      return glfx_shader_fail (error, "%s: the size of the target %s %s", name, pass->target,
+          isnan (width + height) ? "is not an expression that can be worked out"
+                                 : "is beyond the limit of 4096x4096 pixels");
+    sizes[i] = (GlfxRect){ .max = { width, height } };
+    /* The history holds two more copies of a persistent target. */
+    total += count_mib (sizes[i], pass->is_float || !pass->target) * (pass->is_persistent ? 3 : 1);
+  }
+  return total <= limit ||
+      glfx_shader_fail (error,
+          "%s: its passes need %.0f MiB, which is beyond the limit of %.0f MiB", name, total,
+          limit);
+}
