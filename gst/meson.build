@@ -63,6 +63,7 @@ sources = files(
   'render/cpu/cpu.c',
   'render/cpu/evaluate.c',
   'render/cpu/filters.c',
+  'render/cpu/frame.c',
   'render/cpu/workshop.c',
   'render/debug.c',
   'render/draw.c',

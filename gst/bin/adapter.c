@@ -3,6 +3,7 @@
 #include "bin/negotiation.h"
 #include "bin/textures.h"
 #include "element/display.h"
+#include "render/cpu/frame.h"
 
 typedef struct {
   GstVideoInfo info;
@@ -63,7 +64,8 @@ convert_on_cpu (GlfxAdapter *self, GstBuffer *in, GstBuffer *out)
   gboolean mapped = gst_video_frame_map (&to, &self->out.info, out, GST_MAP_WRITE);
 
   if (mapped) {
-    gst_video_converter_frame (self->converter, &from, &to);
+    if (!glfx_frame_repack (&to, &from))
+      gst_video_converter_frame (self->converter, &from, &to);
     gst_video_frame_unmap (&to);
   }
   gst_video_frame_unmap (&from);

@@ -21,19 +21,6 @@ typedef struct {
   GlfxRaster *raster;
 } Made;
 
-GlfxRows
-glfx_frame_get_rows (const GstVideoFrame *frame, guint component)
-{
-  const GstVideoFormatInfo *format = frame->info.finfo;
-  const guint plane = format->plane[component];
-
-  return (GlfxRows){ frame->data[plane], frame->info.stride[plane], format->pixel_stride[component],
-    glfx_format_get_component (&frame->info, component).offset *
-            (format->depth[0] + format->shift[0]) +
-        format->shift[0],
-    (1U << format->depth[component]) - 1, glfx_format_get_code_size (&frame->info, component) };
-}
-
 GlfxSampling
 glfx_evaluation_get_sampling (const GlfxEvaluation *self, const GlfxSpace *space, guint component)
 {

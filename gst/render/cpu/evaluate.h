@@ -4,6 +4,7 @@
 #pragma once
 
 #include "render/cpu/filters.h"
+#include "render/cpu/frame.h"
 
 typedef struct {
   GlfxWorkshop *shop;
@@ -13,8 +14,6 @@ typedef struct {
   GArray *made;
 } GlfxEvaluation;
 
-/* Where a component of a mapped frame lies. */
-GlfxRows glfx_frame_get_rows (const GstVideoFrame *frame, guint component);
 GlfxSampling glfx_evaluation_get_sampling (
     const GlfxEvaluation *evaluation, const GlfxSpace *space, guint component);
 /* @picture must be one that the CPU can run. */
