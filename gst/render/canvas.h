@@ -68,6 +68,13 @@ void glfx_canvas_begin (GlfxCanvas *canvas, gdouble time);
 /* Frees the frame's pictures, and leaves GL as GStreamer's own elements expect it. */
 gboolean glfx_canvas_end (GlfxCanvas *canvas, GError **error);
 
+/* Whether floats can be drawn and read back. */
+static inline gboolean
+glfx_canvas_reads_floats (const GlfxCanvas *canvas)
+{
+  return canvas->abilities->draws_floats && !canvas->abilities->is_gles2;
+}
+
 /* Takes @error. */
 void glfx_canvas_fail (GlfxCanvas *canvas, GError *error);
 

@@ -27,6 +27,9 @@ typedef enum {
   GLFX_NODE_MULTIPLY,
   GLFX_NODE_RAMP,
   GLFX_NODE_MASK,
+  /* A filter's result that GL has drawn on coarse cells: a stored picture that is interpolated, or
+   * the blocks of a mosaic, whose input has their means. */
+  GLFX_NODE_CELLS,
   /* Filters of the first input, which have not been run yet. A blur's weight is the second. */
   GLFX_NODE_BLUR,
   GLFX_NODE_MOSAIC,

@@ -23,6 +23,8 @@ static const gchar *const effects[] = {
   "radialblur strength=0.%d centre-x=0.4",
   "spinblur angle=%d",
   "blur radius=%d ! sharpen",
+  "vignette ! blur radius=%d region-x=0.2",
+  "vignette ! pixelate size=%d.5",
   "[ region-width=0.7 blur radius=%d ! pixelate size=5 ] ! blur radius=7 region-y=0.3",
 };
 

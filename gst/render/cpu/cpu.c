@@ -8,6 +8,8 @@
 
 /* Each filter may hold a frame of floats until the frame ends, so a longer chain is left to GL. */
 #define MAX_DEPTH 16
+/* In pixels. Smaller cells take longer to read back than GL takes to finish the frame. */
+#define MIN_CELL_AREA 6
 
 struct GlfxCpu {
   GlfxEvaluation evaluation;
@@ -73,6 +75,18 @@ is_opaque (GlfxCpu *self)
   return self->is_opaque;
 }
 
+/* It saves GL the encoding of Y'CbCr. But only GL brings colours beyond black or white back. */
+static gboolean
+is_worth_reading (const GlfxPicture *cells)
+{
+  const GlfxCanvas *canvas = cells->space->canvas;
+  const GlfxGrid grid = (cells->inputs[0] ? cells->inputs[0] : cells)->grid;
+
+  return GST_VIDEO_INFO_IS_YUV (&canvas->cpu->evaluation.frame.info) && cells->opaque &&
+      !canvas->overshoots && glfx_canvas_reads_floats (canvas) &&
+      grid.step[GLFX_X] * grid.step[GLFX_Y] >= MIN_CELL_AREA;
+}
+
 static gboolean
 is_runnable (const GlfxPicture *picture, guint depth)
 {
@@ -84,6 +98,8 @@ is_runnable (const GlfxPicture *picture, guint depth)
       return TRUE;
     case GLFX_NODE_SOLID:
       return picture->numbers[3] == 1;
+    case GLFX_NODE_CELLS:
+      return is_worth_reading (picture);
     case GLFX_NODE_MIX:
       return picture->inputs[2] && is_runnable (picture->inputs[1], depth + 1) &&
           is_runnable (picture->inputs[0], depth + 1);

@@ -13,6 +13,8 @@ enum {
   PART_CHROMA_AMOUNT,
   PART_DIVISOR,
   PART_CHROMA_DIVISOR,
+  /* One for each component. */
+  PART_CELLS,
 };
 
 typedef struct {
@@ -80,12 +82,11 @@ read_alpha (GlfxEvaluation *self, GlfxPicture *picture, GlfxGrid grid, gboolean 
 static GlfxRaster *
 draw_amount (GlfxEvaluation *self, GlfxPicture *picture, GlfxWindow window)
 {
-  const GlfxAbilities *abilities = picture->space->canvas->abilities;
   const GlfxGrid grid = { { window.along[GLFX_X].first, window.along[GLFX_Y].first }, { 1, 1 },
     { glfx_window_get_size (window, GLFX_X), glfx_window_get_size (window, GLFX_Y) } };
 
   return glfx_raster_new_stored (self->shop, window,
-      read_alpha (self, picture, grid, abilities->draws_floats && !abilities->is_gles2));
+      read_alpha (self, picture, grid, glfx_canvas_reads_floats (picture->space->canvas)));
 }
 
 /* GL draws a mask once for each texel of its image, and that of a file only in the first frame. */
@@ -94,7 +95,7 @@ interpolate_mask (GlfxEvaluation *self, GlfxPicture *mask, GlfxWindow window)
 {
   const GlfxGrid grid = mask->inputs[0]->grid;
   const GlfxSampling pixels = { self->shop, mask->space, { 1, 1 } };
-  const GlfxStages stages = glfx_stages_interpolate (&pixels, window, grid);
+  const GlfxStages stages = glfx_stages_interpolate (&pixels, window, grid, GLFX_CURVE_TENT);
   const GlfxWindow cells = { { { 0, grid.count[GLFX_X] }, { 0, grid.count[GLFX_Y] } } };
   guint8 **kept = mask->node.codes;
   GlfxRows rows = { kept ? *kept : NULL, GST_ROUND_UP_4 (grid.count[GLFX_X]), 1, 0, G_MAXUINT8,
@@ -182,12 +183,41 @@ blur (GlfxEvaluation *self, GlfxPicture *node, const GlfxSampling *sampling, gui
 }
 
 static gfloat
-encode (const GlfxEvaluation *self, const gdouble rgb[3], guint component)
+encode (const GlfxColourMap *map, guint component, gdouble red, gdouble green, gdouble blue)
 {
-  const GlfxColourMap map = glfx_format_get_encoding (&self->frame.info);
-  const gdouble *gains = map.gains[component];
+  const gdouble *gains = map->gains[component];
 
-  return map.offsets[component] + gains[0] * rgb[0] + gains[1] * rgb[1] + gains[2] * rgb[2];
+  return map->offsets[component] + gains[0] * red + gains[1] * green + gains[2] * blue;
+}
+
+/* Reads the cells back once, and encodes them for all components. */
+static GlfxRaster *
+spread_cells (GlfxEvaluation *self, GlfxPicture *node, const GlfxSampling *sampling,
+    guint component, GlfxWindow window)
+{
+  GlfxPicture *stored = node->inputs[0] ? node->inputs[0] : node;
+  const GlfxGrid grid = stored->grid;
+  const GlfxWindow cells = { { { 0, grid.count[GLFX_X] }, { 0, grid.count[GLFX_Y] } } };
+  const GlfxStages stages = glfx_stages_interpolate (
+      sampling, window, grid, stored == node ? GLFX_CURVE_TENT : GLFX_CURVE_BOX);
+
+  if (!recall (self, stored, PART_CELLS + component, cells)) {
+    const GlfxColourMap map = glfx_format_get_encoding (&self->frame.info);
+    const gsize count = (gsize) grid.count[GLFX_X] * grid.count[GLFX_Y];
+    gfloat *rgba = glfx_workshop_borrow (self->shop, 4 * count * sizeof (gfloat));
+
+    glfx_picture_read (stored, node->space->canvas->abilities->floats, grid, rgba);
+    for (guint c = 0; c < GST_VIDEO_COMP_A; c++) {
+      gfloat *values = glfx_workshop_borrow (self->shop, count * sizeof (gfloat));
+
+      for (gsize i = 0; i < count; i++)
+        values[i] = encode (&map, c, rgba[4 * i], rgba[4 * i + 1], rgba[4 * i + 2]);
+      remember (self, stored, PART_CELLS + c,
+          glfx_raster_new_stored (self->shop, cells,
+              (GlfxRows){ (guint8 *) values, grid.count[GLFX_X] * sizeof (gfloat) }));
+    }
+  }
+  return glfx_stages_run (&stages, recall (self, stored, PART_CELLS + component, cells));
 }
 
 static GlfxRaster *
@@ -195,11 +225,15 @@ evaluate_node (GlfxEvaluation *self, GlfxPicture *node, guint component, GlfxWin
 {
   const GlfxSampling sampling = glfx_evaluation_get_sampling (self, node->space, component);
   GlfxPicture *input = node->inputs[0];
+  const GlfxColourMap map = glfx_format_get_encoding (&self->frame.info);
   GlfxStages stages;
 
   switch (node->kind) {
     case GLFX_NODE_SOLID:
-      return glfx_raster_new_constant (self->shop, window, encode (self, node->numbers, component));
+      return glfx_raster_new_constant (self->shop, window,
+          encode (&map, component, node->numbers[0], node->numbers[1], node->numbers[2]));
+    case GLFX_NODE_CELLS:
+      return spread_cells (self, node, &sampling, component, window);
     case GLFX_NODE_MIX: {
       /* The filtered picture goes first: it asks for more of what both are made of. */
       GlfxRaster *above = glfx_evaluate (self, node->inputs[1], component, window);
@@ -222,8 +256,7 @@ evaluate_node (GlfxEvaluation *self, GlfxPicture *node, guint component, GlfxWin
       return glfx_stages_run (&stages, glfx_evaluate (self, input, component, stages.windows[0]));
     default:
       if (node->kind == GLFX_NODE_GREY_VIDEO && component != GST_VIDEO_COMP_Y)
-        return glfx_raster_new_constant (
-            self->shop, window, encode (self, (const gdouble[]){ 0, 0, 0 }, component));
+        return glfx_raster_new_constant (self->shop, window, map.offsets[component]);
       return glfx_raster_new_stored (self->shop,
           glfx_sampling_cover (&sampling, node->space->frame),
           glfx_frame_get_rows (&self->frame, component));

@@ -144,17 +144,19 @@ glfx_stages_scale (
 }
 
 GlfxStages
-glfx_stages_interpolate (const GlfxSampling *sampling, GlfxWindow window, GlfxGrid grid)
+glfx_stages_interpolate (
+    const GlfxSampling *sampling, GlfxWindow window, GlfxGrid grid, GlfxCurve curve)
 {
   Plan plan = { 0 };
 
   for (GlfxAxis axis = GLFX_X; axis < GLFX_N_AXES; axis++) {
     const GlfxRange pixels = { 0, sampling->space->frame.max[axis] };
+    const gdouble offset = (curve == GLFX_CURVE_BOX ? MOSAIC_SLACK : 0) - grid.origin[axis];
+    const gint block = sampling->block[axis];
 
-    if (grid.step[axis] != 1 || grid.origin[axis] != 0 || grid.count[axis] < pixels.end)
-      plan[get_enlarging_stage (axis)][axis] =
-          (GlfxResampling){ GLFX_CURVE_TENT, GLFX_BORDER_CLAMP, 1, 1 / grid.step[axis],
-            -grid.origin[axis] / grid.step[axis], { 0, grid.count[axis] }, pixels, 1, 1 };
+    if (grid.step[axis] != 1 || offset != 0 || grid.count[axis] < pixels.end || block > 1)
+      plan[get_enlarging_stage (axis)][axis] = (GlfxResampling){ curve, GLFX_BORDER_CLAMP, 1,
+        1 / grid.step[axis], offset / grid.step[axis], { 0, grid.count[axis] }, pixels, 1, block };
   }
   return make_stages (sampling, window, plan);
 }

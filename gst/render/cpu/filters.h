@@ -33,8 +33,9 @@ GlfxStages glfx_stages_mosaic (const GlfxSampling *sampling, GlfxWindow window, 
 /* From the whole frame of @from to @rect. */
 GlfxStages glfx_stages_scale (
     const GlfxSampling *sampling, GlfxWindow window, const GlfxSpace *from, GlfxRect rect);
-/* Interpolates pixels between the cells of @grid. */
-GlfxStages glfx_stages_interpolate (const GlfxSampling *sampling, GlfxWindow window, GlfxGrid grid);
+/* From the cells of @grid: between them with a tent, or the nearest one with a box. */
+GlfxStages glfx_stages_interpolate (
+    const GlfxSampling *sampling, GlfxWindow window, GlfxGrid grid, GlfxCurve curve);
 /* From a value for each pixel to its mean over each sample. */
 GlfxStages glfx_stages_subsample (const GlfxSampling *sampling, GlfxWindow window);
 GlfxRaster *glfx_stages_run (const GlfxStages *stages, GlfxRaster *source);

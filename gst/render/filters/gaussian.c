@@ -95,6 +95,7 @@ blur (GlfxPicture *picture, gconstpointer data)
     picture =
         glfx_picture_render (picture, glfx_grid_cover (area, half_step[GLFX_X], half_step[GLFX_Y]));
     picture->bilinear = TRUE;
+    picture->kind = GLFX_NODE_CELLS;
     picture->softness = MIN (sigma[GLFX_X], sigma[GLFX_Y]);
   }
   glfx_pictures_keep (canvas, mark, &picture, 1);

@@ -55,6 +55,7 @@ draw (const GlfxSpace *space, GlfxPicture *picture, GlfxPicture *weight, const G
   glfx_picture_set_uniform (mosaic, "size", GLFX_FLOATS (width, size));
   glfx_picture_set_uniform (
       mosaic, "core", GLFX_FLOATS (0, 0, space->frame.max[GLFX_X], space->frame.max[GLFX_Y]));
+  mosaic->kind = GLFX_NODE_CELLS;
   mosaic->opaque = picture->opaque;
   glfx_pictures_keep (space->canvas, mark, &mosaic, 1);
   return mosaic;
