@@ -3,7 +3,7 @@
 #include <math.h>
 
 #define SIGMA_IN_CELLS 1.5
-/* Cells of only a few samples alias more, so a sigma below this many samples takes two of them. */
+/* Cells of only a few pixels alias more, so a sigma below this many pixels takes two of them. */
 #define SMALL_SIGMA 8
 #define SMALL_SIGMA_IN_CELLS 2
 /* Samples catch a narrower tent too coarsely, so the first shrink halves. */
@@ -23,8 +23,7 @@ gdouble
 glfx_gaussian_choose_step (gdouble sigma, gdouble size, gdouble extent)
 {
   const gdouble step =
-      MAX (sigma / (sigma < SMALL_SIGMA * size ? SMALL_SIGMA_IN_CELLS : SIGMA_IN_CELLS),
-          MIN_STEP * size);
+      MAX (sigma / (sigma < SMALL_SIGMA ? SMALL_SIGMA_IN_CELLS : SIGMA_IN_CELLS), MIN_STEP * size);
 
   return sigma >= MIN_SIGMA_TO_SHRINK * size ? extent / ceil (extent / step) : size;
 }
