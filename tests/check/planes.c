@@ -155,7 +155,7 @@ GST_START_TEST (any_bytes_beside_a_box_stay)
 }
 GST_END_TEST
 
-/* Then it is not the planes that are blurred, and a few rows of the result stand for the rest. */
+/* Then it is not the planes that are blurred, and the CPU only enlarges the result. */
 GST_START_TEST (a_blur_may_follow_an_effect_in_rgb)
 {
   static const gchar *const formats[] = { "format=I420", "format=NV12", "format=Y444",

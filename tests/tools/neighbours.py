@@ -29,8 +29,8 @@ SIZES = [
 
 
 class Launcher:
-    """A process that runs launch lines. Some stock elements spoil its memory, so a line in which it dies
-    has failed only if it also kills a new one."""
+    """A process that runs launch lines. Some stock elements spoil its memory or its GL context, so a line
+    has failed only if it also does in a new one."""
 
     process = None
 
@@ -119,7 +119,12 @@ class Neighbours(unittest.TestCase):
         for neighbour, comes_first, sizes in sweep(list(list_neighbours()), (True, False), SIZES):
             stock, ours = (make_line(element, is_gl, neighbour, comes_first, sizes) for element in elements)
             with self.subTest(ours):
-                n_compared += self.compare(stock, ours, not comes_first)
+                try:
+                    n_compared += self.compare(stock, ours, not comes_first)
+                except AssertionError:
+                    if self.launcher.process:
+                        self.launcher.close()
+                    n_compared += self.compare(stock, ours, not comes_first)
         self.assertGreater(n_compared, 100)
 
     def test_bare_element(self):

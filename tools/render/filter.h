@@ -20,5 +20,5 @@ typedef struct {
 } Filter;
 
 /* NULL flushes the graph. A frame after that, or one of another format, gets a new graph. */
-gboolean filter_run (Filter *filter, AVFrame *frame, GError **error);
-void filter_clear (Filter *filter);
+gboolean filter_run (Filter *self, AVFrame *frame, GError **error);
+void filter_clear (Filter *self);

@@ -113,9 +113,9 @@ frame_get_caps (const AVFrame *frame)
 }
 
 GstSample *
-frame_to_sample (const AVFrame *given, AVRational rate)
+frame_to_sample (const AVFrame *original, AVRational rate)
 {
-  g_autoptr (AVFrame) frame = av_frame_clone (given);
+  g_autoptr (AVFrame) frame = av_frame_clone (original);
   g_autoptr (GstBuffer) buffer = gst_buffer_new ();
   g_autoptr (GstCaps) caps = frame_get_caps (frame);
   gsize offsets[GST_VIDEO_MAX_PLANES];

@@ -16,6 +16,6 @@ const gchar *frame_keep_range (const AVFrame *frame);
 
 /* Its pixel format and colours, without its size. */
 GstCaps *frame_get_caps (const AVFrame *frame);
-GstSample *frame_to_sample (const AVFrame *frame, AVRational rate);
+GstSample *frame_to_sample (const AVFrame *original, AVRational rate);
 /* Gives the pixels of @sample to @frame, which has a format and no pixels. */
 gboolean frame_map_sample (AVFrame *frame, GstSample *sample, GError **error);

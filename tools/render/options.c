@@ -29,7 +29,7 @@ parse_time (const gchar *option, const gchar *text, gint64 *time, GError **error
   g_autofree gchar *with_point = text ? g_strdelimit (g_strdup (text), ",", '.') : NULL;
   gdouble seconds;
 
-  if (text && (!glfx_time_parse (with_point, &seconds) || seconds * GST_SECOND >= MAX_TIME / 2))
+  if (text && (!glfx_time_parse (with_point, &seconds) || 2 * seconds * GST_SECOND >= MAX_TIME))
     return fail (error, "--%s takes " GLFX_TIME_FORMS ", not '%s'", option, text);
   if (text)
     *time = llround (seconds * GST_SECOND);

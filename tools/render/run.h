@@ -14,11 +14,11 @@ typedef struct {
 } Run;
 
 /* Opens the main input, unless it @is_camera. Clear the run whether or not this succeeds. */
-gboolean run_open (Run *run, const Job *job, Session *session, gboolean is_camera, GError **error);
+gboolean run_open (Run *self, const Job *job, Session *session, gboolean is_camera, GError **error);
 /* @tail describes what comes after the effects. */
-gboolean run_build (Run *run, const gchar *tail, GError **error);
+gboolean run_build (Run *self, const gchar *tail, GError **error);
 /* Fails if no frame has come from --start on. */
-gboolean run_check_start (const Run *run, GError **error);
-void run_clear (Run *run);
+gboolean run_check_start (const Run *self, GError **error);
+void run_clear (Run *self);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Run, run_clear)

@@ -9,11 +9,11 @@
 typedef struct GlfxCpu GlfxCpu;
 
 GlfxCpu *glfx_cpu_new (void);
-void glfx_cpu_free (GlfxCpu *cpu);
+void glfx_cpu_free (GlfxCpu *self);
 
 /* Joins @canvas for one frame, if it can work on @input. */
-void glfx_cpu_begin (GlfxCpu *cpu, GlfxCanvas *canvas, const GstVideoInfo *info, GstBuffer *input);
-void glfx_cpu_end (GlfxCpu *cpu, GlfxCanvas *canvas);
+void glfx_cpu_begin (GlfxCpu *self, GlfxCanvas *canvas, const GstVideoInfo *info, GstBuffer *input);
+void glfx_cpu_end (GlfxCpu *self, GlfxCanvas *canvas);
 
 /* Notes a filter of @input, with a result in @space, in the graph. If the CPU cannot run it, GL
  * draws it at once. @weight may be NULL. */

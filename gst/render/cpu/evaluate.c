@@ -267,13 +267,15 @@ GlfxRaster *
 glfx_evaluate (GlfxEvaluation *self, GlfxPicture *picture, guint component, GlfxWindow window)
 {
   const GlfxSampling sampling = glfx_evaluation_get_sampling (self, picture->space, component);
-  const GlfxWindow changed = picture->outside
-      ? glfx_window_intersect (window, glfx_sampling_cover (&sampling, picture->changed))
-      : window;
   GlfxRaster *raster = recall (self, picture, component, window);
 
   if (raster)
     return raster;
+  if (!picture->outside)
+    return remember (self, picture, component, evaluate_node (self, picture, component, window));
+
+  const GlfxWindow changed =
+      glfx_window_intersect (window, glfx_sampling_cover (&sampling, picture->changed));
   if (glfx_window_is_empty (changed))
     return glfx_evaluate (self, picture->outside, component, window);
   raster = evaluate_node (self, picture, component, changed);

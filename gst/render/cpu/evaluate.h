@@ -15,8 +15,8 @@ typedef struct {
 } GlfxEvaluation;
 
 GlfxSampling glfx_evaluation_get_sampling (
-    const GlfxEvaluation *evaluation, const GlfxSpace *space, guint component);
+    const GlfxEvaluation *self, const GlfxSpace *space, guint component);
 /* @picture must be one that the CPU can run. */
 GlfxRaster *glfx_evaluate (
-    GlfxEvaluation *evaluation, GlfxPicture *picture, guint component, GlfxWindow window);
-void glfx_evaluation_end (GlfxEvaluation *evaluation);
+    GlfxEvaluation *self, GlfxPicture *picture, guint component, GlfxWindow window);
+void glfx_evaluation_end (GlfxEvaluation *self);

@@ -47,8 +47,9 @@ make_stages (const GlfxSampling *sampling, GlfxWindow window, Plan plan)
 }
 
 GlfxRaster *
-glfx_stages_run (const GlfxStages *self, GlfxRaster *raster)
+glfx_stages_run (const GlfxStages *self, GlfxRaster *source)
 {
+  GlfxRaster *raster = source;
   gboolean stores = self->rereads;
 
   for (gint i = 0; i < GLFX_MAX_STAGES; i++) {
@@ -269,15 +270,14 @@ sum_zooms (const GlfxSampling *sampling, GlfxWindow window, GlfxRaster *source, 
 
 GlfxRaster *
 glfx_streak_run (
-    const GlfxSampling *sampling, GlfxWindow window, const GlfxPath *path, GlfxRaster *raster)
+    const GlfxSampling *sampling, GlfxWindow window, const GlfxPath *path, GlfxRaster *source)
 {
   const GlfxStreakPlan plan = plan_streak (sampling, window, *path);
   const GlfxStages margins = plan_margins (sampling, &plan);
   GlfxWindow held = margins.windows[0];
+  GlfxRaster *raster = path->zoom == 1 ? glfx_stages_run (&margins, source) : source;
   GlfxRaster *last_read = NULL;
 
-  if (path->zoom == 1)
-    raster = glfx_stages_run (&margins, raster);
   for (const GlfxStreakPass *pass = plan.passes; pass < plan.passes + plan.n_passes; pass++) {
     const GlfxWindow made = cover (pass->area, (const gint[]){ 1, 1 });
     g_autofree GlfxWarp *taps = g_new (GlfxWarp, pass->n_taps);
@@ -286,7 +286,7 @@ glfx_streak_run (
     if (last_read)
       glfx_raster_discard (last_read);
     /* The source itself is not this function's to discard. */
-    last_read = pass > plan.passes || path->zoom == 1 ? raster : NULL;
+    last_read = raster != source ? raster : NULL;
     list_taps (pass, path->zoom != 1, taps);
     raster = path->zoom == 1 ? glfx_raster_warp (made, raster, taps, pass->n_taps)
                              : sum_zooms (sampling, made, raster, held, taps, pass->n_taps);

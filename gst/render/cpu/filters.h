@@ -25,7 +25,7 @@ typedef struct {
 } GlfxStages;
 
 /* The samples that touch @rect, within the frame. */
-GlfxWindow glfx_sampling_cover (const GlfxSampling *sampling, GlfxRect rect);
+GlfxWindow glfx_sampling_cover (const GlfxSampling *self, GlfxRect rect);
 
 /* Each plans the making of @window. */
 GlfxStages glfx_stages_blur (const GlfxSampling *sampling, GlfxWindow window, gdouble radius);
@@ -38,7 +38,7 @@ GlfxStages glfx_stages_interpolate (
     const GlfxSampling *sampling, GlfxWindow window, GlfxGrid grid, GlfxCurve curve);
 /* From a value for each pixel to its mean over each sample. */
 GlfxStages glfx_stages_subsample (const GlfxSampling *sampling, GlfxWindow window);
-GlfxRaster *glfx_stages_run (const GlfxStages *stages, GlfxRaster *source);
+GlfxRaster *glfx_stages_run (const GlfxStages *self, GlfxRaster *source);
 
 /* The window that glfx_streak_run() needs of its source. */
 GlfxWindow glfx_streak_find_source (

@@ -175,8 +175,7 @@ glfx_kernel_add_line (gfloat *restrict out, gint width, const GlfxRows *in, cons
   const gint32 stride = in->stride / sizeof (gfloat);
 
   for (gint first = 0; first < width; first += GLFX_BAND) {
-    /* Lanes beyond the width repeat the last sample, so that they read nothing beyond the source.
-     */
+    /* Lanes beyond the width repeat the last sample, and so stay within the source. */
     Codes lanes = (Codes){ 0, 1, 2, 3, 4, 5, 6, 7 } + first;
     lanes -= (lanes >= width) & (lanes - width + 1);
 

@@ -37,7 +37,7 @@ void glfx_kernel_sum_taps (gfloat *out, const GlfxRows *in, const gssize *offset
  * have GLFX_BAND rows, with room for a multiple of that many samples. As many rows after
  * those of @in are overwritten. */
 void glfx_kernel_filter_band (gfloat *out, gsize out_stride, GlfxRange targets, gfloat *in,
-    gsize in_stride, GlfxRange sources, const GlfxWeights *weights);
+    gsize in_stride, GlfxRange sources, const GlfxWeights *table);
 /* Adds to sample i of @out the floats @in at @start + i * @step, interpolated and times @gain.
  * Those must lie within @in, and @out has room for a multiple of GLFX_BAND. */
 void glfx_kernel_add_line (gfloat *out, gint width, const GlfxRows *in, const gfloat start[2],

@@ -45,15 +45,15 @@ GlfxRaster *glfx_raster_warp (
 /* @patch in its own window, and @around elsewhere. */
 GlfxRaster *glfx_raster_patch (GlfxWindow window, GlfxRaster *around, GlfxRaster *patch);
 
-gboolean glfx_raster_covers (const GlfxRaster *raster, GlfxWindow window);
+gboolean glfx_raster_covers (const GlfxRaster *self, GlfxWindow window);
 /* Works it out now, for a raster that will be read many times over. Returns it. */
-GlfxRaster *glfx_raster_store (GlfxRaster *raster);
+GlfxRaster *glfx_raster_store (GlfxRaster *self);
 /* Frees the memory of such a raster before the frame ends. Nothing may read it afterwards. */
-void glfx_raster_discard (const GlfxRaster *raster);
+void glfx_raster_discard (const GlfxRaster *self);
 /* Writes a window into @rows, which start at its corner. See glfx_kernel_store_row() for the rest.
  */
 void glfx_raster_write (
-    const GlfxRaster *raster, GlfxWindow window, GlfxRows rows, guint32 kept, guint32 set);
+    const GlfxRaster *self, GlfxWindow window, GlfxRows rows, guint32 kept, guint32 set);
 
 /* The same rows, from that many samples further along each axis. */
 GlfxRows glfx_rows_skip (GlfxRows rows, gint x, gint y);

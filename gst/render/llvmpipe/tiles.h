@@ -5,5 +5,5 @@
 
 /* The codes of @picture in @area. @encoding is a mat4, from red, green, blue and 1 to Y'CbCr. */
 GlfxPicture *glfx_tiles_encode (GlfxPicture *picture, const gfloat encoding[4 * 4], GlfxRect area);
-/* The lanes of the packed plane that starts with @component. */
+/* The texels of the packed plane that starts with @component. */
 GlfxPicture *glfx_tiles_get_plane (GlfxPicture *tiles, const GlfxPlane *plane, guint component);

@@ -102,7 +102,7 @@ glfx_weights_new (const GlfxResampling *resampling)
   const gint first = resampling->wanted.first, count = resampling->wanted.end - first;
   g_autoptr (GArray) taps = g_array_new (FALSE, FALSE, sizeof (Tap));
   GlfxWeights self = { resampling->wanted, { G_MAXINT, G_MININT },
-    .starts = g_new (gint, count + GLFX_WEIGHTS_PADDING) };
+    .starts = g_new0 (gint, count + GLFX_WEIGHTS_PADDING) };
 
   for (gint i = 0; i < count; i++) {
     for (gint part = 0; part < resampling->target_block; part++)

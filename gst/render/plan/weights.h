@@ -59,6 +59,6 @@ typedef struct {
 } GlfxWeights;
 
 GlfxWeights *glfx_weights_new (const GlfxResampling *resampling);
-void glfx_weights_free (GlfxWeights *weights);
+void glfx_weights_free (GlfxWeights *self);
 /* The source samples that these wanted ones read. */
-GlfxRange glfx_weights_find_sources (const GlfxWeights *weights, GlfxRange targets);
+GlfxRange glfx_weights_find_sources (const GlfxWeights *self, GlfxRange targets);

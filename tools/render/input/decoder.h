@@ -21,9 +21,9 @@ typedef struct {
 } Decoder;
 
 /* Starts to decode a track of the open demuxer, a little before the time @from. */
-gboolean decoder_start (Decoder *decoder, gint index, gint64 from, GError **error);
+gboolean decoder_start (Decoder *self, gint index, gint64 from, GError **error);
 /* NULL at the end. */
-AVFrame *decoder_read_unfiltered (Decoder *decoder);
+AVFrame *decoder_read_unfiltered (Decoder *self);
 /* NULL at the end, and after an error. */
-AVFrame *decoder_read (Decoder *decoder, GError **error);
-void decoder_clear (Decoder *decoder);
+AVFrame *decoder_read (Decoder *self, GError **error);
+void decoder_clear (Decoder *self);

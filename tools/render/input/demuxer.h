@@ -20,14 +20,14 @@ typedef struct {
 } Demuxer;
 
 /* Clear the demuxer whether or not this succeeds. */
-gboolean demuxer_open (Demuxer *demuxer, const gchar *path, GError **error);
+gboolean demuxer_open (Demuxer *self, const gchar *path, GError **error);
 /* @names are FFmpeg's for containers, between commas. */
-gboolean demuxer_is_one_of (const Demuxer *demuxer, const gchar *names);
+gboolean demuxer_is_one_of (const Demuxer *self, const gchar *names);
 /* Picks a track, and goes on to its last keyframe that lies safely before the time @from. */
-void demuxer_start (Demuxer *demuxer, gint index, gint64 from);
+void demuxer_start (Demuxer *self, gint index, gint64 from);
 /* NULL at the end. */
-AVPacket *demuxer_read (Demuxer *demuxer);
-void demuxer_clear (Demuxer *demuxer);
+AVPacket *demuxer_read (Demuxer *self);
+void demuxer_clear (Demuxer *self);
 
 /* Whether the file's header promises more than it holds. A crashed recording promises nothing. */
 gboolean demuxer_is_truncated (const gchar *path);

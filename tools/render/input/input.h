@@ -23,10 +23,10 @@ typedef struct {
 } Input;
 
 /* Clear the input whether or not this succeeds. With @takes_part, the file may be truncated. */
-gboolean input_open (Input *input, const gchar *path, gboolean takes_part, GError **error);
+gboolean input_open (Input *self, const gchar *path, gboolean takes_part, GError **error);
 /* A PNG's gamma becomes a tag if @may_tag and FFmpeg has a name for it, and else `odd_gamma`. */
-void input_settle_gamma (Input *input, gboolean may_tag);
-void input_clear (Input *input);
+void input_settle_gamma (Input *self, gboolean may_tag);
+void input_clear (Input *self);
 
 /* Going by its name. */
 gboolean input_seems_picture (const gchar *path);

@@ -31,6 +31,6 @@ typedef struct {
   gboolean has_begun, needs_reopening;
 } Source;
 
-void source_attach (Source *source, GstElement *appsrc);
+void source_attach (Source *self, GstElement *appsrc);
 /* Only after the pipeline has stopped. */
-void source_clear (Source *source);
+void source_clear (Source *self);

@@ -13,10 +13,10 @@ typedef struct {
 
 /* Refuses a path that is, under whatever name, one that the job reads. */
 Draft *draft_new (const gchar *path, const Job *job, GError **error);
-gboolean draft_write (const Draft *draft, const GString *text, GError **error);
-gboolean draft_commit (Draft *draft, GError **error);
+gboolean draft_write (const Draft *self, const GString *text, GError **error);
+gboolean draft_commit (Draft *self, GError **error);
 
 /* Deletes the draft unless it was committed. */
-void draft_free (Draft *draft);
+void draft_free (Draft *self);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (Draft, draft_free)

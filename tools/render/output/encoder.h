@@ -17,10 +17,10 @@ typedef struct {
 } Encoder;
 
 /* Gives it glfx-render's defaults, to which @is_lossless adds. */
-gboolean encoder_create (Encoder *encoder, const gchar *name, gboolean is_lossless, GError **error);
-gboolean encoder_set (Encoder *encoder, const gchar *option, const gchar *value, GError **error);
+gboolean encoder_create (Encoder *self, const gchar *name, gboolean is_lossless, GError **error);
+gboolean encoder_set (Encoder *self, const gchar *option, const gchar *value, GError **error);
 /* The pixel formats that it takes, which end in AV_PIX_FMT_NONE, or NULL for any. */
 const enum AVPixelFormat *encoder_list_formats (const AVCodec *codec);
 /* NULL is the end. */
-gboolean encoder_write (Encoder *encoder, AVFrame *frame, GError **error);
-void encoder_clear (Encoder *encoder);
+gboolean encoder_write (Encoder *self, AVFrame *frame, GError **error);
+void encoder_clear (Encoder *self);

@@ -15,12 +15,12 @@ typedef struct {
 } Muxer;
 
 /* Clear it whether or not this succeeds. */
-gboolean muxer_open (Muxer *muxer, const Job *job, const Format *format, const Input *input,
+gboolean muxer_open (Muxer *self, const Job *job, const Format *format, const Input *input,
     const gchar *path, GError **error);
 /* As video_write(). */
-gboolean muxer_write (Muxer *muxer, GstSample *sample, const AVFrame *fed, GError **error);
+gboolean muxer_write (Muxer *self, GstSample *sample, const AVFrame *fed, GError **error);
 /* Writes what is left, with the sound up to the time @end of OUT. */
-gboolean muxer_finish (Muxer *muxer, gint64 end, GError **error);
-void muxer_clear (Muxer *muxer);
+gboolean muxer_finish (Muxer *self, gint64 end, GError **error);
+void muxer_clear (Muxer *self);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Muxer, muxer_clear)

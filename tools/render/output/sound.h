@@ -24,7 +24,7 @@ typedef struct {
 /* Reads as far as the first packet, if the job's span has any. */
 Sound *sound_new (const Job *job, const Format *format, gint index, GError **error);
 /* Leaves a packet waiting, unless the track has ended. */
-gboolean sound_refill (Sound *sound, GError **error);
-void sound_free (Sound *sound);
+gboolean sound_refill (Sound *self, GError **error);
+void sound_free (Sound *self);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (Sound, sound_free)

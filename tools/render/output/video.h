@@ -24,7 +24,7 @@ typedef struct {
 
 /* Clear it whether or not this succeeds. */
 gboolean video_open (
-    Video *video, const Job *job, const Format *format, const Input *input, GError **error);
+    Video *self, const Job *job, const Format *format, const Input *input, GError **error);
 /* @fed has the times and side data that the frame had before the effects. */
-gboolean video_write (Video *video, GstSample *sample, const AVFrame *fed, GError **error);
-void video_clear (Video *video);
+gboolean video_write (Video *self, GstSample *sample, const AVFrame *fed, GError **error);
+void video_clear (Video *self);

@@ -12,8 +12,8 @@ typedef struct {
   GString *box_file;
 } Census;
 
-void census_attach (Census *census, GstElement *bin, const Job *job);
-void census_print (const Census *census);
-void census_clear (Census *census);
+void census_attach (Census *self, GstElement *bin, const Job *job);
+void census_print (const Census *self);
+void census_clear (Census *self);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Census, census_clear)
