@@ -15,7 +15,8 @@ typedef struct {
 
 const GlfxSpace *glfx_space_new (GlfxCanvas *canvas, const GstVideoInfo *info);
 
-/* What a picture is, where more is known of it than its GLSL. */
+/* What a picture is, where more is known of it than its GLSL. The kinds after GLFX_NODE_SOLID are
+ * those that have inputs. */
 typedef enum {
   GLFX_NODE_GLSL,
   /* The element's input, and the same without its chroma. */

@@ -117,9 +117,41 @@ GST_START_TEST (filters_and_fills_need_no_gl)
 }
 GST_END_TEST
 
+/* A turn among long pixels reaches far beyond the frame. Any sample from outside its margins would
+ * show in a flat picture. */
+GST_START_TEST (a_turn_reads_only_its_margins)
+{
+  g_autoptr (Picture) flat = scene_flat (98, 4, 0xffc08050);
+  g_autofree gchar *fields = g_strdup_printf ("format=%s,pixel-aspect-ratio=16/1", formats[__i__]);
+  g_autoptr (GstSample) input = frame_encode (flat, fields);
+  g_autoptr (Picture) given = frame_codes (input),
+                      turned = run ("spinblur angle=360 centre-x=2 centre-y=-1", input, "poison");
+  assert_pictures_match (__FILE__, __LINE__, turned, given, 1, 48, "%s", fields);
+}
+GST_END_TEST
+
+/* Both sides of each of these mixes are the same picture, which must not be worked out twice. */
+GST_START_TEST (a_chain_of_idle_mixes_keeps_the_picture)
+{
+  g_autoptr (Picture) photo = scene_photo (320, 180), mask = scene_ramps (40, 30);
+  g_autoptr (GstSample) input = frame_encode (photo, "format=NV12");
+  g_autoptr (GString) chain = g_string_new ("blur");
+  const gchar *path = temp_png ("mask.png", mask);
+
+  for (gint i = 0; i < 15; i++)
+    g_string_append_printf (chain, " ! background radius=0 subject=%s", path);
+
+  g_autoptr (Picture) once = run ("blur", input, "poison"),
+                      mixed = run (chain->str, input, "poison");
+  assert_pictures_match (__FILE__, __LINE__, mixed, once, 1, 48, "%s", "15 mixes");
+}
+GST_END_TEST
+
 void
 add_tests (TCase *tests)
 {
   add_table_test (tests, both_agree, effects);
   add_table_test (tests, filters_and_fills_need_no_gl, formats);
+  add_table_test (tests, a_turn_reads_only_its_margins, formats);
+  tcase_add_test (tests, a_chain_of_idle_mixes_keeps_the_picture);
 }

@@ -6,7 +6,8 @@
 #include "render/video/video.h"
 #include "shaders.h"
 
-/* Each filter may hold a frame of floats until the frame ends, so a longer chain is left to GL. */
+/* In filters and mixes; an effect with a region is one of each. A filter may hold its result as
+ * floats until the frame ends, so a longer chain is left to GL. */
 #define MAX_DEPTH 16
 /* In pixels. Smaller cells take longer to read back than GL takes to finish the frame. */
 #define MIN_CELL_AREA 6
@@ -75,7 +76,8 @@ is_opaque (GlfxCpu *self)
   return self->is_opaque;
 }
 
-/* It saves GL the encoding of Y'CbCr. But only GL brings colours beyond black or white back. */
+/* Reading GL's coarse cells back lets the CPU write the frame, which encodes Y'CbCr faster. It is
+ * not done when colours may lie beyond black or white, as only GL brings those into range. */
 static gboolean
 is_worth_reading (const GlfxPicture *cells)
 {
@@ -151,8 +153,8 @@ upload_component (GlfxEvaluation *evaluation, GlfxPicture *picture, guint compon
   return stored;
 }
 
-/* GLSL is about to read a filter. Y'CbCr is quicker filtered here and uploaded. RGB has too many
- * samples for that, and a mosaic too few. */
+/* GLSL is about to read a filter. Y'CbCr is quicker filtered here and uploaded, as GL would have to
+ * decode it first. RGB needs no decoding, and a mosaic is cheap in GL. */
 static GlfxPicture *
 run_for_gl (GlfxPicture *picture)
 {
@@ -199,7 +201,8 @@ glfx_cpu_defer (GlfxNodeKind kind, const GlfxSpace *space, GlfxPicture *input, G
   return picture;
 }
 
-/* The first component of a plane sets all bits of its words, so that padding and alpha are full. */
+/* The first component of a plane writes whole words. At 8 bits it sets their other bits, so that
+ * padding and alpha are full. */
 static void
 write_component (GlfxEvaluation *evaluation, GlfxPicture *picture, GlfxRect area,
     const GstVideoFrame *frame, guint c)

@@ -270,7 +270,7 @@ glfx_evaluate (GlfxEvaluation *self, GlfxPicture *picture, guint component, Glfx
   GlfxRaster *raster = recall (self, picture, component, window);
 
   if (raster)
-    return raster;
+    return glfx_raster_share (raster);
   if (!picture->outside)
     return remember (self, picture, component, evaluate_node (self, picture, component, window));
 

@@ -1,5 +1,6 @@
-/* The inner loops of the CPU. They are plain C that the compiler vectorises. On x86-64 each has a
- * second version for AVX2, which is picked when the library loads. */
+/* The inner loops of the CPU. They use the compiler's portable vector types, and no intrinsics.
+ * With GCC and glibc on x86-64, each has a second version for AVX2, picked when the library loads.
+ */
 #pragma once
 
 #include "render/plan/weights.h"

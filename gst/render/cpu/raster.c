@@ -10,6 +10,8 @@ enum {
   STRIP_WIDTH = 256,
   /* Waking a thread takes about as long as reading this many samples. */
   SAMPLES_PER_THREAD = 100000,
+  /* A recipe that reads more samples than this for one is not worth working out twice. */
+  MAX_SHARED_COST = 32,
   CACHE_LINE = 64,
 };
 
@@ -342,6 +344,12 @@ glfx_raster_store (GlfxRaster *self)
   glfx_raster_write (self, self->window, rows, 0, 0);
   *self = *glfx_raster_new_stored (self->shop, self->window, rows);
   return self;
+}
+
+GlfxRaster *
+glfx_raster_share (GlfxRaster *self)
+{
+  return self->cost > MAX_SHARED_COST ? glfx_raster_store (self) : self;
 }
 
 void

@@ -48,6 +48,9 @@ GlfxRaster *glfx_raster_patch (GlfxWindow window, GlfxRaster *around, GlfxRaster
 gboolean glfx_raster_covers (const GlfxRaster *self, GlfxWindow window);
 /* Works it out now, for a raster that will be read many times over. Returns it. */
 GlfxRaster *glfx_raster_store (GlfxRaster *self);
+/* The same for a raster that gets one more reader, if it is costly. Without that, the work could
+ * double with each effect of a chain. */
+GlfxRaster *glfx_raster_share (GlfxRaster *self);
 /* Frees the memory of such a raster before the frame ends. Nothing may read it afterwards. */
 void glfx_raster_discard (const GlfxRaster *self);
 /* Writes a window into @rows, which start at its corner. See glfx_kernel_store_row() for the rest.

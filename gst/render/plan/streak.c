@@ -62,11 +62,13 @@ glfx_move_apply (const GlfxMove *move, gdouble point[GLFX_N_AXES])
 GlfxRect
 glfx_streak_find_reach (const GlfxStreakPass *pass)
 {
+  const GlfxRect area = pass->area;
   GlfxRect reach = { 0 };
 
   for (gint corner = 0; corner < 4; corner++) {
-    gdouble at[] = { (corner & 1 ? pass->area.max : pass->area.min)[GLFX_X],
-      (corner & 2 ? pass->area.max : pass->area.min)[GLFX_Y] };
+    /* A pass makes each pixel that its area touches, and a turn carries that excess far. */
+    gdouble at[] = { corner & 1 ? ceil (area.max[GLFX_X]) : floor (area.min[GLFX_X]),
+      corner & 2 ? ceil (area.max[GLFX_Y]) : floor (area.min[GLFX_Y]) };
 
     for (gint i = 0; i < pass->n_taps; i++) {
       glfx_move_apply (i == 0 ? &pass->first : &pass->next, at);

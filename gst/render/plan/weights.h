@@ -1,5 +1,5 @@
 /* A linear filter along one axis, as a table of weights. The Gaussian, Lanczos, the mosaic and the
- * streaks are all made of these. */
+ * zoom are all made of these. */
 #pragma once
 
 #include <glib.h>
