@@ -174,6 +174,8 @@ if 'gles2' in gl_flavours
     suite: 'gles2', env: test_env + gl_flavours['gles2'], depends: plugin, timeout: 180)
 endif
 
+test('kernels', executable('kernels', 'kernels/kernels.c', dependencies: internals_dep), suite: 'gl-core')
+
 subdir('benchmarks')
 subdir('drivers')
 subdir('fuzz')

@@ -1,9 +1,9 @@
-/* Seeded random groups against the same composition worked out on the CPU. The shortcuts that a
- * group takes (fusing, skipping uncovered pixels, dropping alpha) depend on what meets what. */
+/* Seeded random groups against the same composition worked out on the CPU. The savings that a
+ * group makes (fusing, skipping uncovered pixels, dropping alpha) depend on what meets what. */
 #include "suite.h"
 
 enum {
-  N_SEEDS = 5,
+  N_SEEDS = 10,
   DEEPEST = 2
 };
 
@@ -12,8 +12,6 @@ typedef struct {
   GString *text;
   /* Blends other than `over` have a formula here only for opaque pictures. */
   gboolean translucent;
-  /* Nor is there one for how Y'CbCr burns out when `add` overshoots. */
-  gboolean is_yuv;
 } Composer;
 
 /* A picture on its way through a branch, and where the branch's effects have applied so far. */
@@ -160,8 +158,6 @@ write_group (Composer *composer, Branch *branch, gint depth, gboolean confined)
 {
   Blend blend = composer->translucent ? BLEND_OVER : pick (composer, 0, N_BLENDS - 1);
 
-  if (blend == BLEND_ADD && composer->is_yuv)
-    blend = BLEND_SCREEN;
   g_string_append_printf (composer->text, " [ blend=%s", blend_names[blend]);
 
   Common common = write_common (composer, branch->picture, FALSE);
@@ -206,6 +202,31 @@ static const struct {
   { "format=I420,colorimetry=bt601", TRUE },
 };
 
+/* Y'CbCr burns out as RGB does: a colour that its codes cannot hold moves toward the one that a
+ * display would show, until they can. */
+static void
+burn_out (Picture *picture, const GstVideoInfo *info)
+{
+  gdouble red, blue;
+
+  gst_video_color_matrix_get_Kr_Kb (info->colorimetry.matrix, &red, &blue);
+  FOR_EACH_PIXEL (picture, x, y) {
+    Pixel *pixel = picture_at (picture, x, y), step = { 0 };
+
+    for (gint c = 0; c < 3; c++)
+      step[c] = (CLAMP ((*pixel)[c], 0, 1) - (*pixel)[c]) / 1000;
+    for (gint i = 0; i < 1000; i++, *pixel += step) {
+      const gdouble luma = red * (*pixel)[0] + (1 - red - blue) * (*pixel)[1] + blue * (*pixel)[2];
+      const gdouble cb = 112 * ((*pixel)[2] - luma) / (1 - blue),
+                    cr = 112 * ((*pixel)[0] - luma) / (1 - red);
+
+      if (fabs (16 + 219 * luma - 127.5) <= 127.5 && fabs (cb + 0.5) <= 127.5 &&
+          fabs (cr + 0.5) <= 127.5)
+        break;
+    }
+  }
+}
+
 /* The codes of a frame in that format, which shows a picture over black if it has no alpha. */
 static Picture *
 codes_of (const Picture *picture, const gchar *fields, gboolean has_alpha)
@@ -226,10 +247,12 @@ GST_START_TEST (a_random_group_matches_its_formula)
   g_autoptr (GstSample) input = frame_encode (photo, fields);
   g_autoptr (Picture) decoded = frame_decode (input);
   GstVideoInfo info = frame_info (input);
-  Composer composer = { rand, text, formats[__i__ % G_N_ELEMENTS (formats)].translucent,
-    GST_VIDEO_INFO_IS_YUV (&info) };
+  Composer composer = { rand, text, formats[__i__ % G_N_ELEMENTS (formats)].translucent };
 
   Branch whole = write_branch (&composer, decoded, 0, FALSE);
+  if (GST_VIDEO_INFO_IS_YUV (&info))
+    burn_out (whole.picture, &info);
+
   g_autoptr (Picture) expected = codes_of (whole.picture, fields, GST_VIDEO_INFO_HAS_ALPHA (&info));
 
   picture_free (whole.picture);

@@ -108,6 +108,18 @@ scramble (GRand *rand, const gchar *const *scraps, gsize n_scraps)
   return text;
 }
 
+/* A condition may switch off what stands inside it, and one that is never closed any of the code.
+ */
+static gboolean
+ends_in_a_condition (const gchar *text)
+{
+  gint depth = 0;
+
+  for (; (text = strchr (text, '#')); text++)
+    depth = MAX (depth + g_str_has_prefix (text, "#if") - g_str_has_prefix (text, "#endif"), 0);
+  return depth > 0;
+}
+
 GST_START_TEST (any_code_keeps_its_lines_or_is_refused)
 {
   g_autoptr (GRand) rand = g_rand_new_with_seed (1);
@@ -128,10 +140,7 @@ GST_START_TEST (any_code_keeps_its_lines_or_is_refused)
       continue;
     }
     const guint line = find_line (assembly->fragment, "777");
-    /* A condition above it may switch it off, as may one that is never closed. */
-    if (line == 0 &&
-        (strstr (before->str, "#if") ||
-            (strstr (text, "#if") && !g_str_has_prefix (strrchr (text, '#'), "#endif"))))
+    if (line == 0 && (ends_in_a_condition (before->str) || ends_in_a_condition (text)))
       continue;
     fail_unless (line > 0, "%s", text);
     fail_unless (g_array_index (assembly->fragment->places, GlfxPlace, line - 1).line ==
