@@ -207,6 +207,21 @@ add_tiff_profile (const Muxer *self, GError **error)
   return done || fail (error, "the colour profile could not be added");
 }
 
+/* An MP4 track ends with the packet that is stored last, which may be a B-frame from before the
+ * last picture. It takes that picture's length, or some readers would drop a closing pause. */
+static gboolean
+flush_video (Video *video, GError **error)
+{
+  if (!encoder_write (&video->encoder, NULL, error))
+    return FALSE;
+
+  AVPacket *last = g_queue_peek_tail (&video->encoder.packets);
+  if (last)
+    last->duration = MAX (last->duration,
+        av_rescale_q (video->last_duration, NANOSECONDS, video->encoder.codec->time_base));
+  return TRUE;
+}
+
 gboolean
 muxer_finish (Muxer *self, gint64 end, GError **error)
 {
@@ -214,7 +229,7 @@ muxer_finish (Muxer *self, gint64 end, GError **error)
   av_opt_set_int (self->file, "final_delay",
       CLAMP (av_rescale (self->video.last_duration, 100, GST_SECOND), 2, G_MAXUINT16),
       AV_OPT_SEARCH_CHILDREN);
-  return encoder_write (&self->video.encoder, NULL, error) && write_video (self, error) &&
+  return flush_video (&self->video, error) && write_video (self, error) &&
       (self->has_header || fail (error, "no frame came out of the encoder")) &&
       write_sound (self, end, error) && succeeds (av_write_trailer (self->file), error) &&
       succeeds (avio_closep (&self->file->pb), error) && add_tiff_profile (self, error);
