@@ -40,13 +40,13 @@ GST_START_TEST (cells_follow_the_size_of_each_box)
   g_autoptr (Rig) rig = rig_new (REDACT " style=mosaic %s", mosaics[__i__].settings);
   g_autoptr (Picture) input = scene_photo (WIDTH, HEIGHT);
   g_autoptr (Picture) expected = picture_copy (input);
-  g_autoptr (Picture) actual = rig_render_faces (rig, input, faces, 2);
+  g_autoptr (Picture) in_order = rig_render_faces (rig, input, faces, 2);
   g_autoptr (Picture) reversed = rig_render_faces (rig, input, (Box[]){ faces[1], faces[0] }, 2);
 
   for (gint i = 0; i < 2; i++)
     paint_mosaic (expected, input, faces[i], mosaics[__i__].cells[i]);
-  assert_within (actual, expected, 3, "%s", mosaics[__i__].name);
-  assert_within (reversed, actual, 0, "%s, in the other order", mosaics[__i__].name);
+  assert_within (in_order, expected, 3, "%s", mosaics[__i__].name);
+  assert_within (reversed, in_order, 0, "%s, in the other order", mosaics[__i__].name);
 }
 GST_END_TEST
 
