@@ -325,9 +325,14 @@ make_external (GstGLContext *context, gpointer buffer)
       context, NULL, &plain->info, 0, NULL, GST_GL_TEXTURE_TARGET_EXTERNAL_OES, GST_GL_RGBA);
   GstGLBaseMemory *external =
       gst_gl_base_memory_alloc (GST_GL_BASE_MEMORY_ALLOCATOR (memory->allocator), &params->parent);
-  GstEGLImage *image = gst_egl_image_from_texture (context, plain, NULL);
   GLenum target = gst_gl_texture_target_to_gl (GST_GL_TEXTURE_TARGET_EXTERNAL_OES);
+  GstMapInfo map;
 
+  /* What the CPU has written reaches the texture only when that is mapped. */
+  fail_unless (gst_memory_map (memory, &map, GST_MAP_READ | GST_MAP_GL));
+  gst_memory_unmap (memory, &map);
+
+  GstEGLImage *image = gst_egl_image_from_texture (context, plain, NULL);
   gl->BindTexture (target, GST_GL_MEMORY_CAST (external)->tex_id);
   gl->EGLImageTargetTexture2D (target, gst_egl_image_get_image (image));
   gl->BindTexture (target, 0);
@@ -360,6 +365,15 @@ GST_START_TEST (reads_external_textures)
   g_autoptr (Picture) actual = frame_decode (result);
 
   assert_within (actual, picture_apply (input, tint), 1, "external");
+
+  /* The CPU would run a blur, but it cannot read this texture. */
+  g_autoptr (Rig) from_texture = rig_new_bin ("blur radius=2"),
+                  from_memory = rig_new_bin ("blur radius=2");
+  g_autoptr (GstSample) blurred = rig_process (from_texture, external),
+                        wanted = rig_process (from_memory, frame);
+  g_autoptr (Picture) of_texture = frame_decode (blurred), of_memory = frame_decode (wanted);
+
+  assert_within (of_texture, of_memory, 2, "external, blurred");
 }
 GST_END_TEST
 
