@@ -186,6 +186,10 @@ install_rpath = prefix == '/usr' ? '' : prefix / get_option('libdir')
 
 library = shared_library('gstglfx-1.0',
   dependencies: library_deps,
+  link_args: cc.get_supported_link_arguments(
+    '-Wl,--version-script=' + meson.current_source_dir() / 'hidden.map',
+  ),
+  link_depends: 'hidden.map',
   link_whole: internals,
   version: '0.2.0',
   install: true,
