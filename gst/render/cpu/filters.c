@@ -5,7 +5,7 @@
 #include "render/plan/gaussian.h"
 #include "render/plan/streak.h"
 
-/* A pixel whose centre is on the border of two blocks belongs to the later one. */
+/* A pixel whose centre is on the border of two blocks belongs to the later one, as in box.glsl. */
 #define MOSAIC_SLACK 0.002
 
 typedef GlfxResampling Plan[GLFX_MAX_STAGES][GLFX_N_AXES];

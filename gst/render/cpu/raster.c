@@ -12,7 +12,6 @@ enum {
   SAMPLES_PER_THREAD = 100000,
   /* A recipe that reads more samples than this for one is not worth working out twice. */
   MAX_SHARED_COST = 32,
-  CACHE_LINE = 64,
 };
 
 /* GLFX_BAND rows of floats, or more, with room for a multiple of GLFX_BAND in each. */
@@ -78,10 +77,10 @@ tile_new (gint width, gint height)
 {
   /* An aligned allocation would be several times slower. */
   guint8 *memory =
-      g_malloc (get_stride (width) * get_stride (height) * sizeof (gfloat) + CACHE_LINE);
+      g_malloc (get_stride (width) * get_stride (height) * sizeof (gfloat) + GLFX_CACHE_LINE);
 
-  return (Tile){ (gfloat *) (memory + (-(guintptr) memory & (CACHE_LINE - 1))), get_stride (width),
-    memory };
+  return (Tile){ (gfloat *) (memory + (-(guintptr) memory & (GLFX_CACHE_LINE - 1))),
+    get_stride (width), memory };
 }
 
 static void

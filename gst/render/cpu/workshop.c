@@ -2,7 +2,6 @@
 
 /* More threads than this only wait for memory. */
 #define MAX_THREADS 16
-#define CACHE_LINE 64
 
 typedef struct {
   gpointer data;
@@ -12,6 +11,7 @@ typedef struct {
 
 struct GlfxWorkshop {
   GThreadPool *helpers;
+  gint most_helpers;
   /* Fresh memory costs a page fault for every 4 KiB, which is more than filtering it. */
   GArray *buffers;
   GPtrArray *copies;
@@ -44,6 +44,7 @@ glfx_workshop_new (void)
 {
   GlfxWorkshop *self = g_new0 (GlfxWorkshop, 1);
 
+  self->most_helpers = MIN (g_get_num_processors (), MAX_THREADS) - 1;
   self->buffers = g_array_new (FALSE, FALSE, sizeof (Buffer));
   g_array_set_clear_func (self->buffers, clear_buffer);
   self->copies = g_ptr_array_new_with_free_func (g_free);
@@ -98,8 +99,8 @@ glfx_workshop_borrow (GlfxWorkshop *self, gsize size)
   }
 
   /* A little room lets the next frame's serve, where a value glides. */
-  const Buffer fresh = { g_aligned_alloc (size + size / 8, 1, CACHE_LINE), size + size / 8, TRUE,
-    TRUE };
+  const Buffer fresh = { g_aligned_alloc (size + size / 8, 1, GLFX_CACHE_LINE), size + size / 8,
+    TRUE, TRUE };
   g_array_append_val (self->buffers, fresh);
   return fresh.data;
 }
@@ -160,11 +161,10 @@ void
 glfx_workshop_run (GlfxWorkshop *self, void (*task) (gconstpointer data, gint number),
     gconstpointer data, gint n_tasks, gint n_threads)
 {
-  const gint most_helpers = MIN (g_get_num_processors (), MAX_THREADS) - 1;
-  const gint n_helpers = CLAMP (MIN (n_threads, n_tasks) - 1, 0, most_helpers);
+  const gint n_helpers = CLAMP (MIN (n_threads, n_tasks) - 1, 0, self->most_helpers);
 
   if (n_helpers > 0 && !self->helpers)
-    self->helpers = g_thread_pool_new (help, NULL, most_helpers, TRUE, NULL);
+    self->helpers = g_thread_pool_new (help, NULL, self->most_helpers, TRUE, NULL);
   self->task = task;
   self->data = data;
   self->n_tasks = n_tasks;

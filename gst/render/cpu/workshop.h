@@ -4,6 +4,9 @@
 
 #include "render/plan/weights.h"
 
+/* In bytes. Rows of floats are read fastest when they start on a multiple of it. */
+#define GLFX_CACHE_LINE 64
+
 typedef struct GlfxWorkshop GlfxWorkshop;
 
 GlfxWorkshop *glfx_workshop_new (void);
