@@ -96,6 +96,11 @@ class Quality(RenderCase):
     def test_a_fault_of_the_effects_comes_before_any_file(self):
         self.refuse("radios", "absent.mp4", "absent/out.mp4", "blur radios=4")
         self.refuse("radios", "clip.mp4", "unmade/", "blur radios=4")
+        Path("bad.frag").write_text("colour = nothing;\n")
+        Path("bad.csv").write_text("start,end,x,y,width,height\n0,1,2,3,four,5\n")
+        for cause, effects in (("absent.png", "blur mask=absent.png"), ("absent.cube", "grade lut=absent.cube"),
+                               ("bad.csv:2", "redact box-file=bad.csv"), ("bad.frag", "shader location=bad.frag")):
+            self.refuse(cause, "absent.mp4", "unmade/", effects)
         self.assertFalse(Path("unmade").exists())
 
 

@@ -59,6 +59,8 @@ note_properties (GObject *child, Needs *needs)
     if (!text)
       continue;
     g_ptr_array_add (needs->files, g_strdup (text));
+    needs->reads |=
+        *text != '@' && !av_match_name (name, "animate,box,effects,polygon,roi,uniforms");
     needs->remembers |= g_str_equal (text, "@person");
     if (g_str_equal (name, "roi"))
       note_roi (child, text, needs);
@@ -77,22 +79,36 @@ is_one_of (GObject *effect, const gchar *names)
   return av_match_name (GST_OBJECT_NAME (gst_element_get_factory (GST_ELEMENT (effect))), names);
 }
 
-/* A bin that has not taken its effects says why once it runs. */
+/* Runs the effects on one small frame, which has them read their files and compile their shaders.
+ * A fault that may lie with that frame, or with the lack of layers, is left to the real one. */
 static gboolean
-explain (GstElement *pipeline, GError **error)
+try_out (GstElement *pipeline, GstElement *bin, gboolean is_taken, Session *session, GError **error)
 {
-  pipeline_play (pipeline, error);
-  while (!*error && !pipeline_poll (pipeline, POLL_INTERVAL, error))
-    continue;
-  gst_element_set_state (pipeline, GST_STATE_NULL);
-  return !*error && fail (error, "EFFECTS cannot be read");
+  g_autoptr (GError) cause = NULL;
+
+  g_object_set (bin, "detect", FALSE, NULL);
+  session_lend_gl (session, pipeline);
+  gst_element_set_state (pipeline, GST_STATE_PLAYING);
+
+  g_autoptr (GstMessage) message = gst_bus_timed_pop_filtered (
+      GST_ELEMENT_BUS (pipeline), GST_CLOCK_TIME_NONE, GST_MESSAGE_EOS | GST_MESSAGE_ERROR);
+  session_stop (session, pipeline, bin);
+  if (GST_MESSAGE_TYPE (message) == GST_MESSAGE_EOS)
+    return TRUE;
+  gst_message_parse_error (message, &cause, NULL);
+  return (is_taken &&
+             (g_error_matches (cause, GST_LIBRARY_ERROR, GST_LIBRARY_ERROR_SETTINGS) ||
+                 strstr (cause->message, NO_LAYER))) ||
+      fail (error, "%s", cause->message);
 }
 
 gboolean
-effects_inspect (const gchar *effects, Needs *needs, GError **error)
+effects_inspect (const gchar *effects, Needs *needs, Session *session, GError **error)
 {
   g_autoptr (GstElement) pipeline = pipeline_require_plugin (error)
-      ? pipeline_new ("videotestsrc num-buffers=1 ! glfxbin name=glfx ! fakesink", error)
+      ? pipeline_new ("videotestsrc num-buffers=1 ! video/x-raw,format=RGBA,width=64,height=64 ! "
+                      "glfxbin name=glfx ! fakesink",
+            error)
       : NULL;
   g_autofree gchar *taken = NULL;
   guint n_effects = 0;
@@ -104,8 +120,6 @@ effects_inspect (const gchar *effects, Needs *needs, GError **error)
   g_autoptr (GstElement) bin = pipeline_get (pipeline, "glfx");
   g_object_set (bin, "effects", effects, NULL);
   g_object_get (bin, "effects", &taken, NULL);
-  if (!taken)
-    return explain (pipeline, error);
   for (guint i = 0; i < gst_child_proxy_get_children_count (GST_CHILD_PROXY (bin)); i++) {
     g_autoptr (GObject) child = gst_child_proxy_get_child_by_index (GST_CHILD_PROXY (bin), i);
 
@@ -119,6 +133,9 @@ effects_inspect (const gchar *effects, Needs *needs, GError **error)
     needs->scales |= is_one_of (child, "glfxfit");
     needs->tonemaps |= is_one_of (child, "glfxtonemap");
   }
+  /* A bin that has not taken its effects says why once it runs. */
+  if ((!taken || needs->reads) && !try_out (pipeline, bin, taken != NULL, session, error))
+    return FALSE;
   return n_effects > 0 ||
       fail (error, "EFFECTS names no effect: write one, such as 'blur radius=24'");
 }

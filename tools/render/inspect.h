@@ -1,7 +1,7 @@
 /* What glfx-render needs to know of EFFECTS before it starts. */
 #pragma once
 
-#include <gst/gst.h>
+#include "session.h"
 
 typedef enum {
   FACE,
@@ -13,6 +13,8 @@ extern const gchar *const label_names[N_LABELS];
 
 typedef struct {
   gboolean scales, tonemaps, has_roi;
+  /* Some effect names a file, or has a shader. */
+  gboolean reads;
   /* Some effect seems meant to hide something. */
   gboolean hides;
   /* Whether an effect takes the boxes of each label by name, or with roi=*. */
@@ -26,4 +28,4 @@ typedef struct {
 } Needs;
 
 /* Fails if @effects has a fault, or could change nothing. The caller frees `files` either way. */
-gboolean effects_inspect (const gchar *effects, Needs *needs, GError **error);
+gboolean effects_inspect (const gchar *effects, Needs *needs, Session *session, GError **error);

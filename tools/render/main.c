@@ -21,7 +21,7 @@ render_all (Options *options, GError **error)
   g_auto (Session) session = { NULL };
 
   interrupt_catch ();
-  if (!effects_inspect (job->effects, &job->needs, error))
+  if (!effects_inspect (job->effects, &job->needs, &session, error))
     return FALSE;
   job->needs.hides |= job->mutes->len > 0;
   if (!job->output)

@@ -68,8 +68,7 @@ heed_error (GstMessage *message, GError **error)
     g_set_error_literal (error, G_IO_ERROR, G_IO_ERROR_CLOSED, "the window was closed");
   else
     fail (error, "%s%s", reason ? reason + 1 : cause->message,
-        g_str_has_prefix (cause->message, "There is no layer") ? ", which --layer NAME=FILE does"
-                                                               : "");
+        g_str_has_prefix (cause->message, NO_LAYER) ? ", which --layer NAME=FILE does" : "");
 }
 
 /* Other elements warn of much that does no harm. A warning about an effect's settings says that it

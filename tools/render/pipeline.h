@@ -3,6 +3,8 @@
 
 #include <gst/app/app.h>
 
+/* How the bin's error about a missing layer begins. */
+#define NO_LAYER "There is no layer"
 #define POLL_INTERVAL (100 * GST_MSECOND)
 
 /* Fails, saying what to do, if the plugin is not there. */
