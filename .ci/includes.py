@@ -7,8 +7,8 @@ from pathlib import Path
 
 # A folder may use only those after it.
 ORDER = ["", "shader", "shader/run", "shader/formats", "shader/assemble", "bin", "element", "chain", "coverage",
-         "inputs", "render/filters", "render/cpu", "render/plan", "render/video", "render/llvmpipe", "render",
-         "glsl", "compat", "glfx"]
+         "inputs", "render/planner", "render/filters", "render/cpu", "render/plan", "render/video",
+         "render/llvmpipe", "render", "glsl", "compat", "glfx"]
 # These stand aside: each may use only what is listed, and only the top may use them.
 APART = {"effects": ["glfx"], "vision": ["inputs/findings", "element/pacer", "render/geometry"]}
 

@@ -3,7 +3,9 @@
 #include "bin/negotiation.h"
 #include "bin/textures.h"
 #include "element/display.h"
+#include "element/fence.h"
 #include "render/cpu/frame.h"
+#include "render/video/video.h"
 
 typedef struct {
   GstVideoInfo info;
@@ -17,6 +19,7 @@ struct _GlfxAdapter {
   /* What the bin asked for, under the object lock. */
   GstCaps *from, *to;
 
+  gboolean is_last;
   Side in, out;
   /* Downstream reads GstVideoMeta. */
   gboolean takes_any_layout;
@@ -70,19 +73,6 @@ convert_on_cpu (GlfxAdapter *self, GstBuffer *in, GstBuffer *out)
   }
   gst_video_frame_unmap (&from);
   return mapped;
-}
-
-/* Whether the buffer holds textures that our context can read. */
-static gboolean
-has_textures (GlfxAdapter *self, GstBuffer *buffer)
-{
-  if (!self->in.target || gst_buffer_n_memory (buffer) < GST_VIDEO_INFO_N_PLANES (&self->in.info))
-    return FALSE;
-
-  GstMemory *memory = gst_buffer_peek_memory (buffer, 0);
-
-  return gst_is_gl_memory (memory) &&
-      gst_gl_context_can_share (self->parent.context, GST_GL_BASE_MEMORY_CAST (memory)->context);
 }
 
 static gboolean
@@ -140,16 +130,37 @@ swizzle (GlfxAdapter *self, GstBuffer *in)
   return self->swizzler ? gst_gl_color_convert_perform (self->swizzler, in) : NULL;
 }
 
-/* Whether the textures can go downstream themselves, be it as GL memory or as system memory. */
+/* Whether the frame's rows run downward, and its memory holds them all. With @exactly, they must
+ * also lie as they do where there is no video meta. */
 static gboolean
-can_hand_on (GlfxAdapter *self, GstBuffer *textures)
+has_layout (GstBuffer *frame, const GstVideoInfo *info, gboolean exactly)
+{
+  const GstVideoMeta *meta = gst_buffer_get_video_meta (frame);
+  const gsize size = gst_buffer_get_size (frame);
+  gboolean has = meta ? meta->format == info->finfo->format && meta->width >= (guint) info->width &&
+          meta->height >= (guint) GST_VIDEO_INFO_FIELD_HEIGHT (info)
+                      : size >= info->size;
+
+  for (guint i = 0; has && meta && i < meta->n_planes; i++) {
+    const gsize n_rows = GST_VIDEO_FORMAT_INFO_SCALE_HEIGHT (
+        info->finfo, glfx_format_get_first_component (info, i), meta->height);
+
+    has = meta->stride[i] > 0 && meta->offset[i] + meta->stride[i] * n_rows <= size &&
+        (!exactly || (meta->offset[i] == info->offset[i] && meta->stride[i] == info->stride[i]));
+  }
+  return has;
+}
+
+/* Whether the frame can go on as it is. */
+static gboolean
+can_hand_on (GlfxAdapter *self, GstBuffer *frame, gboolean has_textures)
 {
   if (!keeps_format (self))
     return FALSE;
-  if (self->out.target)
-    return GST_GL_MEMORY_CAST (gst_buffer_peek_memory (textures, 0))->tex_target ==
-        self->out.target;
-  return self->takes_any_layout || glfx_textures_has_layout (textures, &self->out.info);
+  if (has_textures && self->out.target)
+    return GST_GL_MEMORY_CAST (gst_buffer_peek_memory (frame, 0))->tex_target == self->out.target;
+  return !(self->is_last && self->out.target) &&
+      has_layout (frame, &self->out.info, self->is_last && !self->takes_any_layout);
 }
 
 /* Returns a new reference. alphacolor converts a frame in place, and leaves its old format in the
@@ -169,23 +180,14 @@ correct_meta (GstBuffer *frame, const GstVideoInfo *info)
 
 /* Returns the output, which may be `pooled` filled in, or NULL. */
 static GstBuffer *
-adapt (GlfxAdapter *self, GstBuffer *given, GstBuffer *pooled)
+adapt (GlfxAdapter *self, GstBuffer *given, gboolean has_textures, GstBuffer *pooled)
 {
   g_autoptr (GstBuffer) in = correct_meta (given, &self->in.info);
-  gboolean from_gl = has_textures (self, in);
 
-  if (from_gl && needs_swizzle (self))
+  if (has_textures && needs_swizzle (self))
     return swizzle (self, in);
-
-  if (self->out.target && keeps_format (self)) {
-    if (from_gl)
-      return glfx_textures_copy (self->parent.context, in, pooled) ? gst_buffer_ref (pooled) : NULL;
-
-    GstBuffer *wrapped = glfx_textures_wrap (in, &self->in.info, pooled);
-
-    if (wrapped)
-      return wrapped;
-  }
+  if (has_textures && self->out.target && keeps_format (self))
+    return glfx_textures_copy (self->parent.context, in, pooled) ? gst_buffer_ref (pooled) : NULL;
   return convert_on_cpu (self, in, pooled) ? gst_buffer_ref (pooled) : NULL;
 }
 
@@ -194,19 +196,20 @@ static GstFlowReturn
 prepare_output_buffer (GstBaseTransform *base, GstBuffer *in, GstBuffer **out)
 {
   GlfxAdapter *self = GLFX_ADAPTER (base);
+  const gboolean has_textures =
+      self->in.target && glfx_buffer_has_textures (in, &self->in.info, self->parent.context);
+  const gboolean hands_on = can_hand_on (self, in, has_textures);
+  GstGLSyncMeta *sync = has_textures ? gst_buffer_get_gl_sync_meta (in) : NULL;
 
-  if (has_textures (self, in)) {
-    GstGLSyncMeta *sync = gst_buffer_get_gl_sync_meta (in);
-
-    if (sync)
-      gst_gl_sync_meta_wait (sync, self->parent.context);
-    if (!self->out.target && self->in.target != GST_GL_TEXTURE_TARGET_EXTERNAL_OES &&
-        !glfx_textures_start_download (in))
-      return report_failure (self, in);
-    if (can_hand_on (self, in)) {
-      *out = in;
-      return GST_FLOW_OK;
-    }
+  /* Whoever gets the textures themselves waits for them. */
+  if (sync && !(hands_on && self->out.target))
+    gst_gl_sync_meta_wait (sync, self->parent.context);
+  if (has_textures && !self->out.target && self->in.target != GST_GL_TEXTURE_TARGET_EXTERNAL_OES &&
+      !glfx_textures_start_download (in))
+    return report_failure (self, in);
+  if (hands_on) {
+    *out = in;
+    return GST_FLOW_OK;
   }
 
   GstBuffer *pooled = NULL;
@@ -215,10 +218,12 @@ prepare_output_buffer (GstBaseTransform *base, GstBuffer *in, GstBuffer **out)
 
   if (flow != GST_FLOW_OK)
     return flow;
-  *out = adapt (self, in, pooled);
+  *out = adapt (self, in, has_textures, pooled);
   if (*out && *out != pooled)
     GST_BASE_TRANSFORM_GET_CLASS (base)->copy_metadata (base, in, *out);
   gst_buffer_unref (pooled);
+  if (*out && self->is_last)
+    glfx_fence_frame (*out);
   return *out ? GST_FLOW_OK : report_failure (self, in);
 }
 
@@ -236,6 +241,12 @@ transform_meta (GstBaseTransform *base, GstBuffer *out, GstMeta *meta, GstBuffer
 
   return api != GST_GL_SYNC_META_API_TYPE && api != GST_PARENT_BUFFER_META_API_TYPE &&
       !gst_meta_api_type_has_tag (api, g_quark_from_string (GST_META_TAG_VIDEO_COLORSPACE_STR));
+}
+
+void
+glfx_adapter_set_last (GlfxAdapter *adapter)
+{
+  adapter->is_last = TRUE;
 }
 
 void
@@ -302,12 +313,14 @@ propose_allocation (GstBaseTransform *base, GstQuery *decided, GstQuery *query)
   return TRUE;
 }
 
-/* Writes to downstream's system memory where it offers some, and always to our own textures. */
+/* Writes to downstream's system memory where it offers some, and never to its textures. Inside the
+ * bin, a frame that is repacked stays in the kind of memory that it came in. */
 static gboolean
 decide_allocation (GstBaseTransform *base, GstQuery *query)
 {
   GlfxAdapter *self = GLFX_ADAPTER (base);
   g_autoptr (GstBufferPool) pool = NULL;
+  const gboolean makes_textures = self->out.target && (self->in.target || self->is_last);
   GstCaps *caps;
   guint size = 0, min = 0, max = 0;
 
@@ -318,8 +331,8 @@ decide_allocation (GstBaseTransform *base, GstQuery *query)
   if (!self->out.target)
     gst_query_parse_nth_allocation_pool (query, 0, &pool, &size, &min, &max);
   if (!pool) {
-    pool = self->out.target ? gst_gl_buffer_pool_new (self->parent.context)
-                            : gst_video_buffer_pool_new ();
+    pool = makes_textures ? gst_gl_buffer_pool_new (self->parent.context)
+                          : gst_video_buffer_pool_new ();
     while (gst_query_get_n_allocation_params (query) > 0)
       gst_query_remove_nth_allocation_param (query, 0);
   }
@@ -332,7 +345,7 @@ decide_allocation (GstBaseTransform *base, GstQuery *query)
   self->takes_any_layout = gst_query_find_allocation_meta (query, GST_VIDEO_META_API_TYPE, NULL);
   if (self->takes_any_layout)
     gst_buffer_pool_config_add_option (config, GST_BUFFER_POOL_OPTION_VIDEO_META);
-  if (self->out.target)
+  if (makes_textures)
     gst_buffer_pool_config_add_option (config, GST_BUFFER_POOL_OPTION_GL_SYNC_META);
   gst_buffer_pool_set_config (pool, config);
   gst_query_set_nth_allocation_pool (query, 0, pool, size, min, max);

@@ -9,3 +9,5 @@ G_DECLARE_FINAL_TYPE (GlfxAdapter, glfx_adapter, GLFX, ADAPTER, GstGLBaseFilter)
 
 /* Both are fixed, and hold from the next buffer or caps event on. */
 void glfx_adapter_set_route (GlfxAdapter *adapter, GstCaps *from, GstCaps *to);
+/* Its output leaves the bin, so that must be in the memory which its caps name. */
+void glfx_adapter_set_last (GlfxAdapter *adapter);

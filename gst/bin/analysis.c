@@ -107,7 +107,7 @@ put_in (GlfxAnalysis *self, const GPtrArray *analysers)
     kinds |= g_ptr_array_find_with_equal_func (
                  self->running, glfx_analysers[kind].factory, is_of_factory, NULL)
         << kind;
-  g_atomic_int_set (&GLFX_FILTER (self->bin->group)->analysers, kinds);
+  g_atomic_int_set (&self->bin->host.analysers, kinds);
 
   /* They learn from this whether to pace themselves, and have missed the pipeline's own. */
   g_autoptr (GstQuery) latency = gst_query_new_latency ();
@@ -150,7 +150,6 @@ glfx_analysis_new (GlfxBin *bin, GstPad *entrance)
   gst_pad_add_probe (
       inside, GST_PAD_PROBE_TYPE_BUFFER | GST_PAD_PROBE_TYPE_BUFFER_LIST, on_frame, self, NULL);
   gst_pad_add_probe (inside, GST_PAD_PROBE_TYPE_EVENT_DOWNSTREAM, on_event, self, NULL);
-  GLFX_FILTER (bin->group)->is_analysed = TRUE;
   return self;
 }
 

@@ -8,7 +8,6 @@
 #include "bin/layers.h"
 #include "bin/negotiation.h"
 #include "bin/routing.h"
-#include "element/fence.h"
 #include "element/filter.h"
 #include "element/group.h"
 #include "inputs/layermeta.h"
@@ -183,7 +182,7 @@ set_property (GObject *object, guint id, const GValue *value, GParamSpec *spec)
     return;
   }
   if (id == PROP_WARN_OF_ALPHA) {
-    g_atomic_int_set (&GLFX_FILTER (self->group)->warns_of_alpha, g_value_get_boolean (value));
+    g_atomic_int_set (&self->host.warns_of_alpha, g_value_get_boolean (value));
     return;
   }
 
@@ -217,12 +216,23 @@ get_property (GObject *object, guint id, GValue *value, GParamSpec *spec)
   if (id == PROP_LATENCY)
     g_value_set_uint64 (value, self->latency);
   else if (id == PROP_WARN_OF_ALPHA)
-    g_value_set_boolean (value, g_atomic_int_get (&GLFX_FILTER (self->group)->warns_of_alpha));
+    g_value_set_boolean (value, g_atomic_int_get (&self->host.warns_of_alpha));
   else if (id == PROP_RENDERER)
     g_value_set_string (value, self->renderer);
   else
     g_value_set_double (value, self->layer_timeout);
   GST_OBJECT_UNLOCK (self);
+}
+
+/* An application may hold the group for longer than the bin. */
+static void
+dispose (GObject *object)
+{
+  GlfxBin *self = GLFX_BIN (object);
+
+  if (self->group)
+    GLFX_FILTER (g_steal_pointer (&self->group))->host = NULL;
+  G_OBJECT_CLASS (glfx_bin_parent_class)->dispose (object);
 }
 
 static void
@@ -241,6 +251,7 @@ glfx_bin_class_init (GlfxBinClass *class)
   GParamFlags flags = G_PARAM_READWRITE | G_PARAM_STATIC_STRINGS | GST_PARAM_MUTABLE_PLAYING;
   g_autoptr (GstCaps) caps = gst_caps_from_string (GLFX_TEMPLATE_CAPS);
 
+  object_class->dispose = dispose;
   object_class->finalize = finalize;
   object_class->set_property = set_property;
   object_class->get_property = get_property;
@@ -301,7 +312,9 @@ glfx_bin_init (GlfxBin *self)
 
   self->layers = add_part (bin, "glfxbin:layers", "layers");
   self->group = add_part (bin, "glfxgroup", "effects");
+  GLFX_FILTER (self->group)->host = &self->host;
   self->download = add_part (bin, "glfxbin:adapter", "src");
+  glfx_adapter_set_last (GLFX_ADAPTER (self->download));
   self->sink = add_ghost (self, input, "sink", "sink", upload);
   add_ghost (self, input, "src", "src", upload);
   link_parts (input, self->layers, "sink");
@@ -312,11 +325,6 @@ glfx_bin_init (GlfxBin *self)
   glfx_routing_attach (self, self->sink, upload);
   glfx_routing_attach (self, self->src, self->download);
   gst_pad_add_probe (self->sink, GST_PAD_PROBE_TYPE_BUFFER, show_findings, self, NULL);
-
-  /* Between the inner elements there is one context, and no need of a fence. */
-  gst_pad_remove_probe (
-      GST_BASE_TRANSFORM_SRC_PAD (self->group), GLFX_FILTER (self->group)->fence_probe);
-  glfx_fence_output (self->src);
   glfx_routing_follow_output (self);
   glfx_children_adopt (GST_BIN (self), self->group);
   gst_pad_add_probe (GST_BASE_TRANSFORM_SRC_PAD (self->group), GST_PAD_PROBE_TYPE_BUFFER,

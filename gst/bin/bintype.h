@@ -4,12 +4,15 @@
  *                                    +-- layers -- glfxgroup -- adapter -- src
  *   sink_NAME ---------- adapter ----+
  *
+ * The inner caps always say GL memory, but a frame in system memory stays there. The group moves it
+ * itself, since only that knows how much of it must move.
+ *
  * Analysers hold frames back, and routes must change in step with the frames. So the first adapter
  * is in a bin of its own, whose pad is routed in place of the outer one.
  */
 #pragma once
 
-#include <gst/gst.h>
+#include "element/host.h"
 
 G_DECLARE_FINAL_TYPE (GlfxBin, glfx_bin, GLFX, BIN, GstBin)
 
@@ -21,6 +24,7 @@ struct _GlfxBin {
   GstPad *sink, *src;
   GlfxAnalysis *analysis;
   GstElement *layers, *group, *download;
+  GlfxHost host;
 
   /* Under the object lock. */
   GstClockTime latency;

@@ -148,9 +148,27 @@ glfx_caps_nearest (const GstCaps *input, const GstCaps *allowed)
   return gst_caps_fixate (gst_caps_copy (gst_caps_is_empty (same) ? taken : same));
 }
 
-/* Caps in both kinds of memory, with those formats of `source` that have at most 8 bits. */
+static gboolean
+is_shallow (const GstVideoFormatInfo *format)
+{
+  return format->depth[0] <= 8;
+}
+
+static gboolean
+is_shallow_and_opaque (const GstVideoFormatInfo *format)
+{
+  return is_shallow (format) && !GST_VIDEO_FORMAT_INFO_HAS_ALPHA (format);
+}
+
+static gboolean
+is_yuv (const GstVideoFormatInfo *format)
+{
+  return GST_VIDEO_FORMAT_INFO_IS_YUV (format);
+}
+
+/* Caps in both kinds of memory, with some of the formats of `source`. */
 static GstCaps *
-shallow_formats (const GstCaps *source, gboolean with_alpha)
+select_formats (const GstCaps *source, gboolean (*is_wanted) (const GstVideoFormatInfo *))
 {
   g_autoptr (GPtrArray) formats = glfx_caps_list_formats (source);
   g_auto (GValue) list = G_VALUE_INIT;
@@ -161,7 +179,7 @@ shallow_formats (const GstCaps *source, gboolean with_alpha)
     const GstVideoFormatInfo *format = formats->pdata[i];
     GValue name = G_VALUE_INIT;
 
-    if (format->depth[0] > 8 || (GST_VIDEO_FORMAT_INFO_HAS_ALPHA (format) && !with_alpha))
+    if (!is_wanted (format))
       continue;
     g_value_set_static_string (g_value_init (&name, G_TYPE_STRING), format->name);
     gst_value_list_append_and_take_value (&list, &name);
@@ -180,7 +198,7 @@ static GstCaps *
 widen (GstCaps *peer, const GstCaps *supported)
 {
   g_autoptr (GstCaps) template = gst_static_caps_get (&any_video);
-  g_autoptr (GstCaps) shallow = shallow_formats (supported, TRUE);
+  g_autoptr (GstCaps) shallow = select_formats (supported, is_shallow);
   g_autoptr (GstCaps) cheap = merge_common (gst_caps_new_empty (), shallow, template);
   g_autoptr (GstCaps) same = merge_common (gst_caps_new_empty (), peer, template);
   g_autoptr (GstCaps) pictures =
@@ -230,8 +248,17 @@ GstCaps *
 glfx_caps_for_layer (const GstCaps *supported)
 {
   g_autoptr (GstCaps) template = gst_static_caps_get (&any_video);
-  g_autoptr (GstCaps) opaque = shallow_formats (supported, FALSE);
+  g_autoptr (GstCaps) opaque = select_formats (supported, is_shallow_and_opaque);
   GstCaps *result = merge_common (gst_caps_new_empty (), opaque, template);
 
   return gst_caps_merge (result, gst_caps_ref (template));
+}
+
+GstCaps *
+glfx_caps_put_planes_first (GstCaps *caps)
+{
+  g_autoptr (GstCaps) template = gst_static_caps_get (&any_video);
+  g_autoptr (GstCaps) planes = select_formats (template, is_yuv);
+
+  return gst_caps_merge (merge_common (gst_caps_new_empty (), caps, planes), gst_caps_ref (caps));
 }

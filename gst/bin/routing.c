@@ -90,7 +90,8 @@ route_output (GlfxBin *self, const GstCaps *input, GError **error)
 
   if (!written)
     return FALSE;
-  GLFX_FILTER (self->group)->source_format = get_source_format (given);
+  self->host.source_format = get_source_format (given);
+  self->host.wants_system_memory = !glfx_caps_are_gl (output);
   GLFX_LOG ("caps", self, "gives %" GST_PTR_FORMAT ", the nearest to its input of %" GST_PTR_FORMAT,
       output, allowed);
   glfx_adapter_set_route (GLFX_ADAPTER (self->download), written, output);
@@ -194,8 +195,9 @@ on_import (GstPad *pad, GstPadProbeInfo *info, gpointer ghost)
   if (GST_IS_QUERY (info->data) && asks_for_caps (info->data)) {
     g_autoptr (GstCaps) possible = possible_caps (self, ghost);
     g_autoptr (GstCaps) uploaded = glfx_caps_only_gl (possible);
+    g_autoptr (GstCaps) preferred = glfx_caps_put_planes_first (uploaded);
 
-    answer_with (info->data, uploaded);
+    answer_with (info->data, preferred);
     return GST_PAD_PROBE_HANDLED;
   }
   if (GST_IS_EVENT (info->data) && GST_EVENT_TYPE (info->data) == GST_EVENT_CAPS) {
@@ -305,7 +307,7 @@ glfx_routing_attach (GlfxBin *self, GstPad *ghost, GstElement *adapter)
 void
 glfx_routing_follow_output (GlfxBin *self)
 {
-  GLFX_FILTER (self->group)->reroute = reroute;
+  self->host.reroute = reroute;
   gst_pad_add_probe (self->sink, GST_PAD_PROBE_TYPE_BUFFER | GST_PAD_PROBE_TYPE_BUFFER_LIST,
       reroute_if_asked, self, NULL);
 }

@@ -82,7 +82,8 @@ hides_its_shapes (const GlfxCoverage *self)
 }
 
 gboolean
-glfx_coverage_check (GlfxCoverage *self, const GlfxFrameContext *frame, GError **error)
+glfx_coverage_check (
+    GlfxCoverage *self, const GlfxFrameContext *frame, const GlfxWalk *walk, GError **error)
 {
   const GlfxCoverageSettings *settings = &self->settings;
 
@@ -107,7 +108,7 @@ glfx_coverage_check (GlfxCoverage *self, const GlfxFrameContext *frame, GError *
       settings->hides || (settings->scope.detects && glfx_analysers_for_roi (settings->roi));
   return !may_hide || settings->invert ||
       glfx_redaction_check_pasted (
-          settings->name, settings->roi, settings->scope.detects, frame, error);
+          settings->name, settings->roi, settings->scope.detects, walk, error);
 }
 
 static gboolean
@@ -249,15 +250,16 @@ judge_mask (GlfxCoverage *self, const GlfxFrameContext *frame)
 
 /* Of every size, as a redaction goes about them differently. */
 static void
-add_stand_ins (GlfxCoverage *self, GlfxFrameContext *frame, GlfxRect whole)
+add_stand_ins (GlfxCoverage *self, GlfxWalk *walk, GlfxRect whole)
 {
   for (gint side = 8; side < MIN (whole.max[GLFX_X], whole.max[GLFX_Y]); side *= 2)
     g_array_append_vals (self->boxes, &(GlfxRect){ .max = { side, side } }, 1);
-  frame->has_stand_ins = TRUE;
+  walk->has_stand_ins = TRUE;
 }
 
 gboolean
-glfx_coverage_prepare (GlfxCoverage *self, GlfxFrameContext *frame, GError **error)
+glfx_coverage_prepare (
+    GlfxCoverage *self, const GlfxFrameContext *frame, GlfxWalk *walk, GError **error)
 {
   const GlfxCoverageSettings *settings = &self->settings;
   const GlfxRect whole = settings->stage.frame;
@@ -267,7 +269,7 @@ glfx_coverage_prepare (GlfxCoverage *self, GlfxFrameContext *frame, GError **err
   if (settings->mask)
     judge_mask (self, frame);
   if (frame->wants_stand_ins && settings->style.varies)
-    add_stand_ins (self, frame, whole);
+    add_stand_ins (self, walk, whole);
   else if (settings->roi && !add_detections (self, frame, error))
     return FALSE;
   /* The region's defaults make it the whole frame. */
@@ -289,9 +291,9 @@ glfx_coverage_prepare (GlfxCoverage *self, GlfxFrameContext *frame, GError **err
   }
   if (!add_polygons (self, whole, error))
     return FALSE;
-  frame->has_boxes |=
+  walk->has_boxes |=
       settings->scope.is_on && boxes->len > 0 && (has_shapes (settings) || has_region (settings));
-  frame->in_doubt |= settings->scope.is_on && self->in_doubt;
+  walk->in_doubt |= settings->scope.is_on && self->in_doubt;
   return TRUE;
 }
 
@@ -384,11 +386,15 @@ glfx_coverage_build (const GlfxCoverage *self, const GlfxFrameContext *frame,
 
 void
 glfx_coverage_note_drawn (
-    GlfxCoverage *self, const GlfxFrameContext *frame, GlfxPicture *amount, GlfxRect area)
+    GlfxCoverage *self, const GlfxWalk *walk, GlfxPicture *amount, GlfxRect area)
 {
-  if (!self->record.has_covered)
-    self->record.has_covered =
-        (!amount || glfx_picture_has_opaque_pixel (amount, area)) && !frame->has_stand_ins;
+  GlfxWitness *witness = &self->record.covering;
+  /* No alpha reaches 2, so stand-ins cover nothing. */
+  const gfloat full[] = { walk->has_stand_ins ? 2 : 254.5F / G_MAXUINT8, 2 };
+
+  witness->has_seen |= !amount && !walk->has_stand_ins;
+  if (amount && !witness->has_seen && !self->settings.scope.has_roi)
+    glfx_witness_look (witness, amount, area, (const gdouble[]){ 1, 1 }, full);
 }
 
 void
@@ -412,7 +418,7 @@ glfx_coverage_conclude (GlfxCoverage *self, const GlfxFrameContext *frame, gbool
          "enabled=true, a mix above 0 and a start within the video",
             settings->name),
         (NULL));
-  else if (redaction && !self->record.has_covered && !settings->scope.has_roi)
+  else if (redaction && !settings->scope.has_roi && !glfx_witness_conclude (&self->record.covering))
     GST_ELEMENT_WARNING (frame->element, LIBRARY, SETTINGS,
         ("glfx%s covered no pixel of any frame: check its box, its mask and its times",
             settings->name),

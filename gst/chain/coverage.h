@@ -2,9 +2,11 @@
 #pragma once
 
 #include "chain/frame.h"
+#include "chain/walk.h"
 #include "coverage/shapes.h"
 #include "inputs/image.h"
 #include "inputs/timedboxes.h"
+#include "render/witness.h"
 
 /* What an effect's properties ask for in one frame. It owns nothing. */
 typedef struct {
@@ -45,8 +47,10 @@ typedef struct {
 
   /* What has come of them since the element started. */
   struct GlfxCoverageRecord {
-    gboolean has_frames, has_been_on, region_has_shown, has_covered, has_matched, warned_of_mask,
+    gboolean has_frames, has_been_on, region_has_shown, has_matched, warned_of_mask,
         warned_of_silence;
+    /* Whether a redaction has covered any pixel in full. */
+    GlfxWitness covering;
     /* For how long `roi` has been applied, and when the latest frame ended. */
     gdouble roi_seconds, end;
     /* The frames with boxes that `roi` has not matched. */
@@ -55,9 +59,11 @@ typedef struct {
 } GlfxCoverage;
 
 /* Fails if it could not be relied on, now or once it is due. */
-gboolean glfx_coverage_check (GlfxCoverage *self, const GlfxFrameContext *frame, GError **error);
+gboolean glfx_coverage_check (
+    GlfxCoverage *self, const GlfxFrameContext *frame, const GlfxWalk *walk, GError **error);
 /* Finds the boxes for the frame, once the settings are those of that frame. */
-gboolean glfx_coverage_prepare (GlfxCoverage *self, GlfxFrameContext *frame, GError **error);
+gboolean glfx_coverage_prepare (
+    GlfxCoverage *self, const GlfxFrameContext *frame, GlfxWalk *walk, GError **error);
 /* Whether any property confines it. */
 gboolean glfx_coverage_is_confined (const GlfxCoverage *self);
 gboolean glfx_coverage_is_nothing (const GlfxCoverage *self);
@@ -71,7 +77,7 @@ GlfxPicture *glfx_coverage_read_mask (
 
 /* A redaction has been drawn by @amount, which may be NULL, in @area. */
 void glfx_coverage_note_drawn (
-    GlfxCoverage *self, const GlfxFrameContext *frame, GlfxPicture *amount, GlfxRect area);
+    GlfxCoverage *self, const GlfxWalk *walk, GlfxPicture *amount, GlfxRect area);
 /* At the end of a stream, warns of labels and rows that never applied, and of an idle @redaction.
  */
 void glfx_coverage_conclude (GlfxCoverage *self, const GlfxFrameContext *frame, gboolean redaction);

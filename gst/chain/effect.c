@@ -79,6 +79,7 @@ glfx_effect_unload (GlfxEffect *effect)
   if (context)
     gst_gl_context_thread_add (context, end_session, effect);
   effect->session = (GlfxEffectSession){ NULL };
+  glfx_witness_clear (&effect->coverage.record.covering);
   effect->coverage.record = (struct GlfxCoverageRecord){ 0 };
   for (guint i = 0, count = glfx_params_count (effect->info); i < count; i++)
     clear_resource (&effect->resources[i], glfx_params_get (effect->info, i));
@@ -104,7 +105,7 @@ follow_pointer (GlfxEffect *effect)
 {
   static const gchar *const names[GLFX_N_AXES] = { "centre-x", "centre-y" };
   const GlfxFrameContext *frame = effect->frame;
-  const GlfxStage *stage = &frame->stage;
+  const GlfxStage *stage = &effect->walk->stage;
 
   for (GlfxAxis axis = GLFX_X; axis < GLFX_N_AXES; axis++) {
     const gdouble at =
@@ -129,13 +130,13 @@ follow_pointer (GlfxEffect *effect)
 static void
 scale_lengths (GlfxEffect *effect)
 {
-  const GlfxStage *stage = &effect->frame->stage;
+  const GlfxStage *stage = &effect->walk->stage;
   const gdouble side =
       MIN (stage->frame.max[GLFX_X] * stage->pixel_aspect, stage->frame.max[GLFX_Y]);
   gdouble *reference = &effect->values[GLFX_REFERENCE_SIZE].number;
 
   if (*reference == 0)
-    *reference = effect->frame->scope.reference_size;
+    *reference = effect->walk->scope.reference_size;
   for (guint i = 0, count = glfx_params_count (effect->info); *reference > 0 && i < count; i++) {
     const GlfxParam *param = glfx_params_get (effect->info, i);
 
@@ -151,7 +152,7 @@ describe_coverage (const GlfxEffect *effect)
   const GlfxValue *values = effect->values, *x = &values[GLFX_REGION_X],
                   *y = &values[GLFX_REGION_Y];
   const GlfxValue *width = &values[GLFX_REGION_WIDTH], *height = &values[GLFX_REGION_HEIGHT];
-  const GlfxGroupScope *outer = &effect->frame->scope;
+  const GlfxGroupScope *outer = &effect->walk->scope;
 
   return (GlfxCoverageSettings){
     .name = effect->info->name,
@@ -162,7 +163,7 @@ describe_coverage (const GlfxEffect *effect)
     .invert = values[GLFX_REGION_INVERT].number,
     .style = { values[GLFX_REGION_SHAPE].number, values[GLFX_REGION_FEATHER].number,
         values[GLFX_ROI].text || values[GLFX_BOX_FILE].text },
-    .stage = effect->frame->stage,
+    .stage = effect->walk->stage,
     .region = { { x->number, y->number },
         { x->number + width->number, y->number + height->number } },
     .region_varies = x->varies || y->varies || width->varies || height->varies,
@@ -242,14 +243,14 @@ static gboolean
 prepare_stage (GlfxEffect *effect, GError **error)
 {
   const GlfxEffectInfo *info = effect->info;
-  GlfxFrameContext *frame = effect->frame;
-  const GlfxStage before = effect->stage = frame->stage;
+  GlfxWalk *walk = effect->walk;
+  const GlfxStage before = effect->stage = walk->stage;
 
   effect->moves_pixels = !info->place &&
       !(info->flags & (GLFX_EFFECT_IN_PLACE | GLFX_EFFECT_HIDES | GLFX_EFFECT_GROUP));
   if (effect->is_on)
-    effect->stage = glfx_effect_restage (info, effect->values, &before, frame->output_size);
-  if ((info->place || recolours (effect)) && frame->n_forks > 0) {
+    effect->stage = glfx_effect_restage (info, effect->values, &before, effect->frame->output_size);
+  if ((info->place || recolours (effect)) && walk->n_forks > 0) {
     g_set_error (error, GST_LIBRARY_ERROR, GST_LIBRARY_ERROR_SETTINGS,
         "glfx%s changes the frame's %s, so it cannot stand in a branch: put it before or after "
         "the group",
@@ -259,7 +260,7 @@ prepare_stage (GlfxEffect *effect, GError **error)
   if (info->place && resizes (effect))
     effect->moves_pixels = !glfx_stage_place (&effect->stage, &before,
         info->place (effect, glfx_stage_get_shape (&before), effect->stage.frame));
-  frame->stage = effect->stage;
+  walk->stage = effect->stage;
   return glfx_effect_check_stage (effect, error);
 }
 
@@ -272,29 +273,31 @@ note_pasted (const GlfxEffect *effect)
 
     if (param->type == GLFX_PARAM_IMAGE && effect->resources[i].contents &&
         !g_str_equal (param->name, "subject"))
-      g_ptr_array_add (effect->frame->pasted, effect->resources[i].contents);
+      g_ptr_array_add (effect->walk->pasted, effect->resources[i].contents);
   }
 }
 
 gboolean
-glfx_effect_prepare (GlfxEffect *effect, GlfxFrameContext *frame, GError **error)
+glfx_effect_prepare (
+    GlfxEffect *effect, const GlfxFrameContext *frame, GlfxWalk *walk, GError **error)
 {
   const GlfxEffectInfo *info = effect->info;
   gboolean good = TRUE;
 
   effect->frame = frame;
+  effect->walk = walk;
   effect->n_frames++;
   effect->coverage.record.has_frames = TRUE;
   follow_animation (effect);
   follow_pointer (effect);
   scale_lengths (effect);
   effect->is_analysed =
-      frame->is_analysed && frame->scope.detects && effect->values[GLFX_DETECT].number;
+      frame->is_analysed && walk->scope.detects && effect->values[GLFX_DETECT].number;
 
   /* Effects that are off count too, so that switching one on cannot stop a running stream. */
   if (info->flags & GLFX_EFFECT_HIDES)
-    good = glfx_redaction_check_place (
-        info->name, effect->values[GLFX_ROI].text != NULL, frame, error);
+    good =
+        glfx_redaction_check_place (info->name, effect->values[GLFX_ROI].text != NULL, walk, error);
 
   /* Files are read ahead of `start`, so that a fault in one shows at once. */
   gdouble *enabled = &effect->values[GLFX_ENABLED].number;
@@ -305,12 +308,12 @@ glfx_effect_prepare (GlfxEffect *effect, GlfxFrameContext *frame, GError **error
   effect->coverage.settings = describe_coverage (effect);
   good = good && prepare_stage (effect, error);
   if (effect->moves_pixels) {
-    frame->moved_by = info->name;
-    frame->boxes_are_older = TRUE;
+    walk->moved_by = info->name;
+    walk->boxes_are_older = TRUE;
   }
   effect->coverage.record.has_been_on |= effect->coverage.settings.scope.is_on;
-  good = good && (!effect->is_on || glfx_coverage_check (&effect->coverage, frame, error)) &&
-      (!*enabled || glfx_coverage_prepare (&effect->coverage, frame, error));
+  good = good && (!effect->is_on || glfx_coverage_check (&effect->coverage, frame, walk, error)) &&
+      (!*enabled || glfx_coverage_prepare (&effect->coverage, frame, walk, error));
   if (effect->is_on)
     note_pasted (effect);
   return good;
@@ -398,9 +401,9 @@ render (GlfxEffect *effect, GlfxPicture *input)
                     "glfx%s failed, and gave no reason", info->name));
     return input;
   }
-  canvas->overshoots |= !(info->flags & GLFX_EFFECT_KEEPS_RANGE);
+  result->overshoots |= input->overshoots || !(info->flags & GLFX_EFFECT_KEEPS_RANGE);
   if (effect->moves_pixels)
-    effect->frame->drawn_mover = info->name;
+    effect->walk->drawn_mover = info->name;
   return result;
 }
 
@@ -456,12 +459,14 @@ glfx_effect_apply (GlfxEffect *effect, GlfxPicture *input, GlfxScope outer, gboo
 
   if (effect->info->flags & GLFX_EFFECT_HIDES)
     glfx_coverage_note_drawn (
-        &effect->coverage, effect->frame, drawing->scope.coverage, drawing->scope.area);
+        &effect->coverage, effect->walk, drawing->scope.coverage, drawing->scope.area);
   drawing->space = result->space;
   result = finish (effect, input, result, own);
   if (!glfx_rect_contains (bounds, space->frame))
     glfx_picture_mark_changed (result, input, bounds);
   if (drawing->on_output)
     drawing->on_output (effect, result);
-  return space->canvas->fusion ? result : glfx_picture_flatten (result);
+  return space->canvas->fusion
+      ? result
+      : glfx_picture_store (result, glfx_grid_cover (result->space->frame, 1, 1));
 }

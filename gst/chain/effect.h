@@ -58,7 +58,8 @@ struct GlfxEffect {
   guint64 n_frames;
 
   /* These are renewed for each frame. Values and resources are indexed by parameter. */
-  GlfxFrameContext *frame;
+  const GlfxFrameContext *frame;
+  GlfxWalk *walk;
   GlfxValue *values;
   GlfxResource *resources;
   const GlfxAnimation *animation;
@@ -81,7 +82,8 @@ GlfxEffect *glfx_effect_new (const GlfxEffectInfo *info, GstElement *element);
 void glfx_effect_free (GlfxEffect *effect);
 
 /* Call once `values` and `animation` hold the snapshot for the frame. */
-gboolean glfx_effect_prepare (GlfxEffect *effect, GlfxFrameContext *frame, GError **error);
+gboolean glfx_effect_prepare (
+    GlfxEffect *effect, const GlfxFrameContext *frame, GlfxWalk *walk, GError **error);
 /* Call once `stage` is that of the result. Fails if it cannot be mixed with the input. */
 gboolean glfx_effect_check_stage (const GlfxEffect *effect, GError **error);
 /* The size and the colour space that an effect with these values makes of @before. */

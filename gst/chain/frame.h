@@ -4,20 +4,7 @@
 #include "inputs/analysers.h"
 #include "inputs/boxwatch.h"
 #include "inputs/detections.h"
-#include "inputs/stage.h"
 #include "render/video/video.h"
-
-/* What the groups around an effect pass down to it. */
-typedef struct {
-  /* The nearest `reference-size` that is set, or 0. */
-  gdouble reference_size;
-  /* None of the groups has `detect` off. */
-  gboolean detects;
-  /* All the groups are enabled, due and mixed in. */
-  gboolean is_on;
-  /* One of them has `roi`. */
-  gboolean has_roi;
-} GlfxGroupScope;
 
 typedef struct {
   /* The element in the pipeline, which posts the messages of the effects inside it. */
@@ -46,27 +33,12 @@ typedef struct {
   gboolean unwatched;
   /* The first frame is rehearsed with stand-ins for boxes that may come later, so that their
    * shaders are compiled before the stream runs. */
-  gboolean wants_stand_ins, has_stand_ins;
+  gboolean wants_stand_ins;
   /* The size that downstream has agreed to. */
   gint output_size[GLFX_N_AXES];
   /* The mouse, as shares of the input. It may be beyond. */
   gboolean has_pointer;
   gdouble pointer[GLFX_N_AXES];
-
-  /* These change as the effects are prepared in order. Most are there to find a redaction that
-   * would leak. */
-  GlfxStage stage;
-  const gchar *moved_by;
-  /* The boxes on the frame were found before `moved_by` ran. */
-  gboolean boxes_are_older;
-  guint n_forks;
-  GlfxGroupScope scope;
-  /* The GlfxImages that show in the frame, where no detector has looked. */
-  GPtrArray *pasted;
-  /* For the bin's `stats`: whether any effect so far has had boxes, or has been in doubt. */
-  gboolean has_boxes, in_doubt;
-  /* An effect that moves pixels and was really drawn. */
-  const gchar *drawn_mover;
 } GlfxFrameContext;
 
 /* Posts @error's message as it is. */

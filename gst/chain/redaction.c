@@ -13,9 +13,9 @@
 
 gboolean
 glfx_redaction_check_place (
-    const gchar *name, gboolean has_roi, const GlfxFrameContext *frame, GError **error)
+    const gchar *name, gboolean has_roi, const GlfxWalk *walk, GError **error)
 {
-  if (frame->n_forks > 0) {
+  if (walk->n_forks > 0) {
     g_set_error (error, GST_LIBRARY_ERROR, GST_LIBRARY_ERROR_SETTINGS,
         "glfx%s would leak in a group with several branches, as the other branches still show the "
         "picture: put it before the group",
@@ -24,30 +24,30 @@ glfx_redaction_check_place (
   }
 
   /* A detector that runs after the move sees the moved picture, so its boxes are right. */
-  if (frame->moved_by && (frame->boxes_are_older || !has_roi)) {
+  if (walk->moved_by && (walk->boxes_are_older || !has_roi)) {
     g_set_error (error, GST_LIBRARY_ERROR, GST_LIBRARY_ERROR_SETTINGS,
         "glfx%s would leak after glfx%s, which moves pixels out of their boxes: put it first", name,
-        frame->moved_by);
+        walk->moved_by);
     return FALSE;
   }
   return TRUE;
 }
 
 static const GlfxImage *
-find_pasted (const GlfxFrameContext *frame, const gchar *roi)
+find_pasted (const GlfxWalk *walk, const gchar *roi)
 {
-  for (guint i = 0; i < frame->pasted->len; i++) {
-    if (glfx_image_may_show (frame->pasted->pdata[i], roi))
-      return frame->pasted->pdata[i];
+  for (guint i = 0; i < walk->pasted->len; i++) {
+    if (glfx_image_may_show (walk->pasted->pdata[i], roi))
+      return walk->pasted->pdata[i];
   }
   return NULL;
 }
 
 gboolean
-glfx_redaction_check_pasted (const gchar *name, const gchar *roi, gboolean detects,
-    const GlfxFrameContext *frame, GError **error)
+glfx_redaction_check_pasted (
+    const gchar *name, const gchar *roi, gboolean detects, const GlfxWalk *walk, GError **error)
 {
-  const GlfxImage *image = find_pasted (frame, detects ? roi : "*");
+  const GlfxImage *image = find_pasted (walk, detects ? roi : "*");
 
   if (image)
     g_set_error (error, GST_LIBRARY_ERROR, GST_LIBRARY_ERROR_SETTINGS,
@@ -58,20 +58,20 @@ glfx_redaction_check_pasted (const gchar *name, const gchar *roi, gboolean detec
 }
 
 static gboolean
-revoke_mark (GstBuffer *output, GstMeta **meta, gpointer frame)
+revoke_mark (GstBuffer *output, GstMeta **meta, gpointer walk)
 {
   const gchar *label = glfx_mark_get_label (*meta);
 
-  if (label && find_pasted (frame, label))
+  if (label && find_pasted (walk, label))
     *meta = NULL;
   return TRUE;
 }
 
 void
-glfx_redaction_revoke_marks (GstBuffer *output, const GlfxFrameContext *frame)
+glfx_redaction_revoke_marks (GstBuffer *output, const GlfxWalk *walk)
 {
-  if (frame->pasted->len > 0)
-    gst_buffer_foreach_meta (output, revoke_mark, (gpointer) frame);
+  if (walk->pasted->len > 0)
+    gst_buffer_foreach_meta (output, revoke_mark, (gpointer) walk);
 }
 
 gboolean
@@ -196,10 +196,8 @@ glfx_redaction_seal (
   glfx_picture_set_constant (shared, "COLUMNS", frame->chroma_block[GLFX_X]);
   glfx_picture_set_constant (shared, "ROWS", frame->chroma_block[GLFX_Y]);
   if (input == video->picture && GST_VIDEO_INFO_IS_YUV (video->info) &&
-      glfx_format_get_component (video->info, GST_VIDEO_COMP_Y).block_height == 1) {
-    hidden = glfx_video_decode (video, glfx_format_get_luma_decoding (video->info));
-    hidden->kind = GLFX_NODE_GREY_VIDEO;
-  }
+      glfx_format_get_component (video->info, GST_VIDEO_COMP_Y).block_height == 1)
+    hidden = glfx_video_show (video, GLFX_NODE_GREY_VIDEO);
   return glfx_picture_mix (input, hidden, shared);
 }
 
@@ -223,41 +221,41 @@ find_meta (GstBuffer *buffer)
 }
 
 void
-glfx_moved_meta_read (GlfxFrameContext *frame)
+glfx_moved_meta_read (const GlfxFrameContext *frame, GlfxWalk *walk)
 {
   GstCustomMeta *meta = find_meta (frame->buffer);
 
-  frame->moved_by = NULL;
-  frame->boxes_are_older = FALSE;
-  frame->stage = glfx_stage_start (frame->info);
+  walk->moved_by = NULL;
+  walk->boxes_are_older = FALSE;
+  walk->stage = glfx_stage_start (frame->info);
   if (!meta)
     return;
 
   const GstStructure *mark = gst_custom_meta_get_structure (meta);
   const GlfxStage *left =
       g_bytes_get_data (g_value_get_boxed (gst_structure_get_value (mark, "stage")), NULL);
-  const GlfxRect now = frame->stage.frame;
+  const GlfxRect now = walk->stage.frame;
 
-  frame->moved_by = gst_structure_get_string (mark, "effect");
-  gst_structure_get_boolean (mark, "had-boxes", &frame->boxes_are_older);
-  frame->stage.spread = left->spread * now.max[GLFX_Y] / left->frame.max[GLFX_Y];
-  frame->stage.echo = (GlfxPlacement){ glfx_rect_map (left->echo.picture, left->frame, now),
+  walk->moved_by = gst_structure_get_string (mark, "effect");
+  gst_structure_get_boolean (mark, "had-boxes", &walk->boxes_are_older);
+  walk->stage.spread = left->spread * now.max[GLFX_Y] / left->frame.max[GLFX_Y];
+  walk->stage.echo = (GlfxPlacement){ glfx_rect_map (left->echo.picture, left->frame, now),
     glfx_rect_map (left->echo.copy, left->frame, now) };
 }
 
 void
-glfx_moved_meta_write (GstBuffer *buffer, const GlfxFrameContext *frame)
+glfx_moved_meta_write (GstBuffer *buffer, const GlfxFrameContext *frame, const GlfxWalk *walk)
 {
-  if (!frame->drawn_mover && frame->stage.spread == 0)
+  if (!walk->drawn_mover && walk->stage.spread == 0)
     return;
 
   GstCustomMeta *meta = find_meta (buffer);
   GstStructure *mark =
       gst_custom_meta_get_structure (meta ? meta : gst_buffer_add_custom_meta (buffer, META_NAME));
-  g_autoptr (GBytes) stage = g_bytes_new (&frame->stage, sizeof frame->stage);
+  g_autoptr (GBytes) stage = g_bytes_new (&walk->stage, sizeof walk->stage);
 
   gst_structure_set (mark, "stage", G_TYPE_BYTES, stage, NULL);
-  if (frame->drawn_mover)
-    gst_structure_set (mark, "effect", G_TYPE_STRING, frame->drawn_mover, "had-boxes",
+  if (walk->drawn_mover)
+    gst_structure_set (mark, "effect", G_TYPE_STRING, walk->drawn_mover, "had-boxes",
         G_TYPE_BOOLEAN, glfx_detections_are_new (frame->detections), NULL);
 }

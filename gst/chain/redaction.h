@@ -3,19 +3,20 @@
 #pragma once
 
 #include "chain/frame.h"
+#include "chain/walk.h"
 #include "inputs/image.h"
 #include "inputs/timedboxes.h"
 
 /* For a redaction, in its turn among the effects: fails where what it covers would show anyway. */
 gboolean glfx_redaction_check_place (
-    const gchar *name, gboolean has_roi, const GlfxFrameContext *frame, GError **error);
+    const gchar *name, gboolean has_roi, const GlfxWalk *walk, GError **error);
 
 /* Fails if an effect before it has put a picture into the frame that @roi was not searched in.
  * Unless glfx @detects, a file is taken as it is. */
-gboolean glfx_redaction_check_pasted (const gchar *name, const gchar *roi, gboolean detects,
-    const GlfxFrameContext *frame, GError **error);
+gboolean glfx_redaction_check_pasted (
+    const gchar *name, const gchar *roi, gboolean detects, const GlfxWalk *walk, GError **error);
 /* For the same reason, takes the marks off @output that no longer hold for it. */
-void glfx_redaction_revoke_marks (GstBuffer *output, const GlfxFrameContext *frame);
+void glfx_redaction_revoke_marks (GstBuffer *output, const GlfxWalk *walk);
 
 /* Fails for a mask that is not made to hide what it shows. */
 gboolean glfx_redaction_check_mask (const gchar *name, const GlfxImage *mask, GError **error);
@@ -50,6 +51,6 @@ GlfxPicture *glfx_redaction_seal (
     const GlfxFrameContext *frame, GlfxPicture *input, GlfxPicture *hidden, GlfxPicture *coverage);
 
 /* A mark on a buffer tells later elements that an effect has moved its pixels. Reading it
- * starts the frame's `stage`. */
-void glfx_moved_meta_read (GlfxFrameContext *frame);
-void glfx_moved_meta_write (GstBuffer *buffer, const GlfxFrameContext *frame);
+ * starts the walk's `stage`. */
+void glfx_moved_meta_read (const GlfxFrameContext *frame, GlfxWalk *walk);
+void glfx_moved_meta_write (GstBuffer *buffer, const GlfxFrameContext *frame, const GlfxWalk *walk);

@@ -16,7 +16,6 @@ static GlfxPicture *
 grow (GlfxPicture *mask, const gdouble cell[GLFX_N_AXES], GlfxMaskEdge edge)
 {
   const GlfxSpace *space = mask->space;
-  const GlfxLease mark = glfx_pool_get_latest (space->canvas->pool);
   const gdouble distance = fabs (edge.grow), largest = edge.is_hard ? 1 : MAX_CELL;
   const gdouble step_x = CLAMP (cell[GLFX_X], 1, largest),
                 step_y = CLAMP (cell[GLFX_Y], 1, largest);
@@ -39,7 +38,6 @@ grow (GlfxPicture *mask, const gdouble cell[GLFX_N_AXES], GlfxMaskEdge edge)
     const gdouble radius =
         cells * 2 / (1 + cos (G_PI / n_points)) - (edge.is_hard && n_points > 8 ? 0.4 : 0);
     glfx_picture_set_uniform (mask, "radius", GLFX_FLOATS (radius * unit));
-    glfx_pictures_keep (space->canvas, mark, &mask, 1);
   }
   return glfx_picture_render_coarse (mask, space->frame, step_x, step_y);
 }

@@ -1,5 +1,6 @@
 #include "coverage/shapes.h"
 
+#include "render/patches.h"
 #include "shaders.h"
 
 static GlfxPicture *
@@ -18,9 +19,7 @@ GlfxPicture *
 glfx_cover_boxes (const GlfxSpace *space, const GlfxRect *boxes, gsize n_boxes,
     GlfxShapeStyle style, GlfxRect *bounds)
 {
-  g_autofree GlfxPicture **pictures = g_new (GlfxPicture *, n_boxes);
-  g_autofree GlfxRect *reaches = g_new (GlfxRect, n_boxes);
-  guint n_visible = 0;
+  g_autoptr (GArray) patches = g_array_new (FALSE, FALSE, sizeof (GlfxPatch));
 
   *bounds = (GlfxRect){ 0 };
   for (guint i = 0; i < n_boxes; i++) {
@@ -34,16 +33,16 @@ glfx_cover_boxes (const GlfxSpace *space, const GlfxRect *boxes, gsize n_boxes,
     }
     if (!glfx_rect_is_empty (reach)) {
       *bounds = glfx_rect_unite (*bounds, reach);
-      pictures[n_visible] = cover_box (space, box, style);
-      reaches[n_visible++] = reach;
+      g_array_append_vals (patches, &(GlfxPatch){ reach, box }, 1);
     }
   }
 
-  if (n_visible == 0)
+  if (patches->len == 0)
     return glfx_picture_new_grey (space, 0);
-  return n_visible == 1 && !style.varies
-      ? pictures[0]
-      : glfx_picture_draw_maximum (pictures, reaches, n_visible, *bounds);
+
+  GlfxPicture *shape = cover_box (space, g_array_index (patches, GlfxPatch, 0).box, style);
+  return patches->len == 1 && !style.varies ? shape
+                                            : glfx_picture_join (shape, patches, NULL, *bounds);
 }
 
 GlfxPicture *
@@ -54,25 +53,26 @@ glfx_cover_polygons (
   const GlfxGrid grid = polygons->grid;
   const GlfxTexture texture = glfx_canvas_get_data_texture (
       canvas, polygons->texels, canvas->abilities->bytes, grid.count[GLFX_X], grid.count[GLFX_Y]);
-  g_autofree GlfxPicture **pictures = g_new (GlfxPicture *, polygons->edges->len + 1);
-  g_autofree GlfxRect *reaches = g_new (GlfxRect, polygons->edges->len + 1);
-  guint count = 1;
+  g_autoptr (GArray) patches = g_array_new (FALSE, FALSE, sizeof (GlfxPatch));
+  GlfxPicture *inside = glfx_picture_new_stored (space, &texture, grid);
 
-  pictures[0] = glfx_picture_new_stored (space, &texture, grid);
-  *bounds = reaches[0] = glfx_grid_get_rect (grid);
+  *bounds = glfx_grid_get_rect (grid);
   for (guint i = 0; feather > 0 && i < polygons->edges->len; i++) {
     const GlfxEdge *edge = &g_array_index (polygons->edges, GlfxEdge, i);
     const gdouble *a = edge->from, *b = edge->to;
     const GlfxRect span = { { MIN (a[GLFX_X], b[GLFX_X]), MIN (a[GLFX_Y], b[GLFX_Y]) },
       { MAX (a[GLFX_X], b[GLFX_X]), MAX (a[GLFX_Y], b[GLFX_Y]) } };
-
-    reaches[count] = glfx_rect_intersect (
+    const GlfxRect reach = glfx_rect_intersect (
         glfx_rect_grow (span, feather / space->pixel_aspect, feather), space->frame);
-    *bounds = glfx_rect_unite (*bounds, reaches[count]);
-    pictures[count] = glfx_picture_new (space, glfx_edge_glsl, NULL);
-    glfx_picture_set_uniform (
-        pictures[count], "ends", GLFX_FLOATS (a[GLFX_X], a[GLFX_Y], b[GLFX_X], b[GLFX_Y]));
-    glfx_picture_set_uniform (pictures[count++], "feather", GLFX_FLOATS (feather));
+
+    *bounds = glfx_rect_unite (*bounds, reach);
+    g_array_append_vals (
+        patches, &(GlfxPatch){ reach, { { a[GLFX_X], a[GLFX_Y] }, { b[GLFX_X], b[GLFX_Y] } } }, 1);
   }
-  return count == 1 ? pictures[0] : glfx_picture_draw_maximum (pictures, reaches, count, *bounds);
+  if (patches->len == 0)
+    return inside;
+
+  GlfxPicture *fade = glfx_picture_new (space, glfx_edge_glsl, NULL);
+  glfx_picture_set_uniform (fade, "feather", GLFX_FLOATS (feather));
+  return glfx_picture_join (fade, patches, inside, *bounds);
 }

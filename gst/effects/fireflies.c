@@ -64,8 +64,6 @@ draw_swarm (GlfxEffect *effect, const GlfxPicture *input)
    * once, and not when the count grows. */
   for (gint first = *has_drawn ? 0 : -FLIES_IN_PASS; first < MAX (count, 1);
        first += FLIES_IN_PASS) {
-    GlfxPicture *before = swarm;
-
     for (gint batch = first; batch < first + FLIES_IN_PASS; batch += BATCH) {
       gfloat flies[BATCH][4] = { 0 };
 
@@ -76,8 +74,6 @@ draw_swarm (GlfxEffect *effect, const GlfxPicture *input)
     }
     swarm = glfx_picture_render_coarse (
         swarm, area, cell / MAX (glfx_picture_get_pixel_aspect (input), 1), cell);
-    if (before)
-      glfx_picture_discard (before);
   }
   *has_drawn = TRUE;
   return swarm;

@@ -107,7 +107,8 @@ take_snapshot (GlfxElement *self, GlfxEffect *effect, GError **error)
 }
 
 static gboolean
-glfx_element_prepare (GlfxFilter *filter, GlfxFrameContext *frame, GError **error)
+glfx_element_prepare (
+    GlfxFilter *filter, const GlfxFrameContext *frame, GlfxWalk *walk, GError **error)
 {
   GlfxEffect *effect = filter->effect;
 
@@ -122,7 +123,7 @@ glfx_element_prepare (GlfxFilter *filter, GlfxFrameContext *frame, GError **erro
 
     effect->values[param].varies = binding != NULL;
   }
-  return glfx_effect_prepare (effect, frame, error);
+  return glfx_effect_prepare (effect, frame, walk, error);
 }
 
 static gboolean

@@ -22,37 +22,35 @@ set_fence (GstGLContext *context, gpointer buffer)
 }
 
 static gboolean
-sends_gl_memory (GstPad *pad)
+is_in_gl (GstBuffer *frame)
 {
-  g_autoptr (GstCaps) caps = gst_pad_get_current_caps (pad);
-
-  return caps &&
-      gst_caps_features_contains (
-          gst_caps_get_features (caps, 0), GST_CAPS_FEATURE_MEMORY_GL_MEMORY);
+  return gst_buffer_n_memory (frame) > 0 && gst_is_gl_memory (gst_buffer_peek_memory (frame, 0));
 }
 
-static GstPadProbeReturn
-on_buffer (GstPad *pad, GstPadProbeInfo *info, gpointer unused)
+void
+glfx_fence_frame (GstBuffer *frame)
 {
-  GstBuffer *buffer = info->data;
-  GstGLSyncMeta *sync = gst_buffer_get_gl_sync_meta (buffer);
+  GstGLSyncMeta *sync = gst_buffer_get_gl_sync_meta (frame);
 
-  /* A frame that others hold too has passed through untouched, with its maker's fence. */
-  if (!sends_gl_memory (pad) || !gst_is_gl_memory (gst_buffer_peek_memory (buffer, 0)) ||
-      (sync && !gst_buffer_is_writable (buffer)))
-    return GST_PAD_PROBE_OK;
+  if (!is_in_gl (frame))
+    return;
   if (!sync) {
-    buffer = info->data = gst_buffer_make_writable (buffer);
     sync = gst_buffer_add_gl_sync_meta (
-        GST_GL_BASE_MEMORY_CAST (gst_buffer_peek_memory (buffer, 0))->context, buffer);
+        GST_GL_BASE_MEMORY_CAST (gst_buffer_peek_memory (frame, 0))->context, frame);
     GST_META_FLAG_SET (sync, GST_META_FLAG_POOLED);
   }
-  gst_gl_context_thread_add (sync->context, set_fence, buffer);
-  return GST_PAD_PROBE_OK;
+  gst_gl_context_thread_add (sync->context, set_fence, frame);
 }
 
-gulong
-glfx_fence_output (GstPad *pad)
+GstBuffer *
+glfx_fence_passing_frame (GstBuffer *frame)
 {
-  return gst_pad_add_probe (pad, GST_PAD_PROBE_TYPE_BUFFER, on_buffer, NULL, NULL);
+  const gboolean is_writable = gst_buffer_is_writable (frame);
+
+  /* A frame that others hold too keeps its maker's fence. */
+  if (!is_in_gl (frame) || (!is_writable && gst_buffer_get_gl_sync_meta (frame)))
+    return frame;
+  frame = is_writable ? frame : gst_buffer_copy (frame);
+  glfx_fence_frame (frame);
+  return frame;
 }

@@ -4,6 +4,8 @@
 
 #include <gst/gst.h>
 
-/* From now on, every buffer in GL memory leaves @pad with a GstGLSyncMeta whose sync point is set.
- * Returns the id of the probe that does it. */
-gulong glfx_fence_output (GstPad *pad);
+/* Gives a writable frame in GL memory a GstGLSyncMeta whose sync point is set. Does nothing to one
+ * in system memory. */
+void glfx_fence_frame (GstBuffer *frame);
+/* The same for a frame that passes through. Returns it, or a copy where it is not writable. */
+GstBuffer *glfx_fence_passing_frame (GstBuffer *frame);

@@ -5,10 +5,11 @@
 #include "element/display.h"
 #include "element/fence.h"
 #include "element/formatchoice.h"
+#include "element/output.h"
 #include "element/reframe.h"
 #include "inputs/layermeta.h"
-#include "render/cpu/cpu.h"
 #include "render/debug.h"
+#include "render/video/download.h"
 
 /* The pace of a stream that has neither timestamps nor a frame rate. */
 #define USUAL_FRAME_DURATION (GST_SECOND / 30)
@@ -52,7 +53,7 @@ static void
 find_chroma_block (GlfxFilter *self)
 {
   const GstVideoInfo *info = self->frame.info;
-  const GstVideoFormatInfo *format = self->source_format ? self->source_format : info->finfo;
+  const GstVideoFormatInfo *format = self->host ? self->host->source_format : info->finfo;
   const guint halvings = format->h_sub[GST_VIDEO_COMP_U];
 
   self->frame.chroma_block[GLFX_X] = 1 << format->w_sub[GST_VIDEO_COMP_U];
@@ -89,6 +90,8 @@ begin_frame (GlfxFilter *self, GstBuffer *buffer)
   self->running_time = advance (self->running_time, running_time, frame->info);
   frame->output_size[GLFX_X] = GST_GL_FILTER (self)->out_info.width;
   frame->output_size[GLFX_Y] = GST_GL_FILTER (self)->out_info.height;
+  frame->is_analysed = self->host != NULL;
+  frame->analysers = self->host ? g_atomic_int_get (&self->host->analysers) : 0;
   find_chroma_block (self);
   glfx_detections_add_frame (frame->detections, buffer, frame->info, self->running_time);
 
@@ -116,68 +119,17 @@ static gboolean
 prepare (GlfxFilter *self)
 {
   do {
-    glfx_moved_meta_read (&self->frame);
-    self->frame.n_forks = 0;
-    self->frame.scope = (GlfxGroupScope){ .detects = TRUE, .is_on = TRUE };
-    self->frame.is_analysed = self->is_analysed;
-    self->frame.analysers = g_atomic_int_get (&self->analysers);
-    self->frame.has_boxes = self->frame.in_doubt = FALSE;
-    g_ptr_array_set_size (self->frame.pasted, 0);
+    self->walk =
+        (GlfxWalk){ .scope = { .detects = TRUE, .is_on = TRUE }, .pasted = self->walk.pasted };
+    g_ptr_array_set_size (self->walk.pasted, 0);
+    glfx_moved_meta_read (&self->frame, &self->walk);
     watch_boxes (self);
     self->frame.unwatched = glfx_box_watch_has_missed (self->frame.box_watch, self->running_time);
-    if (GLFX_FILTER_GET_CLASS (self)->prepare (self, &self->frame, &self->error) &&
+    if (GLFX_FILTER_GET_CLASS (self)->prepare (self, &self->frame, &self->walk, &self->error) &&
         glfx_reframe_output (self, &self->error))
       return TRUE;
   } while (recover (self));
   return FALSE;
-}
-
-/* Draws the frame with stand-ins into a buffer that is thrown away. */
-static GstFlowReturn
-rehearse (GlfxFilter *self, GstBuffer *input)
-{
-  GstBaseTransform *transform = GST_BASE_TRANSFORM (self);
-  g_autoptr (GstBuffer) scratch = NULL;
-  GstFlowReturn flow = GST_BASE_TRANSFORM_CLASS (glfx_filter_parent_class)
-                           ->prepare_output_buffer (transform, input, &scratch);
-
-  if (flow == GST_FLOW_OK)
-    flow = GST_BASE_TRANSFORM_GET_CLASS (self)->transform (transform, input, scratch);
-  self->frame.epoch++;
-  self->frame.wants_stand_ins = self->frame.has_stand_ins = FALSE;
-  return flow == GST_FLOW_OK && !prepare (self) ? GST_FLOW_ERROR : flow;
-}
-
-/* Passing through is decided here, frame by frame. GstBaseTransform's own passthrough mode would
- * need a renegotiation before the next frame could be drawn. */
-static GstFlowReturn
-glfx_filter_prepare_output_buffer (
-    GstBaseTransform *transform, GstBuffer *input, GstBuffer **output)
-{
-  GlfxFilter *self = GLFX_FILTER (transform);
-  const GstGLFilter *filter = GST_GL_FILTER (transform);
-
-  begin_frame (self, input);
-  if (!prepare (self))
-    return GST_FLOW_ERROR;
-
-  const GstFlowReturn flow = self->frame.has_stand_ins ? rehearse (self, input) : GST_FLOW_OK;
-  self->frame.wants_stand_ins = FALSE;
-  if (flow != GST_FLOW_OK)
-    return flow;
-
-  GST_OBJECT_LOCK (self);
-  self->stats.n_frames++;
-  self->stats.n_with_boxes += self->frame.has_boxes;
-  self->stats.n_in_doubt += self->frame.in_doubt;
-  GST_OBJECT_UNLOCK (self);
-  if (glfx_effect_is_idle (self->effect) &&
-      glfx_format_is_same (&filter->in_info, &filter->out_info)) {
-    *output = input;
-    return GST_FLOW_OK;
-  }
-  return GST_BASE_TRANSFORM_CLASS (glfx_filter_parent_class)
-      ->prepare_output_buffer (transform, input, output);
 }
 
 GstStructure *
@@ -191,105 +143,13 @@ glfx_filter_get_stats (GlfxFilter *self)
       stats.n_in_doubt, NULL);
 }
 
-static void
-watch_alpha (GlfxFilter *self, GlfxPicture *result)
-{
-  if (!g_atomic_int_get (&self->warns_of_alpha) || self->has_lost_alpha ||
-      self->frame.has_stand_ins || result->opaque ||
-      glfx_format_has_alpha (&GST_GL_FILTER (self)->out_info))
-    return;
-
-  self->has_lost_alpha = glfx_picture_is_see_through (result);
-  if (self->has_lost_alpha)
-    GST_ELEMENT_WARNING (self, STREAM, FORMAT, ("transparency was flattened onto black"), (NULL));
-}
-
-static void
-draw (GlfxFilter *self, GstBuffer *input, GstBuffer *output)
-{
-  const GstGLFilter *filter = GST_GL_FILTER (self);
-  GlfxCanvas *canvas = self->canvas;
-  g_auto (GlfxVideo) source = { 0 };
-  g_auto (GlfxVideo) target = { 0 };
-
-  if (!glfx_video_open (&source, canvas, &filter->in_info, input, GST_MAP_READ))
-    return;
-
-  const GlfxScope whole = { .area = source.space->frame };
-  source.picture->kind = GLFX_NODE_VIDEO;
-  self->frame.video = &source;
-
-  GlfxPicture *result = glfx_effect_apply (self->effect, source.picture, whole, FALSE);
-  watch_alpha (self, result);
-  if (!glfx_cpu_write (result, &filter->out_info, output) &&
-      glfx_video_open (&target, canvas, &filter->out_info, output, GST_MAP_WRITE))
-    glfx_video_encode (&target, result, &source);
-  self->frame.video = NULL;
-}
-
-static void
-make_canvas (GlfxFilter *self)
-{
-  GstGLContext *context = GST_GL_BASE_FILTER (self)->context;
-
-  self->canvas = glfx_canvas_new (context);
-  self->cpu = glfx_cpu_new ();
-  if (self->canvas->storage.type == glfx_abilities_of (context)->bytes.type)
-    GST_ELEMENT_WARNING (self, RESOURCE, SETTINGS,
-        ("The GL renderer \"%s\" has no floating-point textures, so effects round and clip to 8 "
-         "bits.",
-            self->canvas->abilities->renderer),
-        (NULL));
-}
-
-static gboolean
-glfx_filter_filter (GstGLFilter *filter, GstBuffer *input, GstBuffer *output)
-{
-  GlfxFilter *self = GLFX_FILTER (filter);
-
-  if (!self->canvas)
-    make_canvas (self);
-
-  self->frame.drawn_mover = NULL;
-  glfx_canvas_begin (self->canvas, self->frame.time);
-  glfx_cpu_begin (self->cpu, self->canvas, &filter->in_info, input);
-  draw (self, input, output);
-  glfx_cpu_end (self->cpu, self->canvas);
-  if (glfx_pacer_is_timing (self->pacer))
-    self->canvas->context->gl_vtable->Finish ();
-  return glfx_canvas_end (self->canvas, &self->error);
-}
-
 static gboolean
 is_reframed (const GlfxFilter *self)
 {
-  const GlfxStage *stage = &self->frame.stage;
+  const GlfxStage *stage = &self->walk.stage;
 
   return !glfx_rect_equal (stage->source, stage->input) ||
       !glfx_rect_equal (stage->frame, stage->input);
-}
-
-static GstFlowReturn
-glfx_filter_transform (GstBaseTransform *transform, GstBuffer *input, GstBuffer *output)
-{
-  GlfxFilter *self = GLFX_FILTER (transform);
-  GstFlowReturn flow;
-
-  if (output == input)
-    return GST_FLOW_OK;
-
-  do
-    flow =
-        GST_BASE_TRANSFORM_CLASS (glfx_filter_parent_class)->transform (transform, input, output);
-  while (self->error && recover (self) && prepare (self));
-
-  if (flow != GST_FLOW_OK)
-    return flow;
-  glfx_moved_meta_write (output, &self->frame);
-  if (is_reframed (self))
-    glfx_boxes_move (output, input, &self->frame.stage);
-  glfx_redaction_revoke_marks (output, &self->frame);
-  return GST_FLOW_OK;
 }
 
 /* What is tied to the frame's memory, its encoding or a size that has changed is dropped. */
@@ -309,6 +169,132 @@ glfx_filter_transform_meta (
       !gst_meta_api_type_has_tag (api, g_quark_from_static_string (GST_META_TAG_MEMORY_STR)) &&
       !gst_meta_api_type_has_tag (
           api, g_quark_from_static_string (GST_META_TAG_VIDEO_COLORSPACE_STR));
+}
+
+/* A frame to draw into, with the metas of @input. */
+static GstFlowReturn
+get_spare (GlfxFilter *self, GstBuffer *input, GstBuffer **spare)
+{
+  GstBaseTransform *transform = GST_BASE_TRANSFORM (self);
+  const GstGLBaseFilter *base = GST_GL_BASE_FILTER (self);
+
+  if (!self->host || !self->host->wants_system_memory)
+    return GST_BASE_TRANSFORM_CLASS (glfx_filter_parent_class)
+        ->prepare_output_buffer (transform, input, spare);
+  if (!self->downloads)
+    self->downloads = glfx_download_pool_new (base->context, base->out_caps);
+
+  const GstFlowReturn flow = self->downloads ? glfx_download_pool_acquire (self->downloads, spare)
+                                             : GST_FLOW_NOT_NEGOTIATED;
+  if (flow == GST_FLOW_OK)
+    GST_BASE_TRANSFORM_GET_CLASS (self)->copy_metadata (transform, input, *spare);
+  return flow;
+}
+
+static void
+forget_downloads (GlfxFilter *self)
+{
+  if (self->downloads)
+    gst_buffer_pool_set_active (self->downloads, FALSE);
+  gst_clear_object (&self->downloads);
+}
+
+/* Other kinds of memory may be slow to write, and a meta that is tied to the memory may lead to
+ * another copy of the pixels, in which nothing would be hidden. */
+static gboolean
+may_overwrite (GlfxFilter *self, GstBuffer *input)
+{
+  gboolean may = self->host && self->host->wants_system_memory && !self->frame.wants_stand_ins &&
+      !is_reframed (self) && gst_buffer_is_writable (input) && gst_buffer_n_memory (input) == 1 &&
+      gst_buffer_is_all_memory_writable (input) &&
+      !GST_MEMORY_IS_READONLY (gst_buffer_peek_memory (input, 0)) &&
+      gst_memory_is_type (gst_buffer_peek_memory (input, 0), GST_ALLOCATOR_SYSMEM);
+  gpointer state = NULL;
+
+  for (GstMeta *meta; may && (meta = gst_buffer_iterate_meta (input, &state));)
+    may = meta->info->api == GST_VIDEO_META_API_TYPE ||
+        meta->info->api == glfx_layer_meta_api_get_type () ||
+        glfx_filter_transform_meta (GST_BASE_TRANSFORM (self), input, meta, input);
+  return may;
+}
+
+/* Sets @output to @input, or to a new reference to another frame. */
+static GstFlowReturn
+draw (GlfxFilter *self, GstBuffer *input, GstBuffer **output)
+{
+  for (;;) {
+    g_autoptr (GstBuffer) spare = NULL;
+    const GstFlowReturn flow = get_spare (self, input, &spare);
+
+    if (flow != GST_FLOW_OK)
+      return flow;
+    *output = glfx_output_draw (self, input, spare, may_overwrite (self, input));
+    if (*output == spare)
+      gst_buffer_ref (spare);
+    if (*output)
+      return GST_FLOW_OK;
+    if (!recover (self) || !prepare (self))
+      return GST_FLOW_ERROR;
+  }
+}
+
+/* Draws the frame with stand-ins into a buffer that is thrown away. */
+static GstFlowReturn
+rehearse (GlfxFilter *self, GstBuffer *input)
+{
+  GstBuffer *scratch = NULL;
+  const GstFlowReturn flow = draw (self, input, &scratch);
+
+  gst_clear_buffer (&scratch);
+  self->frame.epoch++;
+  self->frame.wants_stand_ins = FALSE;
+  return flow == GST_FLOW_OK && !prepare (self) ? GST_FLOW_ERROR : flow;
+}
+
+/* All the work is done here, since only drawing shows which buffer will hold the frame. Passing
+ * through is decided here too: GstBaseTransform's own passthrough mode would need a renegotiation
+ * before the next frame could be drawn. */
+static GstFlowReturn
+glfx_filter_prepare_output_buffer (
+    GstBaseTransform *transform, GstBuffer *input, GstBuffer **output)
+{
+  GlfxFilter *self = GLFX_FILTER (transform);
+  const GstGLFilter *filter = GST_GL_FILTER (transform);
+
+  begin_frame (self, input);
+  if (!prepare (self))
+    return GST_FLOW_ERROR;
+
+  GstFlowReturn flow = self->walk.has_stand_ins ? rehearse (self, input) : GST_FLOW_OK;
+  self->frame.wants_stand_ins = FALSE;
+  if (flow != GST_FLOW_OK)
+    return flow;
+
+  GST_OBJECT_LOCK (self);
+  self->stats.n_frames++;
+  self->stats.n_with_boxes += self->walk.has_boxes;
+  self->stats.n_in_doubt += self->walk.in_doubt;
+  GST_OBJECT_UNLOCK (self);
+  if (glfx_effect_is_idle (self->effect) &&
+      glfx_format_is_same (&filter->in_info, &filter->out_info)) {
+    *output =
+        self->host && self->host->wants_system_memory ? input : glfx_fence_passing_frame (input);
+    return GST_FLOW_OK;
+  }
+  if ((flow = draw (self, input, output)) != GST_FLOW_OK)
+    return flow;
+
+  glfx_moved_meta_write (*output, &self->frame, &self->walk);
+  if (is_reframed (self))
+    glfx_boxes_move (*output, input, &self->walk.stage);
+  glfx_redaction_revoke_marks (*output, &self->walk);
+  return GST_FLOW_OK;
+}
+
+static GstFlowReturn
+glfx_filter_transform (GstBaseTransform *transform, GstBuffer *input, GstBuffer *output)
+{
+  return GST_FLOW_OK;
 }
 
 /* GstGLBaseFilter drops its own lock in mid-search, while it holds the context without a
@@ -370,6 +356,7 @@ glfx_filter_set_caps (GstGLFilter *filter, GstCaps *input, GstCaps *output)
       !glfx_format_read_caps (&filter->out_info, output))
     return FALSE;
   watch_boxes (GLFX_FILTER (filter));
+  forget_downloads (GLFX_FILTER (filter));
   GLFX_LOG (
       "caps", filter, "reads %" GST_PTR_FORMAT ", and writes %" GST_PTR_FORMAT, input, output);
   return TRUE;
@@ -396,8 +383,8 @@ glfx_filter_gl_stop (GstGLBaseFilter *base)
   GlfxFilter *self = GLFX_FILTER (base);
 
   glfx_effect_unload (self->effect);
-  g_clear_pointer (&self->canvas, glfx_canvas_free);
-  g_clear_pointer (&self->cpu, glfx_cpu_free);
+  glfx_output_stop (self);
+  forget_downloads (self);
   GST_GL_BASE_FILTER_CLASS (glfx_filter_parent_class)->gl_stop (base);
 }
 
@@ -410,7 +397,6 @@ glfx_filter_start (GstBaseTransform *transform)
   self->frame.detections = glfx_detections_new ();
   forget_history (self);
   self->frame.wants_stand_ins = TRUE;
-  self->frame.has_stand_ins = self->has_lost_alpha = FALSE;
   GST_OBJECT_LOCK (self);
   self->stats = (struct GlfxStats){ 0 };
   GST_OBJECT_UNLOCK (self);
@@ -437,8 +423,10 @@ glfx_filter_sink_event (GstBaseTransform *transform, GstEvent *event)
 
   if (GST_EVENT_TYPE (event) == GST_EVENT_FLUSH_STOP)
     forget_history (self);
-  if (GST_EVENT_TYPE (event) == GST_EVENT_EOS)
+  if (GST_EVENT_TYPE (event) == GST_EVENT_EOS) {
     GLFX_FILTER_GET_CLASS (self)->conclude (self, &self->frame);
+    glfx_output_conclude (self);
+  }
   return GST_BASE_TRANSFORM_CLASS (glfx_filter_parent_class)->sink_event (transform, event);
 }
 
@@ -477,7 +465,7 @@ glfx_filter_finalize (GObject *object)
 
   g_clear_pointer (&self->effect, glfx_effect_free);
   glfx_detections_free (self->frame.detections);
-  g_ptr_array_unref (self->frame.pasted);
+  g_ptr_array_unref (self->walk.pasted);
   glfx_box_watch_free (self->frame.box_watch);
   g_rec_mutex_clear (&self->context_lock);
   /* A query in the NULL state fills this. */
@@ -489,12 +477,11 @@ static void
 glfx_filter_init (GlfxFilter *self)
 {
   g_rec_mutex_init (&self->context_lock);
-  self->fence_probe = glfx_fence_output (GST_BASE_TRANSFORM_SRC_PAD (self));
   self->pacer = glfx_pacer_attach (GST_BASE_TRANSFORM (self));
   self->frame.element = GST_ELEMENT (self);
   self->frame.info = &GST_GL_FILTER (self)->in_info;
   self->frame.detections = glfx_detections_new ();
-  self->frame.pasted = g_ptr_array_new ();
+  self->walk.pasted = g_ptr_array_new ();
   self->frame.box_watch = glfx_box_watch_new ();
 }
 
@@ -529,5 +516,4 @@ glfx_filter_class_init (GlfxFilterClass *klass)
   base_class->gl_stop = glfx_filter_gl_stop;
 
   GST_GL_FILTER_CLASS (klass)->set_caps = glfx_filter_set_caps;
-  GST_GL_FILTER_CLASS (klass)->filter = glfx_filter_filter;
 }

@@ -1,9 +1,10 @@
-/* GlfxFilter's instance and class, which filter.c and reframe.c both work on. */
+/* GlfxFilter's instance and class, which filter.c, output.c and reframe.c work on. */
 #pragma once
 
 #include <gst/gl/gl.h>
 
 #include "chain/effect.h"
+#include "element/host.h"
 #include "element/pacer.h"
 
 #define GLFX_TYPE_FILTER (glfx_filter_get_type ())
@@ -12,19 +13,8 @@ typedef struct {
   GstGLFilter parent;
   /* The subclass makes it, and the filter frees it. */
   GlfxEffect *effect;
-  /* On the source pad; see glfx_fence_output(). */
-  gulong fence_probe;
-  /* What the frames were before glfxbin repacked them, or NULL. For the streaming thread. */
-  const GstVideoFormatInfo *source_format;
-
-  /* It warns, once, when a format without alpha loses some. Atomic. */
-  gboolean warns_of_alpha;
-  /* It is in a glfxbin, which runs the analysers that it needs. */
-  gboolean is_analysed;
-  /* Those that run there now. Atomic. */
-  GlfxAnalyserSet analysers;
-  /* Optional. Has its parent choose a new output before the filter negotiates, if there is one. */
-  gboolean (*reroute) (GstObject *parent);
+  /* NULL unless it is the group in a glfxbin. */
+  const GlfxHost *host;
 
   /*< private >*/
 
@@ -33,11 +23,15 @@ typedef struct {
   GlfxPacer *pacer;
   GlfxCanvas *canvas;
   struct GlfxCpu *cpu;
+  /* Of output frames in system memory, or NULL. */
+  GstBufferPool *downloads;
   GlfxFrameContext frame;
+  GlfxWalk walk;
   GstClockTime running_time;
   /* From when `roi` is first set until the element stops. */
   gboolean watches_boxes;
-  gboolean has_lost_alpha;
+  GlfxWitness lost_alpha;
+  gboolean has_warned_of_alpha;
 
   GError *error;
   /* Under the object lock: what the last frame came to, and whether that is being negotiated. */
@@ -54,7 +48,8 @@ typedef struct {
   GstGLFilterClass parent_class;
 
   /* Takes the effect's values for a frame, and prepares it. */
-  gboolean (*prepare) (GlfxFilter *self, GlfxFrameContext *frame, GError **error);
+  gboolean (*prepare) (
+      GlfxFilter *self, const GlfxFrameContext *frame, GlfxWalk *walk, GError **error);
   /* Gives @stage the size and the colour space that the properties now ask for, and returns whether
    * they ask for a size. @wanted is what downstream asks for, or 0. Any thread may call this. */
   gboolean (*restage) (GlfxFilter *self, GlfxStage *stage, const gint wanted[GLFX_N_AXES]);

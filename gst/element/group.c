@@ -190,7 +190,8 @@ holds_redaction (const GlfxLayout *layout)
 }
 
 static gboolean
-glfx_group_prepare (GlfxFilter *filter, GlfxFrameContext *frame, GError **error)
+glfx_group_prepare (
+    GlfxFilter *filter, const GlfxFrameContext *frame, GlfxWalk *walk, GError **error)
 {
   GlfxGroup *self = GLFX_GROUP (filter);
   gboolean prepared = TRUE;
@@ -198,27 +199,27 @@ glfx_group_prepare (GlfxFilter *filter, GlfxFrameContext *frame, GError **error)
 
   if (!take_up_wanted (self, error))
     return FALSE;
-  if (self->current->analysers->len > 0 && !filter->is_analysed) {
+  if (self->current->analysers->len > 0 && !filter->host) {
     g_set_error_literal (error, GST_LIBRARY_ERROR, GST_LIBRARY_ERROR_SETTINGS,
         "Only glfxbin runs analysers: use that, or put them before glfxgroup as elements");
     return FALSE;
   }
   filter->effect->coverage.settings.hides = holds_redaction (self->current);
-  if (!GLFX_FILTER_CLASS (glfx_group_parent_class)->prepare (filter, frame, error))
+  if (!GLFX_FILTER_CLASS (glfx_group_parent_class)->prepare (filter, frame, walk, error))
     return FALSE;
   g_weak_ref_set (&self->runner, frame->element);
 
   const gboolean forks = self->current->branches->len > 1;
-  const GlfxGroupScope outer = frame->scope;
-  frame->scope = filter->effect->coverage.settings.scope;
-  frame->n_forks += forks;
+  const GlfxGroupScope outer = walk->scope;
+  walk->scope = filter->effect->coverage.settings.scope;
+  walk->n_forks += forks;
   GLFX_FOR_EACH_MEMBER (member, self->current)
-    prepared = prepared && GLFX_FILTER_GET_CLASS (member)->prepare (member, frame, error);
-  frame->n_forks -= forks;
-  frame->scope = outer;
+    prepared = prepared && GLFX_FILTER_GET_CLASS (member)->prepare (member, frame, walk, error);
+  walk->n_forks -= forks;
+  walk->scope = outer;
   if (!filter->effect->is_on)
-    frame->stage = filter->effect->stage;
-  filter->effect->stage = frame->stage;
+    walk->stage = filter->effect->stage;
+  filter->effect->stage = walk->stage;
   return prepared && glfx_effect_check_stage (filter->effect, error);
 }
 

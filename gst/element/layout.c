@@ -5,8 +5,6 @@
 /* The value of BLEND in blend.glsl. */
 #define BLEND_ADD 1
 
-#define MAX_HELD_TEXTURES 3
-
 GlfxLayout *
 glfx_layout_new (void)
 {
@@ -73,30 +71,20 @@ unite (GlfxPicture *a, GlfxPicture *b)
   return a && b ? glfx_picture_maximum (a, b) : NULL;
 }
 
-/* Frees the textures that only earlier steps needed, and returns how many are left. */
-static guint
-keep_only (GlfxLease mark, Result result)
+/* Between two steps. It frees the textures that a user's shader has left behind. */
+static void
+tidy_up (guint mark, Result result)
 {
   GlfxPicture *const kept[] = { result.picture, result.coverage };
 
-  return glfx_pictures_keep (result.picture->space->canvas, mark, kept, G_N_ELEMENTS (kept));
-}
-
-/* Between two steps. A picture that waits to be drawn holds on to the textures that it is made of,
- * so this draws it before a long chain takes more of them than a short one. */
-static void
-tidy_up (GlfxLease mark, Result result)
-{
-  if (keep_only (mark, result) > MAX_HELD_TEXTURES) {
-    glfx_picture_bake (result.picture);
-    keep_only (mark, result);
-  }
+  result.picture->is_link = TRUE;
+  glfx_pictures_keep (result.picture->space->canvas, mark, kept, G_N_ELEMENTS (kept));
 }
 
 static Result
 render_branch (const GPtrArray *branch, GlfxPicture *input, GlfxScope scope, gboolean need_coverage)
 {
-  const GlfxLease mark = glfx_pool_get_latest (input->space->canvas->pool);
+  const guint mark = glfx_pictures_mark (input->space->canvas);
 
   Result result = { input };
 
@@ -131,14 +119,14 @@ lay_over (GlfxEffect *group, GlfxPicture *below, Result above)
 
   glfx_picture_set_input (blended, "above", above.picture);
   glfx_picture_set_constant (blended, "BLEND", glfx_effect_get_number (group, "blend"));
-  group->drawing.space->canvas->overshoots |= glfx_effect_get_number (group, "blend") == BLEND_ADD;
+  blended->overshoots |= glfx_effect_get_number (group, "blend") == BLEND_ADD;
   return above.coverage ? glfx_picture_mix (below, blended, above.coverage) : blended;
 }
 
 GlfxPicture *
 glfx_layout_render (const GlfxLayout *layout, GlfxEffect *group, GlfxPicture *input)
 {
-  const GlfxLease mark = glfx_pool_get_latest (group->drawing.space->canvas->pool);
+  const guint mark = glfx_pictures_mark (group->drawing.space->canvas);
   const gboolean need_coverage = group->drawing.need_coverage;
   Result result =
       render_branch (layout->branches->pdata[0], input, group->drawing.scope, need_coverage);

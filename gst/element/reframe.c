@@ -134,7 +134,7 @@ static gboolean
 negotiate (GlfxFilter *filter, GError **error)
 {
   GstBaseTransform *transform = GST_BASE_TRANSFORM (filter);
-  const gdouble *size = filter->frame.stage.frame.max;
+  const gdouble *size = filter->walk.stage.frame.max;
   g_autoptr (GstCaps) input = gst_pad_get_current_caps (transform->sinkpad);
 
   if (!glfx_texture_check_size (
@@ -142,7 +142,7 @@ negotiate (GlfxFilter *filter, GError **error)
     return FALSE;
 
   /* A negotiation that fails ends the stream, so it is tried only if it will work. */
-  const gboolean is_routed = !filter->reroute || filter->reroute (GST_OBJECT_PARENT (filter));
+  const gboolean is_routed = !filter->host || filter->host->reroute (GST_OBJECT_PARENT (filter));
   g_autoptr (GstCaps) allowed =
       is_routed ? gst_pad_peer_query_caps (transform->srcpad, NULL) : gst_caps_new_empty ();
   g_autoptr (GstCaps) output = glfx_reframe_caps (filter, input, allowed, error);
@@ -168,7 +168,7 @@ has_fields (const GlfxFrameContext *frame)
 gboolean
 glfx_reframe_output (GlfxFilter *filter, GError **error)
 {
-  const GlfxStage *stage = &filter->frame.stage,
+  const GlfxStage *stage = &filter->walk.stage,
                   agreed = glfx_stage_start (&GST_GL_FILTER (filter)->out_info);
 
   if (has_fields (&filter->frame) && !glfx_rect_equal (stage->source, stage->input)) {

@@ -212,7 +212,7 @@ GLFX_API GlfxPicture *glfx_effect_cover_boxes (
 /* Nothing of what it covers may stay in this frame, not even in a neighbour's chroma. */
 GLFX_API void glfx_effect_mark_erasing (GlfxEffect *effect);
 
-/* Draws @picture now, for the next frame to recall, and returns it stored. Recalling gives NULL at
+/* Keeps @picture for the next frame to recall, and returns it stored. Recalling gives NULL at
  * the start, after a flush, and after a frame in which nothing was kept under @name. */
 GLFX_API GlfxPicture *glfx_effect_keep (
     GlfxEffect *effect, const gchar *name, GlfxPicture *picture);
@@ -248,8 +248,6 @@ GLFX_API GlfxPicture *glfx_picture_unpremultiply (GlfxPicture *picture);
 /* Draws a smooth picture once for each cell of this size, and returns it interpolated. */
 GLFX_API GlfxPicture *glfx_picture_render_coarse (
     GlfxPicture *picture, GlfxRect area, gdouble step_x, gdouble step_y);
-/* Frees the texture of such a picture before the frame ends. Nothing may read it afterwards. */
-GLFX_API void glfx_picture_discard (GlfxPicture *coarse);
 /* glfx_picture_blur(), in which each pixel counts by the alpha of @weight, unless that is NULL. */
 GLFX_API GlfxPicture *glfx_picture_blur_area (
     GlfxPicture *picture, gdouble radius, GlfxRect area, GlfxPicture *weight);
@@ -261,8 +259,8 @@ GLFX_API GlfxPicture *glfx_picture_mosaic (GlfxPicture *picture, gdouble size, G
 
 /* A @mosaic for use in @box, where less than half a block at an edge joins the block beside it. */
 GLFX_API GlfxPicture *glfx_picture_trim_mosaic (const GlfxPicture *mosaic, GlfxRect box);
-/* Each picture at the pixels that touch its rectangle, later ones on top. They are drawn one by
- * one, so their number needs no new program. */
+/* Each picture at the pixels that touch its rectangle, later ones on top. Their number needs
+ * no new program. Neighbours that are one picture, or trims of one mosaic, are drawn together. */
 GLFX_API GlfxPicture *glfx_picture_paint (
     GlfxPicture *const *pictures, const GlfxRect *rects, gsize n_pictures);
 

@@ -26,7 +26,7 @@ glfx_splice_get_key (const GArray *parts)
     g_byte_array_append (bytes, (const guint8 *) &part->snippet->serial, sizeof (guint));
     g_byte_array_append (bytes, (const guint8 *) part->inputs, sizeof part->inputs);
     g_byte_array_append (bytes, (const guint8 *) part->constants, sizeof part->constants);
-    g_byte_array_append (bytes, &(guint8){ part->fixed != NULL }, 1);
+    g_byte_array_append (bytes, (const guint8[]){ part->fixed != NULL, part->has_patches }, 2);
     if (part->fixed)
       g_byte_array_append (
           bytes, (const guint8 *) part->fixed, part->snippet->n_numbers * sizeof (gdouble));
@@ -123,13 +123,19 @@ relay_part (Relay *relay, GString *out, const GlfxPart *part, guint index)
     const GlfxUniform *uniform = &g_array_index (uniforms, GlfxUniform, i);
     g_autofree gchar *name = glfx_splice_name (index, uniform->name);
 
-    if (uniform->type->kind == GLFX_KIND_FLOAT && uniform->length == 1 &&
+    if (part->has_patches && g_str_equal (uniform->name, "box")) {
+      g_string_append_printf (relay->declarations,
+          "attribute vec4 glfx_box;\nvarying vec4 " GLFX_RELAYED "%s;\n", name);
+      g_string_append_printf (relay->assignments, " " GLFX_RELAYED "%s = glfx_box;", name);
+    } else if (uniform->type->kind == GLFX_KIND_FLOAT && uniform->length == 1 &&
         uniform->type->rows < relay->room) {
       relay_uniform (relay, uniform->type->name, name);
-      g_string_append_printf (out, "varying %s " GLFX_RELAYED "%s;\n", uniform->type->name, name);
       relay->room -= uniform->type->rows;
-      relayed |= 1U << i;
+    } else {
+      continue;
     }
+    g_string_append_printf (out, "varying %s " GLFX_RELAYED "%s;\n", uniform->type->name, name);
+    relayed |= 1U << i;
   }
   return relayed;
 }

@@ -12,6 +12,8 @@ typedef struct {
   gint constants[GLFX_MAX_CONSTANTS];
   /* Values to compile in for its uniforms, or NULL. */
   const gdouble *fixed;
+  /* Its uniform `box` is taken from the attribute glfx_box. */
+  gboolean has_patches;
 } GlfxPart;
 
 /* Equal for parts that give the same source, and much quicker to make. */

@@ -1,10 +1,14 @@
 #include "inputs/boxwatch.h"
 
+#include <gio/gio.h>
+
 #include "inputs/suspect.h"
 
 struct GlfxBoxWatch {
   /* From an element to its GlfxSuspect. */
   GHashTable *suspects;
+  /* Cancelled, from any thread, once the last walk is out of date. NULL before the first. */
+  GCancellable *last_walk;
 };
 
 typedef struct {
@@ -14,12 +18,23 @@ typedef struct {
   GlfxSuspect *suspect;
 } Walk;
 
+/* The handler goes when the walk is forgotten. */
+static void
+expire_on (const Walk *walk, gpointer instance, const gchar *signal)
+{
+  g_signal_connect_object (instance, signal, G_CALLBACK (g_cancellable_cancel),
+      walk->watch->last_walk, G_CONNECT_SWAPPED);
+}
+
 static gboolean
 walk_upstream (GstElement *owner, GstPad *sink_pad, gpointer data)
 {
   Walk walk = *(const Walk *) data;
-  g_autoptr (GstPad) peer = gst_pad_get_peer (sink_pad);
 
+  expire_on (&walk, sink_pad, "linked");
+  expire_on (&walk, sink_pad, "unlinked");
+
+  g_autoptr (GstPad) peer = gst_pad_get_peer (sink_pad);
   if (walk.suspect)
     glfx_suspect_watch_pad (walk.suspect, sink_pad);
   walk.suspect = NULL;
@@ -39,6 +54,7 @@ walk_upstream (GstElement *owner, GstPad *sink_pad, gpointer data)
     glfx_suspect_watch_pad (walk.suspect, peer);
   if (!g_hash_table_add (walk.visited, element))
     return TRUE;
+  expire_on (&walk, element, "pad-added");
 
   /* Beside a pad called "sink", the others are for layers, text and the like. */
   g_autoptr (GstPad) main_pad = gst_element_get_static_pad (element, "sink");
@@ -58,10 +74,15 @@ is_unvisited (gpointer element, gpointer suspect, gpointer visited)
 void
 glfx_box_watch_update (GlfxBoxWatch *watch, GstPad *sink_pad)
 {
-  g_autoptr (GHashTable) visited = g_hash_table_new (NULL, NULL);
+  if (sink_pad && watch->last_walk && !g_cancellable_is_cancelled (watch->last_walk))
+    return;
 
-  if (sink_pad)
+  g_autoptr (GHashTable) visited = g_hash_table_new (NULL, NULL);
+  g_clear_object (&watch->last_walk);
+  if (sink_pad) {
+    watch->last_walk = g_cancellable_new ();
     walk_upstream (NULL, sink_pad, &(Walk){ watch, visited });
+  }
   g_hash_table_foreach_remove (watch->suspects, is_unvisited, visited);
 }
 
@@ -99,7 +120,7 @@ glfx_box_watch_has_missed (GlfxBoxWatch *watch, GstClockTime time)
 GlfxBoxWatch *
 glfx_box_watch_new (void)
 {
-  GlfxBoxWatch *watch = g_new (GlfxBoxWatch, 1);
+  GlfxBoxWatch *watch = g_new0 (GlfxBoxWatch, 1);
 
   watch->suspects = g_hash_table_new_full (NULL, NULL, NULL, (GDestroyNotify) glfx_suspect_free);
   return watch;
@@ -109,5 +130,6 @@ void
 glfx_box_watch_free (GlfxBoxWatch *watch)
 {
   g_hash_table_unref (watch->suspects);
+  g_clear_object (&watch->last_walk);
   g_free (watch);
 }

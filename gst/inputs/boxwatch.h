@@ -11,7 +11,8 @@ typedef struct GlfxBoxWatch GlfxBoxWatch;
 GlfxBoxWatch *glfx_box_watch_new (void);
 void glfx_box_watch_free (GlfxBoxWatch *watch);
 
-/* Watches what now lies upstream of @sink_pad, and nothing else. NULL watches nothing. */
+/* Watches what now lies upstream of @sink_pad, and nothing else. NULL watches nothing. It walks the
+ * pipeline only if a link there has changed since the last call. */
 void glfx_box_watch_update (GlfxBoxWatch *watch, GstPad *sink_pad);
 
 /* Fails, naming the element, if boxes that @roi matches have been lost. */

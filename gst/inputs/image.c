@@ -132,14 +132,16 @@ upload_mask (GlfxCanvas *canvas, const GlfxMask *mask)
       glfx_space_new (canvas, &(GstVideoInfo){ .width = mask->width, .height = mask->height });
   GlfxPicture *stored = glfx_picture_new_blank (
       space, canvas->abilities->bytes, glfx_grid_cover (space->frame, 1, 1), TRUE);
+  const gsize row_size = mask->width * sizeof (guint32);
   gsize size;
   const guint8 *codes = g_bytes_get_data (mask->codes, &size);
   g_autofree guint32 *texels = g_new (guint32, size);
 
   for (gsize i = 0; i < size; i++)
     texels[i] = GUINT32_TO_LE (codes[i] * 0x010101U | 0xff000000);
-  if (stored->lease)
-    glfx_texture_upload (&stored->texture, canvas->context, GL_UNSIGNED_BYTE, texels);
+  glfx_canvas_upload (canvas, stored->texture.id,
+      &(GlfxBitmap){ (guint8 *) texels, row_size, row_size, canvas->abilities->bytes },
+      stored->grid);
   return glfx_picture_mark_opaque (stored, TRUE);
 }
 
@@ -148,24 +150,24 @@ static GlfxPicture *
 store_layer (const GlfxImage *image, const GlfxSpace *space, gboolean in_colour)
 {
   const GlfxLayerMeta *layer = image->layer;
-  GstGLSyncMeta *sync = layer->frame ? gst_buffer_get_gl_sync_meta (layer->frame) : NULL;
-  g_auto (GlfxVideo) video = { 0 };
-  GlfxPicture *picture;
 
   if (image->attached.codes)
     return upload_mask (space->canvas, &image->attached);
-  if (sync)
-    gst_gl_sync_meta_wait (sync, space->canvas->context);
-  if (layer->frame &&
-      glfx_video_open (&video, space->canvas, &layer->info, layer->frame, GST_MAP_READ))
-    picture = in_colour ? glfx_picture_convert (video.picture, glfx_colour_space_of (&layer->info),
-                              space->canvas->colours)
-                        : video.picture;
-  else
-    picture = glfx_picture_new_solid (
-        glfx_space_new (space->canvas, &(GstVideoInfo){ .width = 1, .height = 1 }),
-        (const gfloat[]){ 0, 0, 0, 1 });
-  return glfx_picture_render (picture, glfx_grid_cover (picture->space->frame, 1, 1));
+
+  const GlfxVideo *video = layer->frame
+      ? glfx_video_open (space->canvas, &layer->info, layer->frame,
+            GST_MAP_READ | glfx_buffer_choose_reading (layer->frame, space->canvas))
+      : NULL;
+  GlfxPicture *picture = video
+      ? glfx_video_decode (video, glfx_format_get_decoding (video->info))
+      : glfx_picture_new_solid (
+            glfx_space_new (space->canvas, &(GstVideoInfo){ .width = 1, .height = 1 }),
+            (const gfloat[]){ 0, 0, 0, 1 });
+
+  if (video && in_colour)
+    picture =
+        glfx_picture_convert (picture, glfx_colour_space_of (video->info), space->canvas->colours);
+  return glfx_picture_store (picture, glfx_grid_cover (picture->space->frame, 1, 1));
 }
 
 GlfxPicture *
@@ -220,7 +222,7 @@ store (GlfxImage *image, const GlfxSpace *space, GlfxRect rect, gboolean in_colo
   GlfxPicture *file = store_file (image, space, rect);
   GlfxPicture *converted =
       in_colour ? glfx_picture_convert (file, GLFX_BT709, space->canvas->colours) : file;
-  return converted == file ? file : glfx_picture_render (converted, file->grid);
+  return converted == file ? file : glfx_picture_store (converted, file->grid);
 }
 
 static GlfxPicture *

@@ -30,15 +30,28 @@ static const gchar precision_test[] =
     " : vec4 (0.0);\n"
     "}\n";
 
+GlfxStorage
+glfx_storage_for_plane (GstGLContext *context, const GstVideoInfo *info, guint plane)
+{
+  GstGLFormat format;
+  guint type;
+
+  gst_gl_format_type_from_sized_gl_format (
+      gst_gl_format_from_video_info (context, info, plane), &format, &type);
+  return (GlfxStorage){ gst_gl_sized_gl_format_from_gl_format_type (context, format, type), format,
+    type, gst_gl_format_type_n_bytes (format, type) };
+}
+
 static gboolean
-can_draw_into (GstGLContext *context, guint internal_format, guint format, guint type)
+can_draw_into (GstGLContext *context, GlfxStorage storage)
 {
   const GstGLFuncs *gl = context->gl_vtable;
   GLuint texture, framebuffer;
 
   gl->GenTextures (1, &texture);
   gl->BindTexture (GL_TEXTURE_2D, texture);
-  gl->TexImage2D (GL_TEXTURE_2D, 0, internal_format, 4, 4, 0, format, type, NULL);
+  gl->TexImage2D (
+      GL_TEXTURE_2D, 0, storage.internal_format, 4, 4, 0, storage.format, storage.type, NULL);
   gl->BindTexture (GL_TEXTURE_2D, 0);
   gl->GenFramebuffers (1, &framebuffer);
   gl->BindFramebuffer (GL_FRAMEBUFFER, framebuffer);
@@ -59,26 +72,24 @@ probe_storage (GstGLContext *context, GlfxAbilities *self)
   gboolean floats = FALSE, halves;
 
   if (self->is_gles2) {
-    self->bytes = (GlfxStorage){ GL_RGBA, GL_UNSIGNED_BYTE };
-    self->halves = (GlfxStorage){ GL_RGBA, TYPE_HALF_FLOAT_OES };
-    self->floats = (GlfxStorage){ GL_RGBA, GL_FLOAT };
+    self->bytes = (GlfxStorage){ GL_RGBA, GL_RGBA, GL_UNSIGNED_BYTE, 4 };
+    self->halves = (GlfxStorage){ GL_RGBA, GL_RGBA, TYPE_HALF_FLOAT_OES, 8 };
+    self->floats = (GlfxStorage){ GL_RGBA, GL_RGBA, GL_FLOAT, 16 };
     self->reads_floats = HAS ("OES_texture_float");
     halves = HAS ("EXT_color_buffer_half_float") && HAS ("OES_texture_half_float_linear");
   } else {
     const gboolean is_gles = gst_gl_context_get_gl_api (context) == GST_GL_API_GLES2;
     const gboolean is_modern = gst_gl_context_check_gl_version (context, GST_GL_API_ANY, 3, 0);
 
-    self->bytes = (GlfxStorage){ GST_GL_RGBA8, GL_UNSIGNED_BYTE };
-    self->halves = (GlfxStorage){ FORMAT_RGBA16F, TYPE_HALF_FLOAT };
-    self->floats = (GlfxStorage){ FORMAT_RGBA32F, GL_FLOAT };
+    self->bytes = (GlfxStorage){ GST_GL_RGBA8, GL_RGBA, GL_UNSIGNED_BYTE, 4 };
+    self->halves = (GlfxStorage){ FORMAT_RGBA16F, GL_RGBA, TYPE_HALF_FLOAT, 8 };
+    self->floats = (GlfxStorage){ FORMAT_RGBA32F, GL_RGBA, GL_FLOAT, 16 };
     self->reads_floats = is_modern || HAS ("ARB_texture_float");
     floats = self->reads_floats && (!is_gles || HAS ("OES_texture_float_linear"));
     halves = is_modern || (self->reads_floats && HAS ("ARB_half_float_pixel"));
   }
-  self->draws_halves =
-      halves && can_draw_into (context, self->halves.internal_format, GL_RGBA, self->halves.type);
-  self->draws_floats =
-      floats && can_draw_into (context, self->floats.internal_format, GL_RGBA, self->floats.type);
+  self->draws_halves = halves && can_draw_into (context, self->halves);
+  self->draws_floats = floats && can_draw_into (context, self->floats);
 }
 
 static gboolean
@@ -93,13 +104,7 @@ can_carry (GstGLContext *context, const GlfxAbilities *self, GstVideoFormat form
       info.finfo->bits > (self->is_gles2 ? 8 : 10))
     return FALSE;
   for (guint plane = 0; plane < GST_VIDEO_INFO_N_PLANES (&info); plane++) {
-    GstGLFormat unsized;
-    guint type;
-
-    gst_gl_format_type_from_sized_gl_format (
-        gst_gl_format_from_video_info (context, &info, plane), &unsized, &type);
-    if (!can_draw_into (context,
-            gst_gl_sized_gl_format_from_gl_format_type (context, unsized, type), unsized, type))
+    if (!can_draw_into (context, glfx_storage_for_plane (context, &info, plane)))
       return FALSE;
   }
   return TRUE;
@@ -186,6 +191,7 @@ probe (GstGLContext *context, gpointer unused)
   self->blends_maximum = !self->is_gles2 || HAS ("EXT_blend_minmax");
   self->has_sampler_objects = HAS ("ARB_sampler_objects") ||
       gst_gl_context_check_gl_version (context, GST_GL_API_GLES2, 3, 0);
+  self->has_pixel_buffers = !self->is_gles2 && gl->MapBufferRange && gl->UnmapBuffer;
   self->loops = gst_gl_context_check_gl_version (context, GST_GL_API_ANY, 3, 0);
   gl->GetIntegerv (GL_MAX_TEXTURE_SIZE, &self->max_texture_size);
   probe_storage (context, self);

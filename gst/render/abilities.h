@@ -4,11 +4,14 @@
 
 #include <gst/gl/gl.h>
 
-/* How four channels are stored, as the arguments of glTexImage2D. */
+/* How a texel is stored: the arguments of glTexImage2D, and its size in bytes. */
 typedef struct {
-  guint internal_format;
-  guint type;
+  guint internal_format, format, type;
+  guint size;
 } GlfxStorage;
+
+/* That of the texture which GStreamer gives a plane. */
+GlfxStorage glfx_storage_for_plane (GstGLContext *context, const GstVideoInfo *info, guint plane);
 
 typedef struct {
   gchar *renderer;
@@ -24,7 +27,7 @@ typedef struct {
   /* They can be drawn into and filtered. */
   gboolean draws_halves, draws_floats;
   gboolean blends_maximum;
-  gboolean has_sampler_objects;
+  gboolean has_sampler_objects, has_pixel_buffers;
   /* A uniform can end a loop in a fragment shader. */
   gboolean loops;
 

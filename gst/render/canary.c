@@ -26,7 +26,7 @@ glfx_canary_survives (GstGLContext *context, const GlfxProgram *program)
   gl->Viewport (0, 0, 1, 1);
 
   if (program) {
-    glfx_program_draw (program);
+    glfx_program_draw (program, NULL);
   } else {
     gl->ClearColor (expected[0] / 255.F, expected[1] / 255.F, expected[2] / 255.F, 1);
     gl->Clear (GL_COLOR_BUFFER_BIT);

@@ -14,9 +14,36 @@ typedef struct {
 } DataTexture;
 
 typedef struct {
-  guint type;
-  gconstpointer texels;
+  GlfxBitmap bitmap;
+  GlfxGrid grid;
+  const GlfxRect *needed;
 } Upload;
+
+typedef struct {
+  gpointer data;
+  GDestroyNotify free;
+} Cleanup;
+
+gpointer
+glfx_canvas_adopt (GlfxCanvas *canvas, gpointer data, GDestroyNotify free)
+{
+  g_array_append_vals (canvas->cleanups, &(Cleanup){ data, free }, 1);
+  return data;
+}
+
+gpointer
+glfx_canvas_copy (GlfxCanvas *canvas, gconstpointer data, gsize size)
+{
+  return glfx_canvas_adopt (canvas, g_memdup2 (data, size), g_free);
+}
+
+static void
+clean_up (gpointer data)
+{
+  const Cleanup *cleanup = data;
+
+  cleanup->free (cleanup->data);
+}
 
 static GlfxStorage
 choose_storage (const GlfxCanvas *canvas)
@@ -56,6 +83,7 @@ glfx_canvas_new (GstGLContext *context)
   canvas->context = gst_object_ref (context);
   canvas->software = glfx_abilities_favour_cpu (abilities);
   canvas->is_llvmpipe = canvas->software && g_str_has_prefix (abilities->renderer, "llvmpipe");
+  canvas->streams = !canvas->software && abilities->has_pixel_buffers;
   canvas->poisons = glfx_debug_is_on (GLFX_DEBUG_POISON);
   canvas->finishes = glfx_debug_is_on (GLFX_DEBUG_FINISH);
   canvas->fusion = !glfx_debug_is_on (GLFX_DEBUG_NO_FUSION);
@@ -65,8 +93,10 @@ glfx_canvas_new (GstGLContext *context)
   canvas->verifies = abilities->reads_back && !canvas->software;
 
   canvas->pool = glfx_pool_new (context);
-  canvas->arena = g_ptr_array_new_with_free_func (g_free);
-  canvas->deferred = g_ptr_array_new ();
+  canvas->cleanups = g_array_new (FALSE, FALSE, sizeof (Cleanup));
+  g_array_set_clear_func (canvas->cleanups, clean_up);
+  canvas->alive = g_ptr_array_new ();
+  canvas->chores = g_ptr_array_new ();
   canvas->snippets = g_hash_table_new_full (NULL, NULL, NULL, (GDestroyNotify) glfx_snippet_free);
 
   canvas->data_textures =
@@ -112,22 +142,37 @@ glfx_canvas_get_data_texture (
   return (GlfxTexture){ kept->texture.id, width, height };
 }
 
-void
-glfx_canvas_upload_on_use (
-    GlfxCanvas *canvas, const GlfxTexture *texture, guint type, gconstpointer texels)
+static void
+upload_cells (GlfxCanvas *canvas, guint texture, const GlfxBitmap *bitmap, GlfxCells cells)
 {
-  g_hash_table_insert (canvas->uploads, GUINT_TO_POINTER (texture->id),
-      g_memdup2 (&(Upload){ type, texels }, sizeof (Upload)));
+  if (!canvas->error)
+    glfx_bitmap_upload (
+        bitmap, canvas->context, texture, cells, canvas->streams ? &canvas->upload_buffer : NULL);
+  g_hash_table_remove (canvas->uploads, GUINT_TO_POINTER (texture));
+}
+
+void
+glfx_canvas_upload (GlfxCanvas *canvas, guint texture, const GlfxBitmap *bitmap, GlfxGrid grid)
+{
+  upload_cells (canvas, texture, bitmap, glfx_grid_get_cells (grid));
+}
+
+void
+glfx_canvas_upload_on_use (GlfxCanvas *canvas, guint texture, const GlfxBitmap *bitmap,
+    GlfxGrid grid, const GlfxRect *needed)
+{
+  g_hash_table_insert (canvas->uploads, GUINT_TO_POINTER (texture),
+      g_memdup2 (&(Upload){ *bitmap, grid, needed }, sizeof (Upload)));
 }
 
 static void
-finish_upload (GlfxCanvas *canvas, const GlfxTexture *texture)
+finish_upload (GlfxCanvas *canvas, guint texture)
 {
-  const Upload *upload = g_hash_table_lookup (canvas->uploads, GUINT_TO_POINTER (texture->id));
+  const Upload *upload = g_hash_table_lookup (canvas->uploads, GUINT_TO_POINTER (texture));
 
   if (upload)
-    glfx_texture_upload (texture, canvas->context, upload->type, upload->texels);
-  g_hash_table_remove (canvas->uploads, GUINT_TO_POINTER (texture->id));
+    upload_cells (
+        canvas, texture, &upload->bitmap, glfx_grid_find_cells (upload->grid, *upload->needed));
 }
 
 void
@@ -141,6 +186,7 @@ glfx_canvas_free (GlfxCanvas *canvas)
   g_hash_table_foreach_remove (canvas->data_textures, clear_if_unused, canvas);
   g_hash_table_unref (canvas->data_textures);
   g_hash_table_unref (canvas->uploads);
+  glfx_pixel_buffer_clear (&canvas->upload_buffer, canvas->context);
   if (canvas->nearest)
     delete_samplers (1, &canvas->nearest);
 
@@ -148,8 +194,9 @@ glfx_canvas_free (GlfxCanvas *canvas)
 
   g_clear_pointer (&canvas->passes, g_hash_table_unref);
   g_hash_table_unref (canvas->snippets);
-  g_ptr_array_unref (canvas->arena);
-  g_ptr_array_unref (canvas->deferred);
+  g_array_unref (canvas->cleanups);
+  g_ptr_array_unref (canvas->alive);
+  g_ptr_array_unref (canvas->chores);
   glfx_pool_free (canvas->pool);
   gst_object_unref (canvas->context);
   g_free (canvas);
@@ -161,7 +208,7 @@ glfx_canvas_begin (GlfxCanvas *canvas, gdouble time)
   const GstGLFuncs *gl = canvas->context->gl_vtable;
 
   canvas->time = time;
-  canvas->overshoots = FALSE;
+  canvas->upload_buffer.used = 0;
   canvas->n_frames++;
 
   glfx_faults_forget (canvas->context);
@@ -180,6 +227,14 @@ glfx_canvas_begin (GlfxCanvas *canvas, gdouble time)
             "places"));
 }
 
+void
+glfx_canvas_check (GlfxCanvas *canvas)
+{
+  if (!canvas->error && !glfx_faults_check (canvas->context, &canvas->error))
+    g_prefix_error (&canvas->error,
+        "The GL renderer \"%s\" cannot draw the frame: ", canvas->abilities->renderer);
+}
+
 gboolean
 glfx_canvas_end (GlfxCanvas *canvas, GError **error)
 {
@@ -195,13 +250,12 @@ glfx_canvas_end (GlfxCanvas *canvas, GError **error)
     gl->Enable (GL_DITHER);
   gl->Viewport (viewport[0], viewport[1], viewport[2], viewport[3]);
 
-  if (!canvas->error && !glfx_faults_check (canvas->context, &canvas->error))
-    g_prefix_error (&canvas->error,
-        "The GL renderer \"%s\" cannot draw the frame: ", canvas->abilities->renderer);
+  glfx_canvas_check (canvas);
 
   g_hash_table_remove_all (canvas->uploads);
-  g_ptr_array_set_size (canvas->arena, 0);
-  g_ptr_array_set_size (canvas->deferred, 0);
+  g_array_set_size (canvas->cleanups, 0);
+  g_ptr_array_set_size (canvas->alive, 0);
+  g_ptr_array_set_size (canvas->chores, 0);
   glfx_pool_end_frame (canvas->pool);
   g_hash_table_foreach_remove (canvas->data_textures, clear_if_unused, canvas);
 
@@ -301,12 +355,13 @@ bind_texture (const GlfxCanvas *canvas, const GlfxSampler *sampler, guint unit, 
 }
 
 void
-glfx_canvas_draw (GlfxCanvas *canvas, GlfxProgram *program, const GArray *samplers)
+glfx_canvas_draw (
+    GlfxCanvas *canvas, GlfxProgram *program, const GArray *samplers, const GArray *triangles)
 {
   const GstGLFuncs *gl = canvas->context->gl_vtable;
 
   for (guint unit = 0; unit < samplers->len; unit++)
-    finish_upload (canvas, &g_array_index (samplers, GlfxSampler, unit).texture);
+    finish_upload (canvas, g_array_index (samplers, GlfxSampler, unit).texture.id);
   for (guint unit = 0; unit < samplers->len; unit++)
     bind_texture (canvas, &g_array_index (samplers, GlfxSampler, unit), unit, TRUE);
   if (program->canary >= 0) {
@@ -318,7 +373,7 @@ glfx_canvas_draw (GlfxCanvas *canvas, GlfxProgram *program, const GArray *sample
     gl->Uniform1f (program->canary, 0);
     program->canary = canvas->error ? program->canary : -1;
   }
-  glfx_program_draw (program);
+  glfx_program_draw (program, triangles);
   for (guint unit = samplers->len; unit-- > 0;)
     bind_texture (canvas, &g_array_index (samplers, GlfxSampler, unit), unit, FALSE);
 }

@@ -6,10 +6,9 @@
 #include <gst/gl/gl.h>
 #include <gst/gl/gstglfuncs.h>
 
+#include "render/bitmap.h"
 #include "render/colourspace.h"
-#include "render/geometry.h"
 #include "render/program.h"
-#include "render/texture.h"
 
 typedef struct {
   GstGLContext *context;
@@ -17,6 +16,8 @@ typedef struct {
   /* The renderer is a CPU, where other things are cheap than on a GPU. */
   gboolean software;
   gboolean is_llvmpipe;
+  /* Frames travel through pixel buffers, which only a GPU gains from. */
+  gboolean streams;
   /* The variable GLFX_DEBUG can switch these off. */
   gboolean fusion;
   gboolean packing;
@@ -33,23 +34,25 @@ typedef struct {
 
   /* Set while the CPU can work on the frame in hand. */
   struct GlfxCpu *cpu;
+  /* Then this returns the result of a node that the CPU has run for GL, or NULL to leave it to GL.
+   */
+  GlfxPicture *(*run_on_cpu) (GlfxPicture *node);
   gdouble time;
   /* Of the pictures that the effect in hand is given. */
   GlfxColourSpace colours;
-  /* Set by whatever may take colours far beyond black or white in this frame. */
-  gboolean overshoots;
+  /* Pictures to settle in this frame even if the output does not need them. */
+  GPtrArray *chores;
 
   GError *error;
 
   /*< private >*/
   /* What is freed with the frame. */
-  GPtrArray *arena;
-  /* The pictures of this frame that are or were deferred. */
-  GPtrArray *deferred;
+  GArray *cleanups;
+  /* See glfx_pictures_keep(). */
+  GPtrArray *alive;
   GHashTable *snippets;
   GHashTable *passes;
   guint64 n_frames;
-  guint64 n_walks;
   guint framebuffer;
 
   /* A sampler object that takes the nearest texel, or 0. */
@@ -57,6 +60,7 @@ typedef struct {
   void (GSTGLAPI *bind_sampler) (guint unit, guint sampler);
   GHashTable *data_textures;
   GHashTable *uploads;
+  GlfxPixelBuffer upload_buffer;
   gint outer_viewport[4];
   gboolean outer_dither;
 } GlfxCanvas;
@@ -68,6 +72,11 @@ void glfx_canvas_begin (GlfxCanvas *canvas, gdouble time);
 /* Frees the frame's pictures, and leaves GL as GStreamer's own elements expect it. */
 gboolean glfx_canvas_end (GlfxCanvas *canvas, GError **error);
 
+/* Has @data freed when the frame ends, and returns it. */
+gpointer glfx_canvas_adopt (GlfxCanvas *canvas, gpointer data, GDestroyNotify free);
+/* A copy that lasts until then. */
+gpointer glfx_canvas_copy (GlfxCanvas *canvas, gconstpointer data, gsize size);
+
 /* Whether floats can be drawn and read back. */
 static inline gboolean
 glfx_canvas_reads_floats (const GlfxCanvas *canvas)
@@ -75,6 +84,8 @@ glfx_canvas_reads_floats (const GlfxCanvas *canvas)
   return canvas->abilities->draws_floats && !canvas->abilities->is_gles2;
 }
 
+/* Fails the frame if GL has reported a fault. */
+void glfx_canvas_check (GlfxCanvas *canvas);
 /* Takes @error. */
 void glfx_canvas_fail (GlfxCanvas *canvas, GError *error);
 
@@ -93,14 +104,19 @@ typedef struct {
   gboolean mipmaps, repeats;
 } GlfxSampler;
 
-/* Draws over the target with @program, which is in use, and an array of GlfxSampler. */
-void glfx_canvas_draw (GlfxCanvas *canvas, GlfxProgram *program, const GArray *samplers);
+/* Draws with @program, which is in use, and an array of GlfxSampler. @triangles is as for
+ * glfx_program_draw(). */
+void glfx_canvas_draw (
+    GlfxCanvas *canvas, GlfxProgram *program, const GArray *samplers, const GArray *triangles);
 
 /* A texture of these RGBA texels. It is kept while later frames ask for the same @texels. */
 GlfxTexture glfx_canvas_get_data_texture (
     GlfxCanvas *canvas, GBytes *texels, GlfxStorage storage, gint width, gint height);
 
-/* Fills all of @texture just before a program reads it, if one does in this frame. @type is that of
- * its storage. */
-void glfx_canvas_upload_on_use (
-    GlfxCanvas *canvas, const GlfxTexture *texture, guint type, gconstpointer texels);
+/* Fills the corner of @texture that @grid has cells for. */
+void glfx_canvas_upload (
+    GlfxCanvas *canvas, guint texture, const GlfxBitmap *bitmap, GlfxGrid grid);
+/* The same, but only just before a program reads the texture, if one does in this frame. It fills
+ * the cells of @grid that touch what @needed holds by then. */
+void glfx_canvas_upload_on_use (GlfxCanvas *canvas, guint texture, const GlfxBitmap *bitmap,
+    GlfxGrid grid, const GlfxRect *needed);

@@ -11,31 +11,83 @@
 #define FILTER_COST 8
 #define STORE_COST 2.5
 
-/* Along each side. */
-#define SURVEY_POINTS 128
-
+/* What one pass may hold. GLES2 promises eight textures, and long programs compile slowly. */
 enum {
-  BLEND_MAX = 0x8008
+  MAX_TEXTURES = 8,
+  MAX_PICTURES = 40,
 };
 
-typedef struct {
-  gint min[GLFX_N_AXES];
-  gint max[GLFX_N_AXES];
-} Cells;
+/* A picture that waits to be drawn holds on to the textures that it is made of. Between effects it
+ * may hold this many from the pool, so that a long chain takes no more than a short one. */
+#define MAX_HELD_TEXTURES 3
 
-static Cells
-find_cells (GlfxGrid grid, GlfxRect rect)
+static gboolean
+fits_one_pass (GlfxPicture *picture)
 {
-  Cells cells;
+  g_autoptr (GPtrArray) parts = glfx_picture_list (picture);
+  guint n_textures = 0;
 
-  for (GlfxAxis axis = GLFX_X; axis < GLFX_N_AXES; axis++) {
-    const gdouble min = floor ((rect.min[axis] - grid.origin[axis]) / grid.step[axis]);
-    const gdouble max = ceil ((rect.max[axis] - grid.origin[axis]) / grid.step[axis]);
+  for (guint i = 0; i < parts->len; i++)
+    n_textures += glfx_picture_is_stored (parts->pdata[i]);
+  return parts->len <= MAX_PICTURES && n_textures <= MAX_TEXTURES;
+}
 
-    cells.min[axis] = CLAMP (min, 0, grid.count[axis]);
-    cells.max[axis] = CLAMP (max, cells.min[axis], grid.count[axis]);
+/* The planes of a video are shared, and held whatever happens. */
+static guint
+count_held_textures (GlfxPicture *picture)
+{
+  g_autoptr (GPtrArray) parts = glfx_picture_list (picture);
+  guint count = 0;
+
+  for (guint i = 0; i < parts->len; i++) {
+    const GlfxPicture *part = parts->pdata[i];
+
+    count += part->lease && !part->is_plane;
   }
-  return cells;
+  return count;
+}
+
+static GlfxPicture *
+connect_inputs (GlfxPicture *picture)
+{
+  for (guint i = 0; i < GLFX_MAX_INPUTS; i++) {
+    if (picture->inputs[i])
+      picture->inputs[i] = glfx_picture_settle (picture->inputs[i]);
+    if (picture->inputs[i] && picture->filtered_inputs & 1U << i) {
+      picture->inputs[i] = glfx_picture_flatten (picture->inputs[i]);
+      picture->inputs[i]->bilinear = picture->is_costly = TRUE;
+    }
+  }
+  picture->filtered_inputs = 0;
+  if (picture->node.draw)
+    return glfx_picture_settle (picture->node.draw (picture));
+
+  for (guint i = 0; i < GLFX_MAX_INPUTS && !fits_one_pass (picture); i++) {
+    if (picture->inputs[i])
+      glfx_picture_bake (picture->inputs[i]);
+  }
+  return picture;
+}
+
+GlfxPicture *
+glfx_picture_settle (GlfxPicture *picture)
+{
+  GlfxCanvas *canvas = picture->space->canvas;
+
+  if (picture->settled)
+    return glfx_picture_get_current (picture);
+
+  const guint mark = glfx_pictures_mark (canvas), n_loans = glfx_pool_count_loans (canvas->pool);
+  GlfxPicture *result = canvas->cpu ? canvas->run_on_cpu (picture) : NULL;
+
+  picture->settled = result = result ? glfx_picture_settle (result) : connect_inputs (picture);
+  result->opaque |= picture->opaque;
+  result->overshoots |= picture->overshoots;
+  if (picture->is_link && count_held_textures (result) > MAX_HELD_TEXTURES)
+    glfx_picture_bake (result);
+  if (glfx_pool_count_loans (canvas->pool) > n_loans)
+    glfx_pictures_keep (canvas, mark, NULL, 0);
+  return glfx_picture_get_current (picture);
 }
 
 /* Decoding reads a texel of a plane for each of its pixels. */
@@ -47,7 +99,7 @@ store_costly_planes (GlfxPicture *picture)
   for (guint i = 0; i < parts->len; i++) {
     const GlfxPicture *part = parts->pdata[i];
 
-    if (part->sample_size > 0 && part->inputs[0]->is_costly)
+    if (part->kind == GLFX_NODE_UNPACK && part->node.size > 0 && part->inputs[0]->is_costly)
       glfx_picture_bake (part->inputs[0]);
   }
 }
@@ -69,64 +121,84 @@ avoid_diagonal (GlfxCanvas *canvas, const GlfxGrid *grid)
 }
 
 static void
-draw_cells (GlfxPicture *picture, const GlfxTarget *target, Cells cells)
+draw_cells (
+    GlfxPicture *picture, const GlfxTarget *target, GlfxCells cells, const GArray *triangles)
 {
   GlfxCanvas *canvas = picture->space->canvas;
   const GstGLFuncs *gl = canvas->context->gl_vtable;
-  const gint width = cells.max[GLFX_X] - cells.min[GLFX_X];
-  const gint height = cells.max[GLFX_Y] - cells.min[GLFX_Y];
   const GlfxGrid *grid = &target->grid;
 
-  store_costly_planes (picture);
-  if (width == 0 || height == 0 ||
+  store_costly_planes (glfx_picture_settle (picture));
+  if (glfx_cells_are_empty (cells) ||
       !glfx_canvas_set_target (canvas, &target->texture, grid->count[GLFX_X], grid->count[GLFX_Y]))
     return;
 
   gl->Enable (GL_SCISSOR_TEST);
-  gl->Scissor (cells.min[GLFX_X], cells.min[GLFX_Y], width, height);
-  glfx_pass_run (picture, avoid_diagonal (canvas, grid), width, height);
+  gl->Scissor (cells.min[GLFX_X], cells.min[GLFX_Y], cells.max[GLFX_X] - cells.min[GLFX_X],
+      cells.max[GLFX_Y] - cells.min[GLFX_Y]);
+  glfx_pass_run (picture, triangles ? glfx_grid_get_rect (*grid) : avoid_diagonal (canvas, grid),
+      triangles, cells);
   gl->Disable (GL_SCISSOR_TEST);
 }
 
-static Cells
-all_cells (GlfxGrid grid)
+void
+glfx_picture_draw_patches (
+    GlfxPicture *picture, const GlfxTarget *target, const GlfxPatch *patches, guint n_patches)
 {
-  return (Cells){ .max = { grid.count[GLFX_X], grid.count[GLFX_Y] } };
+  static const gboolean is_far[][GLFX_N_AXES] = { { 0, 0 }, { 1, 0 }, { 1, 1 }, { 0, 0 }, { 1, 1 },
+    { 0, 1 } };
+  g_autoptr (GArray) triangles = g_array_new (FALSE, FALSE, sizeof (GlfxCorner));
+
+  for (const GlfxPatch *patch = patches; patch < patches + n_patches; patch++) {
+    const GlfxCells cells = glfx_grid_find_cells (target->grid, patch->rect);
+    const gdouble *min = patch->box.min, *max = patch->box.max;
+    GlfxCorner corner = { .box = { min[GLFX_X], min[GLFX_Y], max[GLFX_X], max[GLFX_Y] } };
+
+    for (gsize i = 0; i < G_N_ELEMENTS (is_far); i++) {
+      for (GlfxAxis axis = GLFX_X; axis < GLFX_N_AXES; axis++)
+        corner.texcoord[axis] =
+            (gdouble) (is_far[i][axis] ? cells.max : cells.min)[axis] / target->grid.count[axis];
+      g_array_append_val (triangles, corner);
+    }
+  }
+  draw_cells (picture, target, glfx_grid_get_cells (target->grid), triangles);
 }
 
 void
 glfx_picture_draw (GlfxPicture *picture, const GlfxTarget *target, GlfxRect rect)
 {
-  draw_cells (picture, target, find_cells (target->grid, rect));
+  draw_cells (picture, target, glfx_grid_find_cells (target->grid, rect), NULL);
 }
 
 void
 glfx_picture_draw_around (GlfxPicture *picture, const GlfxTarget *target, GlfxRect rect)
 {
-  const Cells hole = find_cells (target->grid, rect);
-  Cells rest = all_cells (target->grid);
+  const GlfxCells hole = glfx_grid_find_cells (target->grid, rect);
+  GlfxCells rest = glfx_grid_get_cells (target->grid);
 
   for (GlfxAxis axis = GLFX_X; axis < GLFX_N_AXES; axis++) {
-    Cells before = rest, after = rest;
+    GlfxCells before = rest, after = rest;
 
     before.max[axis] = rest.min[axis] = hole.min[axis];
     after.min[axis] = rest.max[axis] = hole.max[axis];
-    draw_cells (picture, target, before);
-    draw_cells (picture, target, after);
+    draw_cells (picture, target, before, NULL);
+    draw_cells (picture, target, after, NULL);
   }
 }
 
 static void
 poison (GlfxCanvas *canvas, const GlfxTexture *texture, GlfxStorage storage)
 {
-  const gsize size = 4 * sizeof (gfloat) * texture->width * texture->height;
-  g_autofree guint8 *nans = memset (g_malloc (size), 0xff, size);
+  const gsize row_size = (gsize) storage.size * texture->width;
+  g_autofree guint8 *nans =
+      memset (g_malloc_n (row_size, texture->height), 0xff, row_size * texture->height);
 
-  glfx_texture_upload (texture, canvas->context, storage.type, nans);
+  glfx_canvas_upload (canvas, texture->id, &(GlfxBitmap){ nans, row_size, row_size, storage },
+      (GlfxGrid){ .count = { texture->width, texture->height } });
 }
 
-static GlfxPicture *
-borrow (const GlfxSpace *space, GlfxStorage storage, GlfxGrid grid, gboolean exact)
+GlfxPicture *
+glfx_picture_borrow (const GlfxSpace *space, GlfxStorage storage, GlfxGrid grid, gboolean exact)
 {
   GlfxCanvas *canvas = space->canvas;
   const gint width = grid.count[GLFX_X], height = grid.count[GLFX_Y];
@@ -142,9 +214,9 @@ borrow (const GlfxSpace *space, GlfxStorage storage, GlfxGrid grid, gboolean exa
     poison (canvas, &texture, storage);
 
   GlfxPicture *blank = glfx_picture_new_stored (space, &texture, grid);
-  /* Whatever its place and size now: the next frame's must not need another program. On
-   * llvmpipe that costs so little that it is done for all. */
-  if (!exact || canvas->is_llvmpipe) {
+  /* Whatever its place and size now, the next frame's must not need another program. Only the
+   * smallest GPUs would miss the two instructions where it fills its texture. */
+  if (!exact || canvas->is_llvmpipe || canvas->abilities->loops) {
     glfx_picture_set_constant (blank, "CROPPED", TRUE);
     glfx_picture_set_constant (blank, "SHIFTED", TRUE);
   }
@@ -157,7 +229,7 @@ borrow (const GlfxSpace *space, GlfxStorage storage, GlfxGrid grid, gboolean exa
 GlfxPicture *
 glfx_picture_new_blank (const GlfxSpace *space, GlfxStorage storage, GlfxGrid grid, gboolean exact)
 {
-  GlfxPicture *blank = borrow (space, storage, grid, exact);
+  GlfxPicture *blank = glfx_picture_borrow (space, storage, grid, exact);
 
   if ((!exact || !space->canvas->software) &&
       glfx_canvas_set_target (space->canvas, &blank->texture, 1, 1))
@@ -173,25 +245,26 @@ is_frame_sized (const GlfxSpace *space, GlfxGrid grid)
 }
 
 /* Mesa cuts halves off instead of rounding them, so a flat colour would sink with each pass. */
-static GlfxPicture *
-offset_rounding (GlfxPicture *picture)
+GlfxPicture *
+glfx_picture_offset_rounding (GlfxPicture *picture)
 {
   if (picture->space->canvas->storage.type != picture->space->canvas->abilities->halves.type)
     return picture;
 
-  /* glfx_picture_derive() would try to store a picture that already fills a pass. */
+  /* Settling it would try to store a picture that already fills a pass. */
   GlfxPicture *raised = glfx_picture_new (picture->space, glfx_raise_glsl, NULL);
   raised->inputs[0] = glfx_picture_settle (picture);
+  raised->settled = raised;
   return raised;
 }
 
 GlfxPicture *
 glfx_picture_render (GlfxPicture *picture, GlfxGrid grid)
 {
-  const GlfxSpace *space = picture->space;
+  const GlfxSpace *space = glfx_picture_settle (picture)->space;
   /* The software renderer draws one more row and column sooner than it clears floats. */
   const gboolean overdraws = space->canvas->software;
-  GlfxPicture *stored = (overdraws ? borrow : glfx_picture_new_blank) (
+  GlfxPicture *stored = (overdraws ? glfx_picture_borrow : glfx_picture_new_blank) (
       space, space->canvas->storage, grid, is_frame_sized (space, grid));
 
   grid.count[GLFX_X] = MIN (grid.count[GLFX_X] + overdraws, stored->texture.width);
@@ -199,26 +272,15 @@ glfx_picture_render (GlfxPicture *picture, GlfxGrid grid)
 
   const GlfxTarget target = { stored->texture, grid };
   if (picture->outside) {
-    glfx_picture_draw (offset_rounding (picture), &target, picture->changed);
-    glfx_picture_draw_around (offset_rounding (picture->outside), &target, picture->changed);
+    glfx_picture_draw (glfx_picture_offset_rounding (picture), &target, picture->changed);
+    glfx_picture_draw_around (
+        glfx_picture_offset_rounding (picture->outside), &target, picture->changed);
   } else {
-    draw_cells (offset_rounding (picture), &target, all_cells (grid));
+    draw_cells (glfx_picture_offset_rounding (picture), &target, glfx_grid_get_cells (grid), NULL);
   }
   stored->opaque = picture->opaque;
+  stored->overshoots = picture->overshoots;
   return stored;
-}
-
-GlfxPicture *
-glfx_picture_render_coarse (GlfxPicture *picture, GlfxRect area, gdouble step_x, gdouble step_y)
-{
-  step_x = MAX (step_x, 1);
-  step_y = MAX (step_y, 1);
-
-  /* The outermost pixels need a cell beyond them to lean toward. */
-  const GlfxRect rimmed = glfx_rect_grow (area, step_x - 1, step_y - 1);
-  GlfxPicture *coarse = glfx_picture_render (picture, glfx_grid_cover (rimmed, step_x, step_y));
-  coarse->bilinear = step_x > 1 || step_y > 1;
-  return coarse;
 }
 
 static gdouble
@@ -238,7 +300,7 @@ estimate_cost (GlfxPicture *picture)
 GlfxPicture *
 glfx_picture_flatten (GlfxPicture *picture)
 {
-  picture = glfx_picture_resolve (picture);
+  picture = glfx_picture_settle (picture);
   if (glfx_picture_is_stored (picture))
     return picture;
 
@@ -246,6 +308,8 @@ glfx_picture_flatten (GlfxPicture *picture)
     picture->flat = glfx_picture_render (picture, glfx_grid_cover (picture->space->frame, 1, 1));
     picture->baked = estimate_cost (picture) > STORE_COST;
   }
+  /* An older copy may have no other reader left. */
+  g_ptr_array_add (picture->space->canvas->alive, picture->flat);
   return picture->flat;
 }
 
@@ -263,61 +327,10 @@ glfx_picture_cache (GlfxPicture *picture, GlfxRect area, gdouble reads)
   const gdouble cost = estimate_cost (picture = glfx_picture_settle (picture));
 
   if (reads * cost <= cost + STORE_COST + reads)
-    return glfx_picture_resolve (picture);
+    return glfx_picture_settle (picture);
   if (picture->flat || glfx_rect_contains (area, picture->space->frame))
     return glfx_picture_flatten (picture);
   return glfx_picture_render (picture, glfx_grid_cover (area, 1, 1));
-}
-
-GlfxPicture *
-glfx_picture_paint (GlfxPicture *const *pictures, const GlfxRect *rects, gsize n_pictures)
-{
-  const GlfxSpace *space = pictures[0]->space;
-  GlfxRect area = { 0 };
-
-  for (gsize i = 0; i < n_pictures; i++)
-    area = glfx_rect_unite (area, rects[i]);
-
-  const GlfxGrid grid = glfx_grid_cover (glfx_rect_intersect (area, space->frame), 1, 1);
-  GlfxPicture *stored = glfx_picture_new_blank (space, space->canvas->storage, grid, FALSE);
-  stored->opaque = TRUE;
-  for (gsize i = 0; i < n_pictures; i++) {
-    glfx_picture_draw (
-        offset_rounding (pictures[i]), &(GlfxTarget){ stored->texture, grid }, rects[i]);
-    stored->opaque &= pictures[i]->opaque;
-  }
-  return stored;
-}
-
-GlfxPicture *
-glfx_picture_draw_maximum (
-    GlfxPicture *const *pictures, const GlfxRect *rects, guint n_pictures, GlfxRect area)
-{
-  const GlfxSpace *space = pictures[0]->space;
-  GlfxCanvas *canvas = space->canvas;
-  const GstGLFuncs *gl = canvas->context->gl_vtable;
-  /* An empty rim makes the picture zero beyond the area too. */
-  const GlfxRect rimmed = glfx_rect_intersect (glfx_rect_grow (area, 1, 1), space->frame);
-  const GlfxGrid grid = glfx_grid_cover (rimmed, 1, 1);
-  GlfxPicture *stored =
-      glfx_picture_new_blank (space, canvas->abilities->bytes, grid, is_frame_sized (space, grid));
-  const GlfxTarget target = { stored->texture, grid };
-
-  if (!canvas->abilities->blends_maximum)
-    glfx_canvas_fail (canvas,
-        glfx_abilities_refuse (
-            canvas->abilities, "cannot join several boxes: it lacks GL_EXT_blend_minmax"));
-  if (!glfx_canvas_set_target (canvas, &stored->texture, 1, 1))
-    return stored;
-
-  glfx_canvas_clear (canvas);
-  gl->Enable (GL_BLEND);
-  gl->BlendEquation (BLEND_MAX);
-  for (guint i = 0; i < n_pictures; i++)
-    glfx_picture_draw (pictures[i], &target, rects[i]);
-  gl->BlendEquation (GL_FUNC_ADD);
-  gl->Disable (GL_BLEND);
-  return stored;
 }
 
 gboolean
@@ -325,89 +338,13 @@ glfx_picture_read (GlfxPicture *picture, GlfxStorage storage, GlfxGrid grid, gpo
 {
   const GlfxSpace *space = picture->space;
   GlfxCanvas *canvas = space->canvas;
-  const GlfxPicture *stored = borrow (space, storage, grid, is_frame_sized (space, grid));
+  const GlfxPicture *stored =
+      glfx_picture_borrow (space, storage, grid, is_frame_sized (space, grid));
 
-  draw_cells (picture, &(GlfxTarget){ stored->texture, grid }, all_cells (grid));
+  draw_cells (picture, &(GlfxTarget){ stored->texture, grid }, glfx_grid_get_cells (grid), NULL);
   if (!canvas->error)
     canvas->context->gl_vtable->ReadPixels (
         0, 0, grid.count[GLFX_X], grid.count[GLFX_Y], GL_RGBA, storage.type, pixels);
   glfx_pool_end_loan (canvas->pool, stored->lease);
   return !canvas->error;
-}
-
-static gboolean
-has_alpha_within (GlfxPicture *picture, GlfxGrid grid, guint8 least, guint8 most)
-{
-  const gsize size = (gsize) grid.count[GLFX_X] * grid.count[GLFX_Y] * 4;
-  g_autofree guint8 *pixels = g_malloc0 (size);
-
-  if (!glfx_picture_read (picture, picture->space->canvas->abilities->bytes, grid, pixels))
-    return FALSE;
-  for (gsize alpha = 3; alpha < size; alpha += 4) {
-    if (pixels[alpha] >= least && pixels[alpha] <= most)
-      return TRUE;
-  }
-  return FALSE;
-}
-
-gboolean
-glfx_picture_has_opaque_pixel (GlfxPicture *picture, GlfxRect area)
-{
-  return has_alpha_within (picture, glfx_grid_cover (area, 1, 1), G_MAXUINT8, G_MAXUINT8);
-}
-
-gboolean
-glfx_picture_is_see_through (GlfxPicture *picture)
-{
-  const gdouble *size = picture->space->frame.max;
-  const GlfxGrid grid = glfx_grid_cover (picture->space->frame,
-      MAX (size[GLFX_X] / SURVEY_POINTS, 1), MAX (size[GLFX_Y] / SURVEY_POINTS, 1));
-
-  return has_alpha_within (picture, grid, 0, G_MAXUINT8 - 2);
-}
-
-/* It leaves a deferred picture so, and lists what that will need. */
-static void
-list_leases (GlfxPicture *picture, GArray *leases, GHashTable *seen)
-{
-  if (!picture || !g_hash_table_add (seen, picture))
-    return;
-
-  g_autoptr (GPtrArray) parts = picture->settle ? g_ptr_array_new () : glfx_picture_list (picture);
-  for (guint i = 0; i < parts->len; i++) {
-    const GlfxPicture *part = parts->pdata[i];
-
-    if (part->lease)
-      g_array_append_val (leases, part->lease);
-  }
-  for (guint i = 0; picture->settle && i < GLFX_MAX_INPUTS; i++)
-    list_leases (picture->inputs[i], leases, seen);
-  list_leases (picture->outside, leases, seen);
-}
-
-guint
-glfx_pictures_keep (GlfxCanvas *canvas, GlfxLease mark, GlfxPicture *const *kept, gsize n_kept)
-{
-  g_autoptr (GArray) leases = g_array_new (FALSE, FALSE, sizeof (GlfxLease));
-  g_autoptr (GHashTable) seen = g_hash_table_new (NULL, NULL);
-
-  for (gsize i = 0; i < n_kept; i++)
-    list_leases (kept[i], leases, seen);
-  /* A picture from before the mark may have been settled since. */
-  for (guint i = 0; i < canvas->deferred->len; i++)
-    list_leases (((GlfxPicture *) canvas->deferred->pdata[i])->settled, leases, seen);
-  return glfx_pool_take_back (canvas->pool, mark, leases);
-}
-
-void
-glfx_picture_discard (GlfxPicture *coarse)
-{
-  GlfxCanvas *canvas = coarse->space->canvas;
-
-  /* A deferred filter may still have to read it. */
-  for (guint i = 0; i < canvas->deferred->len; i++) {
-    if (((const GlfxPicture *) canvas->deferred->pdata[i])->settle)
-      return;
-  }
-  glfx_pool_end_loan (canvas->pool, coarse->lease);
 }

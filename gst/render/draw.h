@@ -1,4 +1,5 @@
-/* Puts pictures into textures. Each draw is a pass, the unit of cost. */
+/* The GL executor: puts pictures into textures. Each draw is a pass, the unit of cost. All of these
+ * settle the picture that they are given. */
 #pragma once
 
 #include "render/graph.h"
@@ -8,14 +9,31 @@ typedef struct {
   GlfxGrid grid;
 } GlfxTarget;
 
+/* A rectangle to draw on, and the value that the uniform `box` has there. */
+typedef struct {
+  GlfxRect rect, box;
+} GlfxPatch;
+
+/* Runs the nodes that the picture is made of, and stores whatever its snippets filter or one pass
+ * has no room for. What is left can be drawn in one pass. Returns what stands for the picture. */
+GlfxPicture *glfx_picture_settle (GlfxPicture *picture);
+
 /* Draws those texels of the target that touch @rect. */
 void glfx_picture_draw (GlfxPicture *picture, const GlfxTarget *target, GlfxRect rect);
 /* Draws all the others. */
 void glfx_picture_draw_around (GlfxPicture *picture, const GlfxTarget *target, GlfxRect rect);
+/* Draws those that touch any of the patches, in their order. */
+void glfx_picture_draw_patches (
+    GlfxPicture *picture, const GlfxTarget *target, const GlfxPatch *patches, guint n_patches);
+/* What to draw in its place, into a texture with the canvas's storage. */
+GlfxPicture *glfx_picture_offset_rounding (GlfxPicture *picture);
 
 /* A stored picture in a texture from the pool, with nothing drawn in it yet. An @exact one fills
  * its texture and is quicker to read, but its size must not change from frame to frame. */
 GlfxPicture *glfx_picture_new_blank (
+    const GlfxSpace *space, GlfxStorage storage, GlfxGrid grid, gboolean exact);
+/* The same, where every texel that is read will have been written. */
+GlfxPicture *glfx_picture_borrow (
     const GlfxSpace *space, GlfxStorage storage, GlfxGrid grid, gboolean exact);
 
 /* Draws the picture's values at the centres of @grid's cells, and returns them stored. */
@@ -29,20 +47,6 @@ void glfx_picture_bake (GlfxPicture *picture);
  * quicker than working them out each time. */
 GlfxPicture *glfx_picture_cache (GlfxPicture *picture, GlfxRect area, gdouble reads);
 
-/* The greatest value of @n_pictures pictures, in 8 bits, each zero outside its own rectangle. */
-GlfxPicture *glfx_picture_draw_maximum (
-    GlfxPicture *const *pictures, const GlfxRect *rects, guint n_pictures, GlfxRect area);
-
 /* Draws the picture on @grid, and copies its RGBA into @pixels. Returns FALSE after any failure. */
 gboolean glfx_picture_read (
     GlfxPicture *picture, GlfxStorage storage, GlfxGrid grid, gpointer pixels);
-/* Whether any pixel in @area has an alpha of 1. It waits for GL to draw them. */
-gboolean glfx_picture_has_opaque_pixel (GlfxPicture *picture, GlfxRect area);
-/* Likewise, whether it is less than opaque at any of some points across the frame. */
-gboolean glfx_picture_is_see_through (GlfxPicture *picture);
-
-/* Gives back the textures borrowed since @mark, from glfx_pool_get_latest(), that none of the
- * @kept pictures needs. Other pictures made since then must not be used again. Returns how many
- * stay borrowed. */
-guint glfx_pictures_keep (
-    GlfxCanvas *canvas, GlfxLease mark, GlfxPicture *const *kept, gsize n_kept);

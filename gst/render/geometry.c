@@ -84,6 +84,33 @@ glfx_grid_get_rect (GlfxGrid grid)
   return rect;
 }
 
+GlfxCells
+glfx_grid_find_cells (GlfxGrid grid, GlfxRect rect)
+{
+  GlfxCells cells;
+
+  for (GlfxAxis axis = GLFX_X; axis < GLFX_N_AXES; axis++) {
+    const gdouble min = floor ((rect.min[axis] - grid.origin[axis]) / grid.step[axis]);
+    const gdouble max = ceil ((rect.max[axis] - grid.origin[axis]) / grid.step[axis]);
+
+    cells.min[axis] = CLAMP (min, 0, grid.count[axis]);
+    cells.max[axis] = CLAMP (max, cells.min[axis], grid.count[axis]);
+  }
+  return cells;
+}
+
+GlfxCells
+glfx_grid_get_cells (GlfxGrid grid)
+{
+  return (GlfxCells){ .max = { grid.count[GLFX_X], grid.count[GLFX_Y] } };
+}
+
+gboolean
+glfx_cells_are_empty (GlfxCells cells)
+{
+  return cells.min[GLFX_X] == cells.max[GLFX_X] || cells.min[GLFX_Y] == cells.max[GLFX_Y];
+}
+
 gboolean
 glfx_rect_equal (GlfxRect a, GlfxRect b)
 {

@@ -10,6 +10,12 @@ typedef struct {
   gint count[GLFX_N_AXES];
 } GlfxGrid;
 
+/* A block of a grid's cells, up to and not including `max`. */
+typedef struct {
+  gint min[GLFX_N_AXES];
+  gint max[GLFX_N_AXES];
+} GlfxCells;
+
 gboolean glfx_rect_equal (GlfxRect a, GlfxRect b);
 gboolean glfx_rect_contains (GlfxRect outer, GlfxRect inner);
 
@@ -18,3 +24,7 @@ gdouble glfx_rect_get_size (GlfxRect rect, GlfxAxis axis);
 /* The cells that touch @rect, at least one, of the endless grid that has a corner at 0, 0. */
 GlfxGrid glfx_grid_cover (GlfxRect rect, gdouble step_x, gdouble step_y);
 GlfxRect glfx_grid_get_rect (GlfxGrid grid);
+/* Those of the grid's cells that touch @rect. */
+GlfxCells glfx_grid_find_cells (GlfxGrid grid, GlfxRect rect);
+GlfxCells glfx_grid_get_cells (GlfxGrid grid);
+gboolean glfx_cells_are_empty (GlfxCells cells);

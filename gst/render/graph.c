@@ -5,12 +5,10 @@
 const GlfxSpace *
 glfx_space_new (GlfxCanvas *canvas, const GstVideoInfo *info)
 {
-  GlfxSpace *space = g_new (GlfxSpace, 1);
-
-  *space = (GlfxSpace){ canvas, { .max = { info->width, info->height } },
+  const GlfxSpace space = { canvas, { .max = { info->width, info->height } },
     info->par_n > 0 ? (gdouble) info->par_n / info->par_d : 1 };
-  g_ptr_array_add (canvas->arena, space);
-  return space;
+
+  return glfx_canvas_copy (canvas, &space, sizeof space);
 }
 
 static const GlfxSnippet *
@@ -38,6 +36,13 @@ get_size (const GlfxSnippet *snippet)
   return sizeof (GlfxPicture) + snippet->n_numbers * sizeof (gdouble);
 }
 
+static GlfxPicture *
+adopt (GlfxPicture *picture)
+{
+  g_ptr_array_add (picture->space->canvas->alive, picture);
+  return glfx_canvas_adopt (picture->space->canvas, picture, g_free);
+}
+
 GlfxPicture *
 glfx_picture_new (const GlfxSpace *space, const gchar *shader, const gchar *author)
 {
@@ -54,7 +59,22 @@ glfx_picture_new_from (const GlfxSpace *space, const GlfxSnippet *snippet, const
   picture->author = author;
   for (guint i = 0; i < snippet->n_constants; i++)
     picture->constants[i] = snippet->constants[i].initial;
-  g_ptr_array_add (space->canvas->arena, picture);
+  return adopt (picture);
+}
+
+GlfxPicture *
+glfx_picture_new_node (GlfxNodeKind kind, const GlfxSpace *space, GlfxNode node, GlfxPicture *first,
+    GlfxPicture *second)
+{
+  /* The snippet is never run. It lets an effect that sets a uniform here get its error. */
+  GlfxPicture *picture = glfx_picture_new (space, glfx_multiply_glsl, NULL);
+
+  picture->kind = kind;
+  picture->node = node;
+  picture->inputs[0] = first;
+  picture->inputs[1] = second;
+  picture->opaque = first && first->opaque;
+  picture->overshoots = (first && first->overshoots) || (second && second->overshoots);
   return picture;
 }
 
@@ -63,11 +83,10 @@ glfx_picture_copy (const GlfxPicture *picture)
 {
   GlfxPicture *copy = g_memdup2 (picture, get_size (picture->snippet));
 
-  copy->kind = GLFX_NODE_GLSL;
+  copy->settled = picture->settled ? copy : NULL;
   copy->flat = copy->outside = NULL;
   copy->baked = FALSE;
-  g_ptr_array_add (picture->space->canvas->arena, copy);
-  return copy;
+  return adopt (copy);
 }
 
 static void
@@ -98,6 +117,8 @@ glfx_picture_new_stored (const GlfxSpace *space, const GlfxTexture *texture, Glf
 {
   GlfxPicture *stored = glfx_picture_new (space, glfx_stored_glsl, NULL);
 
+  stored->kind = GLFX_NODE_STORED;
+  stored->settled = stored;
   stored->texture = *texture;
   lay_on_grid (stored, grid);
   glfx_picture_set_constant (stored, "CROPPED",
@@ -108,20 +129,34 @@ glfx_picture_new_stored (const GlfxSpace *space, const GlfxTexture *texture, Glf
 gboolean
 glfx_picture_is_stored (const GlfxPicture *picture)
 {
-  return picture->snippet->source == glfx_stored_glsl;
+  return picture->kind == GLFX_NODE_STORED;
+}
+
+static GlfxPicture *
+draw_stretched (const GlfxPicture *self)
+{
+  GlfxPicture *stretched = glfx_picture_stretch (self->inputs[0], self->space, self->node.area);
+
+  stretched->bilinear = self->bilinear;
+  return stretched;
 }
 
 GlfxPicture *
-glfx_picture_stretch (const GlfxPicture *stored, const GlfxSpace *space, GlfxRect rect)
+glfx_picture_stretch (GlfxPicture *stored, const GlfxSpace *space, GlfxRect rect)
 {
-  GlfxPicture *stretched = glfx_picture_copy (stored);
-  GlfxGrid grid = stored->grid;
+  GlfxPicture *stretched = glfx_picture_is_stored (stored)
+      ? glfx_picture_copy (stored)
+      : glfx_picture_new_node (GLFX_NODE_PASSES, space,
+            (GlfxNode){ draw_stretched, rect, stored->space->frame }, stored, NULL);
+  GlfxGrid *grid = &stretched->grid;
 
+  *grid = stored->grid;
   for (GlfxAxis axis = GLFX_X; axis < GLFX_N_AXES; axis++) {
-    grid.origin[axis] = rect.min[axis];
-    grid.step[axis] = (rect.max[axis] - rect.min[axis]) / grid.count[axis];
+    grid->origin[axis] = rect.min[axis];
+    grid->step[axis] = (rect.max[axis] - rect.min[axis]) / grid->count[axis];
   }
-  lay_on_grid (stretched, grid);
+  if (glfx_picture_is_stored (stored))
+    lay_on_grid (stretched, *grid);
   stretched->space = space;
   stretched->bilinear = TRUE;
   stretched->softness = 0;
@@ -169,36 +204,10 @@ glfx_picture_set_constant (GlfxPicture *picture, const gchar *name, gint value)
   glfx_picture_fail_on_name (picture, "constant", name);
 }
 
-void
-glfx_picture_defer (GlfxPicture *picture, GlfxPicture *(*settle) (GlfxPicture *picture))
-{
-  picture->settle = settle;
-  g_ptr_array_add (picture->space->canvas->deferred, picture);
-}
-
 GlfxPicture *
-glfx_picture_settle (GlfxPicture *picture)
+glfx_picture_get_current (GlfxPicture *picture)
 {
-  GlfxPicture *(*settle) (GlfxPicture *) = picture->settle;
-
-  picture->settle = NULL;
-  if (settle)
-    picture->settled = settle (picture);
-  return picture->settled ? picture->settled : picture;
-}
-
-GlfxNodeKind
-glfx_picture_get_kind (const GlfxPicture *picture)
-{
-  const gboolean has_inputs = picture->kind > GLFX_NODE_SOLID;
-
-  return has_inputs && (picture->settled || picture->baked) ? GLFX_NODE_GLSL : picture->kind;
-}
-
-GlfxPicture *
-glfx_picture_resolve (GlfxPicture *picture)
-{
-  picture = glfx_picture_settle (picture);
+  picture = picture->settled ? picture->settled : picture;
 
   const GlfxLease lease = picture->flat ? picture->flat->lease : 0;
 
@@ -208,19 +217,25 @@ glfx_picture_resolve (GlfxPicture *picture)
   return picture->flat && picture->baked ? picture->flat : picture;
 }
 
-static void
-visit (GlfxPicture *picture, GPtrArray *parts)
+gint
+glfx_picture_find (GlfxPicture *picture, GPtrArray *parts)
 {
-  picture = glfx_picture_resolve (picture);
-  if (picture->walk == picture->space->canvas->n_walks)
+  guint index;
+
+  return picture && g_ptr_array_find (parts, glfx_picture_get_current (picture), &index)
+      ? (gint) index
+      : -1;
+}
+
+static void
+list_parts (GlfxPicture *picture, GPtrArray *parts)
+{
+  if (!picture || glfx_picture_find (picture, parts) >= 0)
     return;
 
-  picture->walk = picture->space->canvas->n_walks;
-  for (guint i = 0; i < picture->snippet->n_inputs; i++) {
-    if (picture->inputs[i])
-      visit (picture->inputs[i], parts);
-  }
-  picture->place = parts->len;
+  picture = glfx_picture_get_current (picture);
+  for (guint i = 0; i < GLFX_MAX_INPUTS; i++)
+    list_parts (picture->inputs[i], parts);
   g_ptr_array_add (parts, picture);
 }
 
@@ -229,9 +244,43 @@ glfx_picture_list (GlfxPicture *picture)
 {
   GPtrArray *parts = g_ptr_array_new ();
 
-  /* Settling draws, and so makes walks of its own. It leaves nothing deferred below. */
-  picture = glfx_picture_settle (picture);
-  picture->space->canvas->n_walks++;
-  visit (picture, parts);
+  list_parts (picture, parts);
   return parts;
+}
+
+guint
+glfx_pictures_mark (const GlfxCanvas *canvas)
+{
+  return canvas->alive->len;
+}
+
+static void
+list_leases (GlfxPicture *picture, GArray *leases, GHashTable *seen)
+{
+  if (!picture || !g_hash_table_add (seen, picture))
+    return;
+
+  GlfxPicture *current = glfx_picture_get_current (picture);
+  if (picture->lease)
+    g_array_append_val (leases, picture->lease);
+  list_leases (picture->outside, leases, seen);
+  list_leases (current, leases, seen);
+  for (guint i = 0; current == picture && i < GLFX_MAX_INPUTS; i++)
+    list_leases (picture->inputs[i], leases, seen);
+}
+
+void
+glfx_pictures_keep (GlfxCanvas *canvas, guint mark, GlfxPicture *const *kept, gsize n_kept)
+{
+  g_autoptr (GArray) leases = g_array_new (FALSE, FALSE, sizeof (GlfxLease));
+  g_autoptr (GHashTable) seen = g_hash_table_new (NULL, NULL);
+
+  g_ptr_array_set_size (canvas->alive, mark);
+  for (gsize i = 0; i < n_kept; i++)
+    g_ptr_array_add (canvas->alive, kept[i]);
+  for (guint i = 0; i < canvas->alive->len; i++)
+    list_leases (canvas->alive->pdata[i], leases, seen);
+  for (guint i = 0; i < canvas->chores->len; i++)
+    list_leases (canvas->chores->pdata[i], leases, seen);
+  glfx_pool_take_back (canvas->pool, leases);
 }

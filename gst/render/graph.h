@@ -1,5 +1,6 @@
-/* A picture gives a colour at each point: from a texture, or from a snippet and other pictures.
- * Making one draws nothing. The canvas frees its pictures after each frame. */
+/* A picture gives a colour at each point. The pictures of a frame form a graph, which effects only
+ * build: nothing is drawn until a picture is settled (see draw.h). The canvas frees them all when
+ * the frame ends. */
 #pragma once
 
 #include "glsl/snippet.h"
@@ -15,40 +16,60 @@ typedef struct {
 
 const GlfxSpace *glfx_space_new (GlfxCanvas *canvas, const GstVideoInfo *info);
 
-/* What a picture is, where more is known of it than its GLSL. The kinds after GLFX_NODE_SOLID are
- * those that have inputs. */
 typedef enum {
+  /* A snippet of which nothing more is known. */
   GLFX_NODE_GLSL,
-  /* The element's input, and the same without its chroma. */
-  GLFX_NODE_VIDEO,
-  GLFX_NODE_GREY_VIDEO,
-  /* These have their GLSL's inputs and numbers. */
+
+  /* The core's own snippets. Each has the inputs and the numbers that its GLSL declares. */
+  GLFX_NODE_STORED,
   GLFX_NODE_SOLID,
   GLFX_NODE_MIX,
   GLFX_NODE_MULTIPLY,
   GLFX_NODE_RAMP,
   GLFX_NODE_MASK,
-  /* A filter's result that GL has drawn on coarse cells: a stored picture that is interpolated, or
-   * the blocks of a mosaic, whose input has their means. */
-  GLFX_NODE_CELLS,
-  /* Filters of the first input, which have not been run yet. A blur's weight is the second. */
+  GLFX_NODE_PREMULTIPLY,
+  GLFX_NODE_LEAST_ALPHA,
+  /* A sum of multiples of its inputs' channels. */
+  GLFX_NODE_MATRIX,
+  /* One component of a plane that holds several samples in a texel. */
+  GLFX_NODE_UNPACK,
+  /* The blocks of a mosaic, whose input has their means. */
+  GLFX_NODE_BLOCKS,
+
+  /* The rest have a GlfxNode in place of a snippet. First the element's input, and the same without
+   * its chroma. */
+  GLFX_NODE_VIDEO,
+  GLFX_NODE_GREY_VIDEO,
+  /* Filters of the first input that either executor can run. A blur's weight is the second. */
   GLFX_NODE_BLUR,
   GLFX_NODE_MOSAIC,
   GLFX_NODE_SCALE,
   GLFX_NODE_STREAK,
+  /* A mosaic in which the blocks at the rim of `area` are widened. */
+  GLFX_NODE_TRIM,
+  /* Other passes, which only GL has: coverage, discs, and drawing a picture into a texture. */
+  GLFX_NODE_PASSES,
 } GlfxNodeKind;
 
-typedef struct GlfxNode {
-  /* Runs the filter with GL, for a result in @space. */
-  GlfxPicture *(*draw) (
-      const GlfxSpace *space, GlfxPicture *input, GlfxPicture *weight, const struct GlfxNode *node);
-  /* Where the filter's result must be right, or where a scaled picture goes. */
+typedef struct {
+  /* Runs the node with GL, once its inputs are settled. Returns the picture that stands for it. */
+  GlfxPicture *(*draw) (const GlfxPicture *self);
+  /* Where the result must be right, or where a scaled picture goes. */
   GlfxRect area;
-  /* A blur's radius, or the side of a mosaic's blocks. */
+  /* The part of its inputs that it reads. */
+  GlfxRect reads;
+  /* A blur's radius, or the side of a mosaic's blocks. For GLFX_NODE_UNPACK it is the pixels to a
+   * sample, or 0 unless the samples lie side by side in a texel. */
   gdouble size;
-  GlfxPath path;
-  /* For a mask that never changes: where the CPU may keep its codes, to be freed with g_free(). */
-  guint8 **codes;
+  union {
+    GlfxPath path;
+    /* Of the samples in a texel's channels, from its centre. G_MAXINT marks a channel with none. */
+    gfloat offsets[4];
+    /* For a mask that never changes: where the CPU may keep its codes. g_free() frees those. */
+    guint8 **codes;
+    /* Whatever else `draw` needs. */
+    gconstpointer data;
+  };
 } GlfxNode;
 
 struct GlfxPicture {
@@ -59,42 +80,41 @@ struct GlfxPicture {
   /* The effect to blame for the snippet, or NULL. */
   const gchar *author;
   GlfxPicture *inputs[GLFX_MAX_INPUTS];
+  /* A bit for each input that is to be stored in a texture, so that the snippet can filter it. */
+  guint filtered_inputs;
   gint constants[GLFX_MAX_CONSTANTS];
 
-  /* A stored picture has a texture, and shows its edge texels beyond the grid. */
+  /* Its alpha is 1 everywhere. */
+  gboolean opaque;
+  /* Its colours may lie far beyond black or white. A picture inherits this from its inputs. */
+  gboolean overshoots;
+  /* Outside the rectangle `changed` it equals this simpler picture, unless that is NULL. */
+  GlfxPicture *outside;
+  GlfxRect changed;
+  /* It is what one member of a group hands to the next. */
+  gboolean is_link;
+
+  /* The rest is the GL executor's. A stored picture shows its edge texels beyond the grid. */
   GlfxTexture texture;
   GlfxGrid grid;
   GlfxLease lease;
+  /* The texture holds a plane of a video. */
+  gboolean is_plane;
   gboolean bilinear;
-
-  /* What is known of it. Each saves work, and each is safe to leave at zero. */
-  gboolean opaque;
-  /* Its uniforms do not change from frame to frame, so they are compiled in. */
-  gboolean fixed;
-  /* It is a sum of multiples of its inputs, the same all along this axis. */
-  gboolean linear_along[GLFX_N_AXES];
-  /* Its red is spread over the channels of its input's texels, in samples of this many pixels. Each
-   * lies at an offset from the texel's centre, which is G_MAXINT for a channel that holds none. */
-  gdouble sample_size;
-  gfloat sample_offsets[4];
-  /* It is at least as soft as a Gaussian with this sigma leaves a picture. */
+  /* GL has blurred it by a Gaussian with at least this sigma. */
   gdouble softness;
-  /* Outside the rectangle `changed` it equals this simpler picture. */
-  GlfxPicture *outside;
-  GlfxRect changed;
-
-  /* It is slow to work out, as when it filters an input. */
+  /* The format decides its uniforms, so they are compiled in. */
+  gboolean fixed;
+  /* Its uniform `box` comes from the vertices; see patches.h. */
+  gboolean has_patches;
+  /* Its snippet reads many texels, or loops. */
   gboolean is_costly;
-
-  /*< private >*/
-  GlfxPicture *flat;
-  /* Reading `flat` is cheaper than working the picture out again. */
-  gboolean baked;
-  /* While it is deferred, what makes it fit for GL. Afterwards, the picture that stands for it. */
-  GlfxPicture *(*settle) (GlfxPicture *picture);
+  /* NULL until it is settled. Then it is itself, or the result of its node. */
   GlfxPicture *settled;
-  guint64 walk;
-  guint place;
+  /* A copy of it in a texture, which replaces it if it is `baked`. */
+  GlfxPicture *flat;
+  gboolean baked;
+
   gdouble numbers[];
 };
 
@@ -103,27 +123,31 @@ GlfxPicture *glfx_picture_new (const GlfxSpace *space, const gchar *shader, cons
 /* @snippet must last until the frame ends. */
 GlfxPicture *glfx_picture_new_from (
     const GlfxSpace *space, const GlfxSnippet *snippet, const gchar *author);
+/* Either input may be NULL. It is opaque if the first is. */
+GlfxPicture *glfx_picture_new_node (GlfxNodeKind kind, const GlfxSpace *space, GlfxNode node,
+    GlfxPicture *first, GlfxPicture *second);
 GlfxPicture *glfx_picture_copy (const GlfxPicture *picture);
 
 /* Lays the corner of a texture on @grid. It shows the nearest texel until made `bilinear`. */
 GlfxPicture *glfx_picture_new_stored (
     const GlfxSpace *space, const GlfxTexture *texture, GlfxGrid grid);
 gboolean glfx_picture_is_stored (const GlfxPicture *picture);
-/* The same texels, stretched over @rect of @space and bilinear. */
-GlfxPicture *glfx_picture_stretch (
-    const GlfxPicture *stored, const GlfxSpace *space, GlfxRect rect);
+/* The same texels, stretched over @rect of @space and bilinear. @stored may also be a picture from
+ * glfx_picture_store(). */
+GlfxPicture *glfx_picture_stretch (GlfxPicture *stored, const GlfxSpace *space, GlfxRect rect);
 
 /* Fails the frame, as the picture's shader has no such thing. */
 void glfx_picture_fail_on_name (const GlfxPicture *picture, const gchar *kind, const gchar *name);
 
-/* Puts off the work on a picture until GL needs it, when @settle is called. */
-void glfx_picture_defer (GlfxPicture *picture, GlfxPicture *(*settle) (GlfxPicture *picture));
-/* The picture, or what stands for it once its deferred work is done. */
-GlfxPicture *glfx_picture_settle (GlfxPicture *picture);
-/* GLFX_NODE_GLSL once GL has taken the picture over, as what it was made of may then be gone. */
-GlfxNodeKind glfx_picture_get_kind (const GlfxPicture *picture);
-
-/* The picture that is drawn in the place of this one: itself settled, or its stored copy. */
-GlfxPicture *glfx_picture_resolve (GlfxPicture *picture);
-/* All that one pass of @picture is made of, each after its inputs. Sets their `place` in it. */
+/* What stands for the picture so far: its stored copy, the result of its node, or itself. */
+GlfxPicture *glfx_picture_get_current (GlfxPicture *picture);
+/* All that one pass of a settled picture is made of, each part after its inputs. */
 GPtrArray *glfx_picture_list (GlfxPicture *picture);
+/* The index in such a list of what stands for @picture, or -1 for NULL. */
+gint glfx_picture_find (GlfxPicture *picture, GPtrArray *parts);
+
+/* Textures are collected as garbage is. Each new picture counts as alive, with all that it is made
+ * of, until a caller says which of the pictures made since a mark it still needs. */
+guint glfx_pictures_mark (const GlfxCanvas *canvas);
+/* Other pictures made since @mark must not be used again. Entries of @kept may be NULL. */
+void glfx_pictures_keep (GlfxCanvas *canvas, guint mark, GlfxPicture *const *kept, gsize n_kept);

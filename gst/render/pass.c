@@ -51,20 +51,20 @@ evict_oldest (GlfxCanvas *canvas)
 
 /* Takes a list from glfx_picture_list(), and returns an array of GlfxPart. */
 static GArray *
-describe (const GPtrArray *pictures)
+describe (GPtrArray *pictures)
 {
   GArray *parts = g_array_sized_new (FALSE, FALSE, sizeof (GlfxPart), pictures->len);
 
   for (guint i = 0; i < pictures->len; i++) {
     GlfxPicture *picture = pictures->pdata[i];
-    GlfxPart part = { picture->snippet, .fixed = picture->fixed ? picture->numbers : NULL };
+    GlfxPart part = { picture->snippet, .fixed = picture->fixed ? picture->numbers : NULL,
+      .has_patches = picture->has_patches };
 
     if (picture->texture.shared && !picture->space->canvas->nearest)
       glfx_picture_set_constant (picture, "SNAPS", !picture->bilinear);
     memcpy (part.constants, picture->constants, sizeof part.constants);
     for (guint slot = 0; slot < GLFX_MAX_INPUTS; slot++)
-      part.inputs[slot] =
-          picture->inputs[slot] ? (gint) glfx_picture_resolve (picture->inputs[slot])->place : -1;
+      part.inputs[slot] = glfx_picture_find (picture->inputs[slot], pictures);
     g_array_append_val (parts, part);
   }
   return parts;
@@ -164,7 +164,7 @@ pass_new (GlfxProgram *program, const GArray *parts)
 }
 
 static Pass *
-find_pass (GlfxCanvas *canvas, const GPtrArray *pictures)
+find_pass (GlfxCanvas *canvas, GPtrArray *pictures)
 {
   g_autoptr (GArray) parts = describe (pictures);
   g_autoptr (GBytes) key = glfx_splice_get_key (parts);
@@ -217,7 +217,7 @@ set_uniforms (const Pass *pass, const GPtrArray *pictures)
 }
 
 void
-glfx_pass_run (GlfxPicture *picture, GlfxRect rect, gint width, gint height)
+glfx_pass_run (GlfxPicture *picture, GlfxRect rect, const GArray *triangles, GlfxCells cells)
 {
   const GlfxSpace *space = picture->space;
   GlfxCanvas *canvas = space->canvas;
@@ -237,12 +237,13 @@ glfx_pass_run (GlfxPicture *picture, GlfxRect rect, gint width, gint height)
 
   g_autoptr (GArray) samplers = set_uniforms (pass, pictures);
   const gint64 start = g_get_monotonic_time ();
-  glfx_canvas_draw (canvas, pass->program, samplers);
+  glfx_canvas_draw (canvas, pass->program, samplers, triangles);
   if (canvas->finishes)
     gl->Finish ();
   GLFX_LOG ("pass", canvas->context,
       "frame %" G_GUINT64_FORMAT
       ": program %u, of %u snippets and %u textures, draws %dx%d in %" G_GINT64_FORMAT " µs",
-      canvas->n_frames, pass->program->handle, pictures->len, samplers->len, width, height,
+      canvas->n_frames, pass->program->handle, pictures->len, samplers->len,
+      cells.max[GLFX_X] - cells.min[GLFX_X], cells.max[GLFX_Y] - cells.min[GLFX_Y],
       g_get_monotonic_time () - start);
 }

@@ -3,9 +3,9 @@
 
 #include "render/graph.h"
 
-/* Draws @rect of the picture over the canvas's target. The size that is left by the scissor is only
- * for the log. */
-void glfx_pass_run (GlfxPicture *picture, GlfxRect rect, gint width, gint height);
+/* Draws @rect of a settled picture over the canvas's viewport, or only on @triangles unless that is
+ * NULL. The cells that are drawn are only for the log. */
+void glfx_pass_run (GlfxPicture *picture, GlfxRect rect, const GArray *triangles, GlfxCells cells);
 
 /* Whether @snippet compiles in a pass of its own. */
 gboolean glfx_pass_try (GstGLContext *context, const GlfxSnippet *snippet, GError **error);

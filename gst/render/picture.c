@@ -2,12 +2,6 @@
 
 #include "shaders.h"
 
-/* What one pass may hold. GLES2 promises eight textures, and long programs compile slowly. */
-enum {
-  MAX_TEXTURES = 8,
-  MAX_PICTURES = 40,
-};
-
 enum {
   MAX_EXACT_LOOP = 8,
   /* Past any count, and past what a compiler would unroll. */
@@ -22,6 +16,51 @@ glfx_picture_derive (GlfxPicture *input, const gchar *shader)
   glfx_picture_set_input (picture, picture->snippet->inputs[0].name, input);
   picture->opaque = input->opaque;
   return picture;
+}
+
+GlfxPicture *
+glfx_picture_undo (GlfxPicture *picture, GlfxNodeKind kind)
+{
+  picture = glfx_picture_get_current (picture);
+  /* A video's node only names what its input shows. */
+  if (picture->kind == GLFX_NODE_VIDEO)
+    picture = glfx_picture_get_current (picture->inputs[0]);
+  return picture->kind == kind ? picture->inputs[0] : NULL;
+}
+
+static GlfxPicture *
+draw_stored (const GlfxPicture *self)
+{
+  GlfxPicture *stored = glfx_picture_render (self->inputs[0], self->grid);
+
+  stored->bilinear = self->bilinear;
+  return stored;
+}
+
+GlfxPicture *
+glfx_picture_store (GlfxPicture *picture, GlfxGrid grid)
+{
+  const GlfxRect area = glfx_grid_get_rect (grid);
+  const GlfxNode node = { draw_stored, area,
+    glfx_rect_grow (area, grid.step[GLFX_X], grid.step[GLFX_Y]) };
+  GlfxPicture *stored =
+      glfx_picture_new_node (GLFX_NODE_PASSES, picture->space, node, picture, NULL);
+
+  stored->grid = grid;
+  return stored;
+}
+
+GlfxPicture *
+glfx_picture_render_coarse (GlfxPicture *picture, GlfxRect area, gdouble step_x, gdouble step_y)
+{
+  step_x = MAX (step_x, 1);
+  step_y = MAX (step_y, 1);
+
+  /* The outermost pixels need a cell beyond them to lean toward. */
+  const GlfxRect rimmed = glfx_rect_grow (area, step_x - 1, step_y - 1);
+  GlfxPicture *coarse = glfx_picture_store (picture, glfx_grid_cover (rimmed, step_x, step_y));
+  coarse->bilinear = step_x > 1 || step_y > 1;
+  return coarse;
 }
 
 GlfxPicture *
@@ -68,32 +107,14 @@ glfx_picture_maximum (GlfxPicture *a, GlfxPicture *b)
   return combine (a, b, glfx_maximum_glsl, GLFX_NODE_GLSL);
 }
 
-static GlfxPicture *
-connect_mix (GlfxPicture *mix)
-{
-  GlfxPicture *inputs[3];
-
-  for (gsize i = 0; i < G_N_ELEMENTS (inputs); i++)
-    inputs[i] = g_steal_pointer (&mix->inputs[i]);
-  for (gsize i = 0; i < G_N_ELEMENTS (inputs); i++)
-    glfx_picture_set_input (mix, mix->snippet->inputs[i].name, inputs[i]);
-  return mix;
-}
-
-/* A mix of a deferred filter is deferred too, so that the CPU can do both. */
 GlfxPicture *
 glfx_picture_mix (GlfxPicture *below, GlfxPicture *above, GlfxPicture *amount)
 {
   if (!below || !above)
     return below ? below : above;
 
-  GlfxPicture *mix = glfx_picture_new (below->space, glfx_mix_glsl, NULL);
-  mix->kind = GLFX_NODE_MIX;
-  mix->opaque = below->opaque && above->opaque;
-  memcpy (mix->inputs, (GlfxPicture *[]){ below, above, amount }, sizeof (GlfxPicture *[3]));
-  if (!below->settle && !above->settle)
-    return connect_mix (mix);
-  glfx_picture_defer (mix, connect_mix);
+  GlfxPicture *mix = combine (below, above, glfx_mix_glsl, GLFX_NODE_MIX);
+  glfx_picture_set_input (mix, "amount", amount);
   return mix;
 }
 
@@ -112,26 +133,22 @@ glfx_picture_ramp (GlfxPicture *mask, gdouble from, gdouble to)
 GlfxPicture *
 glfx_picture_premultiply (GlfxPicture *straight)
 {
-  return straight->opaque ? straight : glfx_picture_derive (straight, glfx_premultiply_glsl);
+  if (straight->opaque)
+    return straight;
+
+  GlfxPicture *picture = glfx_picture_derive (straight, glfx_premultiply_glsl);
+  picture->kind = GLFX_NODE_PREMULTIPLY;
+  return picture;
 }
 
 GlfxPicture *
 glfx_picture_unpremultiply (GlfxPicture *picture)
 {
-  if (glfx_picture_resolve (picture)->snippet->source == glfx_premultiply_glsl)
-    return picture->inputs[0];
-  return picture->opaque ? picture : glfx_picture_derive (picture, glfx_unpremultiply_glsl);
-}
+  GlfxPicture *straight = glfx_picture_undo (picture, GLFX_NODE_PREMULTIPLY);
 
-static gboolean
-fits_one_pass (GlfxPicture *picture)
-{
-  g_autoptr (GPtrArray) parts = glfx_picture_list (picture);
-  guint n_textures = 0;
-
-  for (guint i = 0; i < parts->len; i++)
-    n_textures += glfx_picture_is_stored (parts->pdata[i]);
-  return parts->len <= MAX_PICTURES && n_textures <= MAX_TEXTURES;
+  if (straight || picture->opaque)
+    return straight ? straight : picture;
+  return glfx_picture_derive (picture, glfx_unpremultiply_glsl);
 }
 
 static void
@@ -147,18 +164,11 @@ connect (GlfxPicture *picture, const gchar *name, GlfxPicture *input, gboolean f
     return;
   }
 
-  input = input ? glfx_picture_settle (input) : NULL;
-  if (input && filter && snippet->inputs[slot].sampled) {
-    input = glfx_picture_flatten (input);
-    input->bilinear = TRUE;
-    picture->is_costly = TRUE;
-  }
   picture->inputs[slot] = input;
-
-  for (guint i = 0; i < snippet->n_inputs && !fits_one_pass (picture); i++) {
-    if (picture->inputs[i])
-      glfx_picture_bake (picture->inputs[i]);
-  }
+  picture->filtered_inputs &= ~(1U << slot);
+  picture->filtered_inputs |= (filter && snippet->inputs[slot].sampled) << slot;
+  picture->overshoots |= input && input->overshoots;
+  picture->settled = NULL;
 }
 
 void

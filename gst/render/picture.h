@@ -1,5 +1,4 @@
-/* Makes pictures of other pictures. An input is drawn only if it is sampled, or overfills a pass.
- */
+/* Makes pictures of other pictures. None of this draws. */
 #pragma once
 
 #include "render/draw.h"
@@ -12,3 +11,8 @@ GlfxPicture *glfx_picture_new_solid (const GlfxSpace *space, const gfloat colour
 GlfxPicture *glfx_picture_new_grey (const GlfxSpace *space, gfloat all_channels);
 /* Channel by channel. NULL stands for "no other". */
 GlfxPicture *glfx_picture_maximum (GlfxPicture *a, GlfxPicture *b);
+
+/* What glfx_picture_render() will give, once it is needed. */
+GlfxPicture *glfx_picture_store (GlfxPicture *picture, GlfxGrid grid);
+/* If @picture only applies a snippet of this @kind to another, returns that other. Else NULL. */
+GlfxPicture *glfx_picture_undo (GlfxPicture *picture, GlfxNodeKind kind);

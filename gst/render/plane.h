@@ -1,8 +1,14 @@
-/* One plane of a video frame, while it is mapped. */
+/* One plane of a video frame, while it is open. */
 #pragma once
 
 #include "render/picture.h"
 #include "render/samples.h"
+
+enum {
+  GLFX_PACKED_CHANNELS = 4,
+  /* Four floats, whose bits are the bytes. */
+  GLFX_WIDE_CHANNELS = 16,
+};
 
 typedef struct {
   /* Its texels, laid over the video's pixels. */
@@ -13,9 +19,10 @@ typedef struct {
   guint channels;
   /* In a texture of two channels, the second is in alpha, not in green. */
   gboolean luminance_alpha;
-  /* The texture is a stand-in with several samples in a texel, copied from or to system memory. */
+  /* The texture has as many 8-bit samples in a texel as fit, whatever pixels they belong to. */
   gboolean packed;
-  GstMapInfo map;
+  /* Of a plane in system memory, for which the texture only stands in. Else its data is NULL. */
+  GlfxBitmap bitmap;
 } GlfxPlane;
 
 /* Where its texels lie if each holds so many samples. */

@@ -5,17 +5,12 @@
 #include "render/debug.h"
 
 typedef struct {
-  GLfloat position[2];
-  GLfloat texcoord[2];
-} Corner;
-
-typedef struct {
-  GLint location;
+  GLint location, size;
   gsize offset;
 } Attribute;
 
 /* As a fan, these are the two triangles that glshader draws. */
-static const Corner corners[] = {
+static const GlfxCorner corners[] = {
   { { -1, -1 }, { 0, 0 } },
   { { 1, -1 }, { 1, 0 } },
   { { 1, 1 }, { 1, 1 } },
@@ -77,12 +72,14 @@ find_attributes (GlfxProgram *program, GError **error)
     GLenum type;
 
     gl->GetActiveAttrib (program->handle, i, sizeof name, NULL, &size, &type, name);
-    Attribute attribute = { .location = gl->GetAttribLocation (program->handle, name) };
+    Attribute attribute = { gl->GetAttribLocation (program->handle, name), 2 };
     if (g_str_equal (name, "a_position") || g_str_equal (name, "position") ||
         g_str_equal (name, "glfx_corner"))
-      attribute.offset = offsetof (Corner, position);
+      attribute.offset = offsetof (GlfxCorner, position);
     else if (g_str_equal (name, "a_texcoord") || g_str_equal (name, "texCoord"))
-      attribute.offset = offsetof (Corner, texcoord);
+      attribute.offset = offsetof (GlfxCorner, texcoord);
+    else if (g_str_equal (name, "glfx_box"))
+      attribute = (Attribute){ attribute.location, 4, offsetof (GlfxCorner, box) };
     else if (g_str_has_prefix (name, "gl_") && g_str_has_suffix (name, "ID"))
       continue;
     else {
@@ -104,6 +101,7 @@ upload_corners (GlfxProgram *program)
 
   if (gl->GenVertexArrays)
     gl->GenVertexArrays (1, &program->vertex_array);
+  gl->GenBuffers (1, &program->triangles);
   gl->GenBuffers (1, &program->corners);
   gl->BindBuffer (GL_ARRAY_BUFFER, program->corners);
   gl->BufferData (GL_ARRAY_BUFFER, sizeof corners, corners, GL_STATIC_DRAW);
@@ -144,6 +142,7 @@ glfx_program_free (GlfxProgram *program)
   if (program->vertex_array)
     gl->DeleteVertexArrays (1, &program->vertex_array);
   gl->DeleteBuffers (1, &program->corners);
+  gl->DeleteBuffers (1, &program->triangles);
   gl->DeleteProgram (program->handle);
   g_array_unref (program->attributes);
   gst_object_unref (program->context);
@@ -211,22 +210,28 @@ glfx_program_set (const GlfxProgram *program, gint location, const GlfxType *typ
 }
 
 void
-glfx_program_draw (const GlfxProgram *program)
+glfx_program_draw (const GlfxProgram *program, const GArray *triangles)
 {
   const GstGLFuncs *gl = program->context->gl_vtable;
 
   if (program->vertex_array)
     gl->BindVertexArray (program->vertex_array);
-  gl->BindBuffer (GL_ARRAY_BUFFER, program->corners);
+  gl->BindBuffer (GL_ARRAY_BUFFER, triangles ? program->triangles : program->corners);
+  if (triangles)
+    gl->BufferData (
+        GL_ARRAY_BUFFER, triangles->len * sizeof (GlfxCorner), triangles->data, GL_STREAM_DRAW);
   for (guint i = 0; i < program->attributes->len; i++) {
     const Attribute *attribute = &g_array_index (program->attributes, Attribute, i);
 
-    gl->VertexAttribPointer (attribute->location, 2, GL_FLOAT, GL_FALSE, sizeof (Corner),
-        GSIZE_TO_POINTER (attribute->offset));
+    gl->VertexAttribPointer (attribute->location, attribute->size, GL_FLOAT, GL_FALSE,
+        sizeof (GlfxCorner), GSIZE_TO_POINTER (attribute->offset));
     gl->EnableVertexAttribArray (attribute->location);
   }
 
-  gl->DrawArrays (GL_TRIANGLE_FAN, 0, G_N_ELEMENTS (corners));
+  if (triangles)
+    gl->DrawArrays (GL_TRIANGLES, 0, triangles->len);
+  else
+    gl->DrawArrays (GL_TRIANGLE_FAN, 0, G_N_ELEMENTS (corners));
 
   for (guint i = 0; i < program->attributes->len; i++)
     gl->DisableVertexAttribArray (g_array_index (program->attributes, Attribute, i).location);

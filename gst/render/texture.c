@@ -53,8 +53,8 @@ glfx_texture_init (GlfxTexture *texture, GstGLContext *context, GlfxStorage stor
   *texture = (GlfxTexture){ .width = width, .height = height };
   gl->GenTextures (1, &texture->id);
   gl->BindTexture (GL_TEXTURE_2D, texture->id);
-  gl->TexImage2D (
-      GL_TEXTURE_2D, 0, storage.internal_format, width, height, 0, GL_RGBA, storage.type, texels);
+  gl->TexImage2D (GL_TEXTURE_2D, 0, storage.internal_format, width, height, 0, storage.format,
+      storage.type, texels);
   gl->TexParameteri (GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
   gl->TexParameteri (GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
   gl->TexParameteri (GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
@@ -65,18 +65,6 @@ glfx_texture_init (GlfxTexture *texture, GstGLContext *context, GlfxStorage stor
   g_prefix_error (error, "Cannot make a %dx%d texture of the format needed: ", width, height);
   glfx_texture_clear (texture, context);
   return FALSE;
-}
-
-void
-glfx_texture_upload (
-    const GlfxTexture *texture, GstGLContext *context, guint type, gconstpointer texels)
-{
-  const GstGLFuncs *gl = context->gl_vtable;
-
-  gl->BindTexture (GL_TEXTURE_2D, texture->id);
-  gl->TexSubImage2D (
-      GL_TEXTURE_2D, 0, 0, 0, texture->width, texture->height, GL_RGBA, type, texels);
-  gl->BindTexture (GL_TEXTURE_2D, 0);
 }
 
 void
@@ -144,7 +132,7 @@ find_smallest (
   for (guint i = 0; i < pool->entries->len; i++) {
     Entry *entry = get_entry (pool, i);
 
-    if (!entry->lease && entry->storage.type == storage.type &&
+    if (!entry->lease && memcmp (&entry->storage, &storage, sizeof storage) == 0 &&
         can_stand_in (entry->texture.width, width) &&
         can_stand_in (entry->texture.height, height) &&
         count_texels (&entry->texture) <= max_texels) {
@@ -184,10 +172,14 @@ glfx_pool_borrow (GlfxPool *pool, GlfxStorage storage, gint width, gint height, 
   return entry->lease;
 }
 
-GlfxLease
-glfx_pool_get_latest (const GlfxPool *pool)
+guint
+glfx_pool_count_loans (const GlfxPool *pool)
 {
-  return pool->latest;
+  guint count = 0;
+
+  for (guint i = 0; i < pool->entries->len; i++)
+    count += get_entry (pool, i)->lease != 0;
+  return count;
 }
 
 static Entry *
@@ -215,22 +207,18 @@ glfx_pool_end_loan (GlfxPool *pool, GlfxLease lease)
     entry->lease = 0;
 }
 
-guint
-glfx_pool_take_back (GlfxPool *pool, GlfxLease after, const GArray *kept)
+void
+glfx_pool_take_back (GlfxPool *pool, const GArray *kept)
 {
-  guint n_kept = 0;
-
   for (guint i = 0; i < pool->entries->len; i++) {
     Entry *entry = get_entry (pool, i);
-    gboolean keep = entry->lease <= after;
+    gboolean keep = FALSE;
 
     for (guint k = 0; k < kept->len && !keep; k++)
       keep = g_array_index (kept, GlfxLease, k) == entry->lease;
     if (!keep)
       entry->lease = 0;
-    n_kept += entry->lease > after;
   }
-  return n_kept;
 }
 
 void

@@ -18,9 +18,6 @@ gboolean glfx_texture_check_size (GstGLContext *context, gint width, gint height
  * filters linearly. */
 gboolean glfx_texture_init (GlfxTexture *texture, GstGLContext *context, GlfxStorage storage,
     gint width, gint height, gconstpointer texels, GError **error);
-/* Fills all of it. @type is that of its storage. */
-void glfx_texture_upload (
-    const GlfxTexture *texture, GstGLContext *context, guint type, gconstpointer texels);
 /* Does nothing to a texture that is all zero. */
 void glfx_texture_clear (GlfxTexture *texture, GstGLContext *context);
 
@@ -36,12 +33,11 @@ void glfx_pool_free (GlfxPool *pool);
  * allocate with each frame. Returns 0 on an error. */
 GlfxLease glfx_pool_borrow (GlfxPool *pool, GlfxStorage storage, gint width, gint height,
     gboolean exact, GlfxTexture *texture, GError **error);
-GlfxLease glfx_pool_get_latest (const GlfxPool *pool);
 gboolean glfx_pool_is_lent (const GlfxPool *pool, GlfxLease lease);
+guint glfx_pool_count_loans (const GlfxPool *pool);
 
 void glfx_pool_end_loan (GlfxPool *pool, GlfxLease lease);
-/* Ends the loans that were made after @after, but for those in @kept, an array of GlfxLease.
- * Returns how many of them go on. */
-guint glfx_pool_take_back (GlfxPool *pool, GlfxLease after, const GArray *kept);
+/* Ends all loans but those in @kept, an array of GlfxLease. */
+void glfx_pool_take_back (GlfxPool *pool, const GArray *kept);
 /* Ends every loan, and deletes the textures that have not been needed for a while. */
 void glfx_pool_end_frame (GlfxPool *pool);

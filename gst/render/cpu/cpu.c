@@ -2,9 +2,6 @@
 
 #include "render/cpu/evaluate.h"
 #include "render/debug.h"
-#include "render/llvmpipe/packed.h"
-#include "render/video/video.h"
-#include "shaders.h"
 
 /* In filters and mixes; an effect with a region is one of each. A filter may hold its result as
  * floats until the frame ends, so a longer chain is left to GL. */
@@ -30,33 +27,6 @@ glfx_cpu_free (GlfxCpu *self)
   g_free (self);
 }
 
-void
-glfx_cpu_begin (GlfxCpu *self, GlfxCanvas *canvas, const GstVideoInfo *info, GstBuffer *input)
-{
-  gboolean is_suited = canvas->uses_cpu && G_BYTE_ORDER == G_LITTLE_ENDIAN &&
-      (info->finfo->depth[0] == 8 || GST_VIDEO_INFO_FORMAT (info) == GST_VIDEO_FORMAT_P010_10LE) &&
-      GST_VIDEO_INFO_INTERLACE_MODE (info) != GST_VIDEO_INTERLACE_MODE_ALTERNATE;
-
-  for (guint i = 0; i < gst_buffer_n_memory (input); i++)
-    is_suited &= !GST_MEMORY_FLAG_IS_SET (
-        gst_buffer_peek_memory (input, i), GST_GL_BASE_MEMORY_TRANSFER_NEED_DOWNLOAD);
-  self->has_checked_alpha = FALSE;
-  canvas->cpu = is_suited &&
-          gst_video_frame_map (
-              &self->evaluation.frame, info, input, GST_MAP_READ | GST_VIDEO_FRAME_MAP_FLAG_NO_REF)
-      ? self
-      : NULL;
-}
-
-void
-glfx_cpu_end (GlfxCpu *self, GlfxCanvas *canvas)
-{
-  if (g_steal_pointer (&canvas->cpu))
-    gst_video_frame_unmap (&self->evaluation.frame);
-  glfx_evaluation_end (&self->evaluation);
-  glfx_workshop_end_frame (self->evaluation.shop);
-}
-
 /* Filters work on premultiplied colour, which the components are only where alpha is full. Most
  * video in a format with alpha is so. */
 static gboolean
@@ -79,14 +49,23 @@ is_opaque (GlfxCpu *self)
 /* Reading GL's coarse cells back lets the CPU write the frame, which encodes Y'CbCr faster. It is
  * not done when colours may lie beyond black or white, as only GL brings those into range. */
 static gboolean
-is_worth_reading (const GlfxPicture *cells)
+is_worth_reading (const GlfxPicture *filter)
 {
-  const GlfxCanvas *canvas = cells->space->canvas;
-  const GlfxGrid grid = (cells->inputs[0] ? cells->inputs[0] : cells)->grid;
+  const GlfxCanvas *canvas = filter->space->canvas;
+  const GlfxPicture *result = filter->settled;
+  const GlfxPicture *cells = result->kind == GLFX_NODE_BLOCKS ? result->inputs[0] : result;
 
-  return GST_VIDEO_INFO_IS_YUV (&canvas->cpu->evaluation.frame.info) && cells->opaque &&
-      !canvas->overshoots && glfx_canvas_reads_floats (canvas) &&
-      grid.step[GLFX_X] * grid.step[GLFX_Y] >= MIN_CELL_AREA;
+  return (filter->kind == GLFX_NODE_BLUR || filter->kind == GLFX_NODE_MOSAIC) && !result->baked &&
+      glfx_picture_is_stored (cells) &&
+      GST_VIDEO_INFO_IS_YUV (&canvas->cpu->evaluation.frame.info) && filter->opaque &&
+      !filter->overshoots && glfx_canvas_reads_floats (canvas) &&
+      cells->grid.step[GLFX_X] * cells->grid.step[GLFX_Y] >= MIN_CELL_AREA;
+}
+
+static gboolean
+is_filter (const GlfxPicture *picture)
+{
+  return picture->kind >= GLFX_NODE_BLUR && picture->kind <= GLFX_NODE_STREAK;
 }
 
 static gboolean
@@ -94,25 +73,15 @@ is_runnable (const GlfxPicture *picture, guint depth)
 {
   if (depth > MAX_DEPTH || (picture->outside && !is_runnable (picture->outside, depth + 1)))
     return FALSE;
-  switch (glfx_picture_get_kind (picture)) {
-    case GLFX_NODE_VIDEO:
-    case GLFX_NODE_GREY_VIDEO:
-      return TRUE;
-    case GLFX_NODE_SOLID:
-      return picture->numbers[3] == 1;
-    case GLFX_NODE_CELLS:
-      return is_worth_reading (picture);
-    case GLFX_NODE_MIX:
-      return picture->inputs[2] && is_runnable (picture->inputs[1], depth + 1) &&
-          is_runnable (picture->inputs[0], depth + 1);
-    case GLFX_NODE_BLUR:
-    case GLFX_NODE_MOSAIC:
-    case GLFX_NODE_SCALE:
-    case GLFX_NODE_STREAK:
-      return is_runnable (picture->inputs[0], depth + 1);
-    default:
-      return FALSE;
-  }
+  if (is_filter (picture))
+    return picture->settled ? is_worth_reading (picture)
+                            : is_runnable (picture->inputs[0], depth + 1);
+  if (picture->kind == GLFX_NODE_MIX)
+    return !picture->settled && picture->inputs[2] && is_runnable (picture->inputs[1], depth + 1) &&
+        is_runnable (picture->inputs[0], depth + 1);
+  if (picture->kind == GLFX_NODE_SOLID)
+    return picture->numbers[3] == 1;
+  return picture->kind == GLFX_NODE_VIDEO || picture->kind == GLFX_NODE_GREY_VIDEO;
 }
 
 static gboolean
@@ -144,12 +113,10 @@ upload_component (GlfxEvaluation *evaluation, GlfxPicture *picture, guint compon
   grid.step[GLFX_X] /= (gdouble) GLFX_BAND / GLFX_PACKED_CHANNELS;
   grid.count[GLFX_X] *= GLFX_BAND / GLFX_PACKED_CHANNELS;
 
-  GlfxPicture *stored =
-      glfx_picture_new_blank (space, space->canvas->abilities->floats, grid, FALSE);
-  if (stored->lease)
-    glfx_texture_upload (
-        &(GlfxTexture){ stored->texture.id, grid.count[GLFX_X], grid.count[GLFX_Y] },
-        space->canvas->context, GL_FLOAT, rows.data);
+  const GlfxStorage floats = space->canvas->abilities->floats;
+  GlfxPicture *stored = glfx_picture_new_blank (space, floats, grid, FALSE);
+  glfx_canvas_upload (
+      space->canvas, stored->texture.id, &(GlfxBitmap){ rows.data, stride, stride, floats }, grid);
   return stored;
 }
 
@@ -165,11 +132,10 @@ run_for_gl (GlfxPicture *picture)
       glfx_rect_intersect (glfx_rect_grow (picture->node.area, 1, 1), picture->space->frame);
   GstVideoInfo planar;
 
-  if (picture->kind == GLFX_NODE_MOSAIC || !GST_VIDEO_INFO_IS_YUV (info) ||
+  if (!is_filter (picture) || picture->kind == GLFX_NODE_MOSAIC || !GST_VIDEO_INFO_IS_YUV (info) ||
       glfx_format_has_alpha (info) || !canvas->abilities->draws_floats ||
       glfx_rect_is_empty (area) || !can_run (picture))
-    return picture->node.draw (picture->space, glfx_picture_resolve (picture->inputs[0]),
-        picture->inputs[1], &picture->node);
+    return NULL;
 
   gst_video_info_set_format (&planar,
       info->finfo->h_sub[GST_VIDEO_COMP_U]       ? GST_VIDEO_FORMAT_I420
@@ -183,74 +149,114 @@ run_for_gl (GlfxPicture *picture)
   return glfx_video_decode (&video, glfx_format_get_decoding (info));
 }
 
-GlfxPicture *
-glfx_cpu_defer (GlfxNodeKind kind, const GlfxSpace *space, GlfxPicture *input, GlfxPicture *weight,
-    GlfxNode node)
+void
+glfx_cpu_begin (GlfxCpu *self, const GlfxVideo *input)
 {
-  if (!can_run (input))
-    return node.draw (space, glfx_picture_settle (input), weight, &node);
+  GlfxCanvas *canvas = input->space->canvas;
+  const GstVideoInfo *info = input->info;
 
-  /* The snippet is never run. It only gives the picture its two inputs. */
-  GlfxPicture *picture = glfx_picture_new (space, glfx_multiply_glsl, NULL);
-  picture->kind = kind;
-  picture->node = node;
-  picture->inputs[0] = input;
-  picture->inputs[1] = weight;
-  picture->opaque = input->opaque;
-  glfx_picture_defer (picture, run_for_gl);
-  return picture;
+  if (!canvas->uses_cpu || !input->frame.buffer || G_BYTE_ORDER != G_LITTLE_ENDIAN ||
+      (info->finfo->depth[0] != 8 && GST_VIDEO_INFO_FORMAT (info) != GST_VIDEO_FORMAT_P010_10LE) ||
+      GST_VIDEO_INFO_INTERLACE_MODE (info) == GST_VIDEO_INTERLACE_MODE_ALTERNATE)
+    return;
+  self->evaluation.frame = input->frame;
+  self->has_checked_alpha = FALSE;
+  canvas->cpu = self;
+  canvas->run_on_cpu = run_for_gl;
+}
+
+void
+glfx_cpu_end (GlfxCpu *self, GlfxCanvas *canvas)
+{
+  canvas->cpu = NULL;
+  glfx_evaluation_end (&self->evaluation);
+  glfx_workshop_end_frame (self->evaluation.shop);
+}
+
+/* Has GL run the filters whose input is GLSL, as the CPU may be able to go on from their cells. */
+static void
+draw_cells (GlfxPicture *picture)
+{
+  if (picture->settled || (picture->kind != GLFX_NODE_MIX && !is_filter (picture)) ||
+      can_run (picture))
+    return;
+  if (picture->kind == GLFX_NODE_MIX)
+    draw_cells (picture->inputs[1]);
+  draw_cells (picture->inputs[0]);
+  if (!can_run (picture) && (is_filter (picture) || picture->is_link))
+    glfx_picture_settle (picture);
 }
 
 /* The first component of a plane writes whole words. At 8 bits it sets their other bits, so that
  * padding and alpha are full. */
 static void
-write_component (GlfxEvaluation *evaluation, GlfxPicture *picture, GlfxRect area,
-    const GstVideoFrame *frame, guint c)
+write_component (const GlfxRaster *raster, GlfxWindow window, const GstVideoFrame *frame, guint c)
 {
-  const GlfxSampling sampling = glfx_evaluation_get_sampling (evaluation, picture->space, c);
-  const GlfxWindow window = glfx_sampling_cover (&sampling, area);
   const GlfxRows rows = glfx_frame_get_rows (frame, c);
   const gboolean is_first =
       c == glfx_format_get_first_component (&frame->info, frame->info.finfo->plane[c]);
   const guint32 others = ~(rows.max << rows.shift);
 
-  if (glfx_window_is_empty (window) || (c == GST_VIDEO_COMP_A && !is_first))
-    return;
-  glfx_raster_write (c == GST_VIDEO_COMP_A ? glfx_raster_new_constant (evaluation->shop, window, 1)
-                                           : glfx_evaluate (evaluation, picture, c, window),
-      window, glfx_rows_skip (rows, window.along[GLFX_X].first, window.along[GLFX_Y].first),
-      is_first ? 0 : others, is_first && rows.max == G_MAXUINT8 ? others : 0);
+  if (c != GST_VIDEO_COMP_A || is_first)
+    glfx_raster_write (raster, window,
+        glfx_rows_skip (rows, window.along[GLFX_X].first, window.along[GLFX_Y].first),
+        is_first ? 0 : others, is_first && rows.max == G_MAXUINT8 ? others : 0);
+}
+
+static void
+write_area (
+    GlfxEvaluation *evaluation, GlfxPicture *picture, const GstVideoFrame *frame, GlfxRect area)
+{
+  const gboolean is_in_place = frame->buffer == evaluation->frame.buffer;
+  const guint count = GST_VIDEO_FRAME_N_COMPONENTS (frame);
+  GlfxWindow windows[GST_VIDEO_MAX_COMPONENTS];
+  GlfxRaster *rasters[GST_VIDEO_MAX_COMPONENTS];
+
+  for (guint c = 0; c < count; c++) {
+    const GlfxSampling sampling = glfx_evaluation_get_sampling (evaluation, picture->space, c);
+
+    windows[c] = glfx_sampling_cover (&sampling, area);
+    if (glfx_window_is_empty (windows[c]))
+      return;
+    rasters[c] = c == GST_VIDEO_COMP_A ? glfx_raster_new_constant (evaluation->shop, windows[c], 1)
+                                       : glfx_evaluate (evaluation, picture, c, windows[c]);
+    /* In place, all must be read before any is written. Else, what has just been worked out is
+     * written while it is in the cache. */
+    if (is_in_place)
+      rasters[c] = glfx_raster_copy (rasters[c], windows[c]);
+    else
+      write_component (rasters[c], windows[c], frame, c);
+  }
+  glfx_canvas_check (picture->space->canvas);
+  for (guint c = 0; is_in_place && !picture->space->canvas->error && c < count; c++)
+    write_component (rasters[c], windows[c], frame, c);
 }
 
 gboolean
-glfx_cpu_write (GlfxPicture *picture, const GstVideoInfo *info, GstBuffer *output)
+glfx_cpu_takes (GlfxPicture *picture, const GstVideoInfo *info)
+{
+  const GlfxCpu *self = picture->space->canvas->cpu;
+
+  if (!self || !glfx_format_is_same (info, &self->evaluation.frame.info))
+    return FALSE;
+  draw_cells (picture);
+  return can_run (picture);
+}
+
+void
+glfx_cpu_write (GlfxPicture *picture, const GlfxVideo *output, GlfxRect area)
 {
   GlfxCanvas *canvas = picture->space->canvas;
-  GstVideoFrame frame;
-
-  if (!can_run (picture) || !glfx_format_is_same (info, &canvas->cpu->evaluation.frame.info) ||
-      !gst_video_frame_map (&frame, info, output, GST_MAP_WRITE | GST_VIDEO_FRAME_MAP_FLAG_NO_REF))
-    return FALSE;
-
   GlfxEvaluation *evaluation = &canvas->cpu->evaluation;
-  const gboolean copies = picture->outside && picture->outside->kind == GLFX_NODE_VIDEO;
+  const GlfxSampling chroma =
+      glfx_evaluation_get_sampling (evaluation, picture->space, GST_VIDEO_COMP_U);
   const gint64 start = g_get_monotonic_time ();
-  GlfxRect area = picture->space->frame;
 
-  if (copies) {
-    const GlfxSampling chroma =
-        glfx_evaluation_get_sampling (evaluation, picture->space, GST_VIDEO_COMP_U);
-
-    gst_video_frame_copy (&frame, &evaluation->frame);
-    /* Luma may share its words with chroma, so all components are written in the same blocks. */
-    area = glfx_grid_get_rect (glfx_grid_cover (
-        glfx_rect_grow (picture->changed, 1, 1), chroma.block[GLFX_X], chroma.block[GLFX_Y]));
-  }
-  for (guint c = 0; c < GST_VIDEO_INFO_N_COMPONENTS (info); c++)
-    write_component (evaluation, picture, area, &frame, c);
-  gst_video_frame_unmap (&frame);
+  /* Luma may share its words with chroma, so all components are written in the same blocks. */
+  write_area (evaluation, picture, &output->frame,
+      glfx_grid_get_rect (glfx_grid_cover (
+          glfx_rect_grow (area, 1, 1), chroma.block[GLFX_X], chroma.block[GLFX_Y])));
   GLFX_LOG ("pass", canvas->context,
       "frame %" G_GUINT64_FORMAT ": the CPU writes it in %" G_GINT64_FORMAT " µs", canvas->n_frames,
       g_get_monotonic_time () - start);
-  return TRUE;
 }

@@ -93,7 +93,7 @@ draw_amount (GlfxEvaluation *self, GlfxPicture *picture, GlfxWindow window)
 static GlfxRaster *
 interpolate_mask (GlfxEvaluation *self, GlfxPicture *mask, GlfxWindow window)
 {
-  const GlfxGrid grid = mask->inputs[0]->grid;
+  const GlfxGrid grid = glfx_picture_settle (mask->inputs[0])->grid;
   const GlfxSampling pixels = { self->shop, mask->space, { 1, 1 } };
   const GlfxStages stages = glfx_stages_interpolate (&pixels, window, grid, GLFX_CURVE_TENT);
   const GlfxWindow cells = { { { 0, grid.count[GLFX_X] }, { 0, grid.count[GLFX_Y] } } };
@@ -113,13 +113,14 @@ static GlfxRaster *
 get_alpha (GlfxEvaluation *self, GlfxPicture *picture, GlfxWindow window)
 {
   GlfxRaster *raster = recall (self, picture, PART_AMOUNT, window), *inputs[3] = { NULL };
-  const GlfxNodeKind kind = glfx_picture_get_kind (picture);
+  /* What a baked picture was made of may be gone. */
+  const GlfxNodeKind kind = picture->baked ? GLFX_NODE_GLSL : picture->kind;
 
   if (raster)
     return raster;
   if (kind == GLFX_NODE_SOLID)
     return glfx_raster_new_constant (self->shop, window, picture->numbers[3]);
-  if (kind == GLFX_NODE_MASK && glfx_picture_is_stored (picture->inputs[0])) {
+  if (kind == GLFX_NODE_MASK && glfx_picture_is_stored (glfx_picture_settle (picture->inputs[0]))) {
     raster = interpolate_mask (self, picture, window);
   } else if (kind == GLFX_NODE_MULTIPLY || kind == GLFX_NODE_RAMP) {
     for (guint i = 0; picture->inputs[i]; i++)
@@ -228,12 +229,12 @@ evaluate_node (GlfxEvaluation *self, GlfxPicture *node, guint component, GlfxWin
   const GlfxColourMap map = glfx_format_get_encoding (&self->frame.info);
   GlfxStages stages;
 
+  if (node->settled && (node->kind == GLFX_NODE_BLUR || node->kind == GLFX_NODE_MOSAIC))
+    return spread_cells (self, node->settled, &sampling, component, window);
   switch (node->kind) {
     case GLFX_NODE_SOLID:
       return glfx_raster_new_constant (self->shop, window,
           encode (&map, component, node->numbers[0], node->numbers[1], node->numbers[2]));
-    case GLFX_NODE_CELLS:
-      return spread_cells (self, node, &sampling, component, window);
     case GLFX_NODE_MIX: {
       /* The filtered picture goes first: it asks for more of what both are made of. */
       GlfxRaster *above = glfx_evaluate (self, node->inputs[1], component, window);

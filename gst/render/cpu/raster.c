@@ -331,17 +331,21 @@ glfx_raster_covers (const GlfxRaster *self, GlfxWindow window)
 }
 
 GlfxRaster *
+glfx_raster_copy (const GlfxRaster *self, GlfxWindow window)
+{
+  const gsize stride = get_stride (WIDTH (window));
+  const GlfxRows rows = as_rows ((Tile){
+      glfx_workshop_borrow (self->shop, stride * HEIGHT (window) * sizeof (gfloat)), stride });
+
+  glfx_raster_write (self, window, rows, 0, 0);
+  return glfx_raster_new_stored (self->shop, window, rows);
+}
+
+GlfxRaster *
 glfx_raster_store (GlfxRaster *self)
 {
-  if (self->read == read_stored)
-    return self;
-
-  const gsize stride = get_stride (WIDTH (self->window));
-  const GlfxRows rows = as_rows (
-      (Tile){ glfx_workshop_borrow (self->shop, stride * HEIGHT (self->window) * sizeof (gfloat)),
-          stride });
-  glfx_raster_write (self, self->window, rows, 0, 0);
-  *self = *glfx_raster_new_stored (self->shop, self->window, rows);
+  if (self->read != read_stored)
+    *self = *glfx_raster_copy (self, self->window);
   return self;
 }
 

@@ -46,6 +46,8 @@ GlfxRaster *glfx_raster_warp (
 GlfxRaster *glfx_raster_patch (GlfxWindow window, GlfxRaster *around, GlfxRaster *patch);
 
 gboolean glfx_raster_covers (const GlfxRaster *self, GlfxWindow window);
+/* The values in @window as they are now, stored as floats. */
+GlfxRaster *glfx_raster_copy (const GlfxRaster *self, GlfxWindow window);
 /* Works it out now, for a raster that will be read many times over. Returns it. */
 GlfxRaster *glfx_raster_store (GlfxRaster *self);
 /* The same for a raster that gets one more reader, if it is costly. Without that, the work could

@@ -45,6 +45,12 @@ blur (GlfxPicture *picture, gconstpointer data)
   return glfx_picture_render_coarse (disc, plan->area, plan->step[GLFX_X], plan->step[GLFX_Y]);
 }
 
+static GlfxPicture *
+draw (const GlfxPicture *self)
+{
+  return glfx_filter_weighted (self->inputs[0], self->inputs[1], blur, self->node.data);
+}
+
 GlfxPicture *
 glfx_picture_blur_disc (GlfxPicture *picture, gdouble radius, GlfxRect area, GlfxPicture *weight)
 {
@@ -63,5 +69,8 @@ glfx_picture_blur_disc (GlfxPicture *picture, gdouble radius, GlfxRect area, Glf
   }
   plan.read =
       glfx_rect_intersect (glfx_rect_grow (area, margin[GLFX_X], margin[GLFX_Y]), space->frame);
-  return glfx_filter_weighted (picture, weight, blur, &plan);
+
+  const GlfxNode node = { draw, area, plan.read,
+    .data = glfx_canvas_copy (space->canvas, &plan, sizeof plan) };
+  return glfx_picture_new_node (GLFX_NODE_PASSES, space, node, picture, weight);
 }

@@ -2,7 +2,6 @@
 
 #include <math.h>
 
-#include "render/cpu/cpu.h"
 #include "render/filters/linear.h"
 #include "render/filters/shrink.h"
 #include "render/plan/gaussian.h"
@@ -71,7 +70,7 @@ blur (GlfxPicture *picture, gconstpointer data)
   const GlfxGrid grid = glfx_grid_cover (area, plan->step[GLFX_X], plan->step[GLFX_Y]);
   const gboolean shrinks = plan->step[GLFX_X] > 1 || plan->step[GLFX_Y] > 1;
   gdouble variance[GLFX_N_AXES] = { 0 }, half_step[GLFX_N_AXES] = { 1, 1 };
-  const GlfxLease mark = glfx_pool_get_latest (canvas->pool);
+  const guint mark = glfx_pictures_mark (canvas);
 
   if (shrinks || !is_stored_on_pixels (picture))
     picture = glfx_picture_shrink (picture, area, plan->step, variance);
@@ -95,7 +94,6 @@ blur (GlfxPicture *picture, gconstpointer data)
     picture =
         glfx_picture_render (picture, glfx_grid_cover (area, half_step[GLFX_X], half_step[GLFX_Y]));
     picture->bilinear = TRUE;
-    picture->kind = GLFX_NODE_CELLS;
     picture->softness = MIN (sigma[GLFX_X], sigma[GLFX_Y]);
   }
   glfx_pictures_keep (canvas, mark, &picture, 1);
@@ -103,18 +101,19 @@ blur (GlfxPicture *picture, gconstpointer data)
 }
 
 static GlfxPicture *
-draw (const GlfxSpace *space, GlfxPicture *input, GlfxPicture *weight, const GlfxNode *node)
+draw (const GlfxPicture *self)
 {
-  const Plan plan = make_plan (space, node->size, node->area);
+  const Plan plan = make_plan (self->space, self->node.size, self->node.area);
 
-  return glfx_filter_weighted (input, weight, blur, &plan);
+  return glfx_filter_weighted (self->inputs[0], self->inputs[1], blur, &plan);
 }
 
 GlfxPicture *
 glfx_picture_blur_area (GlfxPicture *picture, gdouble radius, GlfxRect area, GlfxPicture *weight)
 {
-  return glfx_cpu_defer (
-      GLFX_NODE_BLUR, picture->space, picture, weight, (GlfxNode){ draw, area, radius });
+  const GlfxNode node = { draw, area, make_plan (picture->space, radius, area).area, radius };
+
+  return glfx_picture_new_node (GLFX_NODE_BLUR, picture->space, node, picture, weight);
 }
 
 GlfxPicture *

@@ -4,7 +4,6 @@
 
 #include <math.h>
 
-#include "render/cpu/cpu.h"
 #include "render/filters/linear.h"
 #include "shaders.h"
 
@@ -72,16 +71,18 @@ store_soft (GlfxPicture *picture)
 }
 
 static GlfxPicture *
-draw (const GlfxSpace *space, GlfxPicture *picture, GlfxPicture *weight, const GlfxNode *node)
+draw (const GlfxPicture *self)
 {
-  const GlfxRect rect = node->area, frame = picture->space->frame;
+  const GlfxSpace *space = self->space;
+  GlfxPicture *picture = self->inputs[0];
+  const GlfxRect rect = self->node.area, frame = picture->space->frame;
   const GlfxGrid pixels = glfx_grid_cover (glfx_rect_intersect (rect, space->frame), 1, 1);
   const GlfxRect shown = glfx_rect_map (glfx_grid_get_rect (pixels), rect, frame);
   Plan plan = { pixels };
 
   /* Such a picture is as good interpolated as filtered. */
   if (glfx_rect_get_size (rect, GLFX_Y) * picture->softness > 2 * frame.max[GLFX_Y]) {
-    const GlfxPicture *stored = store_soft (picture);
+    GlfxPicture *stored = store_soft (picture);
     GlfxPicture *soft = glfx_picture_stretch (
         stored, space, glfx_rect_map (glfx_grid_get_rect (stored->grid), frame, rect));
 
@@ -99,7 +100,7 @@ draw (const GlfxSpace *space, GlfxPicture *picture, GlfxPicture *weight, const G
       glfx_rect_grow (shown, GLFX_LANCZOS_LOBES * get_lobe (&plan, GLFX_X) + 1,
           GLFX_LANCZOS_LOBES * get_lobe (&plan, GLFX_Y) + 1));
 
-  const GlfxLease mark = glfx_pool_get_latest (space->canvas->pool);
+  const guint mark = glfx_pictures_mark (space->canvas);
   picture = glfx_filter_inputs (picture, GLFX_Y, scale_rows, &plan);
   if (!glfx_picture_is_stored (picture))
     picture = glfx_picture_render (picture, find_rows (&plan, 1));
@@ -113,5 +114,6 @@ draw (const GlfxSpace *space, GlfxPicture *picture, GlfxPicture *weight, const G
 GlfxPicture *
 glfx_picture_scale (GlfxPicture *picture, const GlfxSpace *space, GlfxRect rect)
 {
-  return glfx_cpu_defer (GLFX_NODE_SCALE, space, picture, NULL, (GlfxNode){ draw, rect });
+  return glfx_picture_new_node (
+      GLFX_NODE_SCALE, space, (GlfxNode){ draw, rect, picture->space->frame }, picture, NULL);
 }

@@ -1,6 +1,5 @@
 #include <math.h>
 
-#include "render/cpu/cpu.h"
 #include "render/filters/linear.h"
 #include "shaders.h"
 
@@ -35,15 +34,27 @@ average_rows (GlfxPicture *picture, gconstpointer data)
       glfx_picture_get_cell (picture, GLFX_Y));
 }
 
-static GlfxPicture *
-draw (const GlfxSpace *space, GlfxPicture *picture, GlfxPicture *weight, const GlfxNode *node)
+static GlfxGrid
+find_blocks (const GlfxSpace *space, gdouble size, GlfxRect area)
 {
-  const gdouble size = node->size;
-  const gdouble width = MAX (size / space->pixel_aspect, 1);
-  const GlfxGrid blocks =
-      glfx_grid_cover (glfx_grid_get_rect (glfx_grid_cover (node->area, 1, 1)), width, size);
-  const Rows rows = { glfx_rect_intersect (glfx_grid_get_rect (blocks), space->frame), size };
-  const GlfxLease mark = glfx_pool_get_latest (space->canvas->pool);
+  return glfx_grid_cover (
+      glfx_grid_get_rect (glfx_grid_cover (area, 1, 1)), MAX (size / space->pixel_aspect, 1), size);
+}
+
+static void
+set_box (GlfxPicture *blocks, GlfxRect box)
+{
+  glfx_picture_set_uniform (blocks, "box",
+      GLFX_FLOATS (box.min[GLFX_X], box.min[GLFX_Y], box.max[GLFX_X], box.max[GLFX_Y]));
+}
+
+static GlfxPicture *
+draw (const GlfxPicture *self)
+{
+  const GlfxSpace *space = self->space;
+  GlfxPicture *picture = self->inputs[0];
+  const GlfxGrid blocks = find_blocks (space, self->node.size, self->node.area);
+  const Rows rows = { self->node.reads, self->node.size };
   /* On a GPU, a pass for each plane would save some taps but draw more bytes. */
   GlfxPicture *bands = space->canvas->software
       ? glfx_filter_inputs (picture, GLFX_Y, average_rows, &rows)
@@ -52,35 +63,42 @@ draw (const GlfxSpace *space, GlfxPicture *picture, GlfxPicture *weight, const G
   GlfxPicture *mosaic = glfx_picture_new (space, glfx_mosaic_glsl, NULL);
 
   glfx_picture_set_texels (mosaic, "means", means);
-  glfx_picture_set_uniform (mosaic, "size", GLFX_FLOATS (width, size));
-  glfx_picture_set_uniform (
-      mosaic, "core", GLFX_FLOATS (0, 0, space->frame.max[GLFX_X], space->frame.max[GLFX_Y]));
-  mosaic->kind = GLFX_NODE_CELLS;
-  mosaic->opaque = picture->opaque;
-  glfx_pictures_keep (space->canvas, mark, &mosaic, 1);
+  glfx_picture_set_uniform (mosaic, "size", GLFX_FLOATS (blocks.step[GLFX_X], blocks.step[GLFX_Y]));
+  set_box (mosaic, space->frame);
+  mosaic->kind = GLFX_NODE_BLOCKS;
   return mosaic;
 }
 
 GlfxPicture *
 glfx_picture_mosaic (GlfxPicture *picture, gdouble size, GlfxRect area)
 {
-  return glfx_cpu_defer (
-      GLFX_NODE_MOSAIC, picture->space, picture, NULL, (GlfxNode){ draw, area, size });
+  const GlfxSpace *space = picture->space;
+  const GlfxRect reads =
+      glfx_rect_intersect (glfx_grid_get_rect (find_blocks (space, size, area)), space->frame);
+
+  return glfx_picture_new_node (
+      GLFX_NODE_MOSAIC, space, (GlfxNode){ draw, area, reads, size }, picture, NULL);
+}
+
+static GlfxPicture *
+draw_trimmed (const GlfxPicture *self)
+{
+  GlfxPicture *trimmed = glfx_picture_copy (self->inputs[0]);
+
+  set_box (trimmed, self->node.area);
+  return trimmed;
 }
 
 GlfxPicture *
-glfx_picture_trim_mosaic (const GlfxPicture *given, GlfxRect box)
+glfx_picture_trim_mosaic (const GlfxPicture *mosaic, GlfxRect box)
 {
-  /* Settling changes how the picture is held, and not what it shows. */
-  const GlfxPicture *mosaic = glfx_picture_settle ((GlfxPicture *) given);
-  const gdouble *size = mosaic->inputs[0]->grid.step;
+  const GlfxGrid blocks = find_blocks (mosaic->space, mosaic->node.size, box);
   const GlfxRect shown = glfx_rect_intersect (box, mosaic->space->frame);
   const GlfxRect core =
-      glfx_rect_grow (shown, -MIN (size[GLFX_X], glfx_rect_get_size (shown, GLFX_X)) / 2,
-          -MIN (size[GLFX_Y], glfx_rect_get_size (shown, GLFX_Y)) / 2);
-  GlfxPicture *trimmed = glfx_picture_copy (mosaic);
+      glfx_rect_grow (shown, -MIN (blocks.step[GLFX_X], glfx_rect_get_size (shown, GLFX_X)) / 2,
+          -MIN (blocks.step[GLFX_Y], glfx_rect_get_size (shown, GLFX_Y)) / 2);
 
-  glfx_picture_set_uniform (trimmed, "core",
-      GLFX_FLOATS (core.min[GLFX_X], core.min[GLFX_Y], core.max[GLFX_X], core.max[GLFX_Y]));
-  return trimmed;
+  /* Running it later changes how the mosaic is held, and not what it shows. */
+  return glfx_picture_new_node (GLFX_NODE_TRIM, mosaic->space,
+      (GlfxNode){ draw_trimmed, core, shown }, (GlfxPicture *) mosaic, NULL);
 }

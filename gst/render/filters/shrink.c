@@ -31,7 +31,8 @@ static GlfxPicture *
 make_tent (GlfxPicture *picture, const Pass *pass, gdouble step[GLFX_N_AXES])
 {
   const GlfxAxis axis = pass->axis;
-  const gboolean packed = picture->sample_size > 0 && spans_several (pass, picture->sample_size);
+  const gboolean packed = picture->kind == GLFX_NODE_UNPACK && picture->node.size > 0 &&
+      spans_several (pass, picture->node.size);
   GlfxPicture *source = packed ? picture->inputs[0] : picture;
   GlfxPicture *tent = glfx_picture_new (picture->space, glfx_shrink_glsl, NULL);
 
@@ -56,8 +57,9 @@ make_tent (GlfxPicture *picture, const Pass *pass, gdouble step[GLFX_N_AXES])
   glfx_picture_set_uniform (tent, "spacing", GLFX_FLOATS (spacing));
   glfx_picture_set_uniform (tent, "reach", GLFX_FLOATS (pass->to));
   glfx_picture_set_uniform (
-      tent, "sample_size", GLFX_FLOATS (packed ? picture->sample_size : spacing));
-  glfx_picture_set_uniform (tent, "sample_offsets", picture->sample_offsets, 4);
+      tent, "sample_size", GLFX_FLOATS (packed ? picture->node.size : spacing));
+  if (packed)
+    glfx_picture_set_uniform (tent, "sample_offsets", picture->node.offsets, 4);
   tent->opaque = picture->opaque;
   return tent;
 }
@@ -109,9 +111,11 @@ glfx_picture_shrink (GlfxPicture *picture, GlfxRect area, const gdouble step[GLF
   return glfx_picture_render (picture, glfx_grid_cover (area, step[GLFX_X], step[GLFX_Y]));
 }
 
-GlfxPicture *
-glfx_picture_downsample (GlfxPicture *input, gint side)
+static GlfxPicture *
+draw_means (const GlfxPicture *self)
 {
+  GlfxPicture *input = self->inputs[0];
+  const gint side = self->node.size;
   GlfxPicture *means = glfx_picture_new (input->space, glfx_block_glsl, NULL);
 
   glfx_picture_set_texels (means, "source", glfx_picture_anchor (input, side));
@@ -121,4 +125,13 @@ glfx_picture_downsample (GlfxPicture *input, gint side)
   glfx_picture_set_uniform (means, "first", GLFX_FLOATS (0.5F, (1. - side) / 2));
   means->opaque = input->opaque;
   return glfx_picture_render (means, glfx_grid_cover (input->space->frame, side, side));
+}
+
+GlfxPicture *
+glfx_picture_downsample (GlfxPicture *input, gint side)
+{
+  const GlfxRect frame = input->space->frame;
+
+  return glfx_picture_new_node (
+      GLFX_NODE_PASSES, input->space, (GlfxNode){ draw_means, frame, frame, side }, input, NULL);
 }

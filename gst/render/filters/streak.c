@@ -2,7 +2,6 @@
 
 #include <math.h>
 
-#include "render/cpu/cpu.h"
 #include "render/picture.h"
 #include "render/plan/streak.h"
 #include "shaders.h"
@@ -40,7 +39,7 @@ make_pass (GlfxPicture *source, const GlfxPath *path, const GlfxStreakPass *pass
 {
   GlfxPicture *streak = glfx_picture_derive (source, glfx_streak_glsl);
 
-  glfx_picture_set_texels (streak, "start", pick_start (streak->inputs[0], !is_first));
+  glfx_picture_set_texels (streak, "start", pick_start (source, !is_first));
   glfx_picture_set_constant (streak, "ZOOMS", path->zoom != 1);
   glfx_picture_set_constant (streak, "TURNS", path->turn != 0);
   glfx_picture_set_loop_bound (streak, "MAX_TAPS", pass->n_taps);
@@ -54,7 +53,7 @@ static GlfxPicture *
 run_passes (GlfxPicture *picture, const GlfxPath *path, const GlfxStreakPlan *plan)
 {
   GlfxCanvas *canvas = picture->space->canvas;
-  const GlfxLease mark = glfx_pool_get_latest (canvas->pool);
+  const guint mark = glfx_pictures_mark (canvas);
 
   for (gint i = 0; i < plan->n_passes; i++) {
     picture = make_pass (picture, path, &plan->passes[i], i == 0);
@@ -72,7 +71,7 @@ streak_in_halves (GlfxPicture *stored, const GlfxPath *path, GlfxRect area, Glfx
   GlfxCanvas *canvas = stored->space->canvas;
   const GlfxGrid grid = glfx_grid_cover (area, 1, 1);
   GlfxPicture *whole = glfx_picture_new_blank (stored->space, canvas->storage, grid, FALSE);
-  const GlfxLease mark = glfx_pool_get_latest (canvas->pool);
+  const guint mark = glfx_pictures_mark (canvas);
   GlfxRect halves[] = { area, area };
 
   halves[0].max[axis] = halves[1].min[axis] = floor ((area.min[axis] + area.max[axis]) / 2);
@@ -86,10 +85,11 @@ streak_in_halves (GlfxPicture *stored, const GlfxPath *path, GlfxRect area, Glfx
 }
 
 static GlfxPicture *
-draw (const GlfxSpace *space, GlfxPicture *picture, GlfxPicture *weight, const GlfxNode *node)
+draw (const GlfxPicture *self)
 {
-  const GlfxPath *path = &node->path;
-  const GlfxRect area = node->area;
+  GlfxPicture *picture = self->inputs[0];
+  const GlfxPath *path = &self->node.path;
+  const GlfxRect area = self->node.area;
   const GlfxStreakPlan plan = glfx_streak_plan (path, picture->space, area);
   const gint limit = picture->space->canvas->abilities->max_texture_size;
 
@@ -105,6 +105,15 @@ draw (const GlfxSpace *space, GlfxPicture *picture, GlfxPicture *weight, const G
 GlfxPicture *
 glfx_picture_streak (GlfxPicture *picture, const GlfxPath *path, GlfxRect area)
 {
-  return glfx_cpu_defer (
-      GLFX_NODE_STREAK, picture->space, picture, NULL, (GlfxNode){ draw, area, .path = *path });
+  const GlfxRect frame = picture->space->frame;
+  const GlfxStreakPlan plan = glfx_streak_plan (path, picture->space, area);
+  GlfxRect reads = glfx_streak_find_reach (plan.passes);
+
+  /* Beyond the frame, the pixels at its edge are read. */
+  for (GlfxAxis axis = GLFX_X; axis < GLFX_N_AXES; axis++) {
+    reads.min[axis] = CLAMP (reads.min[axis], 0, frame.max[axis] - 1);
+    reads.max[axis] = CLAMP (reads.max[axis], 1, frame.max[axis]);
+  }
+  return glfx_picture_new_node (GLFX_NODE_STREAK, picture->space,
+      (GlfxNode){ draw, area, reads, .path = *path }, picture, NULL);
 }

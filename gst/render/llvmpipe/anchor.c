@@ -3,13 +3,14 @@
 static gboolean
 can_anchor (const GlfxPicture *part, gint width)
 {
-  return part->sample_size > 0 && (gint) part->inputs[0]->grid.step[GLFX_X] % width == 0;
+  return part->kind == GLFX_NODE_UNPACK && part->node.size > 0 &&
+      (gint) part->inputs[0]->grid.step[GLFX_X] % width == 0;
 }
 
 GlfxPicture *
 glfx_picture_anchor (GlfxPicture *picture, gint width)
 {
-  g_autoptr (GPtrArray) parts = glfx_picture_list (picture);
+  g_autoptr (GPtrArray) parts = glfx_picture_list (glfx_picture_settle (picture));
   g_autofree GlfxPicture **anchored = g_new0 (GlfxPicture *, parts->len);
 
   for (guint i = 0; i < parts->len; i++) {
@@ -22,7 +23,7 @@ glfx_picture_anchor (GlfxPicture *picture, gint width)
     /* An input that is sampled may be read anywhere. */
     for (guint slot = 0; slot < part->snippet->n_inputs; slot++) {
       GlfxPicture *input = part->inputs[slot] && !part->snippet->inputs[slot].sampled
-          ? anchored[glfx_picture_resolve (part->inputs[slot])->place]
+          ? anchored[glfx_picture_find (part->inputs[slot], parts)]
           : NULL;
 
       if (input && !anchored[i])

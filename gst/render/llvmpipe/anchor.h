@@ -3,7 +3,7 @@
  */
 #pragma once
 
-#include "render/graph.h"
+#include "render/draw.h"
 
 /* The same picture, for a pass whose fragments are @width pixels wide and read only themselves. */
 GlfxPicture *glfx_picture_anchor (GlfxPicture *picture, gint width);

@@ -1,7 +1,6 @@
 #include "render/llvmpipe/tiles.h"
 
 #include "render/llvmpipe/anchor.h"
-#include "render/llvmpipe/packed.h"
 #include "shaders.h"
 
 GlfxPicture *

@@ -19,14 +19,14 @@ unpack (const GlfxPlane *plane, GlfxComponent component)
       plane->luminance_alpha ? (const gfloat[]){ 0, -1, -1, 1 } : (const gfloat[]){ 0, 1, 2, 3 },
       4);
   samples->fixed = TRUE;
-  samples->linear_along[GLFX_Y] = TRUE;
+  samples->kind = GLFX_NODE_UNPACK;
 
   if (plane->packed) {
-    samples->sample_size = component.block_width;
+    samples->node.size = component.block_width;
     for (guint channel = 0; channel < plane->channels; channel++) {
       const guint index = channel / component.stride;
 
-      samples->sample_offsets[channel] = channel % component.stride == component.offset
+      samples->node.offsets[channel] = channel % component.stride == component.offset
           ? (index + 0.5) * component.block_width - plane->texels->grid.step[GLFX_X] / 2
           : G_MAXINT;
     }
@@ -65,7 +65,9 @@ glfx_video_decode (const GlfxVideo *video, GlfxColourMap map)
 
   GlfxPicture *straight = glfx_matrix_build (&matrix, video->space);
   straight->opaque = !glfx_format_has_alpha (video->info);
-  return straight->opaque
-      ? straight
-      : glfx_picture_premultiply (glfx_picture_derive (straight, glfx_least_alpha_glsl));
+  if (straight->opaque)
+    return straight;
+  straight = glfx_picture_derive (straight, glfx_least_alpha_glsl);
+  straight->kind = GLFX_NODE_LEAST_ALPHA;
+  return glfx_picture_premultiply (straight);
 }

@@ -211,3 +211,9 @@ glfx_format_get_encoding (const GstVideoInfo *info)
   }
   return map;
 }
+
+gboolean
+glfx_format_can_pack (const GstVideoInfo *info)
+{
+  return !GST_VIDEO_INFO_IS_RGB (info) && GST_VIDEO_INFO_COMP_DEPTH (info, 0) == 8;
+}

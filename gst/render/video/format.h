@@ -22,3 +22,6 @@ GlfxColourMap glfx_format_get_encoding (const GstVideoInfo *info);
 
 /* The texture value of one code. */
 gdouble glfx_format_get_code_size (const GstVideoInfo *info, guint component);
+
+/* Whether its planes may be held with several samples in a texel, as 8-bit Y'CbCr may. */
+gboolean glfx_format_can_pack (const GstVideoInfo *info);

@@ -48,6 +48,6 @@ glfx_matrix_build (const GlfxMatrix *matrix, const GlfxSpace *space)
   glfx_picture_set_uniform (picture, "offsets", matrix->offsets, G_N_ELEMENTS (matrix->offsets));
   /* Most gains are 0, and the compiler then drops all the work behind them. */
   picture->fixed = TRUE;
-  picture->linear_along[GLFX_X] = picture->linear_along[GLFX_Y] = TRUE;
+  picture->kind = GLFX_NODE_MATRIX;
   return picture;
 }

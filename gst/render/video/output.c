@@ -1,7 +1,7 @@
 /* Draws a picture into the planes of a video frame. */
 
-#include "render/llvmpipe/packed.h"
 #include "render/llvmpipe/tiles.h"
+#include "render/llvmpipe/wide.h"
 #include "render/video/video.h"
 #include "shaders.h"
 
@@ -12,19 +12,11 @@ enum {
 };
 
 typedef struct {
-  const GlfxVideo *source;
-  /* As it was before any plane was widened. */
-  GlfxVideo video;
-  GlfxTarget targets[GST_VIDEO_MAX_PLANES];
+  /* The video with the planes that are drawn into, and with those that the encoder describes. They
+   * differ where the former are wide. */
+  GlfxVideo drawn, encoded;
   gboolean is_wide;
 } Output;
-
-static gboolean
-can_copy (const GlfxVideo *video, guint index, const GlfxVideo *source)
-{
-  return glfx_format_is_same (video->info, source->info) &&
-      video->planes[index].channels == source->planes[index].channels;
-}
 
 /* How often encoding reads each pixel of a picture. */
 static guint
@@ -50,7 +42,7 @@ get_encoding (const GlfxVideo *video, gfloat encoding[4 * 4])
 static GlfxPicture *
 fit_to_codes (const GlfxVideo *video, GlfxPicture *picture)
 {
-  if (!video->space->canvas->overshoots || !GST_VIDEO_INFO_IS_YUV (video->info))
+  if (!picture->overshoots || !GST_VIDEO_INFO_IS_YUV (video->info))
     return picture;
 
   const gboolean has_alpha = glfx_format_has_alpha (video->info);
@@ -67,7 +59,7 @@ fit_to_codes (const GlfxVideo *video, GlfxPicture *picture)
 static gboolean
 can_tile (const GlfxVideo *video)
 {
-  return glfx_video_is_packed (video) && video->space->canvas->storage.type == GL_FLOAT &&
+  return video->planes[0].packed && video->space->canvas->storage.type == GL_FLOAT &&
       video->info->finfo->h_sub[GST_VIDEO_COMP_U] == 1 && !GST_VIDEO_INFO_HAS_ALPHA (video->info);
 }
 
@@ -85,52 +77,92 @@ prepare (const GlfxVideo *video, GlfxPicture *picture, GlfxRect area)
   return glfx_tiles_encode (picture, encoding, area);
 }
 
+GlfxRect
+glfx_video_find_blocks (const GlfxSpace *space, GlfxRect rect)
+{
+  const GlfxGrid blocks = glfx_grid_cover (glfx_rect_grow (rect, 1, 1), BLOCK_WIDTH, BLOCK_HEIGHT);
+
+  return glfx_rect_intersect (glfx_grid_get_rect (blocks), space->frame);
+}
+
+static Output
+begin_output (const GlfxVideo *video)
+{
+  const GlfxCanvas *canvas = video->space->canvas;
+  const guint channels =
+      canvas->packing && glfx_format_can_pack (video->info) ? GLFX_PACKED_CHANNELS : 0;
+  Output output = { .encoded = *video };
+
+  for (guint i = 0; video->frame.buffer && i < video->n_planes; i++)
+    output.encoded.planes[i] = glfx_video_stage_plane (video, i, channels, FALSE);
+  output.drawn = output.encoded;
+  output.is_wide = can_tile (&output.encoded) && glfx_canvas_can_widen (canvas);
+  for (guint i = 0; output.is_wide && i < video->n_planes; i++)
+    output.drawn.planes[i] = glfx_video_stage_plane (video, i, GLFX_WIDE_CHANNELS, FALSE);
+  return output;
+}
+
 /* Draws either the texels that touch @rect or those around it. */
+static void
+draw_plane (const Output *output, guint index, GlfxPicture *texels, GlfxRect rect, gboolean around)
+{
+  const GlfxPicture *plane = output->drawn.planes[index].texels;
+
+  (around ? glfx_picture_draw_around : glfx_picture_draw) (
+      texels, &(GlfxTarget){ plane->texture, plane->grid }, rect);
+}
+
 static void
 draw_part (const Output *output, GlfxPicture *picture, GlfxRect rect, gboolean around)
 {
-  const GlfxVideo *video = &output->video, *source = output->source;
-  const GlfxRect frame = video->space->frame;
-  const GlfxGrid blocks = glfx_grid_cover (glfx_rect_grow (rect, 1, 1), BLOCK_WIDTH, BLOCK_HEIGHT);
-  const GlfxRect area = around ? frame : glfx_rect_intersect (glfx_grid_get_rect (blocks), frame);
-  GlfxPicture *prepared = NULL;
+  const GlfxVideo *video = &output->encoded;
+  GlfxPicture *prepared = prepare (
+      video, picture, around ? video->space->frame : glfx_video_find_blocks (video->space, rect));
 
   for (guint i = 0; i < video->n_planes; i++) {
     const GlfxPlane *plane = &video->planes[i];
-    GlfxPicture *texels;
+    GlfxPicture *texels = can_tile (video)
+        ? glfx_tiles_get_plane (prepared, plane, glfx_format_get_first_component (video->info, i))
+        : glfx_video_encode_plane (video, i, prepared);
 
-    if (picture == source->picture && can_copy (video, i, source)) {
-      GlfxPlane original = source->planes[i];
-
-      if (output->is_wide)
-        glfx_plane_pack (&original, video->space, GLFX_WIDE_CHANNELS);
-      texels = original.texels;
-    } else {
-      prepared = prepared ? prepared : prepare (video, picture, area);
-      texels = can_tile (video)
-          ? glfx_tiles_get_plane (prepared, plane, glfx_format_get_first_component (video->info, i))
-          : glfx_video_encode_plane (video, i, prepared);
-      texels = output->is_wide ? glfx_plane_widen (plane, texels) : texels;
-    }
-    (around ? glfx_picture_draw_around : glfx_picture_draw) (texels, &output->targets[i], rect);
+    draw_plane (output, i,
+        output->is_wide ? glfx_texels_widen (texels, plane->texels->grid.step[GLFX_X]) : texels,
+        rect, around);
   }
 }
 
+/* The frame may be the input too, so nothing reaches it unless all has been drawn. */
+static void
+end_output (const Output *output, GlfxRect rect)
+{
+  GlfxCanvas *canvas = output->drawn.space->canvas;
+
+  glfx_canvas_check (canvas);
+  glfx_video_download (&output->drawn, rect);
+}
+
 void
-glfx_video_encode (GlfxVideo *video, GlfxPicture *picture, const GlfxVideo *source)
+glfx_video_patch (const GlfxVideo *video, GlfxPicture *picture, GlfxRect rect)
+{
+  const Output output = begin_output (video);
+
+  draw_part (&output, picture, rect, FALSE);
+  end_output (&output, rect);
+}
+
+void
+glfx_video_encode (const GlfxVideo *video, GlfxPicture *picture, const GlfxVideo *source)
 {
   const GlfxRect changed = picture->outside ? picture->changed : video->space->frame;
-  Output output = { source, *video,
-    .is_wide = can_tile (video) && glfx_plane_can_widen (video->planes) };
+  const Output output = begin_output (video);
+  const gboolean copies = picture->outside == source->picture &&
+      glfx_format_is_same (video->info, source->info) &&
+      output.drawn.planes[0].channels == source->planes[0].channels;
 
-  for (guint i = 0; i < video->n_planes; i++) {
-    GlfxPlane *plane = &video->planes[i];
-
-    if (output.is_wide)
-      glfx_plane_pack (plane, video->space, GLFX_WIDE_CHANNELS);
-    output.targets[i] = (GlfxTarget){ plane->texels->texture, plane->texels->grid };
-  }
   draw_part (&output, picture, changed, FALSE);
-  if (picture->outside)
+  for (guint i = 0; copies && i < video->n_planes; i++)
+    draw_plane (&output, i, source->planes[i].texels, changed, TRUE);
+  if (picture->outside && !copies)
     draw_part (&output, picture->outside, changed, TRUE);
+  end_output (&output, video->space->frame);
 }

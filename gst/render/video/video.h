@@ -1,4 +1,5 @@
-/* A video frame in GL memory, as the textures that hold its planes. */
+/* A video frame as the textures that hold its planes. For a frame in system memory, textures from
+ * the pool stand in, and only the part that is needed travels to and from them. */
 #pragma once
 
 #include "render/plane.h"
@@ -9,23 +10,48 @@ typedef struct GlfxVideo {
   const GstVideoInfo *info;
   GlfxPlane planes[GST_VIDEO_MAX_PLANES];
   guint n_planes;
-  /* What it shows, in its own pixels, when it is open for reading. */
+  /* Its `buffer` is NULL unless the pixels are in system memory. */
+  GstVideoFrame frame;
+  /* The node for the element's input. NULL in any other video. */
   GlfxPicture *picture;
+  /* The part that is uploaded if GL reads the frame. At first that is all of it. */
+  GlfxRect needed;
+
+  /*< private >*/
+  GstMapInfo texture_maps[GST_VIDEO_MAX_PLANES];
 } GlfxVideo;
 
-/* @access is GST_MAP_READ or GST_MAP_WRITE. Close the video whether or not this succeeds. */
-gboolean glfx_video_open (GlfxVideo *video, GlfxCanvas *canvas, const GstVideoInfo *info,
-    GstBuffer *buffer, GstMapFlags access);
-void glfx_video_close (GlfxVideo *video);
+/* Whether the buffer has a texture for each plane that @context can read. */
+gboolean glfx_buffer_has_textures (
+    GstBuffer *buffer, const GstVideoInfo *info, GstGLContext *context);
 
-gboolean glfx_video_is_packed (const GlfxVideo *video);
+/* GST_MAP_GL, or 0 if @buffer is better read as bytes, as a software renderer's often is. */
+GstMapFlags glfx_buffer_choose_reading (GstBuffer *buffer, const GlfxCanvas *canvas);
+
+/* It stays open until the canvas's frame ends. GL memory has bytes as well as textures, and is
+ * opened as textures only with GST_MAP_GL in @access. Returns NULL after failing the canvas. */
+GlfxVideo *glfx_video_open (
+    GlfxCanvas *canvas, const GstVideoInfo *info, GstBuffer *buffer, GstMapFlags access);
+
+/* A plane in system memory with a new stand-in, which is packed with so many @channels unless that
+ * is 0. If the plane @is_read, the stand-in is filled when it is first used. */
+GlfxPlane glfx_video_stage_plane (
+    const GlfxVideo *video, guint index, guint channels, gboolean is_read);
+/* Copies the texels that touch @rect from the stand-ins, if the planes have any, to the frame. */
+void glfx_video_download (const GlfxVideo *video, GlfxRect rect);
+
+/* A node of the @kind GLFX_NODE_VIDEO or GLFX_NODE_GREY_VIDEO, for the element's input. */
+GlfxPicture *glfx_video_show (const GlfxVideo *video, GlfxNodeKind kind);
 
 /* In decode.c. */
 GlfxPicture *glfx_video_decode (const GlfxVideo *video, GlfxColourMap map);
 
 /* In encode.c. The texels of a plane, in its own texture or in a stand-in of four channels. */
 GlfxPicture *glfx_video_encode_plane (const GlfxVideo *video, guint index, GlfxPicture *picture);
-/* In output.c. Where @picture still is that of @source, the planes are copied from there. */
-void glfx_video_encode (GlfxVideo *video, GlfxPicture *picture, const GlfxVideo *source);
 
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (GlfxVideo, glfx_video_close)
+/* In output.c. The pixels that encoding reads in order to write @rect. */
+GlfxRect glfx_video_find_blocks (const GlfxSpace *space, GlfxRect rect);
+/* Writes the texels that touch @rect, and leaves the others. */
+void glfx_video_patch (const GlfxVideo *video, GlfxPicture *picture, GlfxRect rect);
+/* Writes all. Where @picture still is that of @source, the planes are copied from there. */
+void glfx_video_encode (const GlfxVideo *video, GlfxPicture *picture, const GlfxVideo *source);

@@ -191,7 +191,7 @@ draw (Run *run, GlfxPassInputs inputs)
 
   /* The shader may discard pixels, or move the picture off them. A target then keeps what it had.
    */
-  const GlfxPicture *before = pass->is_persistent && pass->target && bindings->program->discards
+  GlfxPicture *before = pass->is_persistent && pass->target && bindings->program->discards
       ? g_hash_table_lookup (run->targets, pass->target)
       : NULL;
   if (before) {
@@ -213,7 +213,7 @@ draw (Run *run, GlfxPassInputs inputs)
     if (binding->slot->type->kind != GLFX_KIND_SAMPLER)
       glfx_program_set (program, binding->slot->location, binding->slot->type, 1, binding->numbers);
   }
-  glfx_canvas_draw (space->canvas, program, samplers);
+  glfx_canvas_draw (space->canvas, program, samplers, NULL);
   return drawn;
 }
 

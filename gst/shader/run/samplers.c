@@ -32,9 +32,8 @@ glfx_store_for_sampler (GlfxPicture *picture, gboolean flipped)
 
   picture = glfx_picture_unpremultiply (picture);
   /* In straight alpha, a transparent pixel keeps its colour anyway. */
-  if (picture->snippet->source == glfx_least_alpha_glsl)
-    picture = picture->inputs[0];
-  picture = glfx_picture_resolve (glfx_picture_flip (picture, flipped));
+  GlfxPicture *untouched = glfx_picture_undo (picture, GLFX_NODE_LEAST_ALPHA);
+  picture = glfx_picture_settle (glfx_picture_flip (untouched ? untouched : picture, flipped));
 
   gboolean fills_texture = glfx_picture_is_stored (picture) &&
       picture->texture.width == frame.count[GLFX_X] &&

@@ -1,0 +1,147 @@
+#include "render/bitmap.h"
+
+#include <gst/gl/gstglfuncs.h>
+
+/* GLES2's headers lack these. */
+enum {
+  UNPACK_ROW_LENGTH = 0x0CF2,
+  PACK_ROW_LENGTH = 0x0D02,
+  PIXEL_UNPACK_BUFFER = 0x88EC,
+};
+
+#define WIDTH(cells) ((cells).max[GLFX_X] - (cells).min[GLFX_X])
+#define HEIGHT(cells) ((cells).max[GLFX_Y] - (cells).min[GLFX_Y])
+
+void
+glfx_pixel_buffer_clear (GlfxPixelBuffer *self, GstGLContext *context)
+{
+  if (self->id)
+    context->gl_vtable->DeleteBuffers (1, &self->id);
+  *self = (GlfxPixelBuffer){ 0 };
+}
+
+static gsize
+get_tight_stride (const GlfxBitmap *self, GlfxCells cells)
+{
+  return GST_ROUND_UP_4 ((gsize) WIDTH (cells) * self->storage.size);
+}
+
+gsize
+glfx_bitmap_measure (const GlfxBitmap *self, GlfxCells cells)
+{
+  return get_tight_stride (self, cells) * HEIGHT (cells);
+}
+
+static guint8 *
+find_row (const GlfxBitmap *self, GlfxCells cells, gint y)
+{
+  return self->data + (cells.min[GLFX_Y] + y) * self->stride +
+      (gsize) cells.min[GLFX_X] * self->storage.size;
+}
+
+static gsize
+count_row_bytes (const GlfxBitmap *self, GlfxCells cells)
+{
+  const gsize size = self->storage.size;
+
+  return MIN (cells.max[GLFX_X] * size, self->row_size) - cells.min[GLFX_X] * size;
+}
+
+/* Whether GL can step through the bitmap's own rows. GLES 2 has no setting for their length. */
+static gboolean
+suits_gl (const GlfxBitmap *self, GstGLContext *context, GlfxCells cells)
+{
+  return count_row_bytes (self, cells) == (gsize) WIDTH (cells) * self->storage.size &&
+      (self->stride == get_tight_stride (self, cells) ||
+          (!glfx_abilities_of (context)->is_gles2 &&
+              self->stride % MAX (self->storage.size, 4) == 0));
+}
+
+static void
+set_row_length (GstGLContext *context, GLenum setting, gsize length)
+{
+  if (!glfx_abilities_of (context)->is_gles2)
+    context->gl_vtable->PixelStorei (setting, length);
+}
+
+static gsize
+get_row_length (const GlfxBitmap *self)
+{
+  return self->stride / self->storage.size;
+}
+
+/* Leaves the buffer bound, and returns the offset in it as GL wants that. */
+static gconstpointer
+append (GlfxPixelBuffer *self, const GstGLFuncs *gl, gconstpointer bytes, gsize size)
+{
+  if (!self->id)
+    gl->GenBuffers (1, &self->id);
+  gl->BindBuffer (PIXEL_UNPACK_BUFFER, self->id);
+  /* Copies that are under way keep the old store. */
+  if (self->used + size > self->capacity) {
+    self->capacity += size;
+    self->used = 0;
+    gl->BufferData (PIXEL_UNPACK_BUFFER, self->capacity, NULL, GL_STREAM_DRAW);
+  }
+
+  const gsize offset = self->used;
+  gl->BufferSubData (PIXEL_UNPACK_BUFFER, offset, size, bytes);
+  self->used += GST_ROUND_UP_16 (size);
+  return GSIZE_TO_POINTER (offset);
+}
+
+void
+glfx_bitmap_upload (const GlfxBitmap *self, GstGLContext *context, guint texture, GlfxCells cells,
+    GlfxPixelBuffer *buffer)
+{
+  const GstGLFuncs *gl = context->gl_vtable;
+  const gsize tight = get_tight_stride (self, cells), used = count_row_bytes (self, cells);
+  /* A pixel buffer would also be sent all that lies between the rows. */
+  const gboolean gathers =
+      !suits_gl (self, context, cells) || (buffer && 4 * tight < 3 * self->stride);
+
+  if (glfx_cells_are_empty (cells))
+    return;
+
+  g_autofree guint8 *gathered = gathers ? g_malloc0 (glfx_bitmap_measure (self, cells)) : NULL;
+  for (gint y = 0; gathers && y < HEIGHT (cells); y++)
+    memcpy (gathered + y * tight, find_row (self, cells, y), used);
+
+  gconstpointer texels = gathers ? gathered : find_row (self, cells, 0);
+  if (buffer)
+    texels = append (buffer, gl, texels,
+        gathers ? glfx_bitmap_measure (self, cells) : (HEIGHT (cells) - 1) * self->stride + used);
+  set_row_length (context, UNPACK_ROW_LENGTH, gathers ? 0 : get_row_length (self));
+  gl->BindTexture (GL_TEXTURE_2D, texture);
+  gl->TexSubImage2D (GL_TEXTURE_2D, 0, cells.min[GLFX_X], cells.min[GLFX_Y], WIDTH (cells),
+      HEIGHT (cells), self->storage.format, self->storage.type, texels);
+  gl->BindTexture (GL_TEXTURE_2D, 0);
+  set_row_length (context, UNPACK_ROW_LENGTH, 0);
+  if (buffer)
+    gl->BindBuffer (PIXEL_UNPACK_BUFFER, 0);
+}
+
+void
+glfx_bitmap_take (const GlfxBitmap *self, GlfxCells cells, const guint8 *texels)
+{
+  for (gint y = 0; y < HEIGHT (cells); y++)
+    memcpy (find_row (self, cells, y), texels + y * get_tight_stride (self, cells),
+        count_row_bytes (self, cells));
+}
+
+void
+glfx_bitmap_read (const GlfxBitmap *self, GstGLContext *context, GlfxCells cells)
+{
+  if (glfx_cells_are_empty (cells))
+    return;
+
+  g_autofree guint8 *tight =
+      suits_gl (self, context, cells) ? NULL : g_malloc0 (glfx_bitmap_measure (self, cells));
+  set_row_length (context, PACK_ROW_LENGTH, tight ? 0 : get_row_length (self));
+  context->gl_vtable->ReadPixels (cells.min[GLFX_X], cells.min[GLFX_Y], WIDTH (cells),
+      HEIGHT (cells), self->storage.format, self->storage.type,
+      tight ? tight : find_row (self, cells, 0));
+  set_row_length (context, PACK_ROW_LENGTH, 0);
+  if (tight)
+    glfx_bitmap_take (self, cells, tight);
+}

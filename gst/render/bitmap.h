@@ -1,0 +1,36 @@
+/* Moves texels between system memory and GL. All of it runs in the GL thread. */
+#pragma once
+
+#include "render/geometry.h"
+#include "render/texture.h"
+
+/* The texels of a whole texture, in system memory. */
+typedef struct {
+  guint8 *data;
+  gsize stride;
+  /* The bytes of a row that may be touched. The last texel of a row may reach beyond them. */
+  gsize row_size;
+  GlfxStorage storage;
+} GlfxBitmap;
+
+/* A GPU copies from and to one of these while the CPU goes on. With client memory, the driver has
+ * to finish the copy before it returns. Zero is an empty one. */
+typedef struct {
+  guint id;
+  gsize capacity;
+  /* Reset this once what the buffer holds is no longer needed. */
+  gsize used;
+} GlfxPixelBuffer;
+
+void glfx_pixel_buffer_clear (GlfxPixelBuffer *self, GstGLContext *context);
+
+/* Fills @cells of @texture, through @buffer unless that is NULL. */
+void glfx_bitmap_upload (const GlfxBitmap *self, GstGLContext *context, guint texture,
+    GlfxCells cells, GlfxPixelBuffer *buffer);
+/* Reads @cells of the bound framebuffer, and waits for them. */
+void glfx_bitmap_read (const GlfxBitmap *self, GstGLContext *context, GlfxCells cells);
+
+/* The size of @cells in the layout that GL reads and writes by default. */
+gsize glfx_bitmap_measure (const GlfxBitmap *self, GlfxCells cells);
+/* Copies @cells into the bitmap from that layout. */
+void glfx_bitmap_take (const GlfxBitmap *self, GlfxCells cells, const guint8 *texels);

@@ -1,0 +1,119 @@
+#include "render/patches.h"
+
+#include <gst/gl/gstglfuncs.h>
+
+enum {
+  BLEND_MAX = 0x8008
+};
+
+typedef struct {
+  const GlfxPatch *patches;
+  guint n_patches;
+} Batch;
+
+static const Batch *
+keep_batch (GlfxCanvas *canvas, const GArray *patches)
+{
+  const Batch batch = { glfx_canvas_copy (canvas, patches->data, patches->len * sizeof (GlfxPatch)),
+    patches->len };
+
+  return glfx_canvas_copy (canvas, &batch, sizeof batch);
+}
+
+static GlfxPicture *
+draw_join (const GlfxPicture *self)
+{
+  const GlfxSpace *space = self->space;
+  const Batch *batch = self->node.data;
+  GlfxCanvas *canvas = space->canvas;
+  const GstGLFuncs *gl = canvas->context->gl_vtable;
+  /* An empty rim makes the picture zero beyond the area too. */
+  const GlfxRect rimmed =
+      glfx_rect_intersect (glfx_rect_grow (self->node.area, 1, 1), space->frame);
+  GlfxPicture *stored = glfx_picture_new_blank (space, canvas->abilities->bytes,
+      glfx_grid_cover (rimmed, 1, 1), glfx_rect_equal (rimmed, space->frame));
+  const GlfxTarget target = { stored->texture, stored->grid };
+
+  if (!canvas->abilities->blends_maximum)
+    glfx_canvas_fail (canvas,
+        glfx_abilities_refuse (
+            canvas->abilities, "cannot join several boxes: it lacks GL_EXT_blend_minmax"));
+  if (!glfx_canvas_set_target (canvas, &stored->texture, 1, 1))
+    return stored;
+
+  glfx_canvas_clear (canvas);
+  if (self->inputs[1])
+    glfx_picture_draw (self->inputs[1], &target, glfx_grid_get_rect (self->inputs[1]->grid));
+  gl->Enable (GL_BLEND);
+  gl->BlendEquation (BLEND_MAX);
+  glfx_picture_draw_patches (self->inputs[0], &target, batch->patches, batch->n_patches);
+  gl->BlendEquation (GL_FUNC_ADD);
+  gl->Disable (GL_BLEND);
+  return stored;
+}
+
+GlfxPicture *
+glfx_picture_join (GlfxPicture *shape, const GArray *patches, GlfxPicture *base, GlfxRect area)
+{
+  const GlfxNode node = { draw_join, area, area,
+    .data = keep_batch (shape->space->canvas, patches) };
+
+  shape->has_patches = TRUE;
+  return glfx_picture_new_node (GLFX_NODE_PASSES, shape->space, node, shape, base);
+}
+
+/* The first input is what has been painted so far, whose texture this goes on painting in. */
+static GlfxPicture *
+draw_coat (const GlfxPicture *self)
+{
+  const GlfxSpace *space = self->space;
+  const Batch *batch = self->node.data;
+  GlfxPicture *paint = self->inputs[1];
+  GlfxPicture *stored = self->inputs[0] ? self->inputs[0]
+                                        : glfx_picture_new_blank (space, space->canvas->storage,
+                                              glfx_grid_cover (self->node.area, 1, 1), FALSE);
+
+  if (self->node.size > 0) {
+    paint = glfx_picture_copy (paint);
+    paint->has_patches = TRUE;
+  }
+  glfx_picture_draw_patches (glfx_picture_offset_rounding (paint),
+      &(GlfxTarget){ stored->texture, stored->grid }, batch->patches, batch->n_patches);
+  return stored;
+}
+
+/* Trimmed mosaics differ only in their `box`, so they count as one picture. */
+static GlfxPicture *
+get_paint (GlfxPicture *picture)
+{
+  return picture->kind == GLFX_NODE_TRIM ? picture->inputs[0] : picture;
+}
+
+GlfxPicture *
+glfx_picture_paint (GlfxPicture *const *pictures, const GlfxRect *rects, gsize n_pictures)
+{
+  const GlfxSpace *space = pictures[0]->space;
+  g_autoptr (GArray) patches = g_array_new (FALSE, FALSE, sizeof (GlfxPatch));
+  GlfxPicture *painted = NULL;
+  gboolean opaque = TRUE;
+  GlfxRect area = { 0 };
+
+  for (gsize i = 0; i < n_pictures; i++) {
+    area = glfx_rect_unite (area, glfx_rect_intersect (rects[i], space->frame));
+    opaque &= pictures[i]->opaque;
+  }
+  for (gsize i = 0; i < n_pictures; i++) {
+    GlfxPicture *picture = pictures[i];
+
+    g_array_append_vals (patches, &(GlfxPatch){ rects[i], picture->node.area }, 1);
+    if (i + 1 < n_pictures && pictures[i + 1]->kind == picture->kind &&
+        get_paint (pictures[i + 1]) == get_paint (picture))
+      continue;
+
+    const GlfxNode coat = { draw_coat, area, glfx_rect_grow (area, 1, 1),
+      picture->kind == GLFX_NODE_TRIM, .data = keep_batch (space->canvas, patches) };
+    painted = glfx_picture_new_node (GLFX_NODE_PASSES, space, coat, painted, get_paint (picture));
+    g_array_set_size (patches, 0);
+  }
+  return glfx_picture_mark_opaque (painted, opaque);
+}

@@ -1,0 +1,92 @@
+#include "render/planner/planner.h"
+
+#include "render/cpu/cpu.h"
+#include "render/filters/planar.h"
+#include "render/planner/needs.h"
+
+/* Up to this fraction of a frame, changing it in place is quicker than copying the rest. The CPU
+ * has to store its result before it writes, and a GPU has to be waited for. */
+#define MAX_FRACTION_IN_PLACE 0.25
+/* Interpolation reaches a chroma sample beyond the pixels that are asked for. */
+#define UPLOAD_MARGIN 4
+
+static gdouble
+get_area (GlfxRect rect)
+{
+  return glfx_rect_is_empty (rect)
+      ? 0
+      : glfx_rect_get_size (rect, GLFX_X) * glfx_rect_get_size (rect, GLFX_Y);
+}
+
+static void
+do_chores (GlfxCanvas *canvas)
+{
+  while (canvas->chores->len > 0) {
+    glfx_picture_settle (canvas->chores->pdata[0]);
+    g_ptr_array_remove_index (canvas->chores, 0);
+  }
+}
+
+static void
+write_patch (GlfxPicture *picture, GlfxVideo *source, GlfxVideo *target)
+{
+  const GlfxRect blocks = glfx_video_find_blocks (picture->space, picture->changed);
+
+  source->needed = glfx_rect_grow (
+      glfx_find_needed_input (picture, blocks, source->space), UPLOAD_MARGIN, UPLOAD_MARGIN);
+  do_chores (picture->space->canvas);
+  if (target != source)
+    gst_video_frame_copy (&target->frame, &source->frame);
+  if (glfx_cpu_takes (picture, target->info))
+    glfx_cpu_write (picture, target, picture->changed);
+  else
+    glfx_video_patch (target, picture, picture->changed);
+}
+
+static void
+write_whole (
+    GlfxPicture *picture, const GlfxVideo *source, const GstVideoInfo *info, GstBuffer *output)
+{
+  GlfxCanvas *canvas = picture->space->canvas;
+
+  do_chores (canvas);
+
+  const gboolean is_on_cpu = glfx_cpu_takes (picture, info);
+  const gboolean as_bytes = is_on_cpu || (canvas->packing && glfx_format_can_pack (info));
+  const GlfxVideo *target =
+      glfx_video_open (canvas, info, output, GST_MAP_WRITE | (as_bytes ? 0 : GST_MAP_GL));
+
+  if (!target)
+    return;
+  if (is_on_cpu)
+    glfx_cpu_write (picture, target, picture->space->frame);
+  else if (glfx_planar_can_blur (picture, source, target))
+    glfx_planar_blur (picture, source, target);
+  else
+    glfx_video_encode (target, picture, source);
+}
+
+GstBuffer *
+glfx_planner_write (
+    GlfxPicture *picture, guint mark, GlfxVideo *source, const GstVideoInfo *info, GstBuffer *spare)
+{
+  GlfxCanvas *canvas = picture->space->canvas;
+  /* The CPU copies what does not change, unless that would have to go to a GPU afterwards. */
+  const gboolean is_patch = picture->outside == source->picture && source->frame.buffer &&
+      glfx_format_is_same (info, source->info) &&
+      (canvas->packing || !glfx_buffer_has_textures (spare, info, canvas->context));
+
+  glfx_pictures_keep (canvas, mark, &picture, 1);
+  if (!is_patch) {
+    write_whole (picture, source, info, spare);
+    return spare;
+  }
+
+  const gboolean is_in_place = source->frame.map[0].flags & GST_MAP_WRITE &&
+      get_area (picture->changed) <= MAX_FRACTION_IN_PLACE * get_area (picture->space->frame);
+  GlfxVideo *target = is_in_place ? source : glfx_video_open (canvas, info, spare, GST_MAP_WRITE);
+
+  if (target)
+    write_patch (picture, source, target);
+  return is_in_place ? source->frame.buffer : spare;
+}

@@ -1,0 +1,108 @@
+#include "render/witness.h"
+
+#include <gst/gl/gstglfuncs.h>
+
+#include "compat/quirks.h"
+#include "shaders.h"
+
+typedef struct {
+  GlfxWitness *witness;
+  GlfxGrid grid;
+} Look;
+
+static void
+read_signs (GstGLContext *context, gpointer data)
+{
+  GlfxWitness *self = data;
+  const GstGLFuncs *gl = context->gl_vtable;
+  const gsize count = (gsize) self->signs.width * self->signs.height;
+  g_autofree guint32 *texels = g_new0 (guint32, count);
+  GLuint framebuffer;
+
+  glfx_quirk_reset_row_layout (context, glfx_abilities_of (context)->is_gles2);
+  gl->GenFramebuffers (1, &framebuffer);
+  gl->BindFramebuffer (GL_FRAMEBUFFER, framebuffer);
+  gl->FramebufferTexture2D (GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, self->signs.id, 0);
+  gl->ReadPixels (0, 0, self->signs.width, self->signs.height, GL_RGBA, GL_UNSIGNED_BYTE, texels);
+  gl->BindFramebuffer (GL_FRAMEBUFFER, 0);
+  gl->DeleteFramebuffers (1, &framebuffer);
+  for (gsize i = 0; i < count; i++)
+    self->has_seen |= texels[i] != 0;
+  if (self->has_seen)
+    glfx_texture_clear (&self->signs, context);
+}
+
+static void
+make_room (GlfxWitness *self, GlfxCanvas *canvas, GlfxGrid grid)
+{
+  const gint width = grid.count[GLFX_X], height = grid.count[GLFX_Y];
+
+  if (canvas->error || (self->signs.width == width && self->signs.height == height))
+    return;
+  glfx_witness_conclude (self);
+  glfx_texture_clear (&self->signs, canvas->context);
+  g_set_object (&self->context, canvas->context);
+  glfx_texture_init (
+      &self->signs, canvas->context, canvas->abilities->bytes, width, height, NULL, &canvas->error);
+  if (glfx_canvas_set_target (canvas, &self->signs, 1, 1))
+    glfx_canvas_clear (canvas);
+}
+
+static GlfxPicture *
+draw (const GlfxPicture *self)
+{
+  const Look *look = self->node.data;
+  GlfxWitness *witness = look->witness;
+  GlfxCanvas *canvas = self->space->canvas;
+  const GstGLFuncs *gl = canvas->context->gl_vtable;
+
+  make_room (witness, canvas, look->grid);
+  gl->Enable (GL_BLEND);
+  gl->BlendEquation (GL_FUNC_ADD);
+  gl->BlendFunc (GL_ONE, GL_ONE);
+  glfx_picture_draw (self->inputs[0], &(GlfxTarget){ witness->signs, look->grid }, self->node.area);
+  gl->BlendFunc (GL_ONE, GL_ZERO);
+  gl->Disable (GL_BLEND);
+  witness->n_frames++;
+  if (!canvas->error && (witness->n_frames & (witness->n_frames - 1)) == 0)
+    glfx_witness_conclude (witness);
+  return glfx_picture_new_grey (self->space, 0);
+}
+
+void
+glfx_witness_look (GlfxWitness *self, GlfxPicture *picture, GlfxRect area,
+    const gdouble step[GLFX_N_AXES], const gfloat range[2])
+{
+  const GlfxSpace *space = picture->space;
+  const Look look = { self, glfx_grid_cover (space->frame, step[GLFX_X], step[GLFX_Y]) };
+  const GlfxNode node = { draw, area, glfx_rect_grow (area, step[GLFX_X], step[GLFX_Y]),
+    .data = glfx_canvas_copy (space->canvas, &look, sizeof look) };
+  GlfxPicture *signs = glfx_picture_derive (picture, glfx_witness_glsl);
+
+  glfx_picture_set_uniform (signs, "range", range, 2);
+  g_ptr_array_add (
+      space->canvas->chores, glfx_picture_new_node (GLFX_NODE_PASSES, space, node, signs, NULL));
+}
+
+gboolean
+glfx_witness_conclude (GlfxWitness *self)
+{
+  if (self->signs.id)
+    gst_gl_context_thread_add (self->context, read_signs, self);
+  return self->has_seen;
+}
+
+static void
+delete_signs (GstGLContext *context, gpointer signs)
+{
+  glfx_texture_clear (signs, context);
+}
+
+void
+glfx_witness_clear (GlfxWitness *self)
+{
+  if (self->signs.id)
+    gst_gl_context_thread_add (self->context, delete_signs, &self->signs);
+  gst_clear_object (&self->context);
+  *self = (GlfxWitness){ 0 };
+}

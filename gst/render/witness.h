@@ -1,0 +1,24 @@
+/* Finds out whether a picture's alpha was ever in some range, without making each frame wait for
+ * GL. The signs add up in a texture, which is read after 1, 2, 4, 8... frames, and at the end. */
+#pragma once
+
+#include "render/picture.h"
+
+/* Zero is one that has seen nothing. */
+typedef struct {
+  gboolean has_seen;
+
+  /*< private >*/
+  GstGLContext *context;
+  GlfxTexture signs;
+  guint64 n_frames;
+} GlfxWitness;
+
+/* Has it look, later in this frame, for an alpha within @range. It looks in @area, at points
+ * that are @step pixels apart. */
+void glfx_witness_look (GlfxWitness *self, GlfxPicture *picture, GlfxRect area,
+    const gdouble step[GLFX_N_AXES], const gfloat range[2]);
+
+/* Any thread may call these between frames. */
+gboolean glfx_witness_conclude (GlfxWitness *self);
+void glfx_witness_clear (GlfxWitness *self);
