@@ -21,6 +21,7 @@ checks = [
   'memory',
   'overlay',
   'planes',
+  'planner',
   'properties',
   'redact',
   'regions',
@@ -152,6 +153,10 @@ foreach name : checks + core_checks + stress_checks
     test(name, program, suite: flavour, env: env, depends: [plugin, vision_plugin, sway], timeout: 180)
     if name in checks_of_both and flavour == 'gl-core'
       test(name + '-on-gl', program, suite: flavour, env: env + {'GLFX_DEBUG': 'poison,no-cpu'}, depends: plugin,
+        timeout: 180)
+    endif
+    if name == 'stalls'
+      test(name + '-as-gpu', program, suite: flavour, env: env + {'GLFX_DEBUG': 'poison,as-gpu'}, depends: plugin,
         timeout: 180)
     endif
     if name == 'outside'

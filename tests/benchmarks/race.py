@@ -62,6 +62,18 @@ PAIRS: list[tuple[str, Contender, float | None]] = [
     ("overlay image=mask.png", ffmpeg("null[a];movie=mask.png,scale=480:-1[b];[a][b]overlay=1382:54"), None),
 ]
 
+GPU_FRAMES = 600
+GST_LAUNCH = ("env GST_GL_WINDOW=egl-device gst-launch-1.0 -q filesrc location=in.yuv ! "
+              "rawvideoparse width=1920 height=1080 colorimetry=bt709 ! imagefreeze num-buffers=COUNT ! {} ! "
+              "video/x-raw,format=I420 ! queue ! filesink location=/dev/null")
+VULKAN = ("ffmpeg -v error -init_hw_device vulkan=gpu -filter_hw_device gpu -f rawvideo -s 1920x1080 -i in.yuv "
+          "-vf loop=-1:1,hwupload,{},hwdownload,format=yuv420p -frames:v COUNT -f null -")
+GPU_PEERS = {
+    "blur radius=4": [GST_LAUNCH.format("glupload ! glcolorconvert ! gleffects_blur ! glcolorconvert ! gldownload"),
+                      VULKAN.format("gblur_vulkan=sigma=2:size=13")],
+    "blur radius=32": [VULKAN.format("gblur_vulkan=sigma=16:size=97")],
+}
+
 FILES = {"blur radius=32": "gblur=sigma=16:steps=3", "pixelate": "pixelize", "vignette": "vignette"}
 
 
@@ -165,6 +177,33 @@ def race_peers(options: argparse.Namespace, folder: Path) -> bool:
     return True
 
 
+def race_gpu(options: argparse.Namespace, folder: Path) -> bool:
+    """Whole commands, less their start-up, as only those overlap their transfers."""
+    runner = take_turns(options.program, [PLAIN], SIZE, folder, 0)[PLAIN]
+    runner.run_round()
+    runner.finish()
+    if re.search("llvmpipe|softpipe|SwiftShader", runner.renderer):
+        print(f"Skipped: {runner.renderer} is no GPU")
+        return True
+
+    def time_frame(command: str) -> float:
+        few, many = (run(command.replace("COUNT", str(count)), folder) for count in (10, 10 + GPU_FRAMES))
+        return 1000 * (many - few) / GPU_FRAMES
+
+    print(runner.renderer)
+    within = []
+    for effects, peers in GPU_PEERS.items():
+        ours = time_frame(GST_LAUNCH.format(f'glfxbin effects="{effects}"'))
+        for peer in peers:
+            try:
+                theirs = time_frame(peer)
+            except subprocess.CalledProcessError:
+                print(f"Skipped, as it does not run here: {peer}")
+            else:
+                within.append(judge(f"{effects}, {ours:.2f} ms, to {theirs:.2f} ms of {peer}", ours / theirs, 1))
+    return all(within)
+
+
 def race_files(options: argparse.Namespace, folder: Path) -> bool:
     """Both decode five seconds of H.264, and encode it with the same settings."""
     run("ffmpeg -v error -f lavfi -i testsrc2=size=1920x1080:rate=30:duration=5 -preset fast in.mp4", folder)
@@ -178,7 +217,7 @@ def race_files(options: argparse.Namespace, folder: Path) -> bool:
 
 
 RACES = {"radii": race_radii, "effects": race_effects, "formats": race_formats,
-         "peers": race_peers, "files": race_files}
+         "peers": race_peers, "gpu": race_gpu, "files": race_files}
 
 
 def main() -> bool:

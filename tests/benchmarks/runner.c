@@ -133,7 +133,8 @@ next_input (BenchRunner *runner, const GstVideoInfo *info)
   g_autoptr (GRand) random = g_rand_new_with_seed (1);
 
   if (is_in_gl (runner)) {
-    buffer = gst_buffer_copy (original);
+    /* Copying a sync meta, and freeing it, would each make a trip to the GL thread. */
+    buffer = gst_buffer_copy_region (original, GST_BUFFER_COPY_MEMORY, 0, -1);
   } else {
     GstVideoFrame from, to;
 

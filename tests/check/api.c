@@ -90,7 +90,7 @@ static const struct {
   const gchar *words[2];
 } failing[] = {
   { { "typo", "A test", .shader = "vec4 effect (vec2 p, vec4 colour)\n{\n  return color;\n}\n" },
-      { "The shader of glfxtypo does not compile", ":3" } },
+      { "The shader of glfxtypo does not compile", "0(:3|\\(3\\))" } },
   { { "headless", "A test", .shader = "void main () {}" }, { "glfxheadless", "\"effect\"" } },
   { { "cubed", "A test", .shader = "\nuniform samplerCube sky;" UNCHANGED },
       { "glfxcubed", "line 2: \"samplerCube\"" } },
@@ -109,7 +109,8 @@ GST_START_TEST (a_fault_in_use_stops_the_stream)
   g_autofree gchar *message = rig_error (rig, input);
 
   assert_mentions (message, failing[__i__].words[0]);
-  assert_mentions (message, failing[__i__].words[1]);
+  /* Drivers write a line's number in different ways. */
+  fail_unless (g_regex_match_simple (failing[__i__].words[1], message, 0, 0), "%s", message);
 }
 GST_END_TEST
 

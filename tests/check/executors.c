@@ -28,29 +28,6 @@ static const gchar *const effects[] = {
   "[ region-width=0.7 blur radius=%d ! pixelate size=5 ] ! blur radius=7 region-y=0.3",
 };
 
-/* The same frame, with unused bytes after each row. */
-static GstSample *
-pad_rows (GstSample *frame, gint padding)
-{
-  const GstVideoInfo tight = frame_info (frame);
-  GstVideoInfo wide = tight;
-  GstVideoAlignment alignment = { .padding_right = padding };
-  GstVideoFrame from, to;
-
-  gst_video_info_align (&wide, &alignment);
-
-  g_autoptr (GstBuffer) buffer = gst_buffer_new_allocate (NULL, wide.size, NULL);
-  gst_buffer_memset (buffer, 0, 0x5a, wide.size);
-  gst_buffer_add_video_meta_full (buffer, 0, wide.finfo->format, wide.width, wide.height,
-      wide.finfo->n_planes, wide.offset, wide.stride);
-  fail_unless (gst_video_frame_map (&from, &tight, gst_sample_get_buffer (frame), GST_MAP_READ));
-  fail_unless (gst_video_frame_map (&to, &wide, buffer, GST_MAP_WRITE));
-  gst_video_frame_copy (&to, &from);
-  gst_video_frame_unmap (&to);
-  gst_video_frame_unmap (&from);
-  return gst_sample_new (buffer, gst_sample_get_caps (frame), NULL, NULL);
-}
-
 /* An element reads GLFX_DEBUG when it starts. */
 static Picture *
 run (const gchar *description, GstSample *input, const gchar *debug)
@@ -74,7 +51,7 @@ GST_START_TEST (both_agree)
     g_autoptr (Picture) photo = scene_photo (width, g_rand_int_range (random, 40, 120));
     g_autofree gchar *fields = g_strconcat ("format=", format, NULL);
     g_autoptr (GstSample) frame = frame_encode (photo, fields),
-                          input = pad_rows (frame, 2 * g_rand_int_range (random, 0, 20));
+                          input = frame_pad_rows (frame, 2 * g_rand_int_range (random, 0, 20));
     g_autoptr (GString) description = g_string_new (NULL);
 
     g_string_printf (description, effects[__i__], g_rand_int_range (random, 2, 41));

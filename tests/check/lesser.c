@@ -67,6 +67,7 @@ GST_START_TEST (a_replaced_shader_is_no_frame)
   skip_unless (GST_GL_HAVE_GLES2, "no GLES");
   g_setenv ("GST_GL_API", "gles2", TRUE);
   g_setenv ("MESA_GLES_VERSION_OVERRIDE", "2.0", TRUE);
+  skip_unless (context_is_llvmpipe (), "only Mesa can be made to offer GLES 2");
   get_functions ()->ShaderSource = paint_users_shader_black;
 
   g_autoptr (Rig) rig = rig_new_bin ("shader modifier='float too_long = 1.0; discard;'");
@@ -88,6 +89,7 @@ GST_START_TEST (half_precision_is_refused)
 {
   skip_unless (GST_GL_HAVE_GLES2, "no GLES");
   g_setenv ("GST_GL_API", "gles2", TRUE);
+  skip_unless (context_is_llvmpipe (), "other drivers may work mediump out in 32 bits");
   get_functions ()->ShaderSource = lower_precision;
 
   g_autoptr (Rig) rig = rig_new_bin ("blur");
@@ -101,6 +103,7 @@ GST_START_TEST (a_table_needs_float_textures)
   g_setenv ("GST_GL_API", "gles2", TRUE);
   g_setenv ("MESA_GLES_VERSION_OVERRIDE", "2.0", TRUE);
   g_setenv ("MESA_EXTENSION_OVERRIDE", "-GL_OES_texture_float", TRUE);
+  skip_unless (context_is_llvmpipe (), "only Mesa can be made to hide an extension");
 
   g_autoptr (Rig) rig =
       rig_new_bin ("grade lut=%s", temp_text ("a.cube", "LUT_1D_SIZE 2\n1 1 1\n0 0 0\n"));

@@ -120,17 +120,22 @@ GST_END_TEST
 /* The source makes no frame of that size, as the caps alone must be refused. */
 #define HUGE_FRAMES                       \
   "fakesrc sizetype=fixed format=time ! " \
-  "video/x-raw,format=RGBA,width=20000,height=20000,framerate=25/1"
+  "video/x-raw,format=RGBA,width=SIDE,height=20000,framerate=25/1"
 
 static const gchar *const pipelines[] = {
   HUGE_FRAMES " ! glfxbin effects=blur ! fakesink",
   "videotestsrc ! glfxbin name=fx effects=\"blur mask=@m\" ! fakesink " HUGE_FRAMES " ! fx.sink_m",
-  "gltestsrc ! video/x-raw(memory:GLMemory),width=20000,height=20000 ! glfxblur ! fakesink",
+  "gltestsrc ! video/x-raw(memory:GLMemory),width=SIDE,height=20000 ! glfxblur ! fakesink",
 };
 
 GST_START_TEST (frames_past_the_texture_size)
 {
-  g_autoptr (GstElement) pipeline = pipeline_new ("%s", pipelines[__i__]);
+  g_autofree gchar *side = g_strdup_printf ("%d", context_get_max_texture_size () + 2);
+  g_autoptr (GString) launch = g_string_new (pipelines[__i__]);
+
+  g_string_replace (launch, "SIDE", side, 0);
+
+  g_autoptr (GstElement) pipeline = pipeline_new ("%s", launch->str);
 
   assert_refused (pipeline_error (pipeline), "texture size");
   /* The stock source tries to make such a texture. */

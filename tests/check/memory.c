@@ -61,6 +61,8 @@ GST_START_TEST (a_dmabuf_goes_to_glupload)
   g_autoptr (Picture) expected = scene_edge (32, 16, 24, 0xff000000, 0xffff8040);
   g_autoptr (GstSample) plain = frame_encode (white, "format=NV12");
 
+  const gboolean is_gpu = !context_is_llvmpipe () || strstr (g_getenv ("GLFX_DEBUG"), "as-gpu");
+
   frame_add_boxes (plain, "face", &(Box){ 16, 0, 8, 16 }, 1);
 
   g_autoptr (GstBuffer) dmabuf = copy_to_dmabuf (gst_sample_get_buffer (plain));
@@ -70,10 +72,47 @@ GST_START_TEST (a_dmabuf_goes_to_glupload)
     g_autoptr (GstSample) output = rig_process (rig, i % 3 ? imported : plain);
     g_autoptr (Picture) actual = frame_decode (output);
 
-    fail_unless_equals_int (has_glupload (rig->subject),
-        __i__ ? i > 0 && strstr (g_getenv ("GLFX_DEBUG"), "as-gpu") : i % 3 != 0);
+    fail_unless_equals_int (has_glupload (rig->subject), __i__ ? i > 0 && is_gpu : i % 3 != 0);
     assert_within (actual, expected, 2, "frame %d", i);
   }
+}
+GST_END_TEST
+
+static GstPad *
+find_importer_pad (GstElement *bin)
+{
+  g_autoptr (GstIterator) elements = gst_bin_iterate_recurse (GST_BIN (bin));
+  g_auto (GValue) found = G_VALUE_INIT;
+
+  fail_unless (gst_iterator_find_custom (elements, is_glupload, &found, NULL));
+  return gst_element_get_static_pad (g_value_get_object (&found), "src");
+}
+
+/* glupload takes the first that it can make, and its direct import makes only 8-bit RGBA. */
+GST_START_TEST (a_dmabuf_is_asked_for_as_planes_first)
+{
+  skip_unless (!GST_CHECK_VERSION (1, 24, 0), "glupload offers only the DRM formats of a GPU");
+  skip_unless (gst_gl_context_get_gl_platform (context_get ()) == GST_GL_PLATFORM_EGL,
+      "only EGL imports DMABufs");
+
+  g_autoptr (Rig) rig = rig_new_bin (TINT);
+  g_autoptr (Picture) white = scene_flat (32, 16, 0xffffffff);
+  g_autoptr (GstSample) plain = frame_encode (white, "format=NV12");
+  g_autoptr (GstBuffer) dmabuf = copy_to_dmabuf (gst_sample_get_buffer (plain));
+  g_autoptr (GstSample) imported = with_features (plain, dmabuf, "memory:DMABuf");
+
+  rig_demand (rig, "format=RGBA");
+  gst_sample_unref (rig_process (rig, imported));
+
+  g_autoptr (GstPad) pad = find_importer_pad (rig->subject);
+  g_autoptr (GstCaps) wanted = gst_pad_peer_query_caps (pad, NULL);
+  g_autoptr (GstCaps) both =
+      gst_caps_from_string ("video/x-raw(memory:GLMemory),format={RGBA,P010_10LE}");
+  g_autoptr (GstCaps) chosen =
+      gst_caps_fixate (gst_caps_intersect_full (wanted, both, GST_CAPS_INTERSECT_FIRST));
+
+  fail_unless_equals_string (
+      gst_structure_get_string (gst_caps_get_structure (chosen, 0), "format"), "P010_10LE");
 }
 GST_END_TEST
 
@@ -188,6 +227,7 @@ void
 add_tests (TCase *tests)
 {
   tcase_add_loop_test (tests, a_dmabuf_goes_to_glupload, 0, 2);
+  tcase_add_test (tests, a_dmabuf_is_asked_for_as_planes_first);
   tcase_add_test (tests, takes_what_glupload_takes);
   tcase_add_test (tests, an_overlay_passes_to_a_sink_that_draws_it);
   tcase_add_loop_test (tests, takes_one_field_at_a_time, 0, 2);

@@ -36,7 +36,14 @@ assert_same_as_glshader (const Shading *shading)
   g_object_set (theirs->subject, "fragment", shading->fragment, "vertex", shading->vertex,
       "uniforms", uniforms, NULL);
   ours->time = theirs->time = GST_SECOND / 2;
-  g_autoptr (Picture) expected = rig_render (theirs, input);
+
+  g_autoptr (GstSample) frame = frame_encode (input, "format=RGBA");
+  g_autofree gchar *refusal = NULL;
+  g_autoptr (GstSample) output = rig_try (theirs, frame, &refusal);
+  skip_unless (output || context_is_llvmpipe (), "this driver refuses the shader in glshader too");
+  fail_unless (output, "%s", refusal);
+
+  g_autoptr (Picture) expected = frame_decode (output);
   fail_unless (picture_difference (input, expected).worst > 50);
 
   assert_next_frame (ours, input, expected, "%s", shading->fragment);

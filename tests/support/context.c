@@ -198,3 +198,34 @@ context_flavour (GstGLContext *context)
       return major == 2 && minor == 1 ? "gl21" : "gl-compatibility";
   }
 }
+
+static void
+ask_if_llvmpipe (GstGLContext *context, gpointer answer)
+{
+  *(gboolean *) answer =
+      g_str_has_prefix ((const gchar *) context->gl_vtable->GetString (GL_RENDERER), "llvmpipe");
+}
+
+gboolean
+context_is_llvmpipe (void)
+{
+  gboolean answer = FALSE;
+
+  gst_gl_context_thread_add (context_get (), ask_if_llvmpipe, &answer);
+  return answer;
+}
+
+static void
+ask_max_texture_size (GstGLContext *context, gpointer size)
+{
+  context->gl_vtable->GetIntegerv (GL_MAX_TEXTURE_SIZE, size);
+}
+
+gint
+context_get_max_texture_size (void)
+{
+  GLint size = 0;
+
+  gst_gl_context_thread_add (context_get (), ask_max_texture_size, &size);
+  return size;
+}

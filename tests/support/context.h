@@ -15,6 +15,10 @@ void context_stop_users (void);
 /* "gl-core", "gl21", "gles3" or "gles2". */
 const gchar *context_flavour (GstGLContext *context);
 
+/* Some tests rely on Mesa's variables, or on how its software renderer computes. */
+gboolean context_is_llvmpipe (void);
+gint context_get_max_texture_size (void);
+
 /* The first error in the context's debug output since the last call, or NULL. One that a test
  * leaves untaken fails it. */
 gchar *context_take_gl_error (void);

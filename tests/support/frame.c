@@ -1,5 +1,6 @@
 #include "frame.h"
 
+#include <gst/check/gstcheck.h>
 #include <math.h>
 
 static GstCaps *
@@ -187,4 +188,26 @@ frame_decode (GstSample *frame)
       (*pixel)[ALPHA] = 1;
   }
   return picture;
+}
+
+GstSample *
+frame_pad_rows (GstSample *frame, gint padding)
+{
+  const GstVideoInfo tight = frame_info (frame);
+  GstVideoInfo wide = tight;
+  GstVideoAlignment alignment = { .padding_right = padding };
+  GstVideoFrame from, to;
+
+  gst_video_info_align (&wide, &alignment);
+
+  g_autoptr (GstBuffer) buffer = gst_buffer_new_allocate (NULL, wide.size, NULL);
+  gst_buffer_memset (buffer, 0, 0x5a, wide.size);
+  gst_buffer_add_video_meta_full (buffer, 0, wide.finfo->format, wide.width, wide.height,
+      wide.finfo->n_planes, wide.offset, wide.stride);
+  fail_unless (gst_video_frame_map (&from, &tight, gst_sample_get_buffer (frame), GST_MAP_READ));
+  fail_unless (gst_video_frame_map (&to, &wide, buffer, GST_MAP_WRITE));
+  gst_video_frame_copy (&to, &from);
+  gst_video_frame_unmap (&to);
+  gst_video_frame_unmap (&from);
+  return gst_sample_new (buffer, gst_sample_get_caps (frame), NULL, NULL);
 }

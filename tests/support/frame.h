@@ -18,3 +18,5 @@ GstSample *frame_from_codes (const Picture *codes, const gchar *fields);
 Picture *frame_codes (GstSample *frame);
 
 GstVideoInfo frame_info (GstSample *frame);
+/* The same frame, with so many unused pixels after each row. */
+GstSample *frame_pad_rows (GstSample *frame, gint padding);

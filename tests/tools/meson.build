@@ -9,7 +9,7 @@ tools_env = environment(test_env + {
   'PYTHONDONTWRITEBYTECODE': '1',
 })
 tools_env.prepend('PATH', fs.parent(glfx_render.full_path()), fs.parent(hide_boxes.full_path()),
-  gst_tools_dir)
+  fs.parent(glfx_traffic.full_path()), gst_tools_dir)
 
 tools_env.set('GST_REGISTRY', meson.current_build_dir() / 'registry.bin')
 if get_option('thorough')
@@ -17,9 +17,9 @@ if get_option('thorough')
 endif
 
 foreach name : ['commands', 'cookbook', 'delivery', 'detection', 'logs', 'media', 'neighbours', 'options', 'preview',
-    'recordings', 'redaction', 'reference', 'render', 'vision']
+    'recordings', 'redaction', 'reference', 'render', 'traffic', 'vision']
   test(name, python, args: files(name + '.py'), suite: 'tools', env: tools_env,
-    depends: [plugin, glfx_render, vision_plugin, hide_boxes], timeout: 900, priority: 1)
+    depends: [plugin, glfx_render, vision_plugin, hide_boxes, glfx_traffic], timeout: 900, priority: 1)
 endforeach
 
 # For .ci/lint.

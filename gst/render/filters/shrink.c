@@ -6,8 +6,7 @@
 #include "render/llvmpipe/anchor.h"
 #include "shaders.h"
 
-/* The most that one pass shrinks by, where loops are unrolled or a GPU needs many pixels to stay
- * busy. */
+/* The most that one pass shrinks by, where loops are unrolled. */
 #define MAX_RATIO 12
 
 typedef struct {
@@ -82,8 +81,7 @@ shrink_along (GlfxPicture *picture, Pass *pass, gdouble step, gboolean is_last, 
 {
   const GlfxAxis axis = pass->axis;
   const gdouble extent = picture->space->frame.max[axis];
-  const GlfxCanvas *canvas = picture->space->canvas;
-  const gdouble most = canvas->software && canvas->abilities->loops ? G_MAXINT : MAX_RATIO;
+  const gdouble most = picture->space->canvas->abilities->loops ? G_MAXINT : MAX_RATIO;
 
   for (gint left = ceil (log (step) / log (most)); left > 0; left--) {
     /* The first pass reads the most, so it shrinks as far as it can. Later ones at least halve. */

@@ -4,9 +4,6 @@
 #include "render/video/video.h"
 #include "shaders.h"
 
-/* Over this share of its sigma, a Gaussian's result is a straight line to half a code. */
-#define STRAIGHT_SIGMAS 0.4
-
 /* The mean of the pixels that share a sample. */
 typedef struct {
   guint left, width, height;
@@ -32,18 +29,14 @@ average (const Encoder *encoder, const Block *block)
   if (encoder->run_pixels == 1 && block->height == 1)
     return picture;
 
-  const gboolean middle_will_do =
-      MAX (block->width, block->height) <= picture->softness * STRAIGHT_SIGMAS;
-  const guint columns = middle_will_do ? 1 : block->width,
-              rows = middle_will_do ? 1 : block->height;
   GlfxPicture *mean = glfx_picture_new (picture->space, glfx_block_glsl, NULL);
 
   glfx_picture_set_texels (mean, "source", picture);
-  glfx_picture_set_constant (mean, "COLUMNS", columns);
-  glfx_picture_set_constant (mean, "ROWS", rows);
+  glfx_picture_set_constant (mean, "COLUMNS", block->width);
+  glfx_picture_set_constant (mean, "ROWS", block->height);
   glfx_picture_set_uniform (mean, "run", GLFX_FLOATS (encoder->run_pixels));
   glfx_picture_set_uniform (
-      mean, "first", GLFX_FLOATS (block->left + 0.5 * block->width / columns, (1. - rows) / 2));
+      mean, "first", GLFX_FLOATS (block->left + 0.5, (1. - block->height) / 2));
   mean->opaque = picture->opaque;
   mean->fixed = TRUE;
   return mean;
