@@ -40,6 +40,13 @@ choose_analysers (GlfxAnalysis *self, GstBuffer *frame, GError **error)
     if (!(needs & ~self->upstream & 1U << kind) ||
         g_ptr_array_find_with_equal_func (chosen, info->factory, is_of_factory, NULL))
       continue;
+    if (info->example) {
+      g_set_error (error, GST_LIBRARY_ERROR, GST_LIBRARY_ERROR_SETTINGS,
+          "Nothing says what roi=%s is: begin the effects with %s, or set detect=false if a "
+          "detector of your own finds it",
+          info->label, info->example);
+      return NULL;
+    }
     if (!self->own[kind] && !(self->own[kind] = glfx_analyser_new (kind, error)))
       return NULL;
     g_ptr_array_add (chosen, gst_object_ref (self->own[kind]));

@@ -49,8 +49,8 @@ warn_if_silent (GlfxCoverage *self, const GlfxFrameContext *frame, gdouble secon
         **label && !glfx_detections_may_be_sought (frame->detections, *label);
     if (self->record.warned_of_silence) {
       g_autoptr (GError) warning = g_error_new (GST_LIBRARY_ERROR, GST_LIBRARY_ERROR_SETTINGS,
-          "Nothing seems to look for roi=%s of glfx%s, as no box and no mark has come. glfx finds "
-          "only roi=face and roi=person: add a detector, or give the place with box, polygon, "
+          "Nothing seems to look for roi=%s of glfx%s, as no box and no mark has come. Check the "
+          "spelling, add a detector, or give the place with box, polygon, "
           "box-file or mask",
           *label, self->settings.name);
 
@@ -116,12 +116,18 @@ add_detections (GlfxCoverage *self, const GlfxFrameContext *frame, GError **erro
 {
   const GlfxCoverageSettings *settings = &self->settings;
   const gdouble spread = hides_its_shapes (self) ? settings->stage.spread : 0;
+  /* The boxes are in the input's pixels, and what an earlier effect has spread is in its own. */
+  const GlfxRect reach = glfx_rect_map (
+      (GlfxRect){ .max = { spread, spread } }, settings->stage.source, settings->stage.input);
+  const GlfxMargin margin = { settings->roi_margin,
+    { glfx_rect_get_size (reach, GLFX_X), glfx_rect_get_size (reach, GLFX_Y) } };
   const gboolean may_be_lost = !glfx_analysers_cover_roi (frame->analysers, settings->roi);
 
   if (!glfx_quirk_check_analytics (frame->buffer, error) ||
       (may_be_lost && !glfx_box_watch_check (frame->box_watch, settings->roi, error)))
     return FALSE;
-  if (!glfx_detections_find (frame->detections, settings->roi, settings->roi_hold, self->boxes))
+  if (!glfx_detections_find (
+          frame->detections, settings->roi, settings->roi_hold, margin, self->boxes))
     doubt (self, frame, "there are too many boxes");
   if (find_absent_analyser (self, frame) ||
       glfx_detections_lack_mark (frame->detections, settings->roi, frame->buffer))
@@ -132,9 +138,6 @@ add_detections (GlfxCoverage *self, const GlfxFrameContext *frame, GError **erro
     GlfxRect *box = &g_array_index (self->boxes, GlfxRect, i);
 
     *box = glfx_stage_map (&settings->stage, *box);
-    *box = glfx_rect_grow (*box,
-        MAX (glfx_rect_get_size (*box, GLFX_X) * settings->roi_margin, spread),
-        MAX (glfx_rect_get_size (*box, GLFX_Y) * settings->roi_margin, spread));
   }
 
   /* A label that came before this effect did is not misspelt either. */

@@ -5,6 +5,14 @@
 const GlfxAnalyserInfo glfx_analysers[GLFX_N_ANALYSERS] = {
   [GLFX_FACES] = { "glfxfaces", "face" },
   [GLFX_BODIES] = { "glfxbodies", "person" },
+  [GLFX_FOLLOWED] = { "glfxfollow", "followed", "follow box=X,Y,WIDTH,HEIGHT at=TIME" },
+  [GLFX_TEXT] = { "glfxtext", "text" },
+  [GLFX_EMAIL] = { "glfxtext", "email" },
+  [GLFX_IP] = { "glfxtext", "ip" },
+  [GLFX_KEY] = { "glfxtext", "key" },
+  [GLFX_CARD] = { "glfxtext", "card" },
+  [GLFX_WORDS] = { "glfxtext", "words", "text words=\"Jane Doe,ACME\"" },
+  [GLFX_PATTERN] = { "glfxtext", "pattern", "text pattern=EXPRESSION" },
   [GLFX_PERSON] = { "glfxperson", "@person" },
 };
 
@@ -45,13 +53,20 @@ glfx_analyser_new (GlfxAnalyserKind kind, GError **error)
   return element ? gst_object_ref_sink (element) : NULL;
 }
 
+typedef struct {
+  GQuark label;
+  gboolean is_empty;
+} Question;
+
 static GstFlowReturn
 note_if_empty (GstPad *pad, GstObject *parent, GstBuffer *frame)
 {
   g_autoptr (GArray) boxes = glfx_boxes_read (frame);
-  gboolean *is_empty = gst_pad_get_element_private (pad);
+  Question *question = gst_pad_get_element_private (pad);
 
-  *is_empty = boxes->len == 0;
+  question->is_empty = TRUE;
+  for (guint i = 0; i < boxes->len; i++)
+    question->is_empty &= g_array_index (boxes, GlfxLabelledBox, i).label != question->label;
   gst_buffer_unref (frame);
   return GST_FLOW_OK;
 }
@@ -59,9 +74,10 @@ note_if_empty (GstPad *pad, GstObject *parent, GstBuffer *frame)
 gboolean
 glfx_analyser_may_find (GlfxAnalyserKind kind, const GlfxImageFile *picture)
 {
-  g_autoptr (GstElement) analyser = glfx_analyser_new (kind, NULL);
+  g_autoptr (GstElement) analyser =
+      glfx_analysers[kind].example ? NULL : glfx_analyser_new (kind, NULL);
   g_autoptr (GstPad) end = gst_object_ref_sink (gst_pad_new (NULL, GST_PAD_SINK));
-  gboolean is_empty = FALSE;
+  Question question = { g_quark_from_static_string (glfx_analysers[kind].label) };
   GstSegment segment;
   GstVideoInfo info;
 
@@ -73,7 +89,7 @@ glfx_analyser_may_find (GlfxAnalyserKind kind, const GlfxImageFile *picture)
   g_autoptr (GstCaps) caps = gst_video_info_to_caps (&info);
   GstPad *sink = analyser->sinkpads->data;
 
-  gst_pad_set_element_private (end, &is_empty);
+  gst_pad_set_element_private (end, &question);
   gst_pad_set_chain_function (end, note_if_empty);
   gst_pad_set_active (end, TRUE);
   gst_pad_link_full (analyser->srcpads->data, end, GST_PAD_LINK_CHECK_NOTHING);
@@ -86,5 +102,5 @@ glfx_analyser_may_find (GlfxAnalyserKind kind, const GlfxImageFile *picture)
           GST_MEMORY_FLAG_READONLY, picture->pixels, info.size, 0, info.size, NULL, NULL));
   gst_pad_send_event (sink, gst_event_new_eos ());
   gst_element_set_state (analyser, GST_STATE_NULL);
-  return !is_empty;
+  return !question.is_empty;
 }

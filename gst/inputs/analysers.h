@@ -6,6 +6,15 @@
 typedef enum {
   GLFX_FACES,
   GLFX_BODIES,
+  GLFX_FOLLOWED,
+  GLFX_TEXT,
+  GLFX_EMAIL,
+  GLFX_IP,
+  GLFX_KEY,
+  GLFX_CARD,
+  GLFX_WORDS,
+  GLFX_PATTERN,
+  /* It gives a mask, and all before it give boxes. */
   GLFX_PERSON,
   GLFX_N_ANALYSERS,
 } GlfxAnalyserKind;
@@ -17,6 +26,8 @@ typedef struct {
   const gchar *factory;
   /* The label on the marks that it leaves, which is also how effects ask for it. */
   const gchar *label;
+  /* For one that finds nothing with its default settings: how to name it among the effects. */
+  const gchar *example;
 } GlfxAnalyserInfo;
 
 extern const GlfxAnalyserInfo glfx_analysers[GLFX_N_ANALYSERS];

@@ -30,8 +30,10 @@ glfx_boxes_read (GstBuffer *buffer)
       GlfxLabelledBox *box = add_box (boxes, roi->roi_type, roi->x, roi->y, roi->w, roi->h);
 
       box->meta = roi;
-      if (details)
+      if (details) {
         gst_structure_get_double (details, "hold", &box->hold);
+        gst_structure_get_double (details, "margin", &box->margin);
+      }
     }
 #ifdef HAVE_ANALYTICS
     if (meta->info->api == GST_ANALYTICS_RELATION_META_API_TYPE) {

@@ -9,6 +9,8 @@ typedef struct {
   GlfxRect rect;
   /* Seconds for which its detector goes on attaching it after it was last seen. */
   gdouble hold;
+  /* The part of roi-margin that it does not need. */
+  gdouble margin;
   /* What it was read from, if a region of interest. It lasts as long as the buffer. */
   const GstVideoRegionOfInterestMeta *meta;
 } GlfxLabelledBox;

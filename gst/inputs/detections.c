@@ -20,7 +20,7 @@ enum {
   MIN_HELD_FRAMES = 2,
   /* For a stream whose timestamps do not advance. */
   MAX_FRAMES = 4096,
-  MAX_LABELS = 16,
+  MAX_LABELS = 32,
 };
 
 typedef struct {
@@ -366,7 +366,8 @@ predict (const Detection *detection, gdouble seconds)
 }
 
 gboolean
-glfx_detections_find (GlfxDetections *detections, const gchar *roi, gdouble hold, GArray *boxes)
+glfx_detections_find (
+    GlfxDetections *detections, const gchar *roi, gdouble hold, GlfxMargin margin, GArray *boxes)
 {
   const GstClockTime age = ceil (hold * GST_SECOND);
   g_autoptr (GHashTable) seen =
@@ -383,7 +384,11 @@ glfx_detections_find (GlfxDetections *detections, const gchar *roi, gdouble hold
 
     for (guint i = 0; i < frame->found->len; i++) {
       const Detection *detection = &g_array_index (frame->found, Detection, i);
-      const GlfxRect rect = predict (detection, detection->continued ? 0 : seconds);
+      const GlfxRect bare = predict (detection, detection->continued ? 0 : seconds);
+      const gdouble share = MAX (margin.share - detection->box.margin, 0);
+      const GlfxRect rect = glfx_rect_grow (bare,
+          MAX (share * glfx_rect_get_size (bare, GLFX_X), margin.least[GLFX_X]),
+          MAX (share * glfx_rect_get_size (bare, GLFX_Y), margin.least[GLFX_Y]));
 
       if (detection->box.label != label)
         matches = glfx_roi_matches (roi, label = detection->box.label);

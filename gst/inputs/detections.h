@@ -7,6 +7,11 @@
 
 typedef struct GlfxDetections GlfxDetections;
 
+/* On each side: a share of the box's size, and the least number of pixels. */
+typedef struct {
+  gdouble share, least[GLFX_N_AXES];
+} GlfxMargin;
+
 GlfxDetections *glfx_detections_new (void);
 void glfx_detections_free (GlfxDetections *detections);
 void glfx_detections_clear (GlfxDetections *detections);
@@ -32,8 +37,8 @@ gboolean glfx_detections_may_be_sought (const GlfxDetections *detections, const 
 /* The first few labels that have come, for a message. */
 gchar *glfx_detections_list_labels (const GlfxDetections *detections);
 
-/* Appends to @boxes, of GlfxRect in pixels, each different box that @roi matches in the last @hold
- * seconds, or two frames if that is longer. One that has since been missed takes in all that it
- * may have moved to. Stops and returns FALSE past the limit. */
+/* Appends to @boxes, of GlfxRect in pixels and with their @margin, each different box that @roi
+ * matches in the last @hold seconds, or two frames if that is longer. One that has since been
+ * missed takes in all that it may have moved to. Stops and returns FALSE past the limit. */
 gboolean glfx_detections_find (
-    GlfxDetections *detections, const gchar *roi, gdouble hold, GArray *boxes);
+    GlfxDetections *detections, const gchar *roi, gdouble hold, GlfxMargin margin, GArray *boxes);

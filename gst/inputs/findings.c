@@ -66,12 +66,15 @@ glfx_mark_meta_api_get_type (void)
   return info->api;
 }
 
-void
+GstStructure *
 glfx_buffer_add_mark (GstBuffer *buffer, const gchar *label)
 {
   glfx_mark_meta_api_get_type ();
-  gst_structure_set (gst_custom_meta_get_structure (gst_buffer_add_custom_meta (buffer, MARK_META)),
-      "label", G_TYPE_STRING, label, NULL);
+
+  GstStructure *fields =
+      gst_custom_meta_get_structure (gst_buffer_add_custom_meta (buffer, MARK_META));
+  gst_structure_set (fields, "label", G_TYPE_STRING, label, NULL);
+  return fields;
 }
 
 const gchar *

@@ -18,16 +18,7 @@
 #define MAX_LAG_SECONDS 0.15
 #define QUEUE_BYTES (10 << 20)
 
-enum {
-  PROP_MODEL = 1,
-};
-
 typedef struct {
-  /* Under the object lock. */
-  gchar *path;
-
-  /* It stays from one stream to the next, until the NULL state. */
-  GlfxModel model;
   GstVideoInfo info;
   GstVideoConverter *converter;
   GlfxStream stream;
@@ -56,8 +47,11 @@ get_private (gpointer self)
 static void
 post_fault (GlfxAnalyser *self, const GError *fault)
 {
-  GST_ELEMENT_ERROR (self, RESOURCE, READ,
-      ("Cannot use the model %s (%s)", get_private (self)->model.advice, fault->message), (NULL));
+  const GlfxAnalyserClass *klass = GLFX_ANALYSER_GET_CLASS (self);
+  g_autoptr (GError) error = klass->explain ? klass->explain (self, fault) : g_error_copy (fault);
+
+  gst_element_message_full (GST_ELEMENT (self), GST_MESSAGE_ERROR, error->domain, error->code,
+      g_utf8_make_valid (error->message, -1), NULL, __FILE__, GST_FUNCTION, __LINE__);
 }
 
 static void
@@ -65,7 +59,7 @@ frame_free (GlfxAnalyser *self, GlfxFrame *frame)
 {
   glfx_jobs_cancel (&frame->jobs);
   GLFX_ANALYSER_GET_CLASS (self)->clear_notes (frame->notes);
-  g_clear_pointer (&frame->pixels, glfx_pixels_free);
+  g_clear_pointer (&frame->pixels, glfx_pixels_unref);
   gst_clear_buffer (&frame->buffer);
   g_free (frame->notes);
   g_free (frame);
@@ -111,6 +105,9 @@ start_frame (GlfxAnalyser *self, GstBuffer *given)
   const GstClockTime now = segment->format == GST_FORMAT_TIME
       ? gst_segment_to_running_time (segment, GST_FORMAT_TIME, buffer->pts)
       : GST_CLOCK_TIME_NONE;
+  const GstClockTime position = GST_CLOCK_TIME_IS_VALID (now)
+      ? gst_segment_to_stream_time (segment, GST_FORMAT_TIME, buffer->pts)
+      : GST_CLOCK_TIME_NONE;
   GlfxFrame *frame = g_new (GlfxFrame, 1);
 
   priv->time = GST_CLOCK_TIME_IS_VALID (now) && (gdouble) now / GST_SECOND > priv->time
@@ -118,11 +115,12 @@ start_frame (GlfxAnalyser *self, GstBuffer *given)
       : priv->time + USUAL_FRAME_SECONDS;
   *frame = (GlfxFrame){ glfx_pixels_new (buffer, &priv->info, &priv->converter), priv->time,
     GST_BUFFER_DURATION_IS_VALID (buffer) ? (gdouble) buffer->duration / GST_SECOND : 0,
+    GST_CLOCK_TIME_IS_VALID (position) ? (gdouble) position / GST_SECOND : priv->time,
     .notes = g_malloc0 (klass->notes_size), .buffer = buffer };
   g_queue_push_tail (&priv->frames, frame);
-  if (frame->pixels)
+  if (frame->pixels && klass->start)
     klass->start (self, &priv->stream, frame);
-  else
+  if (!frame->pixels)
     GST_ELEMENT_ERROR (self, STREAM, FORMAT,
         ("A buffer holds no frame of its caps that the CPU can read."), (NULL));
   return frame->pixels != NULL;
@@ -156,7 +154,7 @@ release (GlfxAnalyser *self)
   GlfxFrame *oldest = g_queue_pop_head (&priv->frames);
 
   priv->n_finished--;
-  g_clear_pointer (&oldest->pixels, glfx_pixels_free);
+  g_clear_pointer (&oldest->pixels, glfx_pixels_unref);
 
   GstBuffer *buffer = gst_buffer_make_writable (g_steal_pointer (&oldest->buffer));
   GLFX_ANALYSER_GET_CLASS (self)->annotate (
@@ -198,13 +196,10 @@ start (GstBaseTransform *transform)
 {
   GlfxAnalyser *self = GLFX_ANALYSER (transform);
   GlfxAnalyserPrivate *priv = get_private (self);
-  g_autofree gchar *own = NULL;
   g_autoptr (GError) error = NULL;
 
-  g_object_get (self, "model", &own, NULL);
-  if (!glfx_model_load (&priv->model, &GLFX_ANALYSER_GET_CLASS (self)->model, own, &error))
+  if (!GLFX_ANALYSER_GET_CLASS (self)->prepare (self, &priv->stream, &error))
     post_fault (self, error);
-  priv->stream.network = priv->model.network;
   priv->has_starved = FALSE;
   discard (self);
   if (!error)
@@ -219,14 +214,6 @@ stop (GstBaseTransform *transform)
   glfx_pusher_reset (get_private (transform)->pusher);
   discard (GLFX_ANALYSER (transform));
   return TRUE;
-}
-
-static GstStateChangeReturn
-change_state (GstElement *element, GstStateChange transition)
-{
-  if (transition == GST_STATE_CHANGE_READY_TO_NULL)
-    glfx_model_clear (&get_private (element)->model);
-  return GST_ELEMENT_CLASS (glfx_analyser_parent_class)->change_state (element, transition);
 }
 
 static gdouble
@@ -332,6 +319,8 @@ sink_event (GstBaseTransform *transform, GstEvent *event)
     glfx_pusher_wait (priv->pusher);
   if (drains)
     drain (self);
+  if (type == GST_EVENT_EOS && GLFX_ANALYSER_GET_CLASS (self)->conclude)
+    GLFX_ANALYSER_GET_CLASS (self)->conclude (self);
   if (is_turned || type == GST_EVENT_FLUSH_STOP)
     discard (self);
   priv->stream.up = up;
@@ -374,29 +363,37 @@ transform_ip (GstBaseTransform *transform, GstBuffer *buffer)
   return GST_FLOW_OK;
 }
 
-static void
-set_property (GObject *object, guint id, const GValue *value, GParamSpec *spec)
+void
+glfx_analyser_install_text (
+    GObjectClass *klass, guint id, const gchar *name, const gchar *blurb, const gchar *initial)
+{
+  g_object_class_install_property (klass, id,
+      g_param_spec_string (name, name, blurb, initial,
+          G_PARAM_READWRITE | G_PARAM_CONSTRUCT | G_PARAM_STATIC_STRINGS |
+              GST_PARAM_MUTABLE_READY));
+}
+
+void
+glfx_analyser_set_text (GObject *object, gchar **field, const GValue *value)
 {
   GST_OBJECT_LOCK (object);
-  g_free (get_private (object)->path);
-  get_private (object)->path = g_value_dup_string (value);
+  g_free (*field);
+  *field = g_value_dup_string (value);
   GST_OBJECT_UNLOCK (object);
 }
 
-static void
-get_property (GObject *object, guint id, GValue *value, GParamSpec *spec)
+void
+glfx_analyser_get_text (GObject *object, gchar *const *field, GValue *value)
 {
   GST_OBJECT_LOCK (object);
-  g_value_set_string (value, get_private (object)->path);
+  g_value_set_string (value, *field);
   GST_OBJECT_UNLOCK (object);
 }
 
 static void
 finalize (GObject *object)
 {
-  g_free (get_private (object)->path);
   g_clear_pointer (&get_private (object)->converter, gst_video_converter_free);
-  glfx_model_clear (&get_private (object)->model);
   glfx_pusher_free (get_private (object)->pusher);
   G_OBJECT_CLASS (glfx_analyser_parent_class)->finalize (object);
 }
@@ -411,10 +408,7 @@ glfx_analyser_class_init (GlfxAnalyserClass *klass)
   GObjectClass *object_class = G_OBJECT_CLASS (klass);
   GstBaseTransformClass *transform_class = GST_BASE_TRANSFORM_CLASS (klass);
 
-  object_class->set_property = set_property;
-  object_class->get_property = get_property;
   object_class->finalize = finalize;
-  GST_ELEMENT_CLASS (klass)->change_state = change_state;
   transform_class->start = start;
   transform_class->stop = stop;
   transform_class->set_caps = set_caps;
@@ -425,9 +419,6 @@ glfx_analyser_class_init (GlfxAnalyserClass *klass)
   transform_class->transform_ip = transform_ip;
   for (gsize i = 0; i < G_N_ELEMENTS (templates); i++)
     gst_element_class_add_static_pad_template (GST_ELEMENT_CLASS (klass), &templates[i]);
-  g_object_class_install_property (object_class, PROP_MODEL,
-      g_param_spec_string ("model", "Model", "Another ONNX file of the usual model's layout", NULL,
-          G_PARAM_READWRITE | G_PARAM_STATIC_STRINGS | GST_PARAM_MUTABLE_READY));
 }
 
 static void

@@ -1,4 +1,4 @@
-/* What all analysers share: a model, and frames that pass with their pixels untouched.
+/* What all analysers share: frames that pass with their pixels untouched.
  *
  * A frame takes three steps, each in the order of the stream. It is started when it arrives, which
  * sets other threads to work on it. It is finished a few frames later, so that those threads have
@@ -9,13 +9,15 @@
 #include <gst/base/base.h>
 
 #include "vision/jobs.h"
-#include "vision/model.h"
+#include "vision/network.h"
 #include "vision/pixels.h"
 
 typedef struct {
   GlfxPixels *pixels;
   /* In seconds, which only ever grow. */
   gdouble time, duration;
+  /* The time in the file, which a seek changes. */
+  gdouble stream_time;
   /* No later frame will fill in what is missed in this one. It is set only before `finish`. */
   gboolean is_last;
   /* They are done before the frame is finished. */
@@ -45,11 +47,15 @@ G_DECLARE_DERIVABLE_TYPE (GlfxAnalyser, glfx_analyser, GLFX, ANALYSER, GstBaseTr
 
 struct _GlfxAnalyserClass {
   GstBaseTransformClass parent_class;
-  GlfxModelInfo model;
   /* In seconds. */
   gdouble look_ahead;
   gsize notes_size;
 
+  /* Before each stream. It reads the properties, and loads what they name. */
+  gboolean (*prepare) (GlfxAnalyser *self, GlfxStream *stream, GError **error);
+  /* Optional. Returns what to tell the user in the place of an error. */
+  GError *(*explain) (GlfxAnalyser *self, const GError *fault);
+  /* Optional. */
   void (*start) (GlfxAnalyser *self, const GlfxStream *stream, GlfxFrame *frame);
   /* @link holds the GlfxFrame, and leads back to the earlier ones that are still here. */
   gboolean (*finish) (
@@ -61,8 +67,20 @@ struct _GlfxAnalyserClass {
   void (*clear_notes) (gpointer notes);
   /* The next frame does not follow the last, and may be of another stream. */
   void (*reset) (GlfxAnalyser *self);
+  /* Optional. The stream has ended, and all its frames have left. */
+  void (*conclude) (GlfxAnalyser *self);
 };
+
+/* For a property that holds text, and is read when a stream starts. @field is under the object
+ * lock.
+ */
+void glfx_analyser_install_text (
+    GObjectClass *klass, guint id, const gchar *name, const gchar *blurb, const gchar *initial);
+void glfx_analyser_set_text (GObject *object, gchar **field, const GValue *value);
+void glfx_analyser_get_text (GObject *object, gchar *const *field, GValue *value);
 
 GST_ELEMENT_REGISTER_DECLARE (glfxbodies);
 GST_ELEMENT_REGISTER_DECLARE (glfxfaces);
+GST_ELEMENT_REGISTER_DECLARE (glfxfollow);
 GST_ELEMENT_REGISTER_DECLARE (glfxperson);
+GST_ELEMENT_REGISTER_DECLARE (glfxtext);

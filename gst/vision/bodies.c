@@ -148,7 +148,7 @@ glfx_bodies_class_init (GlfxBodiesClass *klass)
 {
   GlfxFinderClass *finder_class = GLFX_FINDER_CLASS (klass);
 
-  GLFX_ANALYSER_CLASS (klass)->model = (GlfxModelInfo){ "FastestDet.onnx",
+  GLFX_NEURAL_CLASS (klass)->model = (GlfxModelInfo){ "FastestDet.onnx",
     "31cb14c017fce347cb4c846ec62fdf00d76bb3beecdf4be21e7116ac67feb880" };
   GLFX_ANALYSER_CLASS (klass)->look_ahead = LOOK_AHEAD;
   finder_class->label = "person";

@@ -35,7 +35,7 @@ typedef struct {
   gdouble change;
 } GlfxFinderPrivate;
 
-G_DEFINE_ABSTRACT_TYPE_WITH_PRIVATE (GlfxFinder, glfx_finder, GLFX_TYPE_ANALYSER)
+G_DEFINE_ABSTRACT_TYPE_WITH_PRIVATE (GlfxFinder, glfx_finder, GLFX_TYPE_NEURAL)
 
 static GlfxFinderPrivate *
 get_private (gpointer self)

@@ -2,7 +2,7 @@
  * so the views are spread over several frames, and tracks bridge the frames between. */
 #pragma once
 
-#include "vision/analyser.h"
+#include "vision/neural.h"
 #include "vision/tracker.h"
 
 /* A thing that is being followed still counts at this share of the threshold. */
@@ -44,10 +44,10 @@ typedef struct {
 } GlfxFinderNotes;
 
 #define GLFX_TYPE_FINDER (glfx_finder_get_type ())
-G_DECLARE_DERIVABLE_TYPE (GlfxFinder, glfx_finder, GLFX, FINDER, GlfxAnalyser)
+G_DECLARE_DERIVABLE_TYPE (GlfxFinder, glfx_finder, GLFX, FINDER, GlfxNeural)
 
 struct _GlfxFinderClass {
-  GlfxAnalyserClass parent_class;
+  GlfxNeuralClass parent_class;
   const gchar *label;
 
   /* Appends GlfxSweeps. No side of the frame is to be seen at more than @max_side pixels. */

@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "inputs/findings.h"
-#include "vision/analyser.h"
+#include "vision/neural.h"
 
 /* An undecided pixel that stands still keeps half of its last value after this long. */
 #define HALF_LIFE 0.12
@@ -18,10 +18,10 @@ enum {
   AREA = SIDE * SIDE,
 };
 
-G_DECLARE_FINAL_TYPE (GlfxPerson, glfx_person, GLFX, PERSON, GlfxAnalyser)
+G_DECLARE_FINAL_TYPE (GlfxPerson, glfx_person, GLFX, PERSON, GlfxNeural)
 
 struct _GlfxPerson {
-  GlfxAnalyser parent;
+  GlfxNeural parent;
   /* Of the last frame, each of AREA values. The time is minus infinity if there is none. */
   gfloat *mask, *green;
   gdouble time;
@@ -34,7 +34,7 @@ typedef struct {
   gfloat *input, *output;
 } Notes;
 
-G_DEFINE_TYPE (GlfxPerson, glfx_person, GLFX_TYPE_ANALYSER)
+G_DEFINE_TYPE (GlfxPerson, glfx_person, GLFX_TYPE_NEURAL)
 GST_ELEMENT_REGISTER_DEFINE (glfxperson, "glfxperson", GST_RANK_NONE, glfx_person_get_type ())
 
 static gfloat
@@ -153,7 +153,7 @@ glfx_person_class_init (GlfxPersonClass *klass)
   GlfxAnalyserClass *analyser_class = GLFX_ANALYSER_CLASS (klass);
 
   G_OBJECT_CLASS (klass)->finalize = finalize;
-  analyser_class->model = (GlfxModelInfo){ "selfie_segmentation.onnx",
+  GLFX_NEURAL_CLASS (klass)->model = (GlfxModelInfo){ "selfie_segmentation.onnx",
     "3241ac4ad8aa35bdaf33946776db29f7c283a413aa0b0dacb9483594b4531aad" };
   analyser_class->notes_size = sizeof (Notes);
   analyser_class->start = start;

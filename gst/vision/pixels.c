@@ -86,20 +86,33 @@ glfx_pixels_new (GstBuffer *buffer, const GstVideoInfo *info, GstVideoConverter 
   if (!is_plain (info))
     convert (&frame, converter);
 
-  GlfxPixels *self = g_new (GlfxPixels, 1);
+  GlfxPixels *self = g_atomic_rc_box_new (GlfxPixels);
   *self = (GlfxPixels){ frame, glfx_pixels_get_aspect (info), .levels = { get_plane (&frame, 0) } };
   g_mutex_init (&self->lock);
   return self;
 }
 
-void
-glfx_pixels_free (GlfxPixels *pixels)
+static void
+clear (gpointer data)
 {
+  GlfxPixels *pixels = data;
+
   for (guint i = 0; i < MAX_LEVELS; i++)
     g_free (pixels->halves[i]);
   gst_video_frame_unmap (&pixels->frame);
   g_mutex_clear (&pixels->lock);
-  g_free (pixels);
+}
+
+GlfxPixels *
+glfx_pixels_ref (GlfxPixels *pixels)
+{
+  return g_atomic_rc_box_acquire (pixels);
+}
+
+void
+glfx_pixels_unref (GlfxPixels *pixels)
+{
+  g_atomic_rc_box_release_full (pixels, clear);
 }
 
 static inline void
@@ -144,6 +157,26 @@ find_level (GlfxPixels *self, gdouble step)
       self->halves[level + 1] = halve (&self->levels[level], &self->levels[level + 1]);
   }
   return level;
+}
+
+GlfxGrey
+glfx_pixels_get_luma (GlfxPixels *pixels, guint level)
+{
+  const Plane *plane = &pixels->levels[find_level (pixels, exp2 (level))];
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&pixels->lock);
+
+  if (plane->across == 1)
+    return (GlfxGrey){ (guint8 *) plane->data, plane->width, plane->height, plane->down };
+
+  /* The luma of a packed format has chroma in between. */
+  if (!pixels->halves[0]) {
+    pixels->halves[0] = g_malloc_n (plane->height, plane->width);
+    for (gssize y = 0; y < plane->height; y++) {
+      for (gssize x = 0; x < plane->width; x++)
+        pixels->halves[0][y * plane->width + x] = plane->data[y * plane->down + x * plane->across];
+    }
+  }
+  return (GlfxGrey){ pixels->halves[0], plane->width, plane->height, plane->width };
 }
 
 /* @x and @y count from the centre of the first sample. */

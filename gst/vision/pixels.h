@@ -5,13 +5,30 @@
 
 #include "vision/view.h"
 
+G_BEGIN_DECLS
+
+/* It is reference counted. */
 typedef struct GlfxPixels GlfxPixels;
+
+/* A view of 8-bit luma. */
+typedef struct {
+  guint8 *data;
+  gint width, height;
+  gssize stride;
+} GlfxGrey;
 
 /* NULL if @buffer holds no frame of @info that can be mapped. Some formats are first converted, by
  * a @converter that is made if need be and serves the later frames too. */
 GlfxPixels *glfx_pixels_new (
     GstBuffer *buffer, const GstVideoInfo *info, GstVideoConverter **converter);
-void glfx_pixels_free (GlfxPixels *pixels);
+GlfxPixels *glfx_pixels_ref (GlfxPixels *pixels);
+void glfx_pixels_unref (GlfxPixels *pixels);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (GlfxPixels, glfx_pixels_unref)
+
+/* The luma in the frame's own pixels, halved @level times or as often as it can be. Do not write
+ * it.
+ */
+GlfxGrey glfx_pixels_get_luma (GlfxPixels *pixels, guint level);
 
 /* A pixel's width over its height, within reason. */
 gdouble glfx_pixels_get_aspect (const GstVideoInfo *info);
@@ -27,3 +44,5 @@ typedef enum {
  * call this. Free the result with g_free(). */
 gfloat *glfx_pixels_sample (
     GlfxPixels *pixels, const GlfxView *view, GlfxChannelOrder order, gfloat white);
+
+G_END_DECLS

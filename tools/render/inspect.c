@@ -3,10 +3,9 @@
 #include <libavutil/avstring.h>
 #include <math.h>
 
+#include "inputs/measure.h"
 #include "pipeline.h"
 #include "report.h"
-
-const gchar *const label_names[N_LABELS] = { "face", "person" };
 
 /* An effect's own property of the same name may hide the one that all have. */
 static gdouble
@@ -26,9 +25,10 @@ note_roi (GObject *effect, const gchar *roi, Needs *needs)
   g_auto (GStrv) words = g_strsplit (roi, ",", -1);
 
   for (gchar **word = words; *word; word++) {
-    for (Label label = 0; label < N_LABELS; label++)
-      needs->takes[label] |= g_ascii_strcasecmp (g_strstrip (*word), label_names[label]) == 0;
-    needs->takes_all |= g_str_equal (*word, "*");
+    if (g_str_equal (g_strstrip (*word), "*"))
+      needs->takes_all = TRUE;
+    else if (**word)
+      g_ptr_array_add (needs->labels, g_strdup (*word));
   }
   needs->has_roi = needs->hides = needs->remembers = TRUE;
   needs->margin = MAX (needs->margin, get_common (effect, "roi-margin"));
@@ -59,8 +59,8 @@ note_properties (GObject *child, Needs *needs)
     if (!text)
       continue;
     g_ptr_array_add (needs->files, g_strdup (text));
-    needs->reads |=
-        *text != '@' && !av_match_name (name, "animate,box,effects,polygon,roi,uniforms");
+    needs->reads |= *text != '@' &&
+        !av_match_name (name, "animate,at,box,effects,label,polygon,roi,uniforms,words");
     needs->remembers |= g_str_equal (text, "@person");
     if (g_str_equal (name, "roi"))
       note_roi (child, text, needs);
@@ -77,6 +77,33 @@ static gboolean
 is_one_of (GObject *effect, const gchar *names)
 {
   return av_match_name (GST_OBJECT_NAME (gst_element_get_factory (GST_ELEMENT (effect))), names);
+}
+
+static void
+clear_follower (gpointer data)
+{
+  Follower *follower = data;
+
+  g_free (follower->box);
+  g_free (follower->label);
+}
+
+/* The element itself refuses a bad time, and one that comes without a box. */
+static void
+note_follower (GObject *element, Needs *needs)
+{
+  g_autofree gchar *at = NULL;
+  Follower follower;
+  gdouble seconds;
+
+  g_object_get (element, "box", &follower.box, "label", &follower.label, "at", &at, NULL);
+  follower.at = follower.box && at && glfx_time_parse (at, &seconds)
+      ? llround (MIN (seconds, 1e9) * GST_SECOND)
+      : 0;
+  if (follower.box)
+    g_array_append_val (needs->followers, follower);
+  else
+    clear_follower (&follower);
 }
 
 /* Runs the effects on one small frame, which has them read their files and compile their shaders.
@@ -113,7 +140,11 @@ effects_inspect (const gchar *effects, Needs *needs, Session *session, GError **
   g_autofree gchar *taken = NULL;
   guint n_effects = 0;
 
-  *needs = (Needs){ .start = INFINITY, .files = g_ptr_array_new_with_free_func (g_free) };
+  *needs = (Needs){ .start = INFINITY,
+    .files = g_ptr_array_new_with_free_func (g_free),
+    .labels = g_ptr_array_new_with_free_func (g_free),
+    .followers = g_array_new (FALSE, FALSE, sizeof (Follower)) };
+  g_array_set_clear_func (needs->followers, clear_follower);
   if (!pipeline)
     return FALSE;
 
@@ -130,6 +161,8 @@ effects_inspect (const gchar *effects, Needs *needs, Session *session, GError **
       needs->hides = TRUE;
     needs->hides |= is_one_of (child, "glfxbackground,glfxpixelate,glfxredact");
     needs->remembers |= is_one_of (child, "glfxbackground,glfxframeblend,glfxshader");
+    if (is_one_of (child, "glfxfollow"))
+      note_follower (child, needs);
     needs->scales |= is_one_of (child, "glfxfit");
     needs->tonemaps |= is_one_of (child, "glfxtonemap");
   }
@@ -138,4 +171,12 @@ effects_inspect (const gchar *effects, Needs *needs, Session *session, GError **
     return FALSE;
   return n_effects > 0 ||
       fail (error, "EFFECTS names no effect: write one, such as 'blur radius=24'");
+}
+
+void
+needs_clear (Needs *needs)
+{
+  g_clear_pointer (&needs->files, g_ptr_array_unref);
+  g_clear_pointer (&needs->labels, g_ptr_array_unref);
+  g_clear_pointer (&needs->followers, g_array_unref);
 }

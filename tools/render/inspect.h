@@ -3,13 +3,11 @@
 
 #include "session.h"
 
-typedef enum {
-  FACE,
-  PERSON,
-  N_LABELS,
-} Label;
-
-extern const gchar *const label_names[N_LABELS];
+/* A glfxfollow with a box, which was marked at so many nanoseconds. */
+typedef struct {
+  gchar *box, *label;
+  gint64 at;
+} Follower;
 
 typedef struct {
   gboolean scales, tonemaps, has_roi;
@@ -17,8 +15,11 @@ typedef struct {
   gboolean reads;
   /* Some effect seems meant to hide something. */
   gboolean hides;
-  /* Whether an effect takes the boxes of each label by name, or with roi=*. */
-  gboolean takes[N_LABELS], takes_all;
+  /* The labels that the effects name in `roi`, and whether one has roi=*. */
+  GPtrArray *labels;
+  gboolean takes_all;
+  /* Of Follower. */
+  GArray *followers;
   /* Some effect depends on earlier frames. */
   gboolean remembers;
   /* Of the effects with `roi`: the widest roi-margin, the first start and the last end. */
@@ -27,5 +28,6 @@ typedef struct {
   GPtrArray *files;
 } Needs;
 
-/* Fails if @effects has a fault, or could change nothing. The caller frees `files` either way. */
+/* Fails if @effects has a fault, or could change nothing. Clear @needs either way. */
 gboolean effects_inspect (const gchar *effects, Needs *needs, Session *session, GError **error);
+void needs_clear (Needs *needs);

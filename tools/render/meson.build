@@ -8,7 +8,7 @@ endforeach
 
 glfx_render = executable('glfx-render',
   '../../gst/inputs/exif.c', '../../gst/inputs/measure.c',
-  'batch.c', 'describe.c', 'filter.c', 'frames.c', 'inspect.c', 'interrupt.c', 'main.c', 'options.c',
+  'backward.c', 'batch.c', 'describe.c', 'filter.c', 'frames.c', 'inspect.c', 'interrupt.c', 'main.c', 'options.c',
   'pipeline.c', 'preview.c', 'progress.c', 'render.c', 'report.c', 'run.c', 'session.c', 'sidedata.c',
   'input/decoder.c', 'input/demuxer.c', 'input/display.c', 'input/input.c', 'input/source.c', 'input/still.c',
   'output/draft.c', 'output/encoder.c', 'output/formats.c', 'output/muxer.c', 'output/sound.c', 'output/video.c',

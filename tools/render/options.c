@@ -124,7 +124,7 @@ options_parse (Options *options, gint argc, gchar **argv, GError **error)
     { "layer", 'l', 0, G_OPTION_ARG_FILENAME_ARRAY, &layers,
         "Feed the layer @NAME from a video or a picture", "NAME=FILE" },
     { "save-boxes", 0, 0, G_OPTION_ARG_FILENAME, &job->box_file,
-        "Write what roi=face and roi=person find as a box file", "FILE" },
+        "Write the boxes that roi finds as a box file", "FILE" },
     { "alpha", 0, 0, G_OPTION_ARG_NONE, &job->keeps_alpha,
         "Keep transparency, in a .webm or a .mov", NULL },
     { "no-audio", 0, 0, G_OPTION_ARG_NONE, &job->no_audio, "Leave out the audio", NULL },
@@ -183,7 +183,7 @@ options_clear (Options *options)
 {
   g_ptr_array_unref (options->job.inputs);
   g_ptr_array_unref (options->job.layer_names);
-  g_clear_pointer (&options->job.needs.files, g_ptr_array_unref);
+  needs_clear (&options->job.needs);
   g_array_unref (options->job.mutes);
   g_free (options->job.box_file);
   g_free (options->job.encoder);

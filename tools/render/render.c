@@ -3,6 +3,7 @@
 #include <glib/gstdio.h>
 #include <gst/video/video.h>
 
+#include "backward.h"
 #include "frames.h"
 #include "interrupt.h"
 #include "output/draft.h"
@@ -105,12 +106,18 @@ write_draft (const Job *job, Session *session, const Format *format, const Draft
   source->lead_in -= job->needs.remembers && !(source->input.is_picture && source->picks_one)
       ? MIN (job->start, LEAD_IN)
       : 0;
+  /* What is followed has to be seen where it was marked. */
+  for (guint i = 0; i < job->needs.followers->len; i++)
+    source->lead_in = MIN (source->lead_in,
+        MAX (g_array_index (job->needs.followers, Follower, i).at - GST_SECOND, 0));
   source->fed = g_async_queue_new_full (frame_free);
   input_settle_gamma (&source->input, g_str_equal (format->encoder, "png"));
   if (!muxer_open (&muxer, job, format, &source->input, draft->path, error))
     return blame (error, "write", job->output);
   source->keeps_fields = muxer.video.keeps_fields;
   if (!run_build (&run, muxer.video.needs_tone_mapping ? TONE_MAPPING SINK : SINK, error))
+    return FALSE;
+  if (!backward_follow (job, source->lead_in, run.effects, error))
     return FALSE;
   if (job->needs.has_roi)
     census_attach (census, run.effects, job);
@@ -135,7 +142,7 @@ render (const Job *job, Session *session, GError **error)
     return fail (
         error, "--alpha needs a .webm or a .mov, as a %s cannot hold it", format->extension);
   if (job->box_file && !job->needs.has_roi)
-    return fail (error, "--save-boxes needs an effect with roi=face or roi=person");
+    return fail (error, "--save-boxes needs an effect with roi, such as roi=face");
 
   g_auto (Census) census = { NULL };
   g_autoptr (Draft) draft = draft_new (job->output, job, error);

@@ -76,8 +76,8 @@ is_before (const Source *self, const AVFrame *frame, gint64 time)
       time + (self->picks_one ? ROUNDING : LONGEST_CUT_FRAME);
 }
 
-static AVFrame *
-take_wanted_frame (Source *self, GError **error)
+AVFrame *
+source_take (Source *self, GError **error)
 {
   if (!self->has_begun && !begin (self, error))
     return NULL;
@@ -94,6 +94,7 @@ take_wanted_frame (Source *self, GError **error)
       fail (error, "its video begins after --end");
       return NULL;
     }
+    frame_guess_colours (frame);
     if (!is_before (self, frame, self->lead_in))
       return g_steal_pointer (&frame);
   }
@@ -104,7 +105,7 @@ feed (GstAppSrc *appsrc, guint length, gpointer data)
 {
   Source *self = data;
   g_autoptr (GError) error = NULL;
-  g_autoptr (AVFrame) frame = take_wanted_frame (self, &error);
+  g_autoptr (AVFrame) frame = source_take (self, &error);
 
   if (error && !blame (&error, "read", self->input.path))
     GST_ELEMENT_ERROR (appsrc, STREAM, DECODE, ("%s", error->message), (NULL));
@@ -113,7 +114,6 @@ feed (GstAppSrc *appsrc, guint length, gpointer data)
     gst_app_src_end_of_stream (appsrc);
     return;
   }
-  frame_guess_colours (frame);
 
   g_autoptr (GstSample) sample = frame_to_sample (frame, self->input.rate);
   const gboolean is_lead_in = is_before (self, frame, self->start);
@@ -136,6 +136,15 @@ start_again (GstAppSrc *appsrc, guint64 time, gpointer data)
 
   self->has_begun = FALSE;
   return TRUE;
+}
+
+void
+source_restart (Source *self, gint64 from)
+{
+  self->lead_in = self->start = from;
+  self->has_begun = FALSE;
+  if (!self->filters)
+    self->filters = display_describe (&self->input, self->keeps_fields);
 }
 
 void

@@ -31,6 +31,10 @@ typedef struct {
   gboolean has_begun, needs_reopening;
 } Source;
 
+/* For a source that has no appsrc: starts again at @from, and returns the next frame or NULL. */
+void source_restart (Source *self, gint64 from);
+AVFrame *source_take (Source *self, GError **error);
+
 void source_attach (Source *self, GstElement *appsrc);
 /* Only after the pipeline has stopped. */
 void source_clear (Source *self);

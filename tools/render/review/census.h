@@ -1,13 +1,13 @@
-/* Counts the faces and people that go into the effects, and lists them as a box file. */
+/* Counts the boxes that go into the effects, and lists them as a box file. */
 #pragma once
 
 #include "job.h"
 
 typedef struct {
   const Job *job;
-  /* From each id of a label to its number, which no other label has. */
-  GHashTable *tracks[N_LABELS];
-  guint n_tracks, n_frames, n_frames_with[N_LABELS], n_rows;
+  /* A tally for each label, in the order of the effects. */
+  GPtrArray *tallies;
+  guint n_tracks, n_frames, n_rows;
   /* NULL unless it is wanted. */
   GString *box_file;
 } Census;

@@ -1,0 +1,89 @@
+#include "vision/neural.h"
+
+enum {
+  PROP_MODEL = 1,
+};
+
+typedef struct {
+  /* Under the object lock. */
+  gchar *path;
+  /* It stays from one stream to the next, until the NULL state. */
+  GlfxModel model;
+} GlfxNeuralPrivate;
+
+G_DEFINE_ABSTRACT_TYPE_WITH_PRIVATE (GlfxNeural, glfx_neural, GLFX_TYPE_ANALYSER)
+
+static GlfxNeuralPrivate *
+get_private (gpointer self)
+{
+  return glfx_neural_get_instance_private (self);
+}
+
+static gboolean
+prepare (GlfxAnalyser *self, GlfxStream *stream, GError **error)
+{
+  GlfxModel *model = &get_private (self)->model;
+  g_autofree gchar *own = NULL;
+
+  g_object_get (self, "model", &own, NULL);
+
+  const gboolean is_loaded =
+      glfx_model_load (model, &GLFX_NEURAL_GET_CLASS (self)->model, own, error);
+  stream->network = model->network;
+  return is_loaded;
+}
+
+static GError *
+explain (GlfxAnalyser *self, const GError *fault)
+{
+  return g_error_new (GST_RESOURCE_ERROR, GST_RESOURCE_ERROR_READ, "Cannot use the model %s (%s)",
+      get_private (self)->model.advice, fault->message);
+}
+
+static GstStateChangeReturn
+change_state (GstElement *element, GstStateChange transition)
+{
+  if (transition == GST_STATE_CHANGE_READY_TO_NULL)
+    glfx_model_clear (&get_private (element)->model);
+  return GST_ELEMENT_CLASS (glfx_neural_parent_class)->change_state (element, transition);
+}
+
+static void
+set_property (GObject *object, guint id, const GValue *value, GParamSpec *spec)
+{
+  glfx_analyser_set_text (object, &get_private (object)->path, value);
+}
+
+static void
+get_property (GObject *object, guint id, GValue *value, GParamSpec *spec)
+{
+  glfx_analyser_get_text (object, &get_private (object)->path, value);
+}
+
+static void
+finalize (GObject *object)
+{
+  g_free (get_private (object)->path);
+  glfx_model_clear (&get_private (object)->model);
+  G_OBJECT_CLASS (glfx_neural_parent_class)->finalize (object);
+}
+
+static void
+glfx_neural_class_init (GlfxNeuralClass *klass)
+{
+  GObjectClass *object_class = G_OBJECT_CLASS (klass);
+
+  object_class->set_property = set_property;
+  object_class->get_property = get_property;
+  object_class->finalize = finalize;
+  GST_ELEMENT_CLASS (klass)->change_state = change_state;
+  GLFX_ANALYSER_CLASS (klass)->prepare = prepare;
+  GLFX_ANALYSER_CLASS (klass)->explain = explain;
+  glfx_analyser_install_text (
+      object_class, PROP_MODEL, "model", "Another ONNX file of the usual model's layout", NULL);
+}
+
+static void
+glfx_neural_init (GlfxNeural *self)
+{
+}

@@ -1,0 +1,227 @@
+#include "vision/screen/pursuit.h"
+
+#include <math.h>
+
+#include "vision/tracker.h"
+
+enum {
+  /* Looks are compared at about this many cells. */
+  N_CELLS = 1600,
+  /* The cells by which matching may correct the flow. */
+  SLACK = 4,
+};
+
+/* Correlations. It is the same thing if it is much like its first look, or somewhat like that and
+ * much like a recent one. To be found anew it must be more alike, and unlike all other places. */
+#define SAME 0.7
+#define SOMEWHAT 0.45
+#define STILL_SAME 0.85
+#define FOUND 0.88
+#define LEAD 0.1
+/* The seconds after which a recent look is taken anew. */
+#define LEARNING_TIME 0.4
+/* Of its size, on each side. */
+#define MARGIN 0.1
+#define MIN_SCALE 0.125
+#define MAX_SCALE 8
+
+void
+glfx_pursuit_init (GlfxPursuit *self, GlfxGrey look, gboolean by_edges)
+{
+  const gdouble cell = by_edges ? 1
+                                : CLAMP (sqrt ((gdouble) look.width * look.height / N_CELLS), 1,
+                                      MAX (MIN (look.width, look.height) / 8., 1));
+
+  *self = (GlfxPursuit){ .pose.scale = 1,
+    .width = look.width,
+    .height = look.height,
+    .by_edges = by_edges,
+    .first = glfx_grey_new (round (look.width / cell), round (look.height / cell)),
+    .cell = cell,
+    .last_sure = -INFINITY };
+  glfx_grey_resize (look, self->first);
+  self->recent = glfx_grey_copy (self->first);
+}
+
+void
+glfx_pursuit_clear (GlfxPursuit *self)
+{
+  glfx_grey_clear (&self->first);
+  glfx_grey_clear (&self->recent);
+}
+
+void
+glfx_pursuit_place (GlfxPursuit *self, gint x, gint y, gdouble time)
+{
+  self->pose = (GlfxPose){ { x + self->width / 2., y + self->height / 2. }, 1 };
+  self->is_sure = TRUE;
+  self->last_sure = time;
+}
+
+void
+glfx_pursuit_lose (GlfxPursuit *self)
+{
+  self->is_sure = FALSE;
+  self->last_sure = -INFINITY;
+}
+
+/* Fills @look with what lies at @pose, from the level of the pyramid that does not alias. */
+static void
+take_look (const GlfxPursuit *self, GlfxPixels *frame, GlfxPose pose, GlfxGrey look)
+{
+  const gdouble step = pose.scale * self->cell;
+  const gint level = MAX (floor (log2 (1.2 * step)), 0);
+  const gdouble shrink = exp2 (-level);
+
+  glfx_grey_extract (glfx_pixels_get_luma (frame, level),
+      (GlfxPose){ { pose.centre.x * shrink, pose.centre.y * shrink }, step * shrink, pose.angle },
+      look);
+}
+
+/* Shifts @pose to where @look fits best nearby, and returns how well. */
+static gdouble
+match_near (const GlfxPursuit *self, GlfxPixels *frame, GlfxGrey look, GlfxPose *pose)
+{
+  g_auto (GlfxGrey) seen = glfx_grey_new (look.width + 2 * SLACK, look.height + 2 * SLACK);
+  const gdouble step = pose->scale * self->cell, c = step * cos (pose->angle),
+                s = step * sin (pose->angle);
+  GlfxPeak peak;
+
+  take_look (self, frame, *pose, seen);
+  if (glfx_grey_match (seen, look, self->by_edges ? GLFX_EDGES : GLFX_BRIGHTNESS, &peak, 1) == 0)
+    return 0;
+  pose->centre.x += c * (peak.x - SLACK) - s * (peak.y - SLACK);
+  pose->centre.y += s * (peak.x - SLACK) + c * (peak.y - SLACK);
+  return peak.score;
+}
+
+/* The same for its first look, which may also correct the size and the angle a little. */
+static gdouble
+align (const GlfxPursuit *self, GlfxPixels *frame, GlfxPose *pose)
+{
+  static const gdouble changes[][2] = { { 1, 0 }, { 0.96, 0 }, { 1.04, 0 }, { 1, -0.04 },
+    { 1, 0.04 } };
+  const GlfxPose start = *pose;
+  gdouble best = 0;
+
+  for (gsize i = 0; i < G_N_ELEMENTS (changes); i++) {
+    GlfxPose tried = { start.centre, CLAMP (start.scale * changes[i][0], MIN_SCALE, MAX_SCALE),
+      start.angle + changes[i][1] };
+    const gdouble score = match_near (self, frame, self->first, &tried);
+
+    if (score > best) {
+      best = score;
+      *pose = tried;
+    }
+  }
+  return best;
+}
+
+static GlfxArea
+get_bounds (const GlfxPursuit *self, gdouble margin, gdouble more)
+{
+  const gdouble c = fabs (cos (self->pose.angle)), s = fabs (sin (self->pose.angle)),
+                half = self->pose.scale * (0.5 + margin);
+  const gdouble across = half * (c * self->width + s * self->height) + more,
+                down = half * (s * self->width + c * self->height) + more;
+
+  return (GlfxArea){ floor (self->pose.centre.x - across), floor (self->pose.centre.y - down),
+    ceil (2 * across) + 1, ceil (2 * down) + 1 };
+}
+
+static gboolean
+recognise (GlfxPursuit *self, GlfxPixels *frame)
+{
+  GlfxPose aligned = self->pose, kept = self->pose;
+  const gdouble likeness = align (self, frame, &aligned);
+
+  if (likeness >= SAME)
+    self->pose = aligned;
+  return likeness >= (self->is_sure ? SAME : FOUND) ||
+      (self->is_sure && !self->by_edges && likeness >= SOMEWHAT &&
+          match_near (self, frame, self->recent, &kept) >= STILL_SAME);
+}
+
+/* Each search tries one size: every other time its last one, and else larger and smaller ones. */
+static gboolean
+search (GlfxPursuit *self, GlfxPixels *frame)
+{
+  static const gdouble steps[] = { 0, 1, 0, -1, 0, 2, 0, -2, 0, 3, 0, -3, 0, 4, 0, -4 };
+  const gdouble scale =
+      CLAMP (self->pose.scale * pow (1.2, steps[self->n_searches++ % G_N_ELEMENTS (steps)]),
+          MIN_SCALE, MAX_SCALE);
+  const gint level = MAX (floor (log2 (scale *
+                              MIN (sqrt ((gdouble) self->width * self->height) / 12,
+                                  MIN (self->width, self->height) / 5.))),
+      0);
+  const gdouble cell = exp2 (level);
+  g_auto (GlfxGrey) small = glfx_grey_new (
+      MAX (round (self->width * scale / cell), 1), MAX (round (self->height * scale / cell), 1));
+  GlfxPeak peaks[6];
+  GlfxPose best = self->pose;
+  gdouble scores[2] = { 0 };
+
+  glfx_grey_resize (self->first, small);
+  for (guint i = glfx_grey_match (glfx_pixels_get_luma (frame, level), small, GLFX_BRIGHTNESS,
+           peaks, G_N_ELEMENTS (peaks));
+       i-- > 0;) {
+    GlfxPose pose = {
+      { (peaks[i].x + small.width / 2.) * cell, (peaks[i].y + small.height / 2.) * cell }, scale
+    };
+    gdouble score = peaks[i].score >= SOMEWHAT ? align (self, frame, &pose) : 0;
+
+    for (gint n = 0; n < 2 && score >= SAME; n++)
+      score = align (self, frame, &pose);
+    /* Two peaks may lead to one place, which is no rival to itself. */
+    if (hypot (pose.centre.x - best.centre.x, pose.centre.y - best.centre.y) >
+        scale * MIN (self->width, self->height) / 2)
+      scores[1] = MAX (scores[1], MIN (score, scores[0]));
+    if (score > scores[0]) {
+      scores[0] = score;
+      best = pose;
+    }
+  }
+  if (scores[0] < FOUND || scores[0] < scores[1] + LEAD)
+    return FALSE;
+  self->pose = best;
+  return TRUE;
+}
+
+void
+glfx_pursuit_step (
+    GlfxPursuit *self, GlfxPixels *before, GlfxPixels *after, gdouble time, gdouble seconds)
+{
+  const GlfxPose last = self->pose;
+  const gboolean is_held = time - self->last_sure <= GLFX_TRACK_REACH + seconds;
+
+  if (before != after) {
+    if (is_held && before)
+      glfx_grey_flow (glfx_pixels_get_luma (before, 0), glfx_pixels_get_luma (after, 0),
+          get_bounds (self, 0, 0), &self->pose);
+    self->pose.scale = CLAMP (self->pose.scale, MIN_SCALE, MAX_SCALE);
+    if (self->is_sure)
+      self->speed = MAX (0.75 * self->speed,
+          hypot (self->pose.centre.x - last.centre.x, self->pose.centre.y - last.centre.y) /
+              seconds);
+    self->is_sure =
+        (is_held && recognise (self, after)) || (!self->by_edges && search (self, after));
+  }
+  if (!self->is_sure)
+    return;
+  self->last_sure = time;
+  if (time - self->last_learnt >= LEARNING_TIME) {
+    self->last_learnt = time;
+    take_look (self, after, self->pose, self->recent);
+  }
+}
+
+GlfxArea
+glfx_pursuit_get_area (const GlfxPursuit *self, gdouble time)
+{
+  const gdouble unseen = time - self->last_sure;
+  const gdouble size = self->pose.scale * MAX (self->width, self->height);
+
+  return unseen <= GLFX_TRACK_REACH
+      ? get_bounds (self, MARGIN, MIN (self->speed * unseen / 2, size))
+      : (GlfxArea){ 0 };
+}

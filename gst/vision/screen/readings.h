@@ -1,0 +1,53 @@
+/* What has been read on a screen, by the look of each line, so that none is read again and again as
+ * it scrolls. Only the places of secrets are kept, and never their text. */
+#pragma once
+
+#include "vision/jobs.h"
+#include "vision/screen/lines.h"
+#include "vision/screen/secrets.h"
+
+typedef struct {
+  GlfxSecretKind kind;
+  /* In pixels from the start of the line. */
+  gint left, right;
+} GlfxSpan;
+
+typedef struct {
+  /* Where and when it was seen last. */
+  GlfxLine line;
+  gdouble last_seen;
+  /* Of GlfxSpan. It is NULL until the line has been read. */
+  GArray *spans;
+  /* It has been read, and is no text. */
+  gboolean is_blank;
+
+  /*< private >*/
+  guint n_sightings, n_reads;
+  gdouble still_since;
+  struct GlfxReadJob *job;
+} GlfxReading;
+
+/* A line on the screen. Lines that look alike share a reading. */
+typedef struct {
+  GlfxArea area;
+  GlfxReading *reading;
+} GlfxShownLine;
+
+typedef struct GlfxReadings GlfxReadings;
+
+/* Takes @rules, also if it fails. */
+GlfxReadings *glfx_readings_new (GlfxRules *rules, const gchar *language, GError **error);
+void glfx_readings_free (GlfxReadings *self);
+const GlfxRules *glfx_readings_get_rules (const GlfxReadings *self);
+
+typedef enum {
+  /* Reading goes on in other threads. */
+  GLFX_READ_LATER,
+  /* It waits for all lines but those that a scroll shows for just this frame. */
+  GLFX_READ_NOW,
+  GLFX_READ_ALL,
+} GlfxReadMode;
+
+/* Returns the frame's GlfxShownLines, which last until the next call. */
+const GArray *glfx_readings_update (
+    GlfxReadings *self, GlfxGrey frame, gboolean has_changed, gdouble time, GlfxReadMode mode);

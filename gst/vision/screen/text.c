@@ -1,0 +1,228 @@
+/* glfxtext: boxes the text on a screen, and the secrets in it. */
+
+#include "inputs/findings.h"
+#include "vision/screen/readings.h"
+#include "vision/screen/watcher.h"
+
+#define ALL_TEXT "text"
+#define DEFAULT_LANGUAGE "eng"
+/* In seconds. It bridges the frames in which too little of a secret shows to be known. */
+#define HOLD 0.3
+/* In pixels, around a line's bounds. */
+#define MARGIN 3
+
+/* So many of the latest secrets are known by their look. */
+#define MAX_REMEMBERED 32
+/* In pixels. A screen on which only so few rows change stands still. */
+#define MAX_CARET_HEIGHT 48
+
+typedef struct {
+  GlfxSpot spot;
+  /* Where it was read. */
+  GlfxArea area;
+} Memory;
+
+enum {
+  PROP_WORDS = 1,
+  PROP_PATTERN,
+  PROP_LANGUAGE,
+  N_PROPS,
+};
+
+G_DECLARE_FINAL_TYPE (GlfxText, glfx_text, GLFX, TEXT, GlfxWatcher)
+
+struct _GlfxText {
+  GlfxWatcher parent;
+  /* Under the object lock. */
+  gchar *settings[N_PROPS];
+  GlfxReadings *readings;
+  /* Of Memory, the oldest first. */
+  GArray *memories;
+  /* What has changed since the screen last stood still. */
+  GlfxArea stirred;
+};
+
+G_DEFINE_TYPE (GlfxText, glfx_text, GLFX_TYPE_WATCHER)
+GST_ELEMENT_REGISTER_DEFINE (glfxtext, "glfxtext", GST_RANK_NONE, glfx_text_get_type ())
+
+static gboolean
+prepare (GlfxAnalyser *analyser, GlfxStream *stream, GError **error)
+{
+  GlfxText *self = GLFX_TEXT (analyser);
+  g_autofree gchar *words = NULL, *pattern = NULL, *language = NULL;
+
+  g_object_get (self, "words", &words, "pattern", &pattern, "language", &language, NULL);
+  g_clear_pointer (&self->readings, glfx_readings_free);
+  g_array_set_size (self->memories, 0);
+
+  GlfxRules *rules = glfx_rules_new (words, pattern, error);
+  self->readings =
+      rules ? glfx_readings_new (rules, language ? language : DEFAULT_LANGUAGE, error) : NULL;
+  return self->readings != NULL;
+}
+
+static GQuark
+get_label (GlfxSecretKind kind)
+{
+  return g_quark_from_static_string (glfx_secret_labels[kind]);
+}
+
+/* From here on the secret is followed by its look, which works where reading does not. */
+static void
+cover_span (GlfxWatcher *watcher, const GList *link, GlfxArea line, GlfxSpan span)
+{
+  const GlfxGrey luma = glfx_pixels_get_luma (glfx_watcher_get_notes (link)->pixels, 0);
+  const GlfxArea area = glfx_area_intersect (glfx_grey_get_area (luma),
+      glfx_area_grow (
+          (GlfxArea){ line.x + span.left, line.y, span.right - span.left, line.height }, 1, 1));
+
+  if (area.width == 0 || glfx_watcher_covers (watcher, get_label (span.kind), area))
+    return;
+
+  GArray *memories = GLFX_TEXT (watcher)->memories;
+  const Memory memory = { { glfx_pattern_new (glfx_grey_crop (luma, area)), get_label (span.kind) },
+    area };
+
+  glfx_watcher_add_spot (watcher, link, memory.spot, (GlfxFit){ area.x, area.y, 1, 1 });
+  if (memories->len == MAX_REMEMBERED)
+    g_array_remove_index (memories, 0);
+  g_array_append_val (memories, memory);
+}
+
+/* A scroll may bring a secret back only halfway, where it cannot be read but can still be guessed.
+ */
+static void
+seek_halves (GlfxText *self, const GList *link)
+{
+  g_autoptr (GArray) fits = g_array_new (FALSE, FALSE, sizeof (GlfxFit));
+
+  for (guint i = 0; i < self->memories->len; i++) {
+    const Memory *memory = &g_array_index (self->memories, Memory, i);
+    const GlfxArea column = { memory->area.x + memory->area.width / 2, self->stirred.y, 1,
+      self->stirred.height };
+
+    if (self->stirred.height <= MAX_CARET_HEIGHT ||
+        glfx_watcher_get_best_fit (GLFX_WATCHER (self), memory->spot.pattern).shown > 0)
+      continue;
+    for (GlfxPatternPart part = GLFX_TOP_HALF; part <= GLFX_BOTTOM_HALF; part++)
+      glfx_pattern_search (
+          memory->spot.pattern, part, glfx_watcher_get_notes (link)->pixels, column, fits);
+    for (guint k = 0; k < fits->len; k++)
+      glfx_watcher_add_spot (
+          GLFX_WATCHER (self), link, memory->spot, g_array_index (fits, GlfxFit, k));
+    g_array_set_size (fits, 0);
+  }
+  self->stirred = (GlfxArea){ 0 };
+}
+
+static gboolean
+look (GlfxWatcher *watcher, const GlfxStream *stream, const GList *link, GlfxPixels *before,
+    GlfxArea change, GError **error)
+{
+  GlfxText *self = GLFX_TEXT (watcher);
+  GlfxReadings *readings = self->readings;
+  const GlfxFrame *frame = link->data;
+  const GlfxWatcherNotes *notes = frame->notes;
+  const GArray *lines = glfx_readings_update (readings, glfx_pixels_get_luma (frame->pixels, 0),
+      change.width > 0, frame->time,
+      stream->is_live      ? GLFX_READ_LATER
+          : frame->is_last ? GLFX_READ_ALL
+                           : GLFX_READ_NOW);
+
+  for (guint i = 0; i < lines->len; i++) {
+    const GlfxShownLine *line = &g_array_index (lines, GlfxShownLine, i);
+    const GArray *spans = line->reading->spans;
+    const GlfxArea area = glfx_area_grow (line->area, MARGIN, MARGIN);
+
+    if (!line->reading->is_blank)
+      g_array_append_vals (
+          notes->found, &(GlfxFound){ area, g_quark_from_static_string (ALL_TEXT) }, 1);
+    for (guint k = 0; spans && k < spans->len; k++)
+      cover_span (watcher, link, line->area, g_array_index (spans, GlfxSpan, k));
+    /* Live, no frame waits, so a line that has not been read may be any kind of secret. */
+    for (GlfxSecretKind kind = 0; !spans && stream->is_live && kind < GLFX_N_SECRETS; kind++) {
+      if (glfx_rules_seek (glfx_readings_get_rules (readings), kind))
+        g_array_append_vals (notes->found, &(GlfxFound){ area, get_label (kind) }, 1);
+    }
+  }
+  self->stirred = glfx_area_unite (self->stirred, change);
+  if (change.height <= MAX_CARET_HEIGHT || frame->is_last)
+    seek_halves (self, link);
+  return TRUE;
+}
+
+static void
+annotate (GlfxAnalyser *analyser, const GlfxStream *stream, const GlfxFrame *frame,
+    gdouble seen_ahead, GstBuffer *buffer)
+{
+  GLFX_ANALYSER_CLASS (glfx_text_parent_class)
+      ->annotate (analyser, stream, frame, seen_ahead, buffer);
+  glfx_buffer_add_mark (buffer, ALL_TEXT);
+  for (GlfxSecretKind kind = 0; kind < GLFX_N_SECRETS; kind++) {
+    if (glfx_rules_seek (glfx_readings_get_rules (GLFX_TEXT (analyser)->readings), kind))
+      glfx_buffer_add_mark (buffer, glfx_secret_labels[kind]);
+  }
+}
+
+static void
+set_property (GObject *object, guint id, const GValue *value, GParamSpec *spec)
+{
+  glfx_analyser_set_text (object, &GLFX_TEXT (object)->settings[id], value);
+}
+
+static void
+get_property (GObject *object, guint id, GValue *value, GParamSpec *spec)
+{
+  glfx_analyser_get_text (object, &GLFX_TEXT (object)->settings[id], value);
+}
+
+static void
+finalize (GObject *object)
+{
+  GlfxText *self = GLFX_TEXT (object);
+
+  for (guint id = 0; id < N_PROPS; id++)
+    g_free (self->settings[id]);
+  g_clear_pointer (&self->readings, glfx_readings_free);
+  g_array_unref (self->memories);
+  G_OBJECT_CLASS (glfx_text_parent_class)->finalize (object);
+}
+
+static void
+glfx_text_class_init (GlfxTextClass *klass)
+{
+  GObjectClass *object_class = G_OBJECT_CLASS (klass);
+
+  object_class->set_property = set_property;
+  object_class->get_property = get_property;
+  object_class->finalize = finalize;
+  GLFX_ANALYSER_CLASS (klass)->prepare = prepare;
+  GLFX_ANALYSER_CLASS (klass)->annotate = annotate;
+  GLFX_WATCHER_CLASS (klass)->hold = HOLD;
+  GLFX_WATCHER_CLASS (klass)->look = look;
+  glfx_analyser_install_text (
+      object_class, PROP_WORDS, "words", "Names or words for roi=words, with commas between", NULL);
+  glfx_analyser_install_text (object_class, PROP_PATTERN, "pattern",
+      "A regular expression for roi=pattern; letter case does not count", NULL);
+  glfx_analyser_install_text (object_class, PROP_LANGUAGE, "language",
+      "Tesseract's name for the script's language, such as deu or eng+rus", DEFAULT_LANGUAGE);
+  gst_element_class_set_static_metadata (GST_ELEMENT_CLASS (klass), "glfx text",
+      "Filter/Analyzer/Video",
+      "Boxes text on a screen, for roi=text, email, ip, key, card, words and pattern",
+      "The glfx project");
+  gst_element_class_add_static_metadata (
+      GST_ELEMENT_CLASS (klass), "example", "words=\"Jane Doe,ACME\" ! redact roi=words,email,key");
+}
+
+static void
+clear_memory (gpointer memory)
+{
+  glfx_pattern_unref (((Memory *) memory)->spot.pattern);
+}
+
+static void
+glfx_text_init (GlfxText *self)
+{
+  self->memories = g_array_new (FALSE, FALSE, sizeof (Memory));
+  g_array_set_clear_func (self->memories, clear_memory);
+}
