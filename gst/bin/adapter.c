@@ -141,6 +141,7 @@ has_layout (GstBuffer *frame, const GstVideoInfo *info, gboolean exactly)
           meta->height >= (guint) GST_VIDEO_INFO_FIELD_HEIGHT (info)
                       : size >= info->size;
 
+  has &= !exactly || size == info->size;
   for (guint i = 0; has && meta && i < meta->n_planes; i++) {
     const gsize n_rows = GST_VIDEO_FORMAT_INFO_SCALE_HEIGHT (
         info->finfo, glfx_format_get_first_component (info, i), meta->height);

@@ -23,6 +23,21 @@ is_of_factory (gconstpointer element, gconstpointer factory)
   return g_str_equal (GST_OBJECT_NAME (gst_element_get_factory (GST_ELEMENT (element))), factory);
 }
 
+/* glfxtext finds words only if it has some, and glfxfollow may have been given another label. */
+static gboolean
+is_set_up_for (gconstpointer element, gconstpointer data)
+{
+  const GlfxAnalyserInfo *info = data;
+  g_autofree gchar *setting = NULL;
+
+  if (!is_of_factory (element, info->factory) || !info->example)
+    return is_of_factory (element, info->factory);
+
+  const gboolean is_follower = info == &glfx_analysers[GLFX_FOLLOWED];
+  g_object_get ((gpointer) element, is_follower ? "label" : info->label, &setting, NULL);
+  return is_follower ? !setting || g_ascii_strcasecmp (setting, info->label) == 0 : setting != NULL;
+}
+
 static GPtrArray *
 choose_analysers (GlfxAnalysis *self, GstBuffer *frame, GError **error)
 {
@@ -38,7 +53,7 @@ choose_analysers (GlfxAnalysis *self, GstBuffer *frame, GError **error)
 
     self->upstream |= glfx_buffer_has_mark (frame, info->label) << kind;
     if (!(needs & ~self->upstream & 1U << kind) ||
-        g_ptr_array_find_with_equal_func (chosen, info->factory, is_of_factory, NULL))
+        g_ptr_array_find_with_equal_func (chosen, info, is_set_up_for, NULL))
       continue;
     if (info->example) {
       g_set_error (error, GST_LIBRARY_ERROR, GST_LIBRARY_ERROR_SETTINGS,

@@ -65,6 +65,30 @@ GST_START_TEST (a_part_gives_what_the_whole_does)
 }
 GST_END_TEST
 
+/* A decoder's buffer may be longer than its frame, and filesink writes all of a buffer. */
+GST_START_TEST (a_sink_without_video_metas_gets_just_the_frame)
+{
+  g_autoptr (GstElement) bin = gst_object_ref_sink (
+      gst_element_factory_make_full ("glfxbin", "effects", "redact box=4,4,8,8", NULL));
+  const gsize size = 64 * 48 * 3 / 2;
+
+  context_share (bin);
+
+  GstHarness *harness = gst_harness_new_with_element (bin, "sink", "src");
+  gst_harness_set_caps_str (
+      harness, "video/x-raw,format=I420,width=64,height=48,framerate=25/1", "video/x-raw");
+  for (gint i = 0; i < 2; i++) {
+    GstBuffer *input = gst_buffer_new_allocate (NULL, size + 100, NULL);
+
+    gst_buffer_memset (input, 0, 0x80, size + 100);
+
+    g_autoptr (GstBuffer) output = gst_harness_push_and_pull (harness, input);
+    fail_unless_equals_int (gst_buffer_get_size (output), size);
+  }
+  gst_harness_teardown (harness);
+}
+GST_END_TEST
+
 static gboolean
 upload_nothing (GstVideoGLTextureUploadMeta *meta, guint texture_id[4])
 {
@@ -166,6 +190,7 @@ void
 add_tests (TCase *tests)
 {
   add_table_test (tests, a_part_gives_what_the_whole_does, confined);
+  tcase_add_test (tests, a_sink_without_video_metas_gets_just_the_frame);
   tcase_add_test (tests, no_meta_leads_back_to_the_original);
   tcase_add_loop_test (tests, a_small_blur_is_that_of_each_plane, 0, 5);
   tcase_add_test (tests, frames_can_be_read_late);

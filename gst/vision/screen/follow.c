@@ -286,7 +286,8 @@ follow (GlfxFollow *self, Target *target, const GList *link, GlfxPixels *before,
       : target->number > 0         ? target->number
                                    : glfx_watcher_take_number ();
   g_array_append_vals (notes->found, &(GlfxFound){ area, self->label, target->number }, 1);
-  return target->pursuit.is_sure || (target->is_on_screen && fit.shown > 0);
+  return (target->pursuit.is_sure && !target->pursuit.may_be_other) ||
+      (target->is_on_screen && fit.shown > 0);
 }
 
 static gboolean

@@ -7,6 +7,11 @@ enum {
   CELL = 4,
   /* In pixels. Longer strokes are the borders of windows. */
   MAX_STROKE = 56,
+  /* A stroke this long goes on across a few rows without ink, as where a table's rules cross. */
+  MIN_RULE = 20,
+  CROSSING = 3,
+  /* In codes. Ink on grounds that differ by more is in two windows. */
+  MAX_SHADE = 96,
   MIN_HEIGHT = 5,
   MAX_HEIGHT = 96,
   /* Profiles are compared in stretches of about two letters, so that one changed letter counts. */
@@ -44,7 +49,7 @@ find_ink (GlfxGrey frame)
 {
   const GlfxGrey ink = glfx_grey_new ((frame.width + CELL - 1) / CELL, frame.height);
   g_autofree guint32 *steps = g_new0 (guint32, ink.width);
-  g_autofree gint *strokes = g_new0 (gint, ink.width);
+  g_autofree gint *strokes = g_new0 (gint, ink.width), *gaps = g_new0 (gint, ink.width);
 
   G_STATIC_ASSERT (sizeof *steps == CELL);
   for (gint y = 0; y < frame.height; y++) {
@@ -52,7 +57,8 @@ find_ink (GlfxGrey frame)
 
     find_steps (glfx_grey_get_row (frame, y), (guint8 *) steps, frame.width);
     for (gint x = 0; x < ink.width; x++) {
-      strokes[x] = steps[x] ? strokes[x] + 1 : 0;
+      gaps[x] = steps[x] ? 0 : gaps[x] + 1;
+      strokes[x] = gaps[x] <= (strokes[x] >= MIN_RULE ? CROSSING : 0) ? strokes[x] + 1 : 0;
       cells[x] = steps[x] && strokes[x] < MAX_STROKE;
       for (gint above = 1; strokes[x] == MAX_STROKE && above < MAX_STROKE; above++)
         cells[x - above * ink.stride] = 0;
@@ -140,18 +146,31 @@ compare_lefts (gconstpointer a, gconstpointer b)
   return ((const GlfxArea *) a)->x - ((const GlfxArea *) b)->x;
 }
 
+/* The mean of the row above, which is mostly paper. */
+static gint
+get_shade (GlfxGrey frame, GlfxArea area)
+{
+  const gint end = MIN (area.x + area.width, frame.width);
+  gint sum = 0;
+
+  for (gint x = area.x; x < end; x++)
+    sum += glfx_grey_get_row (frame, MAX (area.y - 1, 0))[x];
+  return sum / (end - area.x);
+}
+
 static gboolean
-continues (GlfxArea line, GlfxArea piece)
+continues (GlfxGrey frame, GlfxArea line, GlfxArea piece)
 {
   const gint shared = MIN (line.y + line.height, piece.y + piece.height) - MAX (line.y, piece.y);
 
   return 3 * shared >= 2 * MIN (line.height, piece.height) &&
       piece.height <= 2 * line.height + MIN_HEIGHT &&
-      piece.x - line.x - line.width <= MAX_GAP * MAX (line.height, piece.height);
+      piece.x - line.x - line.width <= MAX_GAP * MAX (line.height, piece.height) &&
+      ABS (get_shade (frame, line) - get_shade (frame, piece)) <= MAX_SHADE;
 }
 
 static GArray *
-join_pieces (GArray *pieces)
+join_pieces (GlfxGrey frame, GArray *pieces)
 {
   GArray *lines = g_array_new (FALSE, FALSE, sizeof (GlfxArea));
 
@@ -160,7 +179,7 @@ join_pieces (GArray *pieces)
     const GlfxArea piece = g_array_index (pieces, GlfxArea, i);
     guint k = lines->len;
 
-    while (k > 0 && !continues (g_array_index (lines, GlfxArea, k - 1), piece))
+    while (k > 0 && !continues (frame, g_array_index (lines, GlfxArea, k - 1), piece))
       k--;
     if (k > 0)
       g_array_index (lines, GlfxArea, k - 1) =
@@ -215,7 +234,7 @@ glfx_lines_find (GlfxGrey frame)
   for (guint label = 1; label < groups->len; label++)
     cut (&(Page){ frame, ink, labels, pieces }, label, g_array_index (groups, GlfxArea, label));
 
-  g_autoptr (GArray) areas = join_pieces (pieces);
+  g_autoptr (GArray) areas = join_pieces (frame, pieces);
   g_array_set_clear_func (lines, clear_line);
   for (guint i = 0; i < areas->len; i++) {
     GlfxLine line = measure (frame, g_array_index (areas, GlfxArea, i));

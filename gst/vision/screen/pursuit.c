@@ -18,8 +18,15 @@ enum {
 #define STILL_SAME 0.85
 #define FOUND 0.88
 #define LEAD 0.1
+/* What is no longer recognised stays covered while it is this much like both looks. */
+#define FAINT 0.3
+#define STILL_ALIKE 0.6
+/* In seconds. */
+#define MAX_ABSENCE 3
+/* People leave a rim of background in a box, so only this much of each side is compared. */
+#define CORE 0.8
 /* The seconds after which a recent look is taken anew. */
-#define LEARNING_TIME 0.4
+#define LEARNING_TIME 0.25
 /* Of its size, on each side. */
 #define MARGIN 0.1
 #define MIN_SCALE 0.125
@@ -28,17 +35,24 @@ enum {
 void
 glfx_pursuit_init (GlfxPursuit *self, GlfxGrey look, gboolean by_edges)
 {
+  const gint width = look.width, height = look.height;
+
+  look = glfx_grey_crop (look,
+      glfx_area_grow (glfx_grey_get_area (look), -(gint) (width * (1 - CORE) / 2),
+          -(gint) (height * (1 - CORE) / 2)));
+
   const gdouble cell = by_edges ? 1
                                 : CLAMP (sqrt ((gdouble) look.width * look.height / N_CELLS), 1,
                                       MAX (MIN (look.width, look.height) / 8., 1));
 
   *self = (GlfxPursuit){ .pose.scale = 1,
-    .width = look.width,
-    .height = look.height,
+    .width = width,
+    .height = height,
     .by_edges = by_edges,
     .first = glfx_grey_new (round (look.width / cell), round (look.height / cell)),
     .cell = cell,
-    .last_sure = -INFINITY };
+    .last_sure = -INFINITY,
+    .last_tracked = -INFINITY };
   glfx_grey_resize (look, self->first);
   self->recent = glfx_grey_copy (self->first);
 }
@@ -50,19 +64,32 @@ glfx_pursuit_clear (GlfxPursuit *self)
   glfx_grey_clear (&self->recent);
 }
 
+static void
+note_sure (GlfxPursuit *self, gdouble time)
+{
+  const gdouble distance =
+      hypot (self->pose.centre.x - self->last_place.x, self->pose.centre.y - self->last_place.y);
+
+  self->may_be_other |= !self->by_edges && isfinite (self->last_sure) &&
+      time - self->last_sure > MAX_ABSENCE &&
+      distance > self->pose.scale * MIN (self->width, self->height) / 2;
+  self->is_sure = TRUE;
+  self->last_sure = self->last_tracked = time;
+  self->last_place = self->pose.centre;
+}
+
 void
 glfx_pursuit_place (GlfxPursuit *self, gint x, gint y, gdouble time)
 {
   self->pose = (GlfxPose){ { x + self->width / 2., y + self->height / 2. }, 1 };
-  self->is_sure = TRUE;
-  self->last_sure = time;
+  note_sure (self, time);
 }
 
 void
 glfx_pursuit_lose (GlfxPursuit *self)
 {
-  self->is_sure = FALSE;
-  self->last_sure = -INFINITY;
+  self->is_sure = self->may_be_other = FALSE;
+  self->last_sure = self->last_tracked = -INFINITY;
 }
 
 /* Fills @look with what lies at @pose, from the level of the pyramid that does not alias. */
@@ -129,17 +156,18 @@ get_bounds (const GlfxPursuit *self, gdouble margin, gdouble more)
     ceil (2 * across) + 1, ceil (2 * down) + 1 };
 }
 
+/* Sets `is_sure`, and returns whether it has at least been kept track of. */
 static gboolean
 recognise (GlfxPursuit *self, GlfxPixels *frame)
 {
   GlfxPose aligned = self->pose, kept = self->pose;
   const gdouble likeness = align (self, frame, &aligned);
+  const gdouble continuity = self->by_edges ? 0 : match_near (self, frame, self->recent, &kept);
 
-  if (likeness >= SAME)
-    self->pose = aligned;
-  return likeness >= (self->is_sure ? SAME : FOUND) ||
-      (self->is_sure && !self->by_edges && likeness >= SOMEWHAT &&
-          match_near (self, frame, self->recent, &kept) >= STILL_SAME);
+  self->is_sure = likeness >= (self->is_sure ? SAME : FOUND) ||
+      (self->is_sure && likeness >= SOMEWHAT && continuity >= STILL_SAME);
+  self->pose = likeness >= SAME ? aligned : continuity >= STILL_ALIKE ? kept : self->pose;
+  return self->is_sure || (likeness >= FAINT && continuity >= STILL_ALIKE);
 }
 
 /* Each search tries one size: every other time its last one, and else larger and smaller ones. */
@@ -154,9 +182,9 @@ search (GlfxPursuit *self, GlfxPixels *frame)
                               MIN (sqrt ((gdouble) self->width * self->height) / 12,
                                   MIN (self->width, self->height) / 5.))),
       0);
-  const gdouble cell = exp2 (level);
+  const gdouble cell = exp2 (level), ratio = scale * self->cell / cell;
   g_auto (GlfxGrey) small = glfx_grey_new (
-      MAX (round (self->width * scale / cell), 1), MAX (round (self->height * scale / cell), 1));
+      MAX (round (self->first.width * ratio), 1), MAX (round (self->first.height * ratio), 1));
   GlfxPeak peaks[6];
   GlfxPose best = self->pose;
   gdouble scores[2] = { 0 };
@@ -192,23 +220,27 @@ glfx_pursuit_step (
     GlfxPursuit *self, GlfxPixels *before, GlfxPixels *after, gdouble time, gdouble seconds)
 {
   const GlfxPose last = self->pose;
-  const gboolean is_held = time - self->last_sure <= GLFX_TRACK_REACH + seconds;
+  const gboolean is_held = time - self->last_tracked <= GLFX_TRACK_REACH + seconds;
+  gboolean is_tracked = time - self->last_tracked <= 1.5 * seconds;
 
   if (before != after) {
     if (is_held && before)
       glfx_grey_flow (glfx_pixels_get_luma (before, 0), glfx_pixels_get_luma (after, 0),
           get_bounds (self, 0, 0), &self->pose);
     self->pose.scale = CLAMP (self->pose.scale, MIN_SCALE, MAX_SCALE);
-    if (self->is_sure)
+    if (is_tracked)
       self->speed = MAX (0.75 * self->speed,
           hypot (self->pose.centre.x - last.centre.x, self->pose.centre.y - last.centre.y) /
               seconds);
+    is_tracked = is_held && recognise (self, after);
     self->is_sure =
-        (is_held && recognise (self, after)) || (!self->by_edges && search (self, after));
+        (is_tracked && self->is_sure) || (!is_tracked && !self->by_edges && search (self, after));
   }
-  if (!self->is_sure)
+  if (self->is_sure)
+    note_sure (self, time);
+  if (!is_tracked && !self->is_sure)
     return;
-  self->last_sure = time;
+  self->last_tracked = time;
   if (time - self->last_learnt >= LEARNING_TIME) {
     self->last_learnt = time;
     take_look (self, after, self->pose, self->recent);
@@ -218,10 +250,10 @@ glfx_pursuit_step (
 GlfxArea
 glfx_pursuit_get_area (const GlfxPursuit *self, gdouble time)
 {
-  const gdouble unseen = time - self->last_sure;
+  const gdouble unseen = time - self->last_tracked;
   const gdouble size = self->pose.scale * MAX (self->width, self->height);
 
   return unseen <= GLFX_TRACK_REACH
-      ? get_bounds (self, MARGIN, MIN (self->speed * unseen / 2, size))
+      ? get_bounds (self, self->is_sure ? MARGIN : 2 * MARGIN, MIN (self->speed * unseen / 2, size))
       : (GlfxArea){ 0 };
 }

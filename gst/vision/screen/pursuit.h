@@ -10,6 +10,8 @@ typedef struct {
   GlfxPose pose;
   /* It was recognised in the latest frame. */
   gboolean is_sure;
+  /* It has turned up far from where it was lost, and much later, so it may be a look-alike. */
+  gboolean may_be_other;
 
   /*< private >*/
   gint width, height;
@@ -18,7 +20,9 @@ typedef struct {
   /* How it looked at first, and lately, in cells of so many pixels. */
   GlfxGrey first, recent;
   gdouble cell;
-  gdouble last_sure, last_learnt;
+  /* When it was last recognised, and where. It may have been kept track of for longer. */
+  gdouble last_sure, last_tracked, last_learnt;
+  GlfxPoint last_place;
   /* In pixels a second. */
   gdouble speed;
   guint n_searches;

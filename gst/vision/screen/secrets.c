@@ -6,20 +6,24 @@
 #define DOMAIN_END "(?:com|org|net|edu|gov|io|dev)\\b"
 
 #define EMAIL                                                                                     \
-  "[\\w.+%-]+(?: ?[@©®] ?[\\w-]+(?: ?[.,][\\w-]{2,}|[.,] " DOMAIN_END ")+"                        \
+  "(?:[\\w+%-]+(?:\\. | (?=\\.))){0,3}"                                                           \
+  "[\\w.+%-]+(?: ?[@©®] ?[\\w-]+(?: ?[.,][\\w-]{2,}|[.,] (?=(?:[\\w-]+" DOT "){0,2}" DOMAIN_END   \
+  ")[\\w-]+)+"                                                                                    \
   "|[@©®][\\w-]{3,}?" DOMAIN_END "|(?<=[a-z0-9])(?:[GQ&€¢(]|\\([ad])[a-z][\\w.-]*" DOT DOMAIN_END \
   ")"
-/* With all its dots, or with one of them lost, and then version 6. */
-#define IP                                                                  \
-  "(?<![A-Za-z]{2})(?=[^ ]*\\d)(?:" DIGIT "{1,4}(?:" DOT DIGIT "{1,4}){3,}" \
-  "|(?=[^ ]*\\d{4})\\d{1,6}(?:\\.\\d{1,6}){2}|\\d{1,3}(?:[. "               \
-  ":-]\\d{1,3}){3}(?<=\\.\\d|\\.\\d\\d|\\.\\d{3})"                          \
+/* With all its dots, or with one of them lost, and then version 6. An amount of money is none. */
+#define IP                                                                                         \
+  "(?<![A-Za-z]{2})(?!\\d{1,3}(?:,\\d{3})+\\.\\d\\d\\b)(?=[^ ]*\\d)(?:" DIGIT "{1,4}(?:" DOT DIGIT \
+  "{1,4}){3,}"                                                                                     \
+  "|(?=[^ ]*\\d{4})\\d{1,6}(?:\\.\\d{1,6}){2}|\\d{1,3}(?:[. "                                      \
+  ":-]\\d{1,3}){3}(?<=\\.\\d|\\.\\d\\d|\\.\\d{3})"                                                 \
   "|(?:[0-9a-fA-FOl@]{1,5}::? ?){3,}[0-9a-fA-FOl@]+|\\b[0-9a-f]{4}::[0-9a-f:]+)"
 #define CARD "(?:" DIGIT "[ -]?){12,}" DIGIT
-/* The starts of the tokens of well-known services. */
+/* The starts of the tokens of well-known services, and the values of variables named as secrets. */
 #define KEY                                                                                        \
   "(?<![A-Za-z])(?:[spr]k[-_ ](?:live|test|proj|ant)|sk-|gh[pousr]_|github_pat|glpat-|xox[abprs]-" \
-  "|A[KS][I1l]A|A[I1l]za|ey[JI]|hf_|npm_|pypi-|whsec_|ya29\\.)[^ ]{8,}"
+  "|A[KS][I1l]A|A[I1l]za|ey[JI]|hf_|npm_|pypi-|whsec_|ya29\\.)[^ ]{8,}"                            \
+  "|(?:KEY|TOKEN|SECRET|PASSWORD) ?= ?\\K[^ ]{8,}(?: [^ a-z]*[a-z]?[A-Z][^ ]*)*"
 
 enum {
   /* Of a token that is a key for being random. */
@@ -28,8 +32,7 @@ enum {
   LETTERS_PER_ERROR = 5,
   MAX_WORDS_LENGTH = 16384,
 };
-/* In random letters and digits, over 0.4 of neighbours change kind. In camelCase it is under 0.2.
- */
+/* In random letters and digits, over 0.4 of neighbours change kind. */
 #define RANDOM_CHANGES 0.23
 /* Of the letters. Words have about 0.4. */
 #define RANDOM_VOWELS 0.2
@@ -48,6 +51,7 @@ typedef struct {
   gunichar folded;
   /* In bytes of its text. */
   gsize start;
+  gboolean has_accent;
 } Letter;
 
 /* Without case, accents, spaces or punctuation, and with one letter for all that look alike. */
@@ -59,14 +63,15 @@ fold (const gchar *text)
 
   for (const gchar *at = text; *at; at = g_utf8_next_char (at)) {
     gunichar parts[G_UNICHAR_MAX_DECOMPOSITION_LENGTH];
-
-    g_unichar_fully_decompose (g_utf8_get_char (at), TRUE, parts, G_N_ELEMENTS (parts));
-
+    const gboolean has_accent =
+        g_unichar_fully_decompose (g_utf8_get_char (at), TRUE, parts, G_N_ELEMENTS (parts)) > 1;
     const gunichar plain = g_unichar_tolower (parts[0]);
     const gchar *twin = plain < 0x80 ? strchr (alike, (gchar) plain) : NULL;
     if (twin || g_unichar_isalnum (plain))
-      g_array_append_vals (
-          letters, &(Letter){ twin ? (gunichar) meant[twin - alike] : plain, at - text }, 1);
+      g_array_append_vals (letters,
+          &(Letter){ twin ? (gunichar) meant[twin - alike] : plain, at - text,
+              has_accent && plain < 0x80 },
+          1);
   }
   return letters;
 }
@@ -167,6 +172,8 @@ find_matches (const GRegex *expression, GlfxSecretKind kind, const gchar *line, 
 
 typedef struct {
   gint n_characters, n_changes, n_letters, n_vowels;
+  /* Small letters that follow two others, as most do in words. */
+  gint n_wordlike;
 } Tally;
 
 static Tally
@@ -180,6 +187,8 @@ count_kinds (const gchar *start, const gchar *end)
     tally.n_characters += g_ascii_isalnum (*at);
     tally.n_letters += g_ascii_isalpha (*at);
     tally.n_vowels += strchr ("aeiouyAEIOUY", *at) != NULL;
+    tally.n_wordlike += at > start + 1 && g_ascii_islower (*at) && g_ascii_islower (last) &&
+        g_ascii_islower (at[-2]);
     /* A zero is often read as @. */
     tally.n_changes += (g_ascii_islower (last) && g_ascii_isupper (*at)) ||
         (g_ascii_isalpha (last) && (g_ascii_isdigit (*at) || *at == '@')) ||
@@ -191,6 +200,10 @@ count_kinds (const gchar *start, const gchar *end)
 static gboolean
 is_random (Tally tally)
 {
+  /* Names in camelCase change kind as often, but have long runs of small letters and few digits. */
+  if (4 * tally.n_wordlike >= tally.n_characters && tally.n_characters - tally.n_letters < 3 &&
+      tally.n_vowels >= RANDOM_VOWELS * tally.n_letters)
+    return FALSE;
   return tally.n_changes >= RANDOM_CHANGES * tally.n_characters ||
       (tally.n_changes > 0 && 2 * tally.n_letters > tally.n_characters &&
           tally.n_vowels < RANDOM_VOWELS * tally.n_letters);
@@ -219,7 +232,9 @@ find_random_tokens (const gchar *line, GArray *secrets)
     end = at + strcspn (at, " ");
 
     const Tally tally = count_kinds (at, end);
-    const gboolean is_piece = tally.n_characters > 0 &&
+    const gboolean is_name = tally.n_letters == end - at && tally.n_letters >= MIN_KEY_LENGTH &&
+        3 * tally.n_wordlike >= tally.n_letters;
+    const gboolean is_piece = tally.n_characters > 0 && !is_name &&
         (tally.n_changes > 0 || tally.n_letters < tally.n_characters ||
             tally.n_vowels < RANDOM_VOWELS * tally.n_letters || (first && tally.n_characters <= 2));
     first = is_piece && !first ? at : first;
@@ -234,24 +249,33 @@ find_random_tokens (const gchar *line, GArray *secrets)
 }
 
 /* Sellers' algorithm: the edit distance from the word to the best stretch that ends at each letter.
- */
+ * An accented letter matches any one or two, since a model of English reads ñ as fi. */
 static void
 find_word (const GArray *word, const GArray *line, GArray *secrets)
 {
-  const guint allowed = word->len / LETTERS_PER_ERROR;
-  g_autofree guint *distances = g_new (guint, word->len + 1);
+  const guint n = word->len + 1;
+  g_autofree guint *columns = g_new0 (guint, 3 * (gsize) n);
+  guint n_plain = 0;
 
-  for (guint i = 0; i <= word->len; i++)
-    distances[i] = i;
+  for (guint i = 1; i < n; i++) {
+    columns[n + i] = columns[2 * n + i] = i;
+    n_plain += !g_array_index (word, Letter, i - 1).has_accent;
+  }
+
+  const guint allowed = n_plain / LETTERS_PER_ERROR;
   for (guint at = 0; at < line->len; at++) {
     const Letter *letter = &g_array_index (line, Letter, at);
+    guint *distances = &columns[(gsize) (at % 3) * n];
+    const guint *last = &columns[(gsize) ((at + 2) % 3) * n],
+                *earlier = &columns[(gsize) ((at + 1) % 3) * n];
 
-    for (guint i = 1, diagonal = 0; i <= word->len; i++) {
-      const guint replaced =
-          diagonal + (g_array_index (word, Letter, i - 1).folded != letter->folded);
+    for (guint i = 1; i < n; i++) {
+      const Letter *wanted = &g_array_index (word, Letter, i - 1);
+      const guint replaced = wanted->has_accent && 2 * n_plain >= word->len
+          ? MIN (last[i - 1], earlier[i - 1])
+          : last[i - 1] + (wanted->folded != letter->folded);
 
-      diagonal = distances[i];
-      distances[i] = MIN (replaced, MIN (distances[i], distances[i - 1]) + 1);
+      distances[i] = MIN (replaced, MIN (last[i], distances[i - 1]) + 1);
     }
     if (distances[word->len] <= allowed)
       g_array_append_vals (secrets,
