@@ -12,18 +12,27 @@ enum {
   FRAMES = 3,
 };
 
-static const gchar *const analysers[] = { "glfxfaces", "glfxbodies", "glfxperson" };
+static const gchar *const analysers[] = { "glfxfaces", "glfxbodies", "glfxperson",
+  "glfxfollow box=35%,10%,25%,35%", "glfxtext" };
 
 static gboolean
 can_run (gint index)
 {
-  g_autoptr (GstElement) element = gst_element_factory_make (analysers[index], NULL);
+  g_autoptr (GstElement) element = gst_parse_launch (analysers[index], NULL);
   const gboolean starts =
       element && gst_element_set_state (element, GST_STATE_PAUSED) != GST_STATE_CHANGE_FAILURE;
 
   if (element)
     gst_element_set_state (element, GST_STATE_NULL);
   return starts;
+}
+
+static GstHarness *
+harness_new (gint index)
+{
+  g_autoptr (GstElement) element = gst_object_ref_sink (gst_parse_launch (analysers[index], NULL));
+
+  return gst_harness_new_with_element (element, "sink", "src");
 }
 
 static GstSample *
@@ -116,7 +125,7 @@ typedef struct {
 static Bench
 bench_new (gint index, gboolean is_live)
 {
-  Bench bench = { gst_harness_new (analysers[index]), portrait_new (WIDTH, HEIGHT, "format=I420") };
+  Bench bench = { harness_new (index), portrait_new (WIDTH, HEIGHT, "format=I420") };
 
   gst_harness_set_live (bench.harness, is_live);
   gst_harness_set_src_caps (bench.harness, gst_caps_ref (gst_sample_get_caps (bench.portrait)));
@@ -265,7 +274,7 @@ GST_START_TEST (live_frames_overlap_and_keep_their_order)
   g_autoptr (GAsyncQueue) flows = g_async_queue_new_full (g_free);
   g_autoptr (GString) log = g_string_new (NULL);
   g_autoptr (GstQuery) drain = gst_query_new_drain ();
-  GstHarness *harness = gst_harness_new (analysers[__i__]);
+  GstHarness *harness = harness_new (__i__);
   Gate gate = { harness, frame, flows, log };
 
   gst_harness_set_src_caps (harness, gst_caps_ref (gst_sample_get_caps (frame)));
@@ -307,7 +316,9 @@ void
 add_tests (TCase *tests)
 {
   add_table_test (tests, live_frames_overlap_and_keep_their_order, analysers);
-  add_table_test (tests, live_frames_give_the_same_findings_after_a_seek, analysers);
+  /* What the last one has read of live video depends on how fast it reads. */
+  tcase_add_loop_test (
+      tests, live_frames_give_the_same_findings_after_a_seek, 0, G_N_ELEMENTS (analysers) - 1);
   add_table_test (tests, restarts_give_the_same_findings, analysers);
   add_table_test (tests, any_size_after_any_other, analysers);
   add_table_test (tests, each_property_at_its_ends, analysers);

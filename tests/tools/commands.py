@@ -10,7 +10,7 @@ import subprocess
 import unittest
 from pathlib import Path
 
-from support import PORTRAIT, SOURCE_DIR, can_see, ffmpeg, main
+from support import PORTRAIT, SOURCE_DIR, can_see, ffmpeg, has_element, main
 
 SOURCES = SOURCE_DIR / "docs/pictures/sources"
 FILE = "filesrc location=in.mp4 ! decodebin"
@@ -58,6 +58,8 @@ def setUpModule():
     ffmpeg("-i in.mp4 -c copy in.mov -c copy phone.mp4 -c copy slides.mp4")
     ffmpeg("-i in.mp4 -c copy -color_primaries bt2020 -color_trc arib-std-b67 -colorspace bt2020nc hdr.mp4")
     ffmpeg("-i in.mp4 -vf scale=240:180,pad=640:480:300:300:gray -preset ultrafast street.mp4")
+    ffmpeg("-f lavfi -i color=white:640x480:rate=1:duration=16 -vf \"drawtext=font=DejaVu Sans:fontsize=14:x=402:y=310:"
+           "text=Jane Doe jane@example.com\" -preset ultrafast screen.mp4")
     shutil.copy("mask.mp4", "camera.mp4")
     for name, text in FILES.items():
         Path(name).write_text(text)
@@ -115,6 +117,8 @@ class Commands(unittest.TestCase):
             with self.subTest(f"{page}: {line}"):
                 if re.search("roi=face|person|background(?! subject)", line) and not can_see():
                     self.skipTest("no glfxvision, models or portrait")
+                if "screen.mp4" in line and not has_element("glfxtext"):
+                    self.skipTest("no glfxtext")
                 line = complete(line)
                 for pattern, stand_in in STAND_INS.items():
                     line = re.sub(pattern, stand_in, line)
@@ -128,7 +132,8 @@ class Commands(unittest.TestCase):
                     self.assertTrue(made or result.stdout or "xvfb" in line, "nothing came of it")
                     for path in made:
                         if path.suffix == ".mp4":
-                            originals = thumbnails("street.mp4") if "street.mp4" in line else usual
+                            other = re.search(r"(street|screen)\.mp4", line)
+                            originals = thumbnails(other[0]) if other else usual
                             self.check_picture(path, originals[12 if "--start 0:12" in line else 0:])
                 finally:
                     for path in made:

@@ -7,7 +7,7 @@ import sys
 import unittest
 from pathlib import Path
 
-from support import PORTRAIT, SOURCE_DIR, can_see, ffmpeg, has_element, main, probe, times
+from support import ANALYSERS, PORTRAIT, SOURCE_DIR, can_see, ffmpeg, has_element, main, probe, times
 
 CAMERA = "videotestsrc is-live=true num-buffers=3 pattern=checkers-4"
 WINDOW = "videoconvert ! video/x-raw,format=RGB ! pngenc ! multifilesink location=out.png"
@@ -134,7 +134,7 @@ class Cookbook(unittest.TestCase):
     def test_the_gallery_has_every_effect(self):
         listed = subprocess.run(["glfx-render", "--list"], capture_output=True, text=True).stdout
         self.assertCountEqual(re.findall(r"^## \[(\w+)", (SOURCE_DIR / "docs/gallery.md").read_text(), re.M),
-                              set(re.findall(r"^\w+", listed, re.M)) - {"bodies", "faces", "person"})
+                              set(re.findall(r"^\w+", listed, re.M)) - ANALYSERS)
 
     def test_showreel_of_one_frame(self):
         if not has_element("textoverlay"):

@@ -7,7 +7,7 @@ import shlex
 import subprocess
 from pathlib import Path
 
-from support import (CLIP, COUNTER, H264, SOUND, SOURCE_DIR, RenderCase, counts, ffmpeg, lag_of_sound, main,
+from support import (ANALYSERS, CLIP, COUNTER, H264, SOUND, SOURCE_DIR, RenderCase, counts, ffmpeg, lag_of_sound, main,
                      mean_error, pixels, probe, run, sound, sweep, times)
 
 SAME = "grade"
@@ -141,8 +141,8 @@ class Help(RenderCase):
         names = [line.split()[0] for line in run("--list").stdout.splitlines()]
         pages = re.findall(r"glfx(\w+)", (SOURCE_DIR / "docs/elements.md").read_text())
         # The tests of the vision plugin have the analysers.
-        names = [name for name in names if name not in ("bodies", "faces", "person")]
-        self.assertEqual(set(names), set(pages) - {"bin", "bodies", "faces", "person"})
+        names = [name for name in names if name not in ANALYSERS]
+        self.assertEqual(set(names), set(pages) - {"bin"} - ANALYSERS)
         ffmpeg("-i still.png picture.png mask.png")
         for name in names:
             with self.subTest(name):

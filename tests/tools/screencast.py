@@ -91,12 +91,14 @@ class Screencast:
             x = 12 + (rng.randrange(3) * 28 if is_code else 0)
             if line % 5 == 2 and len(self.secrets) < OTHER - 2:
                 number = self.add_secret(KINDS[line // 5 % len(KINDS)], rng)
-                x = self.write(ink, marks, (x, y), "value = " if is_code else " ".join(rng.choices(PROSE, k=3)) + " ", OTHER)
+                x = self.write(ink, marks, (x, y), "value = " if is_code else " ".join(rng.choices(PROSE, k=3)) + " ",
+                               OTHER)
                 x, self.places[number] = round(x), (round(x), y)
                 x = self.write(ink, marks, (x, y), self.secrets[number][1], number)
                 self.write(ink, marks, (round(x), y), "  # keep this" if is_code else " and then more", OTHER)
             else:
-                self.write(ink, marks, (x, y), rng.choice(CODE) if is_code else " ".join(rng.choices(PROSE, k=12)), OTHER)
+                self.write(ink, marks, (x, y), rng.choice(CODE) if is_code else " ".join(rng.choices(PROSE, k=12)),
+                           OTHER)
         self.page, self.page_marks = np.array(ink, np.float32), np.array(marks)
 
     def plan_shots(self, rng):

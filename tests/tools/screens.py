@@ -67,18 +67,21 @@ class Following(RenderCase):
                 report = hide("cast.mp4", f"follow box={box} at={frame / RATE + 0.001:.3f} ! redact roi=followed")
                 counts = list(count_ink(cast, read_cover("hidden.mp4", cast.size)))
                 self.assertEqual([i for i, (_, shown) in enumerate(counts) if shown[number]], [])
-                self.assertGreater(sum(shown[OTHER] for _, shown in counts), 0.98 * sum(ink[OTHER] for ink, _ in counts))
+                self.assertGreater(sum(shown[OTHER] for _, shown in counts),
+                                   0.98 * sum(ink[OTHER] for ink, _ in counts))
                 gone = {i for i, (ink, _) in enumerate(counts) if not ink[number]}
                 self.assertGreater(len(gone & read_losses(report)), 0.8 * len(gone))
 
     def test_each_copy_is_covered_and_the_boxes_can_be_saved(self):
-        pages = [write_lines([(40, 80, KEY), (300 - 9 * i, 150 + i, KEY), (40, 110, KEY[::-1]), *FILLER]) for i in range(40)]
+        pages = [write_lines([(40, 80, KEY), (300 - 9 * i, 150 + i, KEY), (40, 110, KEY[::-1]), *FILLER])
+                 for i in range(40)]
         encode("twice.mp4", (640, 240), (luma for luma, _ in pages))
         Image.fromarray(pages[0][0][78:100, 38:316]).save("key.png")
         for marking in "box=38,78,278,22 at=1 label=token", "image=key.png label=token":
             hide("twice.mp4", f"follow {marking} ! redact roi=token", "--save-boxes=boxes.csv")
             hide("twice.mp4", "redact box-file=boxes.csv", output="again.mp4")
-            for (_, inks), cover, again in zip(pages, *(read_cover(name, (640, 240)) for name in ("hidden.mp4", "again.mp4")),
+            for (_, inks), cover, again in zip(pages,
+                                               *(read_cover(name, (640, 240)) for name in ("hidden.mp4", "again.mp4")),
                                                strict=True):
                 self.assertTrue(cover[inks[0] | inks[1]].all() and not cover[inks[2]].any(), marking)
                 self.assertTrue((cover == again).all())
@@ -95,8 +98,9 @@ class Following(RenderCase):
         pages = [write_lines([(40, 60 + 3 * i, KEY), *FILLER]) for i in range(20)]
         encode("short.mp4", (640, 240), (luma for luma, _ in pages))
         subprocess.run(["gst-launch-1.0", "-q", "filesrc", "location=short.mp4", "!", "decodebin", "!", "glfxbin",
-                        f"effects=follow box=38,88,278,22 at=0.34 ! redact roi=followed {RED}", "!", "videoconvert", "!",
-                        "video/x-raw,format=Y444", "!", "y4menc", "!", "filesink", "location=piped.y4m"], check=True)
+                        f"effects=follow box=38,88,278,22 at=0.34 ! redact roi=followed {RED}", "!", "videoconvert",
+                        "!", "video/x-raw,format=Y444", "!", "y4menc", "!", "filesink", "location=piped.y4m"],
+                       check=True)
         covered = [cover[inks[0]].all() for (_, inks), cover in zip(pages, read_cover("piped.y4m", (640, 240)))]
         self.assertEqual(covered, [False] * 10 + [True] * 10)
 
@@ -115,21 +119,26 @@ class Following(RenderCase):
                 across, down = size[0] / 2 + 90 * np.sin(7 * t) + rng.normal(0, 4), size[1] / 2 + rng.normal(0, 4)
                 views.append((cos, -sin, x + width / 2 - cos * across + sin * down,
                               sin, cos, y + height / 2 - sin * across - cos * down))
-            shots = (np.array(photo.transform(size, Image.AFFINE, view, Image.BICUBIC)) * (1 - 0.4 * np.sin(i / 30) ** 2)
+            shots = (np.array(photo.transform(size, Image.AFFINE, view, Image.BICUBIC))
+                     * (1 - 0.4 * np.sin(i / 30) ** 2)
                      for i, view in enumerate(views))
-            encode("pan.mp4", size, (np.clip(shot + rng.normal(0, 2, shot.shape), 0, 255).astype(np.uint8) for shot in shots))
+            encode("pan.mp4", size,
+                   (np.clip(shot + rng.normal(0, 2, shot.shape), 0, 255).astype(np.uint8) for shot in shots))
             masks = [target.transform(size, Image.AFFINE, view) for view in views]
             left, top, right, bottom = masks[0].getbbox()
-            lost = read_losses(hide("pan.mp4", f"follow box={left},{top},{right - left},{bottom - top} ! redact roi=followed"))
+            lost = read_losses(hide("pan.mp4",
+                                    f"follow box={left},{top},{right - left},{bottom - top} ! redact roi=followed"))
             covers = list(read_cover("hidden.mp4", size))
-            missed = {i for i, (mask, cover) in enumerate(zip(masks, covers, strict=True)) if not cover[np.array(mask) > 0].all()}
+            missed = {i for i, (mask, cover) in enumerate(zip(masks, covers, strict=True))
+                      if not cover[np.array(mask) > 0].all()}
             self.assertEqual(missed - lost, set(), name)
             self.assertLessEqual(len(missed), count / 10, name)
             self.assertLess(sum(map(np.sum, covers)), 2.2 * sum(np.sum(np.array(mask) > 0) for mask in masks), name)
 
     def test_what_a_camera_loses_is_told_and_found_again(self):
         photo = np.array(Image.open(SOURCE_DIR / "docs/pictures/sources/coffee.jpg").convert("L").resize((480, 270)))
-        head = np.array(Image.open(SOURCE_DIR / "docs/pictures/sources/astronaut.jpg").convert("L").resize((300, 300)))[30:130, 95:175]
+        portrait = Image.open(SOURCE_DIR / "docs/pictures/sources/astronaut.jpg").convert("L")
+        head = np.array(portrait.resize((300, 300)))[30:130, 95:175]
         places = [(40 + 3 * i, 60) for i in range(20)] + [None] * 30 + [(360 - 2 * i, 150) for i in range(20)]
         shots = [photo.copy() for _ in places]
         for shot, place in zip(shots, places):
@@ -146,8 +155,10 @@ class Following(RenderCase):
 
     def test_what_cannot_be_followed_is_refused(self):
         encode("page.mp4", (640, 240), [write_lines(FILLER)[0]] * 10)
-        for cause, marking in (("follow box=X,Y", "grade"), ("either box", "follow"), ("blank", "follow box=400,150,50,50"),
-                               ("off the frame", "follow box=900,10,50,50"), ("ends before", "follow box=20,8,90,20 at=9"),
+        for cause, marking in (("follow box=X,Y", "grade"), ("either box", "follow"),
+                               ("blank", "follow box=400,150,50,50"),
+                               ("off the frame", "follow box=900,10,50,50"),
+                               ("ends before", "follow box=20,8,90,20 at=9"),
                                ("M:SS", "follow box=20,8,90,20 at=soon"), ("absent.png", "follow image=absent.png")):
             self.refuse(cause, "page.mp4", "refused.mp4", f"{marking} ! redact roi=followed")
         self.refuse("one word", "page.mp4", "refused.mp4", "follow box=20,8,90,20 label=a,b ! grade")
@@ -183,12 +194,14 @@ class Reading(RenderCase):
         for label in *KINDS, "text":
             hide("still.mp4", rf'text words="nobody, JOSÉ NÚÑEZ" pattern="ord-\\d+" ! redact roi={label}')
             cover, _ = read_cover("hidden.mp4", (640, 240))
-            self.assertEqual([round(cover[ink].mean(), 2) for ink in inks], [label in (kind, "text") for kind in texts], label)
+            self.assertEqual([round(cover[ink].mean(), 2) for ink in inks], [label in (kind, "text") for kind in texts],
+                             label)
 
     def test_a_secret_that_flashes_is_covered_and_never_told(self):
         plain, (luma, inks) = write_lines(FILLER)[0], write_lines([(40, 80, KEY), *FILLER])
         encode("flash.mp4", (640, 240), [plain] * 20 + [luma] + [plain] * 20)
-        result = run("-y", *QUICK, "--save-boxes=boxes.csv", "flash.mp4", "hidden.mp4", f"redact roi=email,ip,key {RED}",
+        result = run("-y", *QUICK, "--save-boxes=boxes.csv", "flash.mp4", "hidden.mp4",
+                     f"redact roi=email,ip,key {RED}",
                      env=os.environ | {"GST_DEBUG": "glfx*:9"})
         covers = list(read_cover("hidden.mp4", (640, 240)))
         self.assertTrue(covers[20][inks[0]].all())
@@ -202,9 +215,10 @@ class Reading(RenderCase):
     def test_live_text_is_covered_until_it_has_been_read(self):
         luma, inks = write_lines([(40, 80, KEY), *FILLER])
         Image.fromarray(luma).save("screen.png")
-        subprocess.run(["gst-launch-1.0", "-q", "filesrc", "location=screen.png", "!", "pngdec", "!", "videoconvert", "!",
-                        "imagefreeze", "is-live=true", "num-buffers=120", "!", "video/x-raw,format=I420,framerate=30/1", "!",
-                        "glfxbin", f"effects=redact roi=key {RED}", "!", "y4menc", "!", "filesink", "location=live.y4m"],
+        subprocess.run(["gst-launch-1.0", "-q", "filesrc", "location=screen.png", "!", "pngdec", "!", "videoconvert",
+                        "!", "imagefreeze", "is-live=true", "num-buffers=120", "!",
+                        "video/x-raw,format=I420,framerate=30/1", "!", "glfxbin", f"effects=redact roi=key {RED}",
+                        "!", "y4menc", "!", "filesink", "location=live.y4m"],
                        check=True)
         covers = list(read_cover("live.y4m", (640, 240)))
         self.assertTrue(all(cover[inks[0]].all() for cover in covers))
@@ -214,7 +228,8 @@ class Reading(RenderCase):
     def test_what_cannot_be_sought_is_refused(self):
         ffmpeg("-f lavfi -i testsrc2=size=96x64:duration=0.2 clip.mp4")
         for cause, effects in (("text words=", "redact roi=words"), ("text pattern=", "redact roi=pattern"),
-                               ("text words=", "text ! redact roi=words"), ("with commas", "text words=, ! redact roi=words"),
+                               ("text words=", "text ! redact roi=words"),
+                               ("with commas", "text words=, ! redact roi=words"),
                                ("regular expression", "text pattern=( ! redact roi=pattern"),
                                ("tesseract-ocr-xyz", "text language=xyz ! redact roi=text")):
             self.refuse(cause, "clip.mp4", "refused.mp4", effects)

@@ -18,6 +18,7 @@ from pathlib import Path
 
 SOURCE_DIR = Path(os.environ["GLFX_SOURCE_DIR"])
 MODELS = Path(os.environ.setdefault("GLFX_MODEL_PATH", str(SOURCE_DIR / "models")))
+ANALYSERS = {"bodies", "faces", "follow", "person", "text"}
 PORTRAIT = Path(os.environ.get("GLFX_TEST_PORTRAIT", "none"))
 YUNET, SELFIE, BODIES = "face_detection_yunet_2023mar.onnx", "selfie_segmentation.onnx", "FastestDet.onnx"
 HAS_MODELS = all((MODELS / name).exists() for name in (YUNET, SELFIE, BODIES))

@@ -116,8 +116,7 @@ describe_effect (GstElement *effect)
     putchar ('\n');
   }
   if (is_analyser (effect))
-    printf (
-        "\nIt runs by itself where an effect needs it. Name it first to change its settings.\n");
+    printf ("\nIt is an analyser: to give it settings, name it before the effects.\n");
   else
     printf ("\nEvery effect also takes box, mask, start, end, mix, animate and more: see "
             "gst-inspect-1.0 " PREFIX "%s\n",

@@ -286,6 +286,27 @@ find_word (const GArray *word, const GArray *line, GArray *secrets)
   }
 }
 
+/* Makes each character that looks like both a letter and a digit the same kind as its neighbours.
+ */
+static gchar *
+respell (const gchar *line)
+{
+  static const gchar as_digits[] = "0@158", to_letters[] = "OOlSB";
+  static const gchar as_letters[] = "Oo@lISB", to_digits[] = "0001158";
+  gchar *copy = g_strdup (line);
+
+  for (gsize i = 0; line[i]; i++) {
+    const gchar before = i > 0 ? line[i - 1] : ' ', after = line[i + 1];
+    const gboolean by_letter = g_ascii_isalpha (before) || g_ascii_isalpha (after);
+    const gboolean by_digit = g_ascii_isdigit (before) || g_ascii_isdigit (after);
+    const gchar *from = by_letter ? as_digits : as_letters, *twin = strchr (from, line[i]);
+
+    if (twin && by_letter != by_digit)
+      copy[i] = (by_letter ? to_letters : to_digits)[twin - from];
+  }
+  return copy;
+}
+
 GArray *
 glfx_rules_apply (const GlfxRules *self, const gchar *line)
 {
@@ -295,6 +316,11 @@ glfx_rules_apply (const GlfxRules *self, const gchar *line)
   for (GlfxSecretKind kind = 0; kind < GLFX_N_SECRETS; kind++) {
     if (self->expressions[kind])
       find_matches (self->expressions[kind], kind, line, secrets);
+  }
+  if (self->expressions[GLFX_SECRET_PATTERN]) {
+    g_autofree gchar *respelt = respell (line);
+
+    find_matches (self->expressions[GLFX_SECRET_PATTERN], GLFX_SECRET_PATTERN, respelt, secrets);
   }
   find_random_tokens (line, secrets);
   for (guint i = 0; i < self->words->len; i++)
