@@ -57,7 +57,7 @@ GST_START_TEST (a_part_gives_what_the_whole_does)
                         from_patch = frame_codes (patched);
 
     fail_unless (is_in_place, "%s in %s", confined[__i__], formats[i]);
-    fail_unless (picture_difference (expected, given).worst > 8);
+    fail_unless (picture_difference (given, expected).worst > 8);
     assert_within (left, given, 0, "a shared frame under %s in %s", confined[__i__], formats[i]);
     assert_within (from_copy, expected, 1, "%s in %s", confined[__i__], formats[i]);
     assert_within (from_patch, from_copy, 0, "%s in place in %s", confined[__i__], formats[i]);
@@ -100,10 +100,10 @@ GST_START_TEST (no_meta_leads_back_to_the_original)
 {
   g_autoptr (Rig) rig = rig_new_bin ("redact box=4,4,8,8");
   g_autoptr (Picture) photo = scene_photo (64, 48);
-  g_autoptr (GstSample) frame = frame_encode (photo, "format=I420"),
-                        first = rig_process (rig, frame);
+  g_autoptr (GstSample) frame = frame_encode (photo, "format=I420");
   GstBuffer *input = gst_buffer_copy_deep (gst_sample_get_buffer (frame));
 
+  gst_sample_unref (rig_process (rig, frame));
   gst_buffer_add_video_gl_texture_upload_meta (input, 0, 1,
       (GstVideoGLTextureType[4]){ GST_VIDEO_GL_TEXTURE_TYPE_RGBA }, upload_nothing, NULL, NULL,
       NULL);

@@ -24,7 +24,7 @@ QUICK = "--encoder-option=preset=ultrafast", "--crf=8"
 
 def hide(source, effects, *options, output="hidden.mp4"):
     result = run("-y", *QUICK, *options, source, output, f"{effects} {RED}")
-    assert result.returncode == 0, result.stderr
+    assert result.returncode == 0 and "CRITICAL" not in result.stderr, result.stderr
     return result.stderr
 
 
@@ -161,7 +161,8 @@ class Following(RenderCase):
                                ("ends before", "follow box=20,8,90,20 at=9"),
                                ("M:SS", "follow box=20,8,90,20 at=soon"), ("absent.png", "follow image=absent.png")):
             self.refuse(cause, "page.mp4", "refused.mp4", f"{marking} ! redact roi=followed")
-        self.refuse("one word", "page.mp4", "refused.mp4", "follow box=20,8,90,20 label=a,b ! grade")
+        self.refuse("one word", "page.mp4", "refused.mp4", "follow box=20,8,90,20 label=a,b ! redact roi=*")
+        self.refuse("add roi=a", "page.mp4", "refused.mp4", "follow box=20,8,90,20 label=a ! redact roi=followed")
 
 
 class Reading(RenderCase):
@@ -191,8 +192,9 @@ class Reading(RenderCase):
                  "words": "José Núñez", "pattern": "ORD-123456", "none": "getElementsByClassName v1.2.3 at 12:30:45"}
         luma, inks = write_lines([(20, 10 + 30 * i, text) for i, text in enumerate(texts.values())])
         encode("still.mp4", (640, 240), [luma] * 2)
+        settings = {"words": 'words="nobody, JOSÉ NÚÑEZ"', "pattern": r"pattern=ord-\d+"}
         for label in *KINDS, "text":
-            hide("still.mp4", rf'text words="nobody, JOSÉ NÚÑEZ" pattern="ord-\\d+" ! redact roi={label}')
+            hide("still.mp4", f"text {settings.get(label, '')} ! redact roi={label}")
             cover, _ = read_cover("hidden.mp4", (640, 240))
             self.assertEqual([round(cover[ink].mean(), 2) for ink in inks], [label in (kind, "text") for kind in texts],
                              label)
@@ -229,6 +231,7 @@ class Reading(RenderCase):
         ffmpeg("-f lavfi -i testsrc2=size=96x64:duration=0.2 clip.mp4")
         for cause, effects in (("text words=", "redact roi=words"), ("text pattern=", "redact roi=pattern"),
                                ("text words=", "text ! redact roi=words"),
+                               ("add roi=words", "text words=Jane ! redact roi=email"),
                                ("with commas", "text words=, ! redact roi=words"),
                                ("regular expression", "text pattern=( ! redact roi=pattern"),
                                ("tesseract-ocr-xyz", "text language=xyz ! redact roi=text")):

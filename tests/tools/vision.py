@@ -97,7 +97,7 @@ class Faces(RenderCase):
         self.assertEqual(self.hide("empty.mp4", "out.mp4"), "glfx-render: found no face in 3 frames\n")
         self.refuse("roi=plate", "empty.mp4", "none.mp4", "redact roi=face,plate")
         self.refuse("roi=car", "empty.mp4", "none.mp4", "[ roi=face,car blur ]")
-        self.refuse("needs an effect with roi=face", "--save-boxes=b.csv", "empty.mp4", "none.mp4", "blur")
+        self.refuse("needs an effect with roi", "--save-boxes=b.csv", "empty.mp4", "none.mp4", "blur")
         self.refuse("another file", "--save-boxes=./none.mp4", "empty.mp4", "none.mp4", "blur roi=face")
 
     def test_any_format_passes_untouched_and_is_understood(self):

@@ -99,7 +99,6 @@ keep_findings (GstElement *sink, GstBuffer *frame, GstPad *pad, gpointer data)
   if (!found)
     g_hash_table_insert (self->findings, g_memdup2 (&time, sizeof time), found = gst_buffer_new ());
   gst_buffer_copy_into (found, frame, GST_BUFFER_COPY_META, 0, -1);
-  gst_buffer_remove_meta (found, &gst_buffer_get_video_meta (found)->meta);
 }
 
 static GstPadProbeReturn

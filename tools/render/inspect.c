@@ -106,6 +106,32 @@ note_follower (GObject *element, Needs *needs)
     clear_follower (&follower);
 }
 
+static gboolean
+is_same_label (gconstpointer a, gconstpointer b)
+{
+  return g_ascii_strcasecmp (a, b) == 0;
+}
+
+/* What the user has marked would stay in view if no effect took it. */
+static gboolean
+check_is_taken (GObject *child, const Needs *needs, GError **error)
+{
+  static const gchar *const settings[] = { "label", "words", "pattern" };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (settings) && !needs->takes_all; i++) {
+    g_autofree gchar *value = NULL;
+
+    if (is_one_of (child, i == 0 ? "glfxfollow" : "glfxtext"))
+      g_object_get (child, settings[i], &value, NULL);
+
+    const gchar *label = i == 0 ? value : settings[i];
+    if (value && !g_ptr_array_find_with_equal_func (needs->labels, label, is_same_label, NULL))
+      return fail (error, "no effect takes what %s finds: add roi=%s to one, such as redact",
+          i == 0 ? "follow" : "text", label);
+  }
+  return TRUE;
+}
+
 /* Runs the effects on one small frame, which has them read their files and compile their shaders.
  * A fault that may lie with that frame, or with the lack of layers, is left to the real one. */
 static gboolean
@@ -165,6 +191,12 @@ effects_inspect (const gchar *effects, Needs *needs, Session *session, GError **
       note_follower (child, needs);
     needs->scales |= is_one_of (child, "glfxfit");
     needs->tonemaps |= is_one_of (child, "glfxtonemap");
+  }
+  for (guint i = 0; i < gst_child_proxy_get_children_count (GST_CHILD_PROXY (bin)); i++) {
+    g_autoptr (GObject) child = gst_child_proxy_get_child_by_index (GST_CHILD_PROXY (bin), i);
+
+    if (!check_is_taken (child, needs, error))
+      return FALSE;
   }
   /* A bin that has not taken its effects says why once it runs. */
   if ((!taken || needs->reads) && !try_out (pipeline, bin, taken != NULL, session, error))

@@ -175,9 +175,8 @@ static gboolean
 search (GlfxPursuit *self, GlfxPixels *frame)
 {
   static const gdouble steps[] = { 0, 1, 0, -1, 0, 2, 0, -2, 0, 3, 0, -3, 0, 4, 0, -4 };
-  const gdouble scale =
-      CLAMP (self->pose.scale * pow (1.2, steps[self->n_searches++ % G_N_ELEMENTS (steps)]),
-          MIN_SCALE, MAX_SCALE);
+  const gdouble step = steps[self->n_searches++ % G_N_ELEMENTS (steps)];
+  const gdouble scale = CLAMP (self->pose.scale * pow (1.2, step), MIN_SCALE, MAX_SCALE);
   const gint level = MAX (floor (log2 (scale *
                               MIN (sqrt ((gdouble) self->width * self->height) / 12,
                                   MIN (self->width, self->height) / 5.))),

@@ -286,25 +286,46 @@ find_word (const GArray *word, const GArray *line, GArray *secrets)
   }
 }
 
-/* Makes each character that looks like both a letter and a digit the same kind as its neighbours.
- */
+/* Drops the spaces beside punctuation, and makes what looks like both a letter and a digit the same
+ * kind as its neighbours. @origins gets the place in @line of each byte. */
 static gchar *
-respell (const gchar *line)
+respell (const gchar *line, gsize *origins)
 {
   static const gchar as_digits[] = "0@158", to_letters[] = "OOlSB";
   static const gchar as_letters[] = "Oo@lISB", to_digits[] = "0001158";
-  gchar *copy = g_strdup (line);
+  GString *copy = g_string_new (NULL);
 
   for (gsize i = 0; line[i]; i++) {
-    const gchar before = i > 0 ? line[i - 1] : ' ', after = line[i + 1];
+    const gchar before = line[i > 0 ? i - 1 : i + 1], after = line[i + 1];
     const gboolean by_letter = g_ascii_isalpha (before) || g_ascii_isalpha (after);
     const gboolean by_digit = g_ascii_isdigit (before) || g_ascii_isdigit (after);
     const gchar *from = by_letter ? as_digits : as_letters, *twin = strchr (from, line[i]);
 
-    if (twin && by_letter != by_digit)
-      copy[i] = (by_letter ? to_letters : to_digits)[twin - from];
+    if (line[i] == ' ' && (g_ascii_ispunct (before) || g_ascii_ispunct (after)))
+      continue;
+    origins[copy->len] = i;
+    g_string_append_len (copy,
+        twin && by_letter != by_digit ? &(by_letter ? to_letters : to_digits)[twin - from]
+                                      : &line[i],
+        1);
   }
-  return copy;
+  return g_string_free (copy, FALSE);
+}
+
+/* A user's pattern cannot allow for misreading as ours do. */
+static void
+find_respelt (const GRegex *pattern, const gchar *line, GArray *secrets)
+{
+  g_autofree gsize *origins = g_new0 (gsize, strlen (line) + 1);
+  g_autofree gchar *respelt = respell (line, origins);
+  guint i = secrets->len;
+
+  for (find_matches (pattern, GLFX_SECRET_PATTERN, respelt, secrets); i < secrets->len; i++) {
+    GlfxSecret *secret = &g_array_index (secrets, GlfxSecret, i);
+
+    secret->start = origins[secret->start];
+    secret->end = origins[MAX (secret->end, 1) - 1] + 1;
+  }
 }
 
 GArray *
@@ -317,11 +338,8 @@ glfx_rules_apply (const GlfxRules *self, const gchar *line)
     if (self->expressions[kind])
       find_matches (self->expressions[kind], kind, line, secrets);
   }
-  if (self->expressions[GLFX_SECRET_PATTERN]) {
-    g_autofree gchar *respelt = respell (line);
-
-    find_matches (self->expressions[GLFX_SECRET_PATTERN], GLFX_SECRET_PATTERN, respelt, secrets);
-  }
+  if (self->expressions[GLFX_SECRET_PATTERN])
+    find_respelt (self->expressions[GLFX_SECRET_PATTERN], line, secrets);
   find_random_tokens (line, secrets);
   for (guint i = 0; i < self->words->len; i++)
     find_word (self->words->pdata[i], letters, secrets);
