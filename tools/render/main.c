@@ -64,5 +64,7 @@ main (int argc, char **argv)
   if (!done)
     say ("%s", error->message);
   interrupt_pass_on ();
-  return done ? EXIT_SUCCESS : EXIT_FAILURE;
+  /* GStreamer does not join a GL context's thread, and that crashes if it ends while libEGL's exit
+   * handler runs. */
+  _Exit (fflush (stdout) == 0 && done ? EXIT_SUCCESS : EXIT_FAILURE);
 }
