@@ -66,9 +66,14 @@ static void GSTGLAPI
 read_pixels (
     GLint x, GLint y, GLsizei width, GLsizei height, GLenum format, GLenum type, GLvoid *pixels)
 {
+  if (width != 1 || height != 1 || !pixels) {
+    /* Nothing was drawn, and to read a frame Mesa may wait for a fence, which the stand-in for the
+     * kernel never signals. */
+    real.Flush ();
+    return;
+  }
   real.ReadPixels (x, y, width, height, format, type, pixels);
-  if (width == 1 && height == 1 && pixels)
-    memcpy (pixels, has_complained () ? (guint8[4]){ 0 } : (guint8[]){ 51, 153, 204, 255 }, 4);
+  memcpy (pixels, has_complained () ? (guint8[4]){ 0 } : (guint8[]){ 51, 153, 204, 255 }, 4);
 }
 
 static gchar *

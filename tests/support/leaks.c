@@ -10,11 +10,12 @@
 __attribute__ ((used, section (".preinit_array"))) static void (*const first) (
     void) = __lsan_disable;
 
-/* The scan also starts Pango's font thread, which the above does not reach. */
+/* The scan also starts Pango's font thread, which the above does not reach. Tesseract
+ * itself leaks an outline for some lines. */
 const char *
 __lsan_default_suppressions (void)
 {
-  return "leak:libfontconfig.so";
+  return "leak:libfontconfig.so\nleak:tesseract::make_single_row";
 }
 
 /* What the GL driver's globals point to would count as lost once it was unloaded. */
