@@ -112,24 +112,28 @@ is_same_label (gconstpointer a, gconstpointer b)
   return g_ascii_strcasecmp (a, b) == 0;
 }
 
-/* What the user has marked would stay in view if no effect took it. */
+static gboolean
+require_roi (const Needs *needs, const gchar *label, const gchar *analyser, GError **error)
+{
+  return !label || needs->takes_all ||
+      g_ptr_array_find_with_equal_func (needs->labels, label, is_same_label, NULL) ||
+      fail (error, "no effect takes what %s finds: add roi=%s to one, such as redact", analyser,
+          label);
+}
+
+/* What the user has marked would stay in view if no effect named it in its roi. */
 static gboolean
 check_is_taken (GObject *child, const Needs *needs, GError **error)
 {
-  static const gchar *const settings[] = { "label", "words", "pattern" };
+  g_autofree gchar *label = NULL, *words = NULL, *pattern = NULL;
 
-  for (gsize i = 0; i < G_N_ELEMENTS (settings) && !needs->takes_all; i++) {
-    g_autofree gchar *value = NULL;
-
-    if (is_one_of (child, i == 0 ? "glfxfollow" : "glfxtext"))
-      g_object_get (child, settings[i], &value, NULL);
-
-    const gchar *label = i == 0 ? value : settings[i];
-    if (value && !g_ptr_array_find_with_equal_func (needs->labels, label, is_same_label, NULL))
-      return fail (error, "no effect takes what %s finds: add roi=%s to one, such as redact",
-          i == 0 ? "follow" : "text", label);
-  }
-  return TRUE;
+  if (is_one_of (child, "glfxfollow"))
+    g_object_get (child, "label", &label, NULL);
+  if (is_one_of (child, "glfxtext"))
+    g_object_get (child, "words", &words, "pattern", &pattern, NULL);
+  return require_roi (needs, label, "follow", error) &&
+      require_roi (needs, words ? "words" : NULL, "text", error) &&
+      require_roi (needs, pattern ? "pattern" : NULL, "text", error);
 }
 
 /* Runs the effects on one small frame, which has them read their files and compile their shaders.
