@@ -67,7 +67,7 @@ if 'imgproc' in opencv_deps and 'video' in opencv_deps
   if tesseract_dep.found()
     # Its pkg-config file also names libraries that only its own program needs.
     screen_deps += declare_dependency(
-      compile_args: ['-DHAVE_TEXT', '-D_GNU_SOURCE'],
+      compile_args: '-DHAVE_TEXT',
       dependencies: [tesseract_dep.partial_dependency(compile_args: true, includes: true),
         cc.find_library('tesseract', dirs: tesseract_dep.get_variable(pkgconfig: 'libdir')), dependency('dl')],
       sources: files('screen/lines.c', 'screen/reader.c', 'screen/readings.c', 'screen/secrets.c', 'screen/text.c'),

@@ -1,3 +1,4 @@
+#define _GNU_SOURCE
 #include "vision/screen/reader.h"
 
 #include <dlfcn.h>
