@@ -267,9 +267,11 @@ go_back (Turn *turn, GError **error)
   for (guint i = 0; i < tracks->len; i++) {
     const GlfxCloseUp *close_up = turn->close_ups->pdata[i];
 
-    for (guint f = 0; f < close_up->found->len; f++)
-      glfx_tracker_add_earlier (
-          turn->tracker, tracks->pdata[i], &g_array_index (close_up->found, GlfxSighting, f));
+    for (guint f = 0; f < close_up->found->len; f++) {
+      if (!glfx_tracker_add_earlier (
+              turn->tracker, tracks->pdata[i], &g_array_index (close_up->found, GlfxSighting, f)))
+        break;
+    }
   }
   return TRUE;
 }

@@ -242,15 +242,32 @@ glfx_tracker_add (
   }
 }
 
-void
+static gboolean
+has_sighting (const GlfxTrack *track, const GlfxSighting *sighting)
+{
+  for (guint i = 0; i < track->sightings->len; i++) {
+    if (get_sighting (track, i)->time == sighting->time)
+      return glfx_rect_is_same_thing (get_sighting (track, i)->box, sighting->box);
+  }
+  return FALSE;
+}
+
+gboolean
 glfx_tracker_add_earlier (GlfxTracker *tracker, GlfxTrack *track, const GlfxSighting *sighting)
 {
   guint index = track->sightings->len;
 
+  for (guint i = 0; i < tracker->tracks->len; i++) {
+    const GlfxTrack *other = tracker->tracks->pdata[i];
+
+    if (other->number && has_sighting (other, sighting))
+      return FALSE;
+  }
   while (index > 0 && get_sighting (track, index - 1)->time > sighting->time)
     index--;
   g_array_insert_vals (track->sightings, index, sighting, 1);
   note_if_sure (tracker, track, sighting);
+  return TRUE;
 }
 
 /* The box is empty if the track does not reach to @time. */

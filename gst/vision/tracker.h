@@ -42,8 +42,9 @@ void glfx_tracker_forget (GlfxTracker *tracker);
 /* Takes the GlfxSightings of the next frame, the surest first. */
 void glfx_tracker_add (
     GlfxTracker *tracker, const GArray *sightings, GlfxPixels *pixels, gboolean is_cut);
-/* Gives @track a sighting from an earlier frame that had none of it. */
-void glfx_tracker_add_earlier (
+/* Gives @track a sighting from an earlier frame that had none of it. Returns FALSE, and does not,
+ * if that thing has a track already. */
+gboolean glfx_tracker_add_earlier (
     GlfxTracker *tracker, GlfxTrack *track, const GlfxSighting *sighting);
 
 const GlfxSighting *glfx_track_get_last (const GlfxTrack *track, guint n_back);
