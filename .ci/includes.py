@@ -10,9 +10,9 @@ ORDER = ["", "shader", "shader/run", "shader/formats", "shader/assemble", "bin",
          "inputs", "render/planner", "render/filters", "render/cpu", "render/plan", "render/video",
          "render/llvmpipe", "render", "glsl", "compat", "glfx"]
 # These stand aside: each may use only what is listed, and only the top may use them.
-SHARED = ["inputs/findings", "element/pacer", "render/geometry"]
+SHARED = ["inputs/findings", "inputs/shapetext", "element/pacer", "render/geometry"]
 APART = {"effects": ["glfx"], "vision": SHARED,
-         "vision/screen": ["vision", "inputs/imagefile", "inputs/shapetext", *SHARED]}
+         "vision/screen": ["vision", "inputs/imagefile", *SHARED]}
 
 
 def folder_of(module: str) -> str:

@@ -80,11 +80,20 @@ show groups.md group dusk.jpg \
 mv gallery.md "$docs"
 
 # For the README and the cookbook.
-pair faces astronaut.jpg 'redact roi=face'
+pair faces astronaut.jpg 'redact roi=face style=oval'
 pair password screen.png 'redact box=178,158,236,38 '
 pair chain astronaut.jpg 'blur quality=4 directions=12 radius=4 ! radialblur centre-x=0.45 centre-y=0.3'
 pair oval astronaut.jpg \
   'blur radius=20 region-invert=true region-shape=ellipse region-feather=30 box=20%,0,50%,120%'
+
+convert -loop 1 -t 8 -i dusk.jpg -i astronaut.jpg -pix_fmt yuv420p -filter_complex \
+  "[0]scale=960:540,setsar=1[a];[1]split[p][q];[p]scale=-2:330[b];[q]scale=-2:170,hflip[c];[a][b]overlay=60:210[d];
+  [d][c]overlay=960-90*t:250" interview.mp4
+glfx-render --review page.html interview.mp4 hidden.mp4 'redact roi=face style=oval'
+echo '<script>document.querySelector("[name=visible]").click(); views[0].goTo(50000);
+  review.folder = "footage"; downloads.value = "Downloads"; showCommand()</script>' >>page.html
+chromium --headless --no-sandbox --window-size=1280,860 --timeout=3000 --screenshot=page.png page.html 2>/dev/null
+convert -i page.png -q:v 3 -pix_fmt yuvj420p -bitexact "$docs/pictures/review.jpg"
 
 "$docs/showreel.sh" reel.mp4
 convert -i reel.mp4 -vf setpts=PTS/1.5,fps=12,scale=-2:320 -c:v libwebp_anim -loop 0 -quality 70 "$docs/pictures/showreel.webp"

@@ -151,6 +151,12 @@ glfx_effect_get_boxes (const GlfxEffect *effect, gsize *n_boxes)
   return (gconstpointer) coverage->boxes->data;
 }
 
+GlfxRect
+glfx_effect_get_reach (const GlfxEffect *effect, GlfxRect box)
+{
+  return glfx_shape_get_reach (effect->drawing.space, box, effect->coverage.settings.style);
+}
+
 GlfxPicture *
 glfx_effect_cover_boxes (GlfxEffect *effect, const GlfxRect *boxes, gsize n_boxes, GlfxRect *bounds)
 {

@@ -91,6 +91,16 @@ glfx_coverage_check (
   if (hides_its_shapes (self) && settings->mask &&
       !glfx_redaction_check_mask (settings->name, settings->mask, error))
     return FALSE;
+
+  const guint followed =
+      settings->timed_boxes ? glfx_timed_boxes_find_followed (settings->timed_boxes) : 0;
+  if (followed && !(settings->roi && strstr (settings->roi, GLFX_MARKED_LABEL))) {
+    g_set_error (error, GST_LIBRARY_ERROR, GST_LIBRARY_ERROR_SETTINGS,
+        "Nothing follows the box in line %u of glfx%s: name its box file in the effects of a "
+        "glfxbin",
+        followed, settings->name);
+    return FALSE;
+  }
   if (!settings->roi)
     return TRUE;
 
@@ -288,7 +298,7 @@ glfx_coverage_prepare (
       g_array_remove_index_fast (boxes, i);
   }
   if (hides_its_shapes (self) && !glfx_rect_is_empty (settings->stage.echo.copy)) {
-    if (settings->mask || settings->polygon_shapes || settings->style.ellipse)
+    if (settings->mask || settings->polygon_shapes || settings->style.shape != GLFX_RECTANGLE)
       return glfx_redaction_refuse_echo (settings->name, error);
     glfx_stage_add_echoes (&settings->stage, boxes);
   }
@@ -306,7 +316,7 @@ glfx_coverage_is_confined (const GlfxCoverage *self)
   const GlfxCoverageSettings *settings = &self->settings;
 
   return has_shapes (settings) || has_region (settings) || settings->mask || settings->invert ||
-      settings->style.ellipse;
+      settings->style.shape != GLFX_RECTANGLE;
 }
 
 gboolean

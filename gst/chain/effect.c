@@ -153,6 +153,7 @@ describe_coverage (const GlfxEffect *effect)
                   *y = &values[GLFX_REGION_Y];
   const GlfxValue *width = &values[GLFX_REGION_WIDTH], *height = &values[GLFX_REGION_HEIGHT];
   const GlfxGroupScope *outer = &effect->walk->scope;
+  const gboolean has_ovals = effect->info->covers_ovals && effect->info->covers_ovals (effect);
 
   return (GlfxCoverageSettings){
     .name = effect->info->name,
@@ -161,8 +162,8 @@ describe_coverage (const GlfxEffect *effect)
         outer->is_on && values[GLFX_ENABLED].number && values[GLFX_MIX].number > 0,
         outer->has_roi || values[GLFX_ROI].text },
     .invert = values[GLFX_REGION_INVERT].number,
-    .style = { values[GLFX_REGION_SHAPE].number, values[GLFX_REGION_FEATHER].number,
-        values[GLFX_ROI].text || values[GLFX_BOX_FILE].text },
+    .style = { has_ovals ? GLFX_OVAL : values[GLFX_REGION_SHAPE].number,
+        values[GLFX_REGION_FEATHER].number, values[GLFX_ROI].text || values[GLFX_BOX_FILE].text },
     .stage = effect->walk->stage,
     .region = { { x->number, y->number },
         { x->number + width->number, y->number + height->number } },

@@ -3,16 +3,29 @@
 #include "render/patches.h"
 #include "shaders.h"
 
+/* An oval's soft edge is this fraction of its box's shorter side. */
+#define OVAL_SOFTNESS 0.16
+
 static GlfxPicture *
 cover_box (const GlfxSpace *space, GlfxRect box, GlfxShapeStyle style)
 {
   GlfxPicture *coverage = glfx_picture_new (space, glfx_box_glsl, NULL);
 
-  glfx_picture_set_constant (coverage, "ELLIPSE", style.ellipse);
-  glfx_picture_set_uniform (coverage, "box",
-      GLFX_FLOATS (box.min[GLFX_X], box.min[GLFX_Y], box.max[GLFX_X], box.max[GLFX_Y]));
+  glfx_picture_set_constant (coverage, "SHAPE", style.shape);
+  glfx_picture_set_box (coverage, box);
   glfx_picture_set_uniform (coverage, "feather", GLFX_FLOATS (style.feather));
+  glfx_picture_set_uniform (coverage, "softness", GLFX_FLOATS (OVAL_SOFTNESS));
   return coverage;
+}
+
+GlfxRect
+glfx_shape_get_reach (const GlfxSpace *space, GlfxRect box, GlfxShapeStyle style)
+{
+  const gdouble side = MIN (
+      glfx_rect_get_size (box, GLFX_X) * space->pixel_aspect, glfx_rect_get_size (box, GLFX_Y));
+  const gdouble edge = style.feather + (style.shape == GLFX_OVAL ? OVAL_SOFTNESS * side : 0);
+
+  return glfx_rect_intersect (glfx_rect_grow (box, edge / space->pixel_aspect, edge), space->frame);
 }
 
 GlfxPicture *
@@ -24,10 +37,9 @@ glfx_cover_boxes (const GlfxSpace *space, const GlfxRect *boxes, gsize n_boxes,
   *bounds = (GlfxRect){ 0 };
   for (guint i = 0; i < n_boxes; i++) {
     const GlfxRect box = boxes[i];
-    const GlfxRect reach = glfx_rect_intersect (
-        glfx_rect_grow (box, style.feather / space->pixel_aspect, style.feather), space->frame);
+    const GlfxRect reach = glfx_shape_get_reach (space, box, style);
 
-    if (!style.ellipse && glfx_rect_contains (box, space->frame)) {
+    if (style.shape != GLFX_ELLIPSE && glfx_rect_contains (box, space->frame)) {
       *bounds = space->frame;
       return NULL;
     }

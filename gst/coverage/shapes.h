@@ -4,12 +4,23 @@
 #include "coverage/polygons.h"
 #include "render/picture.h"
 
+/* The first two are the choices of region-shape, and all are the values of SHAPE in box.glsl. */
+typedef enum {
+  GLFX_RECTANGLE,
+  GLFX_ELLIPSE,
+  /* An ellipse with a soft edge that scales with it. */
+  GLFX_OVAL,
+} GlfxShape;
+
 typedef struct {
-  gboolean ellipse;
+  GlfxShape shape;
   gdouble feather;
   /* The number of boxes may change, so one is drawn by the same programs as many. */
   gboolean varies;
 } GlfxShapeStyle;
+
+/* The part of the frame in which the shape of @box is above 0. */
+GlfxRect glfx_shape_get_reach (const GlfxSpace *space, GlfxRect box, GlfxShapeStyle style);
 
 /* The union of @boxes. Sets @bounds to a rectangle outside which it is 0. NULL is 1 everywhere. */
 GlfxPicture *glfx_cover_boxes (const GlfxSpace *space, const GlfxRect *boxes, gsize n_boxes,

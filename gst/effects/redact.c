@@ -1,104 +1,233 @@
 #include <math.h>
 
+#include "effect_shaders.h"
 #include "effects.h"
 
-enum {
+typedef enum {
   STYLE_MOSAIC,
   STYLE_BLUR,
-  STYLE_FILL
-};
+  STYLE_FILL,
+  STYLE_OVAL,
+  STYLE_ERASE,
+} Style;
 
-/* A cell of one pixel would hide nothing. */
-enum {
-  LEAST_LEVEL = 1
-};
+static const gdouble usual_cells[] = { [STYLE_MOSAIC] = 8, [STYLE_BLUR] = 4, [STYLE_OVAL] = 2 };
+
+/* In pixels. A cell of one would hide nothing. */
+#define LEAST_CELL 2
+/* A mosaic takes blocks that are in use already, if they are from this to that many times as large
+ * as it wants. */
+#define FINEST_BLOCK 0.85
+#define COARSEST_BLOCK 1.4
 
 static const GlfxParam params[] = {
-  { "style", GLFX_PARAM_CHOICE, "How a box is hidden; only fill is safe for text", STYLE_FILL,
-      .choices = "mosaic|blur|fill" },
-  { "cells", GLFX_PARAM_NUMBER, "Blocks, or blur radii, across a box's shorter side", 4, 1, 64 },
+  { "style", GLFX_PARAM_CHOICE, "How a box is hidden; only fill and erase are safe for text",
+      STYLE_FILL, .choices = "mosaic|blur|fill|oval|erase" },
+  { "cells", GLFX_PARAM_NUMBER,
+      "Blocks, or blur radii, across a box's shorter side; 0 is 8 for mosaic, 4 for blur and 2 for "
+      "oval",
+      0, 0, 64 },
   { "fill-colour", GLFX_PARAM_COLOUR, "The colour of fill (0xAARRGGBB)", 0xff000000 },
   { NULL },
 };
 
-/* Cells are 2 ^ level pixels, so that they hold still while a box wavers. */
-static gint
-get_level (const GlfxEffect *effect, const GlfxPicture *input, GlfxRect box)
+/* The sizes of a mosaic's blocks in one frame. They differ by a factor, so there are few. */
+typedef struct {
+  gdouble sizes[128];
+  guint count;
+} Blocks;
+
+/* Boxes with the same `cell` share one mosaic or blur. */
+typedef struct {
+  GlfxRect reach;
+  /* In pixels. */
+  gdouble wanted, cell;
+} Box;
+
+static Style
+get_style (const GlfxEffect *effect)
+{
+  return glfx_effect_get_number (effect, "style");
+}
+
+static gdouble
+want_cell (const GlfxEffect *effect, const GlfxPicture *input, GlfxRect box)
 {
   const GlfxRect frame = glfx_picture_get_frame (input);
   const gdouble aspect = glfx_picture_get_pixel_aspect (input);
+  const gdouble cells = glfx_effect_get_number (effect, "cells");
   const gdouble side =
       MIN ((box.max[GLFX_X] - box.min[GLFX_X]) * aspect, box.max[GLFX_Y] - box.min[GLFX_Y]);
   const gdouble whole = MAX (frame.max[GLFX_X] * aspect, frame.max[GLFX_Y]);
-  const gdouble cell = MIN (side / glfx_effect_get_number (effect, "cells"), whole);
 
-  return MAX (ceil (log2 (cell) - 1e-5), LEAST_LEVEL);
+  return MAX (MIN (side / (cells > 0 ? MAX (cells, 1) : usual_cells[get_style (effect)]), whole),
+      LEAST_CELL);
 }
 
-static gboolean
-blurs (const GlfxEffect *effect)
+/* Returns the size in @blocks that serves best, or @best if none is nearer. That may be 0. */
+static gdouble
+find_block (const Blocks *blocks, gdouble wanted, gdouble best)
 {
-  return glfx_effect_get_number (effect, "style") == STYLE_BLUR;
-}
-
-static GlfxPicture *
-hide (GlfxEffect *effect, GlfxPicture *input, gint level, GlfxRect area, GlfxPicture *zone)
-{
-  return blurs (effect) ? glfx_picture_blur_area (input, exp2 (level), area, zone)
-                        : glfx_picture_mosaic (input, exp2 (level), area);
-}
-
-/* Coarser levels are laid over finer ones, each out to the end of its boxes' soft edge. */
-static GlfxPicture *
-hide_boxes (GlfxEffect *effect, GlfxPicture *input, const GlfxRect *boxes, gsize n_boxes)
-{
-  const gdouble feather = glfx_effect_get_number (effect, "region-feather");
-  const GlfxRect frame = glfx_picture_get_frame (input),
-                 endless = { .max = { G_MAXINT, G_MAXINT } };
-  g_autofree GlfxRect *reaches = g_new (GlfxRect, n_boxes);
-  g_autofree GlfxPicture **pictures = g_new (GlfxPicture *, n_boxes);
-  gsize count = 0;
-
-  for (gint level = LEAST_LEVEL; level <= get_level (effect, input, endless); level++) {
-    const gsize first = count;
-    GlfxRect area = { 0 };
-
-    for (gsize i = 0; i < n_boxes; i++) {
-      const GlfxRect reach = glfx_rect_intersect (
-          glfx_rect_grow (boxes[i], feather / glfx_picture_get_pixel_aspect (input), feather),
-          frame);
-
-      if (get_level (effect, input, boxes[i]) == level && !glfx_rect_is_empty (reach)) {
-        reaches[count++] = reach;
-        area = glfx_rect_unite (area, reach);
-      }
-    }
-    if (count == first)
-      continue;
-
-    GlfxPicture *hidden = hide (effect, input, level, area,
-        blurs (effect) ? glfx_effect_cover_boxes (effect, reaches + first, count - first, &area)
-                       : NULL);
-    for (gsize i = first; i < count; i++)
-      pictures[i] = blurs (effect) ? hidden : glfx_picture_trim_mosaic (hidden, reaches[i]);
+  for (const gdouble *size = blocks->sizes; size < blocks->sizes + blocks->count; size++) {
+    if (*size >= FINEST_BLOCK * wanted && *size <= COARSEST_BLOCK * wanted &&
+        fabs (log (*size / wanted)) < fabs (log (best / wanted)))
+      best = *size;
   }
-  return count > 0 ? glfx_picture_paint (pictures, reaches, count) : input;
+  return best;
+}
+
+/* Sharing the sizes of this frame makes neighbours look alike, and sharing those of the last keeps
+ * the blocks still while a box wavers. A new size is even, as chroma samples are. */
+static gdouble
+choose_block (const Blocks *before, Blocks *now, gdouble wanted)
+{
+  const gdouble known = find_block (now, wanted, find_block (before, wanted, 0));
+  const gdouble size = known > 0 ? known : 2 * round (wanted / 2);
+
+  if (find_block (now, size, 0) != size && now->count < G_N_ELEMENTS (now->sizes))
+    now->sizes[now->count++] = size;
+  return size;
+}
+
+static gint
+compare_wishes (gconstpointer a, gconstpointer b)
+{
+  const Box *first = a, *second = b;
+
+  return (first->wanted < second->wanted) - (first->wanted > second->wanted);
+}
+
+static gint
+compare_cells (gconstpointer a, gconstpointer b)
+{
+  const Box *first = a, *second = b;
+
+  return first->cell != second->cell ? (first->cell > second->cell ? 1 : -1)
+                                     : compare_wishes (b, a);
+}
+
+/* A blur's radius is rounded up to a power of two. An oval lies between the one below and the next.
+ */
+static void
+choose_cells (GlfxEffect *effect, GArray *boxes)
+{
+  Blocks *before = glfx_effect_get_state (effect), now = { 0 };
+
+  g_array_sort (boxes, compare_wishes);
+  for (guint i = 0; i < boxes->len; i++) {
+    Box *box = &g_array_index (boxes, Box, i);
+
+    box->cell = get_style (effect) == STYLE_MOSAIC ? choose_block (before, &now, box->wanted)
+        : get_style (effect) == STYLE_BLUR         ? exp2 (ceil (log2 (box->wanted) - 1e-5))
+                                                   : exp2 (floor (log2 (box->wanted)));
+  }
+  *before = now;
+  g_array_sort (boxes, compare_cells);
+}
+
+/* Sets the @pictures for boxes that have the same cell. */
+static void
+hide_alike (GlfxEffect *effect, GlfxPicture *input, const Box *boxes, const GlfxRect *reaches,
+    gsize count, GlfxPicture **pictures)
+{
+  const gdouble cell = boxes->cell;
+  GlfxRect area = { 0 };
+
+  for (gsize i = 0; i < count; i++)
+    area = glfx_rect_unite (area, reaches[i]);
+  if (get_style (effect) == STYLE_MOSAIC) {
+    const GlfxPicture *mosaic = glfx_picture_mosaic (input, cell, area);
+
+    for (gsize i = 0; i < count; i++)
+      pictures[i] = glfx_picture_trim_mosaic (mosaic, reaches[i]);
+  } else if (get_style (effect) == STYLE_BLUR) {
+    GlfxPicture *zone = glfx_effect_cover_boxes (effect, reaches, count, &area);
+    GlfxPicture *blurred = glfx_picture_blur_area (input, cell, area, zone);
+
+    for (gsize i = 0; i < count; i++)
+      pictures[i] = blurred;
+  } else {
+    GlfxPicture *fade = glfx_effect_shade (
+        effect, glfx_redact_oval_glsl, glfx_picture_blur_area (input, cell, area, NULL));
+
+    glfx_picture_set_input (fade, "coarse", glfx_picture_blur_area (input, 2 * cell, area, NULL));
+    glfx_picture_mark_opaque (fade, glfx_picture_is_opaque (input));
+    for (gsize i = 0; i < count; i++)
+      pictures[i] =
+          glfx_picture_with_box (fade, (GlfxRect){ { log2 (boxes[i].wanted / cell) } }, reaches[i]);
+  }
+}
+
+/* Coarser cells are laid over finer ones, each out to the end of its boxes' soft edge. */
+static GlfxPicture *
+hide_boxes (GlfxEffect *effect, GlfxPicture *input, const GlfxRect *rects, gsize n_rects)
+{
+  g_autoptr (GArray) shown = g_array_new (FALSE, FALSE, sizeof (Box));
+
+  for (gsize i = 0; i < n_rects; i++) {
+    const Box box = { glfx_effect_get_reach (effect, rects[i]),
+      want_cell (effect, input, rects[i]) };
+
+    if (!glfx_rect_is_empty (box.reach))
+      g_array_append_val (shown, box);
+  }
+  choose_cells (effect, shown);
+
+  const Box *boxes = (gconstpointer) shown->data;
+  g_autofree GlfxRect *reaches = g_new (GlfxRect, shown->len);
+  g_autofree GlfxPicture **pictures = g_new (GlfxPicture *, shown->len);
+  for (gsize first = 0, end = 0; first < shown->len; first = end) {
+    for (; end < shown->len && boxes[end].cell == boxes[first].cell; end++)
+      reaches[end] = boxes[end].reach;
+    hide_alike (effect, input, boxes + first, reaches + first, end - first, pictures + first);
+  }
+  return shown->len > 0 ? glfx_picture_paint (pictures, reaches, shown->len) : input;
+}
+
+/* With no boxes to go by, the strength is that of a box as large as the frame. */
+static GlfxPicture *
+hide_all (GlfxEffect *effect, GlfxPicture *input)
+{
+  const gdouble wanted = want_cell (effect, input, glfx_picture_get_frame (input));
+  const GlfxRect area = glfx_effect_get_area (effect);
+
+  return get_style (effect) == STYLE_MOSAIC
+      ? glfx_picture_mosaic (input, 2 * round (wanted / 2), area)
+      : glfx_picture_blur_area (
+            input, exp2 (ceil (log2 (wanted) - 1e-5)), area, glfx_effect_get_coverage (effect));
 }
 
 static GlfxPicture *
 render (GlfxEffect *effect, GlfxPicture *input)
 {
+  GlfxPicture *hole = glfx_effect_get_coverage (effect);
+  const Style style = get_style (effect);
   gsize n_boxes;
   const GlfxRect *boxes = glfx_effect_get_boxes (effect, &n_boxes);
 
-  if (glfx_effect_get_number (effect, "style") == STYLE_FILL) {
-    glfx_effect_mark_erasing (effect);
-    return glfx_effect_get_colour (effect, "fill-colour");
-  }
-  if (n_boxes > 0)
-    return hide_boxes (effect, input, boxes, n_boxes);
-  return hide (effect, input, get_level (effect, input, glfx_picture_get_frame (input)),
-      glfx_effect_get_area (effect), glfx_effect_get_coverage (effect));
+  if (style != STYLE_FILL && style != STYLE_ERASE)
+    return n_boxes > 0 ? hide_boxes (effect, input, boxes, n_boxes) : hide_all (effect, input);
+  glfx_effect_mark_erasing (effect);
+  return style == STYLE_ERASE && hole
+      ? glfx_picture_inpaint (input, hole, glfx_effect_get_area (effect))
+      : glfx_effect_get_colour (effect, "fill-colour");
+}
+
+/* After a seek, the blocks do not depend on what was shown before it. */
+static gboolean
+update (GlfxEffect *effect, gdouble time, gdouble delta, GError **error)
+{
+  Blocks *before = glfx_effect_get_state (effect);
+
+  if (delta == 0)
+    before->count = 0;
+  return TRUE;
+}
+
+static gboolean
+covers_ovals (const GlfxEffect *effect)
+{
+  return get_style (effect) == STYLE_OVAL;
 }
 
 const GlfxEffectInfo glfx_redact_info = {
@@ -107,5 +236,8 @@ const GlfxEffectInfo glfx_redact_info = {
   .example = "box=10%,10%,30%,20% style=mosaic",
   .params = params,
   .flags = GLFX_EFFECT_HIDES | GLFX_EFFECT_KEEPS_RANGE,
+  .state_size = sizeof (Blocks),
+  .update = update,
   .render = render,
+  .covers_ovals = covers_ovals,
 };

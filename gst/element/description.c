@@ -1,6 +1,7 @@
 #include "element/description.h"
 
 #include "chain/names.h"
+#include "element/marked.h"
 
 enum {
   MAX_KIB = 64,
@@ -17,6 +18,8 @@ typedef struct {
   guint depth;
   guint n_effects;
   GHashTable *names;
+  /* Those of the outermost layout. */
+  GPtrArray *analysers;
   GError **error;
 } Parser;
 
@@ -376,6 +379,10 @@ parse_item (Parser *parser, GlfxLayout *layout)
   g_autoptr (GstElement) element = make_effect (parser, place, name);
   if (!element || !parse_settings (parser, element))
     return FALSE;
+
+  g_autoptr (GError) fault = NULL;
+  if (!glfx_marked_follow (element, parser->analysers, &fault))
+    return refuse (parser, place, "%s", fault->message);
   if (bracket && !set_members (GLFX_ELEMENT (element), parse_branches (parser)))
     return FALSE;
   if (bracket && !accept (parser, ']'))
@@ -409,6 +416,8 @@ parse_branches (Parser *parser)
   g_autoptr (GlfxLayout) layout = glfx_layout_new ();
   const gchar *start = parser->at;
 
+  if (parser->depth == 0)
+    parser->analysers = layout->analysers;
   if (parser->depth++ > MAX_DEPTH) {
     refuse (parser, start, "this is beyond the limit of groups %d deep", MAX_DEPTH);
     return NULL;

@@ -100,7 +100,7 @@ typedef struct {
 } GlfxPlacement;
 
 /* Every callback is optional. They never run at the same time for one effect, and all but
- * is_neutral and place run in the GL thread. An error stops the stream. */
+ * is_neutral, place and covers_ovals run in the GL thread. An error stops the stream. */
 typedef struct {
   /* Lower-case letters and digits. The element is called "glfx" and this. */
   const gchar *name;
@@ -132,7 +132,11 @@ typedef struct {
   /* Settings that show it off, such as "radius=24", for glfx-render --describe. Since: 0.2 */
   const gchar *example;
 
-  gpointer reserved[GST_PADDING_LARGE - 2];
+  /* Whether it now applies in a soft-edged oval that holds the ellipse in each box, and not in the
+   * box itself. See glfx_effect_get_reach(). Since: 0.3 */
+  gboolean (*covers_ovals) (const GlfxEffect *effect);
+
+  gpointer reserved[GST_PADDING_LARGE - 3];
 } GlfxEffectInfo;
 
 /* Registers the element. @info and all that it points to must stay valid and unchanged. @plugin is
@@ -260,7 +264,7 @@ GLFX_API GlfxPicture *glfx_picture_mosaic (GlfxPicture *picture, gdouble size, G
 /* A @mosaic for use in @box, where less than half a block at an edge joins the block beside it. */
 GLFX_API GlfxPicture *glfx_picture_trim_mosaic (const GlfxPicture *mosaic, GlfxRect box);
 /* Each picture at the pixels that touch its rectangle, later ones on top. Their number needs
- * no new program. Neighbours that are one picture, or trims of one mosaic, are drawn together. */
+ * no new program. Neighbours that are one picture, or differ only in `box`, are drawn together. */
 GLFX_API GlfxPicture *glfx_picture_paint (
     GlfxPicture *const *pictures, const GlfxRect *rects, gsize n_pictures);
 
@@ -301,6 +305,16 @@ GLFX_API void glfx_picture_set_loop_bound (GlfxPicture *picture, const gchar *na
 
 /* Tone-maps HDR and narrows a wide gamut, for an effect with GLFX_EFFECT_GIVES_BT709. */
 GLFX_API GlfxPicture *glfx_picture_to_bt709 (GlfxPicture *picture);
+
+/* The part of the frame that one of glfx_effect_get_boxes() affects, with its soft edge. */
+GLFX_API GlfxRect glfx_effect_get_reach (const GlfxEffect *effect, GlfxRect box);
+
+/* @picture in @area, with the four numbers of @box in its shader's "uniform vec4 box". */
+GLFX_API GlfxPicture *glfx_picture_with_box (GlfxPicture *picture, GlfxRect box, GlfxRect area);
+
+/* A smooth fill, made of the pixels in and near @area at which @hole is 0. It depends on no other
+ * pixel, and is black if there is none. */
+GLFX_API GlfxPicture *glfx_picture_inpaint (GlfxPicture *picture, GlfxPicture *hole, GlfxRect area);
 
 G_END_DECLS
 

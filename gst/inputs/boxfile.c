@@ -22,14 +22,19 @@ typedef enum {
   TRACK = N_REQUIRED,
   FRAME_WIDTH,
   FRAME_HEIGHT,
+  FOLLOW,
   N_COLUMNS,
 } Column;
 
+/* Older files may have any ordinary word for a column of notes, so a new column is named for glfx.
+ */
 static const gchar *const names[N_COLUMNS] = { "start", "end", "x", "y", "width", "height", "track",
-  "frame-width", "frame-height" };
+  "frame-width", "frame-height", "glfx-follow" };
 
 typedef struct {
   const gchar *path;
+  /* A file without the column for it is then read only up to its header. */
+  gboolean wants_followed;
   gchar separator;
   guint line;
   GError *error;
@@ -176,6 +181,20 @@ number_track (Reader *self, const gchar *name)
 }
 
 static gboolean
+read_follow (Reader *self, GlfxTimedBox *row)
+{
+  const gchar *text = get_cell (self, FOLLOW);
+
+  row->is_followed =
+      *text && g_regex_match_simple ("^(yes|true|1|x)$", text, G_REGEX_CASELESS | G_REGEX_RAW, 0);
+  if (*text && !row->is_followed &&
+      !g_regex_match_simple ("^(no|false|0)$", text, G_REGEX_CASELESS | G_REGEX_RAW, 0))
+    return refuse (self, "%s must be yes or no, not \"%.40s\"", names[FOLLOW], text);
+  return !row->is_followed || row->end == row->start ||
+      refuse (self, "a row is followed through the whole video, so leave its end empty");
+}
+
+static gboolean
 read_row (Reader *self)
 {
   GlfxTimedBox row = { .track = number_track (self, get_cell (self, TRACK)), .line = self->line };
@@ -191,7 +210,10 @@ read_row (Reader *self)
     return FALSE;
   if (row.end < row.start)
     return refuse (self, "the row ends before it starts");
-  g_array_append_val (self->rows, row);
+  if (!read_follow (self, &row))
+    return FALSE;
+  if (row.is_followed || !self->wants_followed)
+    g_array_append_val (self->rows, row);
   return TRUE;
 }
 
@@ -241,6 +263,8 @@ parse (Reader *self, const gchar *at, const gchar *end)
   for (self->line = 0; at < end && !self->error && (self->width || self->line < MAX_TITLE_LINES);) {
     const gchar *start = at;
 
+    if (self->width && self->wants_followed && self->places[FOLLOW] < 0)
+      break;
     while (at < end && *at != '\n' && (*at != '\r' || (at + 1 < end && at[1] == '\n')))
       at++;
     at += at < end;
@@ -264,8 +288,8 @@ refuse_file (const gchar *path, const gchar *fault, GError **error)
   return NULL;
 }
 
-gpointer
-glfx_box_file_read (const gchar *path, GError **error)
+static GArray *
+read_file (const gchar *path, gboolean wants_followed, GError **error)
 {
   g_autoptr (GError) cause = NULL;
 
@@ -288,8 +312,9 @@ glfx_box_file_read (const gchar *path, GError **error)
   g_autoptr (GArray) rows = g_array_new (FALSE, FALSE, sizeof (GlfxTimedBox));
   g_autoptr (GHashTable) tracks = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
   g_autoptr (GString) record = g_string_new (NULL);
-  g_autofree Reader *self = g_memdup2 (
-      &(Reader){ path, .text = record, .rows = rows, .tracks = tracks }, sizeof (Reader));
+  g_autofree Reader *self =
+      g_memdup2 (&(Reader){ path, wants_followed, .text = record, .rows = rows, .tracks = tracks },
+          sizeof (Reader));
   const gsize skipped = size >= 3 && memcmp (text, BYTE_ORDER_MARK, 3) == 0 ? 3 : 0;
 
   for (const gchar *separator = ",;\t|"; *separator && !self->width && !self->error; separator++) {
@@ -309,4 +334,16 @@ glfx_box_file_read (const gchar *path, GError **error)
   }
   glfx_timed_boxes_index (rows, g_hash_table_size (tracks));
   return g_steal_pointer (&rows);
+}
+
+gpointer
+glfx_box_file_read (const gchar *path, GError **error)
+{
+  return read_file (path, FALSE, error);
+}
+
+GArray *
+glfx_box_file_read_followed (const gchar *path)
+{
+  return read_file (path, TRUE, NULL);
 }

@@ -39,8 +39,17 @@ glfx_timed_boxes_index (GArray *rows, guint n_tracks)
 
     row->next = row->track ? following[row->track] : 0;
     following[row->track] = i;
+    row->followed_line = row->is_followed ? row->line
+        : i + 1 < rows->len               ? row[1].followed_line
+                                          : 0;
   }
   note_latest ((gpointer) rows->data, 0, rows->len);
+}
+
+guint
+glfx_timed_boxes_find_followed (const GArray *rows)
+{
+  return rows->len > 0 ? g_array_index (rows, GlfxTimedBox, 0).followed_line : 0;
 }
 
 typedef struct {

@@ -4,6 +4,9 @@
 #include "inputs/measure.h"
 #include "inputs/stage.h"
 
+/* The label of the boxes that come of followed rows begins with this. */
+#define GLFX_MARKED_LABEL "marked"
+
 typedef struct {
   /* In seconds. They are equal for a row of one frame. */
   gdouble start, end;
@@ -14,8 +17,12 @@ typedef struct {
   /* From 1, or 0 for none. */
   guint track;
   guint line;
+  /* What it shows is to be covered wherever that goes. */
+  gboolean is_followed;
 
   /*< private >*/
+  /* The line of a followed row from this one on, or 0. */
+  guint followed_line;
   /* The index of the row that it glides to, or 0. */
   guint next;
   /* The latest end, with glides, in the subtree of the search that has this row in its middle. */
@@ -24,6 +31,9 @@ typedef struct {
 
 /* Orders an array of GlfxTimedBox. */
 void glfx_timed_boxes_index (GArray *rows, guint n_tracks);
+
+/* The line of a followed row, or 0 if there is none. */
+guint glfx_timed_boxes_find_followed (const GArray *rows);
 
 /* Whether it was measured on another shape of frame, before an earlier element reframed that. */
 gboolean glfx_timed_box_is_astray (const GlfxTimedBox *row, const GlfxStage *stage);

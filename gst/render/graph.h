@@ -45,8 +45,8 @@ typedef enum {
   GLFX_NODE_MOSAIC,
   GLFX_NODE_SCALE,
   GLFX_NODE_STREAK,
-  /* A mosaic in which the blocks at the rim of `area` are widened. */
-  GLFX_NODE_TRIM,
+  /* Its input, with `area` as the value of the uniform `box`. */
+  GLFX_NODE_WITH_BOX,
   /* Other passes, which only GL has: coverage, discs, and drawing a picture into a texture. */
   GLFX_NODE_PASSES,
 } GlfxNodeKind;

@@ -82,11 +82,34 @@ draw_coat (const GlfxPicture *self)
   return stored;
 }
 
-/* Trimmed mosaics differ only in their `box`, so they count as one picture. */
+void
+glfx_picture_set_box (GlfxPicture *picture, GlfxRect box)
+{
+  glfx_picture_set_uniform (picture, "box",
+      GLFX_FLOATS (box.min[GLFX_X], box.min[GLFX_Y], box.max[GLFX_X], box.max[GLFX_Y]));
+}
+
+static GlfxPicture *
+draw_with_box (const GlfxPicture *self)
+{
+  GlfxPicture *copy = glfx_picture_copy (self->inputs[0]);
+
+  glfx_picture_set_box (copy, self->node.area);
+  return copy;
+}
+
+GlfxPicture *
+glfx_picture_with_box (GlfxPicture *picture, GlfxRect box, GlfxRect area)
+{
+  return glfx_picture_new_node (
+      GLFX_NODE_WITH_BOX, picture->space, (GlfxNode){ draw_with_box, box, area }, picture, NULL);
+}
+
+/* Pictures that differ only in their `box` count as one. */
 static GlfxPicture *
 get_paint (GlfxPicture *picture)
 {
-  return picture->kind == GLFX_NODE_TRIM ? picture->inputs[0] : picture;
+  return picture->kind == GLFX_NODE_WITH_BOX ? picture->inputs[0] : picture;
 }
 
 GlfxPicture *
@@ -111,7 +134,7 @@ glfx_picture_paint (GlfxPicture *const *pictures, const GlfxRect *rects, gsize n
       continue;
 
     const GlfxNode coat = { draw_coat, area, glfx_rect_grow (area, 1, 1),
-      picture->kind == GLFX_NODE_TRIM, .data = keep_batch (space->canvas, patches) };
+      picture->kind == GLFX_NODE_WITH_BOX, .data = keep_batch (space->canvas, patches) };
     painted = glfx_picture_new_node (GLFX_NODE_PASSES, space, coat, painted, get_paint (picture));
     g_array_set_size (patches, 0);
   }

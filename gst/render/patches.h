@@ -7,3 +7,6 @@
  * kept in 8 bits, and is zero outside @area. @patches, of GlfxPatch, is copied. */
 GlfxPicture *glfx_picture_join (
     GlfxPicture *shape, const GArray *patches, GlfxPicture *base, GlfxRect area);
+
+/* Sets the uniform `box`. */
+void glfx_picture_set_box (GlfxPicture *picture, GlfxRect box);

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "inputs/findings.h"
+#include "inputs/shapetext.h"
 
 #define DEFAULT_THRESHOLD 0.5
 /* Periods are meant for this frame rate or more. Slower video is searched as often in a second. */
@@ -11,6 +12,9 @@
  * frame before did. */
 #define CUT_CODES 14
 #define CUT_RATIO 2.5
+/* A sighting with this fraction of the threshold is worth a look by someone who checks the result.
+ */
+#define NEAR_MISS 0.7
 
 enum {
   THUMBNAIL_SIDE = 24,
@@ -20,13 +24,17 @@ enum {
 enum {
   PROP_THRESHOLD = 1,
   PROP_SIZE,
+  PROP_IGNORE,
 };
 
 typedef struct {
   /* Under the object lock. */
   gdouble threshold;
   gint size;
+  gchar *ignore;
 
+  /* From glfx_boxes_parse(), once a stream has started. */
+  GPtrArray *zones;
   /* Of GlfxSweep. It is empty before the first frame. */
   GArray *sweeps;
   GlfxTracker tracker;
@@ -166,6 +174,71 @@ finish (GlfxAnalyser *analyser, const GlfxStream *stream, const GList *link, GEr
           GLFX_FINDER (analyser), stream, link, &get_private (analyser)->tracker, error);
 }
 
+static GlfxRect
+get_real_frame (const GlfxStream *stream)
+{
+  return (GlfxRect){ .max = { round (stream->size.x / stream->aspect), stream->size.y } };
+}
+
+/* Returns the part of @box that is on the frame, in the frame's own pixels. */
+static GlfxRect
+to_real_pixels (const GlfxStream *stream, GlfxRect box)
+{
+  const GlfxRect square = { .max = { stream->size.x, stream->size.y } };
+
+  return glfx_rect_intersect (
+      glfx_rect_map (box, square, get_real_frame (stream)), get_real_frame (stream));
+}
+
+static gboolean
+is_ignored (const GPtrArray *zones, const GlfxStream *stream, GlfxRect box)
+{
+  for (guint i = 0; i < zones->len; i++) {
+    const GArray *lengths = zones->pdata[i];
+
+    if (glfx_rect_contains (
+            glfx_lengths_to_rect (&g_array_index (lengths, GlfxLength, 0), get_real_frame (stream)),
+            to_real_pixels (stream, box)))
+      return TRUE;
+  }
+  return FALSE;
+}
+
+static gboolean
+is_tracked (const GArray *tracked, GlfxRect box)
+{
+  for (guint i = 0; i < tracked->len; i++) {
+    if (glfx_rect_overlap (g_array_index (tracked, GlfxTrackedBox, i).box, box) > 0.5)
+      return TRUE;
+  }
+  return FALSE;
+}
+
+/* Tells in @mark of the surest upright sighting that has got no box. */
+static void
+note_near_miss (const GlfxFinderPrivate *priv, const GlfxStream *stream,
+    const GlfxFinderNotes *notes, const GArray *tracked, GstStructure *mark)
+{
+  gdouble best = NEAR_MISS * priv->tracker.threshold;
+
+  for (guint i = 0; i < notes->searches->len; i++) {
+    const GlfxSearch *done = notes->searches->pdata[i];
+
+    for (guint f = 0; done && !done->sweep.is_turned && f < done->found->len; f++) {
+      const GlfxSighting *sighting = &g_array_index (done->found, GlfxSighting, f);
+      const GlfxRect box = to_real_pixels (stream, sighting->box);
+
+      if (sighting->confidence < best || is_tracked (tracked, sighting->box) ||
+          is_ignored (priv->zones, stream, sighting->box))
+        continue;
+      best = sighting->confidence;
+      gst_structure_set (mark, "near-miss-left", G_TYPE_DOUBLE, box.min[GLFX_X], "near-miss-top",
+          G_TYPE_DOUBLE, box.min[GLFX_Y], "near-miss-right", G_TYPE_DOUBLE, box.max[GLFX_X],
+          "near-miss-bottom", G_TYPE_DOUBLE, box.max[GLFX_Y], NULL);
+    }
+  }
+}
+
 static void
 annotate (GlfxAnalyser *analyser, const GlfxStream *stream, const GlfxFrame *frame,
     gdouble seen_ahead, GstBuffer *buffer)
@@ -174,16 +247,14 @@ annotate (GlfxAnalyser *analyser, const GlfxStream *stream, const GlfxFrame *fra
   /* Where there is no room for all of the look-ahead, a longer hold still bridges as long a gap. */
   const gdouble hold =
       GLFX_TRACK_REACH + (stream->is_live ? 0 : MAX (GLFX_TRACK_REACH - seen_ahead, 0));
-  g_autoptr (GArray) found =
-      glfx_tracker_locate (&get_private (analyser)->tracker, frame->time, hold);
-  const GlfxRect square = { .max = { stream->size.x, stream->size.y } },
-                 real = { .max = { round (stream->size.x / stream->aspect), stream->size.y } };
+  GlfxFinderPrivate *priv = get_private (analyser);
+  g_autoptr (GArray) found = glfx_tracker_locate (&priv->tracker, frame->time, hold);
 
   for (guint i = 0; i < found->len; i++) {
     const GlfxTrackedBox *tracked = &g_array_index (found, GlfxTrackedBox, i);
-    const GlfxRect box = glfx_rect_intersect (glfx_rect_map (tracked->box, square, real), real);
+    const GlfxRect box = to_real_pixels (stream, tracked->box);
 
-    if (glfx_rect_is_empty (box))
+    if (glfx_rect_is_empty (box) || is_ignored (priv->zones, stream, tracked->seen))
       continue;
 
     const GlfxGrid pixels = glfx_grid_cover (box, 1, 1);
@@ -193,9 +264,21 @@ annotate (GlfxAnalyser *analyser, const GlfxStream *stream, const GlfxFrame *fra
     meta->id = tracked->number;
     gst_video_region_of_interest_meta_add_param (meta,
         gst_structure_new ("detection", "confidence", G_TYPE_DOUBLE, tracked->confidence, "hold",
-            G_TYPE_DOUBLE, GLFX_TRACK_REACH, NULL));
+            G_TYPE_DOUBLE, GLFX_TRACK_REACH, "held", G_TYPE_BOOLEAN, tracked->is_held, NULL));
   }
-  glfx_buffer_add_mark (buffer, label);
+  note_near_miss (priv, stream, frame->notes, found, glfx_buffer_add_mark (buffer, label));
+}
+
+static gboolean
+prepare (GlfxAnalyser *analyser, GlfxStream *stream, GError **error)
+{
+  GlfxFinderPrivate *priv = get_private (analyser);
+  g_autofree gchar *ignore = NULL;
+
+  g_object_get (analyser, "ignore", &ignore, NULL);
+  g_clear_pointer (&priv->zones, g_ptr_array_unref);
+  return (priv->zones = glfx_boxes_parse (ignore ? ignore : "", error)) &&
+      GLFX_ANALYSER_CLASS (glfx_finder_parent_class)->prepare (analyser, stream, error);
 }
 
 static void
@@ -219,6 +302,10 @@ reset (GlfxAnalyser *analyser)
 static void
 set_property (GObject *object, guint id, const GValue *value, GParamSpec *spec)
 {
+  if (id == PROP_IGNORE) {
+    glfx_analyser_set_text (object, &get_private (object)->ignore, value);
+    return;
+  }
   GST_OBJECT_LOCK (object);
   if (id == PROP_THRESHOLD)
     get_private (object)->threshold = g_value_get_double (value);
@@ -233,6 +320,8 @@ get_property (GObject *object, guint id, GValue *value, GParamSpec *spec)
   GST_OBJECT_LOCK (object);
   if (id == PROP_THRESHOLD)
     g_value_set_double (value, get_private (object)->threshold);
+  else if (id == PROP_IGNORE)
+    g_value_set_string (value, get_private (object)->ignore);
   else
     g_value_set_int (value, get_private (object)->size);
   GST_OBJECT_UNLOCK (object);
@@ -243,6 +332,8 @@ finalize (GObject *object)
 {
   glfx_tracker_clear (&get_private (object)->tracker);
   g_array_unref (get_private (object)->sweeps);
+  g_clear_pointer (&get_private (object)->zones, g_ptr_array_unref);
+  g_free (get_private (object)->ignore);
   G_OBJECT_CLASS (glfx_finder_parent_class)->finalize (object);
 }
 
@@ -258,6 +349,7 @@ glfx_finder_class_init (GlfxFinderClass *klass)
   object_class->finalize = finalize;
   analyser_class->look_ahead = GLFX_TRACK_REACH;
   analyser_class->notes_size = sizeof (GlfxFinderNotes);
+  analyser_class->prepare = prepare;
   analyser_class->start = start;
   analyser_class->finish = finish;
   analyser_class->annotate = annotate;
@@ -272,6 +364,9 @@ glfx_finder_class_init (GlfxFinderClass *klass)
           "The longest side to look at; less is faster and misses small things, and 0 is the full "
           "size",
           0, G_MAXINT, 0, flags | GST_PARAM_MUTABLE_READY));
+  glfx_analyser_install_text (object_class, PROP_IGNORE, "ignore",
+      "Spares what lies wholly in X,Y,WIDTH,HEIGHT, in pixels or %; several are separated by ;",
+      NULL);
 }
 
 static void

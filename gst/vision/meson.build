@@ -59,8 +59,8 @@ if 'imgproc' in opencv_deps and 'video' in opencv_deps
   screen_deps += declare_dependency(
     compile_args: '-DHAVE_FOLLOW',
     dependencies: [opencv_deps['imgproc'], opencv_deps['video'], gio_dep, gst_tag_dep, pixbuf_dep],
-    sources: files('../inputs/exif.c', '../inputs/imagefile.c', '../inputs/measure.c', '../inputs/shapetext.c',
-      'screen/follow.c', 'screen/grey.c', 'screen/imaging.cc', 'screen/pattern.c', 'screen/pursuit.c',
+    sources: files('../inputs/exif.c', '../inputs/imagefile.c', 'screen/follow.c', 'screen/grey.c',
+      'screen/imaging.cc', 'screen/pattern.c', 'screen/pursuit.c',
       'screen/watcher.c'),
   )
   tesseract_dep = dependency('tesseract', version: '>= 4.1', required: false, include_type: 'system')
@@ -80,6 +80,8 @@ model_dir = get_option('datadir') / 'glfx' / 'models'
 
 vision_plugin = shared_module('gstglfxvision',
   '../inputs/findings.c',
+  '../inputs/measure.c',
+  '../inputs/shapetext.c',
   '../element/pacer.c',
   '../render/geometry.c',
   'analyser.c',

@@ -36,6 +36,8 @@ prepare (GlfxAnalyser *self, GlfxStream *stream, GError **error)
 static GError *
 explain (GlfxAnalyser *self, const GError *fault)
 {
+  if (g_error_matches (fault, GST_LIBRARY_ERROR, GST_LIBRARY_ERROR_SETTINGS))
+    return g_error_copy (fault);
   return g_error_new (GST_RESOURCE_ERROR, GST_RESOURCE_ERROR_READ, "Cannot use the model %s (%s)",
       get_private (self)->model.advice, fault->message);
 }

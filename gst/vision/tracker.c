@@ -296,8 +296,10 @@ locate (const GlfxTrack *track, gdouble time, gdouble hold)
     if (fabs (get_sighting (track, i)->time - time) <= STEADY_SECONDS)
       box = glfx_rect_unite (box, get_sighting (track, i)->box);
   }
-  return (GlfxTrackedBox){ track->number, box,
-    get_sighting (track, before ? next - 1 : next)->confidence };
+
+  const GlfxSighting *first = get_sighting (track, before ? next - 1 : next);
+  return (GlfxTrackedBox){ track->number, box, first->confidence,
+    glfx_rect_unite (first->box, (after ? after : first)->box), first->time != time };
 }
 
 GArray *

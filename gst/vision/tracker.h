@@ -55,6 +55,9 @@ typedef struct {
   guint number;
   GlfxRect box;
   gdouble confidence;
+  /* Where it was seen in that frame, or else just before and after. */
+  GlfxRect seen;
+  gboolean is_held;
 } GlfxTrackedBox;
 
 /* Returns an array of GlfxTrackedBox. A thing is covered for @hold seconds after it was last seen.

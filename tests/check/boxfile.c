@@ -46,6 +46,7 @@ GST_START_TEST (the_first_format_is_read_in_any_order_of_frames)
 GST_END_TEST
 
 static const gchar *const spellings[] = {
+  "start,end,x,y,width,height,follow,glfx-follow\n0.04,0.08,8.25,6,20,10,yes,No\n",
   "start,end,x,y,width,height\n0.04,0.08,8.25,6,20,10\n",
   "\xef\xbb\xbfStart;END;X;Y;Width;Height\r\n0,04;0,08;8,25;6;20;10\r\n;;;;;\r\n",
   "Caf\xe9 \"shots\", take 2\n\nheight,width,y,x,notes,end,start\n\n10,20,6,8.25,\"a, "
@@ -85,6 +86,9 @@ static const struct {
   { HEADER "0,1,1,1,1,1,\"open\n0,1,9,9,1,1\n", "a quote is not closed" },
   { HEADER "0,1,1,1,1,1\n" HEADER, ":3: start must be" },
   { HEADER "0,1,1,1,1,1\n0,1,9000,1,1,1\n", "The box in line 3" },
+  { "start,end,x,y,width,height,glfx-follow\n0,,1,1,9,9,maybe\n",
+      ":2: glfx-follow must be yes or no" },
+  { "start,end,x,y,width,height,glfx-follow\n0,1,1,1,9,9,YES\n", ":2: a row is followed" },
   { "start,end,x,y,width,height,frame-width\n0,1,1,1,1,1,640\n", ":2: frame-height" },
 };
 
@@ -94,6 +98,18 @@ GST_START_TEST (a_bad_row_is_an_error_with_its_line)
       effects_error ("redact box-file=%s", temp_text ("bad.csv", faults[__i__].text));
 
   assert_mentions (error, faults[__i__].cause);
+}
+GST_END_TEST
+
+GST_START_TEST (a_row_that_nothing_follows_is_an_error)
+{
+  g_autoptr (Rig) rig = rig_new ("glfxredact box-file=%s",
+      temp_text (
+          "follow.csv", "start,end,x,y,width,height,glfx-follow\n0,1,1,1,9,9,\n5,,1,1,9,9,yes\n"));
+  g_autoptr (Picture) input = scene_ramps (WIDTH, HEIGHT);
+  g_autofree gchar *error = rig_error (rig, input);
+
+  assert_mentions (error, "Nothing follows the box in line 3");
 }
 GST_END_TEST
 
@@ -127,5 +143,6 @@ add_tests (TCase *tests)
   tcase_add_test (tests, the_first_format_is_read_in_any_order_of_frames);
   add_table_test (tests, a_spreadsheet_may_save_it_as_it_likes, spellings);
   add_table_test (tests, a_bad_row_is_an_error_with_its_line, faults);
+  tcase_add_test (tests, a_row_that_nothing_follows_is_an_error);
   tcase_add_test (tests, a_million_rows_are_the_limit);
 }

@@ -104,6 +104,8 @@ static const gchar *const hiders[] = {
   "glfxredact style=fill",
   "glfxredact style=fill region-shape=ellipse region-feather=4096",
   "glfxredact style=mosaic",
+  "glfxredact style=oval box=10%,10%,50%,50%",
+  "glfxredact style=erase box=10%,10%,50%,50%",
   "glfxredact style=blur cells=1",
 };
 

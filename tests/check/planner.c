@@ -9,6 +9,8 @@ static const gchar *const formats[] = { "I420", "NV12", "Y42B", "Y444", "GRAY8",
 static const gchar *const confined[] = {
   "redact box=101,51,47,33",
   "redact box=101,51,47,33 style=mosaic",
+  "redact box=101,51,47,33 style=oval",
+  "redact box=101,51,47,33 style=erase",
   "redact box=101,51,47,33 style=blur region-feather=6",
   "blur radius=3 box=0,0,41,29",
   "pixelate size=23 box=270,150,50,30",

@@ -54,6 +54,11 @@ static const gchar *const redactions[] = {
   "redact " ODD_REGION " ! blur radius=4",
   "[ " ODD_REGION " redact ]",
   "redact region-feather=0.6 " ODD_REGION,
+  "redact style=erase " ODD_REGION,
+  "grade contrast=2 exposure=1 ! redact style=erase " ODD_REGION,
+  "redact style=erase " ODD_REGION " ! blur radius=4",
+  "[ " ODD_REGION " redact style=erase ]",
+  "redact style=erase region-feather=0.6 " ODD_REGION,
 };
 
 GST_START_TEST (no_sample_depends_on_a_covered_pixel)
@@ -340,10 +345,12 @@ feed (gpointer data)
   return NULL;
 }
 
+static const gchar *const safe_styles[] = { "fill", "erase" };
+
 static Rig *
-render_masked (Feed video, Feed mask)
+render_masked (Feed video, Feed mask, const gchar *style)
 {
-  Rig *rig = rig_new_bin ("redact mask=@m");
+  Rig *rig = rig_new_bin ("redact mask=@m style=%s", style);
 
   video.harness = rig->harness;
   mask.harness = gst_harness_new_with_element (rig->subject, "sink_m", NULL);
@@ -381,7 +388,7 @@ assert_room_shows (GstSample *frame, const gchar *name)
 GST_START_TEST (a_moving_mask_hides_every_frame)
 {
   static const gdouble time_bases[] = { 600, 1000, 2997, 90000, 1e9 };
-  g_autoptr (GRand) random = g_rand_new_with_seed (__i__);
+  g_autoptr (GRand) random = g_rand_new_with_seed (__i__ / 2);
   const Clip clip = random_clip (random);
   const gboolean reversed = g_rand_int_range (random, 0, 3) == 0;
   Feed feeds[2];
@@ -392,9 +399,9 @@ GST_START_TEST (a_moving_mask_hides_every_frame)
       .offset = g_rand_int_range (random, 0, 3) * 67 * GST_MSECOND };
   }
   feeds[0].seed = 1;
-  g_autoptr (Rig) one = render_masked (feeds[0], feeds[1]);
+  g_autoptr (Rig) one = render_masked (feeds[0], feeds[1], safe_styles[__i__ % 2]);
   feeds[0].seed = 2;
-  g_autoptr (Rig) other = render_masked (feeds[0], feeds[1]);
+  g_autoptr (Rig) other = render_masked (feeds[0], feeds[1], safe_styles[__i__ % 2]);
 
   for (gint i = 0; i < N_FRAMES; i++) {
     g_autofree gchar *name =
@@ -411,12 +418,14 @@ GST_END_TEST
 /* The detector misses as many frames as the hold promises to bridge. */
 GST_START_TEST (a_missed_box_hides_every_frame)
 {
-  g_autoptr (GRand) random = g_rand_new_with_seed (1000 + __i__);
+  g_autoptr (GRand) random = g_rand_new_with_seed (1000 + __i__ / 2);
   const Clip clip = random_clip (random);
   const gint first_miss = g_rand_int_range (random, 2, 5);
   const gint n_misses = clip.rate >= 24 ? 3 : 2;
-  g_autoptr (Rig) one = rig_new_bin ("redact roi=face detect=false");
-  g_autoptr (Rig) other = rig_new_bin ("redact roi=face detect=false");
+  g_autoptr (Rig) one =
+      rig_new_bin ("redact roi=face detect=false style=%s", safe_styles[__i__ % 2]);
+  g_autoptr (Rig) other =
+      rig_new_bin ("redact roi=face detect=false style=%s", safe_styles[__i__ % 2]);
 
   for (gint i = 0; i <= first_miss + n_misses; i++) {
     g_autofree gchar *name =
@@ -451,6 +460,6 @@ add_tests (TCase *tests)
   tcase_add_test (tests, a_label_that_came_before_the_effect_gets_none);
   add_table_test (tests, six_digits_are_opaque, red_fills);
   add_table_test (tests, what_is_made_transparent_has_no_colour, cutters);
-  tcase_add_loop_test (tests, a_moving_mask_hides_every_frame, 0, is_thorough () ? 200 : 24);
-  tcase_add_loop_test (tests, a_missed_box_hides_every_frame, 0, is_thorough () ? 200 : 16);
+  tcase_add_loop_test (tests, a_moving_mask_hides_every_frame, 0, is_thorough () ? 400 : 48);
+  tcase_add_loop_test (tests, a_missed_box_hides_every_frame, 0, is_thorough () ? 400 : 32);
 }

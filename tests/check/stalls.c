@@ -39,6 +39,8 @@ check (const gchar *effects, gboolean has_boxes)
 static const gchar *const with_boxes[] = {
   "redact roi=face detect=false roi-hold=0",
   "redact roi=face detect=false roi-hold=0 style=mosaic",
+  "redact roi=face detect=false roi-hold=0 style=oval",
+  "redact roi=face detect=false roi-hold=0 style=erase",
   "redact roi=face detect=false roi-hold=0 style=blur",
   "blur roi=face detect=false roi-hold=0 region-shape=ellipse region-feather=8",
   "pixelate roi=face detect=false roi-hold=0",

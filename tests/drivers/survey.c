@@ -23,6 +23,8 @@ static const gchar *const variants[] = {
   "blur radius=12 mask=%s mask-wave=0.02",
   "blur quality=4 directions=8 dither=true",
   "motionblur quality=16 ! radialblur quality=16",
+  "redact style=oval box=20%,20%,40%,50%",
+  "redact style=erase box=20%,20%,40%,50%",
   "redact style=mosaic region-width=0.6 region-shape=ellipse region-feather=4",
   "redact region-x=0.21 region-y=0.31",
   "grade exposure=0.5 lut=%s",

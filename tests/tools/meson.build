@@ -17,7 +17,7 @@ if get_option('thorough')
 endif
 
 foreach name : ['commands', 'cookbook', 'delivery', 'detection', 'logs', 'media', 'neighbours', 'options', 'preview',
-    'recordings', 'redaction', 'reference', 'render', 'screens', 'traffic', 'vision']
+    'recordings', 'redaction', 'reference', 'render', 'review', 'screens', 'traffic', 'vision']
   test(name, python, args: files(name + '.py'), suite: 'tools', env: tools_env,
     depends: [plugin, glfx_render, vision_plugin, hide_boxes, glfx_traffic], timeout: 900, priority: 1)
 endforeach

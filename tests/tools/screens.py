@@ -84,7 +84,16 @@ class Following(RenderCase):
                                                *(read_cover(name, (640, 240)) for name in ("hidden.mp4", "again.mp4")),
                                                strict=True):
                 self.assertTrue(cover[inks[0] | inks[1]].all() and not cover[inks[2]].any(), marking)
-                self.assertTrue((cover == again).all())
+                self.assertTrue(again[cover].all() and not again[inks[2]].any())
+
+    def test_rows_of_a_box_file_are_followed_each_from_its_own_time(self):
+        pages = [write_lines([(40, 60 + i, KEY), (300 - 5 * i, 150, KEY[::-1]), *FILLER]) for i in range(40)]
+        encode("two.mp4", (640, 240), (luma for luma, _ in pages))
+        Path("marks.csv").write_text("start;end;x;y;width;height;GLFX Follow\n"
+                                     f"{10 / RATE:.4f};;38;68;278;22;yes\n{30 / RATE:.4f};;148;148;278;22;TRUE\n")
+        hide("two.mp4", "redact box-file=marks.csv")
+        for (_, inks), cover in zip(pages, read_cover("hidden.mp4", (640, 240)), strict=True):
+            self.assertTrue(cover[inks[0] | inks[1]].all() and not cover[inks[2]].any())
 
     def test_a_part_of_the_file_may_lie_before_or_after_the_mark(self):
         pages = [write_lines([(40, 60 + 2 * (i % 80), KEY), *FILLER]) for i in range(150)]

@@ -83,14 +83,43 @@ class Faces(RenderCase):
         blank = "drawbox=150:30:150:180:gray:fill:enable='between(n,30,34)'"
         ffmpeg(f"-f lavfi -i color=gray:size=480x270:rate=30 -loop 1 -r 30 -i {PORTRAIT} -filter_complex "
                f"\"[1]{blank}[p];[0][p]overlay=x='-330+300*t':y=0\" -frames:v 50 {H264} walk.mkv")
-        for style in "fill", "mosaic":
-            self.hide("walk.mkv", "found.mkv", "--save-boxes=faces.csv", effects=f"redact style={style} roi=face")
-            self.render("walk.mkv", "again.mkv", f"redact style={style} box-file=faces.csv", "-y")
-            self.assertEqual(frames("again.mkv"), frames("found.mkv"))
-            for number, rows in enumerate(frames("found.mkv") if style == "fill" else []):
-                self.assertLess(brightest(rows, FACE[0] - 330 + 10 * number, *FACE[1:]), 24, number)
+        self.hide("walk.mkv", "found.mkv", "--lossless", "--save-boxes=faces.csv")
+        self.render("walk.mkv", "again.mkv", "redact box-file=faces.csv", "-y", "--lossless")
+        for number, (found, again) in enumerate(zip(frames("found.mkv"), frames("again.mkv"), strict=True)):
+            self.assertLess(brightest(found, FACE[0] - 330 + 10 * number, *FACE[1:]), 24, number)
+            pairs = list(zip(b"".join(found), b"".join(again)))
+            self.assertEqual(sum(before == 0 and after > 0 for before, after in pairs), 0, number)
+            self.assertLess(sum(before > 0 and after == 0 for before, after in pairs), 0.06 * len(pairs), number)
         rows = list(csv.DictReader(Path("faces.csv").read_text().splitlines()))
         self.assertEqual({row["track"] for row in rows if float(row["confidence"]) > 0.85}, {"1"})
+
+    def test_a_still_face_is_two_rows(self):
+        ffmpeg(f"-loop 1 -r 30 -i {PORTRAIT} -vf scale=256:256,noise=alls=12:allf=t -frames:v 60 {H264} still.mp4")
+        self.hide("still.mp4", "out.mp4", "--save-boxes=still.csv")
+        rows = list(csv.DictReader(Path("still.csv").read_text().splitlines()))
+        self.assertEqual([(row["start"], row["track"]) for row in rows], [("0.0000", "1"), ("1.9667", "1")])
+
+    def test_a_zone_spares_only_a_face_that_lies_wholly_in_it(self):
+        ffmpeg(f"-i {PORTRAIT} -filter_complex crop=256:256:96:0,split=3,hstack=3 three.png")
+        said = self.hide("three.png", "out.png", effects="faces ignore=0,0,256,256;50%,0,130,100% ! redact roi=face")
+        self.assertIn("covered 2 faces", said)
+        (rows,) = frames("out.png")
+        self.assertEqual([brightest(rows, x + FACE[0] - 96, *FACE[1:]) > 0 for x in (0, 256, 512)],
+                         [True, False, False])
+        self.refuse("X,Y,WIDTH,HEIGHT", "three.png", "none.png", "faces ignore=left ! redact roi=face")
+
+    def test_only_redact_is_said_to_cover(self):
+        for effects, verb in (("pixelate roi=face", "found"), ("redact roi=face region-invert=true", "found"),
+                              ("[ roi=face redact ]", "covered")):
+            self.assertIn(f": {verb} 1 face in", self.hide(PORTRAIT, "out.png", effects=effects))
+
+    def test_an_oval_leaves_no_face_to_find(self):
+        self.hide(PORTRAIT, "oval.png", effects="redact roi=face style=oval")
+        self.assertIn("found no face", self.hide("oval.png", "out.png"))
+        x, y, width, height = FACE
+        for row in frames("oval.png")[0][y:y + height]:
+            self.assertLess(max(abs(a - b) for a, b in zip(row[x:x + width], row[x + 1:])), 4)
+            self.assertGreater(min(row[x:x + width]), 40)
 
     def test_no_face_is_said_and_is_no_error(self):
         ffmpeg(f"-f lavfi -i color=white:size=160x120 -frames:v 3 {H264} empty.mp4")

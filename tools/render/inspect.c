@@ -19,18 +19,46 @@ get_common (GObject *effect, const gchar *name)
   return value;
 }
 
+static gboolean
+is_one_of (GObject *effect, const gchar *names)
+{
+  return av_match_name (GST_OBJECT_NAME (gst_element_get_factory (GST_ELEMENT (effect))), names);
+}
+
+static gboolean
+holds_redact (GObject *effect)
+{
+  gboolean holds = is_one_of (effect, "glfxredact");
+
+  for (guint i = 0; GST_IS_CHILD_PROXY (effect) &&
+       i < gst_child_proxy_get_children_count (GST_CHILD_PROXY (effect));
+       i++) {
+    g_autoptr (GObject) member = gst_child_proxy_get_child_by_index (GST_CHILD_PROXY (effect), i);
+
+    holds |= is_one_of (member, "glfxredact");
+  }
+  return holds;
+}
+
 static void
 note_roi (GObject *effect, const gchar *roi, Needs *needs)
 {
   g_auto (GStrv) words = g_strsplit (roi, ",", -1);
+  g_autofree gchar *box_file = NULL;
+  gboolean is_inverted;
 
+  g_object_get (effect, "box-file", &box_file, "region-invert", &is_inverted, NULL);
   for (gchar **word = words; *word; word++) {
     if (g_str_equal (g_strstrip (*word), "*"))
       needs->takes_all = TRUE;
     else if (**word)
       g_ptr_array_add (needs->labels, g_strdup (*word));
+    if (holds_redact (effect) && !is_inverted)
+      g_ptr_array_add (needs->covered, g_strdup (*word));
   }
-  needs->has_roi = needs->hides = needs->remembers = TRUE;
+  needs->n_rois++;
+  needs->n_plain_rois += !box_file && !is_inverted;
+  needs->hides = needs->remembers = TRUE;
   needs->margin = MAX (needs->margin, get_common (effect, "roi-margin"));
   needs->start = MIN (needs->start, get_common (effect, "start"));
   needs->end = MAX (needs->end, get_common (effect, "end"));
@@ -60,7 +88,8 @@ note_properties (GObject *child, Needs *needs)
       continue;
     g_ptr_array_add (needs->files, g_strdup (text));
     needs->reads |= *text != '@' &&
-        !av_match_name (name, "animate,at,box,effects,label,polygon,roi,uniforms,words");
+        !av_match_name (name,
+            "animate,at,box,effects,ignore,label,language,pattern,polygon,roi,uniforms,words");
     needs->remembers |= g_str_equal (text, "@person");
     if (g_str_equal (name, "roi"))
       note_roi (child, text, needs);
@@ -71,12 +100,6 @@ note_properties (GObject *child, Needs *needs)
       g_ptr_array_add (needs->files, g_strstrip (g_strdup (*word)));
   }
   return is_confined;
-}
-
-static gboolean
-is_one_of (GObject *effect, const gchar *names)
-{
-  return av_match_name (GST_OBJECT_NAME (gst_element_get_factory (GST_ELEMENT (effect))), names);
 }
 
 static void
@@ -92,31 +115,36 @@ clear_follower (gpointer data)
 static void
 note_follower (GObject *element, Needs *needs)
 {
-  g_autofree gchar *at = NULL;
-  Follower follower;
-  gdouble seconds;
+  g_autofree gchar *box = NULL, *label = NULL, *at = NULL;
 
-  g_object_get (element, "box", &follower.box, "label", &follower.label, "at", &at, NULL);
-  follower.at = follower.box && at && glfx_time_parse (at, &seconds)
-      ? llround (MIN (seconds, 1e9) * GST_SECOND)
-      : 0;
-  if (follower.box)
+  g_object_get (element, "box", &box, "label", &label, "at", &at, NULL);
+
+  /* Boxes that have one time go backward together. */
+  g_auto (GStrv) times = g_strsplit (at && *at ? at : "0", ";", -1);
+  g_auto (GStrv) boxes = g_strsplit (box ? box : "", ";", g_strv_length (times));
+  for (guint i = 0; boxes[i]; i++) {
+    gdouble seconds;
+    const Follower follower = { g_strdup (boxes[i]), g_strdup (label),
+      glfx_time_parse (times[i], &seconds) ? llround (MIN (seconds, 1e9) * GST_SECOND) : 0 };
+
     g_array_append_val (needs->followers, follower);
-  else
-    clear_follower (&follower);
+  }
 }
 
-static gboolean
-is_same_label (gconstpointer a, gconstpointer b)
+gboolean
+labels_have (GPtrArray *labels, const gchar *label)
 {
-  return g_ascii_strcasecmp (a, b) == 0;
+  for (guint i = 0; i < labels->len; i++) {
+    if (g_ascii_strcasecmp (labels->pdata[i], label) == 0)
+      return TRUE;
+  }
+  return FALSE;
 }
 
 static gboolean
 require_roi (const Needs *needs, const gchar *label, const gchar *analyser, GError **error)
 {
-  return !label || needs->takes_all ||
-      g_ptr_array_find_with_equal_func (needs->labels, label, is_same_label, NULL) ||
+  return !label || needs->takes_all || labels_have (needs->labels, label) ||
       fail (error, "no effect takes what %s finds: add roi=%s to one, such as redact", analyser,
           label);
 }
@@ -173,6 +201,7 @@ effects_inspect (const gchar *effects, Needs *needs, Session *session, GError **
   *needs = (Needs){ .start = INFINITY,
     .files = g_ptr_array_new_with_free_func (g_free),
     .labels = g_ptr_array_new_with_free_func (g_free),
+    .covered = g_ptr_array_new_with_free_func (g_free),
     .followers = g_array_new (FALSE, FALSE, sizeof (Follower)) };
   g_array_set_clear_func (needs->followers, clear_follower);
   if (!pipeline)
@@ -214,5 +243,6 @@ needs_clear (Needs *needs)
 {
   g_clear_pointer (&needs->files, g_ptr_array_unref);
   g_clear_pointer (&needs->labels, g_ptr_array_unref);
+  g_clear_pointer (&needs->covered, g_ptr_array_unref);
   g_clear_pointer (&needs->followers, g_array_unref);
 }

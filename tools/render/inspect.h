@@ -10,7 +10,9 @@ typedef struct {
 } Follower;
 
 typedef struct {
-  gboolean scales, tonemaps, has_roi;
+  gboolean scales, tonemaps;
+  /* How many effects have `roi`, and how many of those would be the same with a box file for it. */
+  guint n_rois, n_plain_rois;
   /* Some effect names a file, or has a shader. */
   gboolean reads;
   /* Some effect seems meant to hide something. */
@@ -18,6 +20,8 @@ typedef struct {
   /* The labels that the effects name in `roi`, and whether one has roi=*. */
   GPtrArray *labels;
   gboolean takes_all;
+  /* Those of them, or "*", that a redact covers. */
+  GPtrArray *covered;
   /* Of Follower. */
   GArray *followers;
   /* Some effect depends on earlier frames. */
@@ -31,3 +35,5 @@ typedef struct {
 /* Fails if @effects has a fault, or could change nothing. Clear @needs either way. */
 gboolean effects_inspect (const gchar *effects, Needs *needs, Session *session, GError **error);
 void needs_clear (Needs *needs);
+/* Whether @label is among @labels, in any letter case. */
+gboolean labels_have (GPtrArray *labels, const gchar *label);

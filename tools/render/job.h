@@ -14,7 +14,8 @@ typedef struct {
   const gchar *effects;
   Needs needs;
   const gchar *label;     /* Names it among several, or is NULL. */
-  gchar *box_file;        /* To save the faces in, or NULL. */
+  gchar *box_file;        /* To save the boxes in, or NULL. */
+  struct Review *review;  /* The page that is to show them, or NULL. */
   GPtrArray *inputs;      /* Paths: the main input, then the layers. */
   GPtrArray *layer_names; /* Of inputs 1 and up. */
   gint64 start, end;      /* Without an end, that is MAX_TIME. */

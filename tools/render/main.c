@@ -10,6 +10,7 @@
 #include "options.h"
 #include "preview.h"
 #include "report.h"
+#include "review/review.h"
 
 #define EXIT_USAGE 2
 
@@ -26,8 +27,16 @@ render_all (Options *options, GError **error)
   job->needs.hides |= job->mutes->len > 0;
   if (!job->output)
     return preview (job, &session, error);
-  if (!(options->batch ? batch_render (job, options->batch, &session, error)
-                       : render (job, &session, error)))
+
+  g_autoptr (Review) review = options->page ? review_new (options, error) : NULL;
+  if (options->page && !review)
+    return FALSE;
+  job->review = review;
+
+  const gboolean done = options->batch ? batch_render (job, options->batch, &session, error)
+                                       : render (job, &session, error);
+  /* The files of a batch that have not failed are still worth checking. */
+  if ((review && !review_finish (review, done ? error : NULL)) || !done)
     return FALSE;
   if (isatty (STDERR_FILENO) && session.renderer)
     say ("%u %s in %.1f s, drawn by %s", session.n_frames,

@@ -6,15 +6,20 @@ foreach name, version : {
     disabler: true)
 endforeach
 
+page = custom_target(output: ['page.h', 'page.c'], command: embed, input: files('review/page/page.html',
+  'review/page/page.css', 'review/page/boxes.js', 'review/page/cards.js', 'review/page/page.js', 'review/page/player.js',
+  'review/page/stage.js', 'review/page/timeline.js'))
+
 glfx_render = executable('glfx-render',
-  '../../gst/inputs/exif.c', '../../gst/inputs/measure.c',
+  '../../gst/inputs/exif.c', '../../gst/inputs/measure.c', '../../gst/render/geometry.c',
   'backward.c', 'batch.c', 'describe.c', 'filter.c', 'frames.c', 'inspect.c', 'interrupt.c', 'main.c', 'options.c',
   'pipeline.c', 'preview.c', 'progress.c', 'render.c', 'report.c', 'run.c', 'session.c', 'sidedata.c',
   'input/decoder.c', 'input/demuxer.c', 'input/display.c', 'input/input.c', 'input/source.c', 'input/still.c',
   'output/draft.c', 'output/encoder.c', 'output/formats.c', 'output/muxer.c', 'output/sound.c', 'output/video.c',
-  'review/census.c',
+  'review/census.c', 'review/copy.c', 'review/glides.c', 'review/moments.c', 'review/rerun.c', 'review/review.c',
+  'review/summary.c', 'review/thumbnails.c', page,
   c_args: version_arg,
-  dependencies: [gio_dep, gst_tag_dep, gst_video_dep, math_dep, pixbuf_dep, render_deps],
+  dependencies: [gio_dep, gst_tag_dep, gst_video_dep, json_dep, math_dep, pixbuf_dep, render_deps],
   include_directories: '../../gst',
   install: true,
 )

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 #include "inputs/measure.h"
+#include "libav.h"
 #include "report.h"
 
 static gboolean
@@ -104,8 +105,36 @@ read_operands (Options *options, gboolean previews, GError **error)
         "expected IN OUT EFFECTS, or IN... FOLDER/ EFFECTS, with the effects in one pair of "
         "quotes");
   }
+  if (options->page && previews)
+    return fail (error, "--review needs an OUT");
   return !job->box_file || (job->output && !options->batch) ||
       fail (error, "--save-boxes needs one IN and one OUT");
+}
+
+/* Returns the program and those of its options that shape OUT. */
+static GStrv
+repeat_options (const gchar *program, const GOptionEntry *entries)
+{
+  g_autoptr (GStrvBuilder) words = g_strv_builder_new ();
+
+  g_strv_builder_add (words, program);
+  for (const GOptionEntry *entry = entries; *entry->long_name; entry++) {
+    g_autofree gchar *option = g_strconcat ("--", entry->long_name, NULL);
+    const gboolean is_list =
+        entry->arg == G_OPTION_ARG_STRING_ARRAY || entry->arg == G_OPTION_ARG_FILENAME_ARRAY;
+
+    if (av_match_name (entry->long_name, "overwrite,review,save-boxes"))
+      continue;
+    if (entry->arg == G_OPTION_ARG_NONE) {
+      if (*(const gboolean *) entry->arg_data)
+        g_strv_builder_add (words, option);
+      continue;
+    }
+    for (gchar **value = is_list ? *(GStrv *) entry->arg_data : entry->arg_data; value && *value;
+         value = is_list ? value + 1 : NULL)
+      g_strv_builder_add_many (words, option, *value, NULL);
+  }
+  return g_strv_builder_end (words);
 }
 
 gboolean
@@ -125,6 +154,8 @@ options_parse (Options *options, gint argc, gchar **argv, GError **error)
         "Feed the layer @NAME from a video or a picture", "NAME=FILE" },
     { "save-boxes", 0, 0, G_OPTION_ARG_FILENAME, &job->box_file,
         "Write the boxes that roi finds as a box file", "FILE" },
+    { "review", 0, 0, G_OPTION_ARG_FILENAME, &options->page,
+        "Write a web page on which to check and correct those boxes", "FILE.html" },
     { "alpha", 0, 0, G_OPTION_ARG_NONE, &job->keeps_alpha,
         "Keep transparency, in a .webm or a .mov", NULL },
     { "no-audio", 0, 0, G_OPTION_ARG_NONE, &job->no_audio, "Leave out the audio", NULL },
@@ -170,6 +201,8 @@ options_parse (Options *options, gint argc, gchar **argv, GError **error)
   if (options->lists || options->described)
     return !options->operands || fail (error, "--list and --describe take no IN or OUT");
 
+  options->repeated = repeat_options (argv[0], entries);
+
   gboolean good = read_operands (options, previews, error);
   for (gchar **layer = layers; good && layer && *layer; layer++)
     good = add_layer (job, *layer, error);
@@ -192,5 +225,7 @@ options_clear (Options *options)
   g_strfreev (options->job.encoder_options);
   g_free (options->batch);
   g_free (options->described);
+  g_free (options->page);
+  g_strfreev (options->repeated);
   g_strfreev (options->operands);
 }

@@ -9,8 +9,9 @@ typedef struct {
   GStrv batch;
   gboolean lists;
   gchar *described;
-
-  /*< private >*/
+  /* For --review: the page, and the program with those of its options that shape OUT. */
+  gchar *page;
+  GStrv repeated;
   GStrv operands;
 } Options;
 

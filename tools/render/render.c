@@ -11,7 +11,9 @@
 #include "pipeline.h"
 #include "progress.h"
 #include "report.h"
-#include "review/census.h"
+#include "review/glides.h"
+#include "review/review.h"
+#include "review/summary.h"
 #include "run.h"
 
 /* Of a video that is made from a picture. */
@@ -119,7 +121,7 @@ write_draft (const Job *job, Session *session, const Format *format, const Draft
     return FALSE;
   if (!backward_follow (job, source->lead_in, run.effects, error))
     return FALSE;
-  if (job->needs.has_roi)
+  if (job->needs.n_rois > 0)
     census_attach (census, run.effects, job);
 
   const gboolean done = encode_all (&run, &muxer, &n_frames, error);
@@ -141,7 +143,7 @@ render (const Job *job, Session *session, GError **error)
   if (job->keeps_alpha && !format_holds_alpha (format) && !job->is_lossless && !job->encoder)
     return fail (
         error, "--alpha needs a .webm or a .mov, as a %s cannot hold it", format->extension);
-  if (job->box_file && !job->needs.has_roi)
+  if (job->box_file && job->needs.n_rois == 0)
     return fail (error, "--save-boxes needs an effect with roi, such as roi=face");
 
   g_auto (Census) census = { NULL };
@@ -153,10 +155,10 @@ render (const Job *job, Session *session, GError **error)
     return fail (error, "--save-boxes needs another file than OUT");
 
   if (!write_draft (job, session, format, draft, &census, error) ||
-      (boxes && !draft_write (boxes, census.box_file, error)) || !draft_commit (draft, error) ||
+      (boxes && !glides_save (&census, boxes, error)) || !draft_commit (draft, error) ||
       (boxes && !draft_commit (boxes, error)))
     return FALSE;
-  if (job->needs.has_roi)
-    census_print (&census);
-  return TRUE;
+  if (job->needs.n_rois > 0)
+    summary_print (&census);
+  return !job->review || review_add (job->review, &census, session, error);
 }

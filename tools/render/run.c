@@ -2,6 +2,7 @@
 
 #include "pipeline.h"
 #include "report.h"
+#include "review/review.h"
 
 /* The queue lets the next frame be decoded while the effects run. */
 #define FILE_HEAD "appsrc name=source ! queue max-size-buffers=2 max-size-bytes=0 max-size-time=0"
@@ -56,7 +57,9 @@ run_build (Run *self, const gchar *tail, GError **error)
   else
     g_object_set (source, "device", job->inputs->pdata[0], NULL);
   self->effects = pipeline_get (self->pipeline, "glfx");
-  g_object_set (self->effects, "effects", job->effects, "warn-of-alpha", job->output != NULL, NULL);
+  g_object_set (self->effects, "effects",
+      job->review ? review_get_effects (job->review) : job->effects, "warn-of-alpha",
+      job->output != NULL, NULL);
   session_lend_gl (self->session, self->pipeline);
   for (guint i = 1; i < job->inputs->len; i++) {
     if (!add_layer (

@@ -1,6 +1,7 @@
 #include <math.h>
 
 #include "render/filters/linear.h"
+#include "render/patches.h"
 #include "shaders.h"
 
 typedef struct {
@@ -41,13 +42,6 @@ find_blocks (const GlfxSpace *space, gdouble size, GlfxRect area)
       glfx_grid_get_rect (glfx_grid_cover (area, 1, 1)), MAX (size / space->pixel_aspect, 1), size);
 }
 
-static void
-set_box (GlfxPicture *blocks, GlfxRect box)
-{
-  glfx_picture_set_uniform (blocks, "box",
-      GLFX_FLOATS (box.min[GLFX_X], box.min[GLFX_Y], box.max[GLFX_X], box.max[GLFX_Y]));
-}
-
 static GlfxPicture *
 draw (const GlfxPicture *self)
 {
@@ -64,7 +58,7 @@ draw (const GlfxPicture *self)
 
   glfx_picture_set_texels (mosaic, "means", means);
   glfx_picture_set_uniform (mosaic, "size", GLFX_FLOATS (blocks.step[GLFX_X], blocks.step[GLFX_Y]));
-  set_box (mosaic, space->frame);
+  glfx_picture_set_box (mosaic, space->frame);
   mosaic->kind = GLFX_NODE_BLOCKS;
   return mosaic;
 }
@@ -80,15 +74,6 @@ glfx_picture_mosaic (GlfxPicture *picture, gdouble size, GlfxRect area)
       GLFX_NODE_MOSAIC, space, (GlfxNode){ draw, area, reads, size }, picture, NULL);
 }
 
-static GlfxPicture *
-draw_trimmed (const GlfxPicture *self)
-{
-  GlfxPicture *trimmed = glfx_picture_copy (self->inputs[0]);
-
-  set_box (trimmed, self->node.area);
-  return trimmed;
-}
-
 GlfxPicture *
 glfx_picture_trim_mosaic (const GlfxPicture *mosaic, GlfxRect box)
 {
@@ -99,6 +84,5 @@ glfx_picture_trim_mosaic (const GlfxPicture *mosaic, GlfxRect box)
           -MIN (blocks.step[GLFX_Y], glfx_rect_get_size (shown, GLFX_Y)) / 2);
 
   /* Running it later changes how the mosaic is held, and not what it shows. */
-  return glfx_picture_new_node (GLFX_NODE_TRIM, mosaic->space,
-      (GlfxNode){ draw_trimmed, core, shown }, (GlfxPicture *) mosaic, NULL);
+  return glfx_picture_with_box ((GlfxPicture *) mosaic, core, shown);
 }

@@ -44,6 +44,12 @@ typedef struct {
   GlfxArea unsearched[GLFX_N_PARTS];
 } Target;
 
+/* A box whose frame is still to come. */
+typedef struct {
+  GlfxLength box[4];
+  gdouble at;
+} Marking;
+
 G_DECLARE_FINAL_TYPE (GlfxFollow, glfx_follow, GLFX, FOLLOW, GlfxWatcher)
 
 struct _GlfxFollow {
@@ -52,11 +58,10 @@ struct _GlfxFollow {
   gchar *settings[N_PROPS];
 
   /* From start to stop. */
-  GPtrArray *boxes;
-  gdouble at;
+  GArray *markings;
   GlfxGrey image;
   GQuark label;
-  /* Of Target. It is empty until the frame at `at` has come. */
+  /* Of Target, one for each marking whose frame has come. */
   GArray *targets;
   guint64 n_frames;
   gdouble last_time;
@@ -101,6 +106,31 @@ read_image (const gchar *path, GlfxGrey *image, GError **error)
 }
 
 static gboolean
+read_markings (GlfxFollow *self, const gchar *box, const gchar *at, GError **error)
+{
+  g_autoptr (GPtrArray) boxes = glfx_boxes_parse (box, error);
+  g_auto (GStrv) times = g_strsplit (at && *at ? at : "0", ";", -1);
+  const guint n_times = g_strv_length (times);
+
+  if (!boxes)
+    return FALSE;
+  if (boxes->len == 0 || boxes->len > MAX_TARGETS)
+    return refuse (error, "glfxfollow takes from 1 to %d boxes", MAX_TARGETS);
+  if (n_times != 1 && n_times != boxes->len)
+    return refuse (error, "at of glfxfollow takes one time, or one for each box");
+  for (guint i = 0; i < boxes->len; i++) {
+    const GArray *lengths = boxes->pdata[i];
+    Marking marking;
+
+    memcpy (marking.box, lengths->data, sizeof marking.box);
+    if (!glfx_time_parse (times[i % n_times], &marking.at))
+      return refuse (error, "at of glfxfollow must be " GLFX_TIME_FORMS ", not \"%s\"", at);
+    g_array_append_val (self->markings, marking);
+  }
+  return TRUE;
+}
+
+static gboolean
 prepare (GlfxAnalyser *analyser, GlfxStream *stream, GError **error)
 {
   GlfxFollow *self = GLFX_FOLLOW (analyser);
@@ -108,25 +138,18 @@ prepare (GlfxAnalyser *analyser, GlfxStream *stream, GError **error)
 
   g_object_get (self, "box", &box, "at", &at, "image", &image, "label", &label, NULL);
   g_array_set_size (self->targets, 0);
-  g_clear_pointer (&self->boxes, g_ptr_array_unref);
+  g_array_set_size (self->markings, 0);
   glfx_grey_clear (&self->image);
   self->label = g_quark_from_string (label ? label : DEFAULT_LABEL);
   self->n_frames = self->has_help = 0;
-  self->at = 0;
   if (!box == !image)
     return refuse (error,
         "glfxfollow needs either box=X,Y,WIDTH,HEIGHT or image=FILE, to know what to follow");
   if (label && !g_regex_match_simple ("^[\\w-]+$", label, 0, 0))
     return refuse (error, "label of glfxfollow must be one word, such as plate");
-  if (at && !glfx_time_parse (at, &self->at))
-    return refuse (error, "at of glfxfollow must be " GLFX_TIME_FORMS ", not \"%s\"", at);
-  if (image)
-    return self->at > 0
-        ? refuse (error, "at of glfxfollow goes with box: an image is looked for in every frame")
-        : read_image (image, &self->image, error);
-  return (self->boxes = glfx_boxes_parse (box, error)) &&
-      ((self->boxes->len > 0 && self->boxes->len <= MAX_TARGETS) ||
-          refuse (error, "glfxfollow takes from 1 to %d boxes", MAX_TARGETS));
+  if (image && at)
+    return refuse (error, "at of glfxfollow goes with box: an image is looked for in every frame");
+  return image ? read_image (image, &self->image, error) : read_markings (self, box, at, error);
 }
 
 static gsize
@@ -179,7 +202,8 @@ add_target (GlfxFollow *self, GlfxGrey look, gboolean is_on_screen, GlfxGrey fra
     refuse (error,
         "glfxfollow finds nothing to follow in %s: it is blank, under %d pixels a side, or off the "
         "frame, which is %dx%d",
-        self->boxes ? "its box at that time" : "its image", MIN_SIDE, frame.width, frame.height);
+        self->image.data ? "its image" : "its box at that time", MIN_SIDE, frame.width,
+        frame.height);
     return NULL;
   }
 
@@ -199,38 +223,57 @@ add_spot (GlfxFollow *self, const Target *target, const GList *link, GlfxFit fit
 }
 
 static gboolean
-take_targets (GlfxFollow *self, const GList *link, GError **error)
+take_image (GlfxFollow *self, GlfxGrey luma, GError **error)
+{
+  if (self->image.width > luma.width || self->image.height > luma.height)
+    return refuse (error, "The image of glfxfollow is larger than the frame, which is %dx%d",
+        luma.width, luma.height);
+  return add_target (self, self->image, looks_like_screen (self->image) || looks_like_screen (luma),
+             luma, error) != NULL;
+}
+
+static gboolean
+take_box (GlfxFollow *self, const Marking *marking, const GList *link, GError **error)
 {
   const GlfxFrame *frame = link->data;
   const GlfxGrey luma = glfx_pixels_get_luma (frame->pixels, 0);
+  const GlfxRect whole = { .max = { luma.width, luma.height } };
+  const GlfxRect box = glfx_rect_intersect (glfx_lengths_to_rect (marking->box, whole), whole);
+  const GlfxGrid pixels = glfx_grid_cover (glfx_rect_is_empty (box) ? (GlfxRect){ 0 } : box, 1, 1);
+  const GlfxArea area = { pixels.origin[GLFX_X], pixels.origin[GLFX_Y], pixels.count[GLFX_X],
+    pixels.count[GLFX_Y] };
 
-  if (self->image.data)
-    return self->image.width > luma.width || self->image.height > luma.height
-        ? refuse (error, "The image of glfxfollow is larger than the frame, which is %dx%d",
-              luma.width, luma.height)
-        : add_target (self, self->image,
-              looks_like_screen (self->image) || looks_like_screen (luma), luma, error) != NULL;
-  if (self->at > 0 && frame->stream_time > self->at + MAX_LATENESS && self->n_frames == 1)
+  if (marking->at > 0 && frame->stream_time > marking->at + MAX_LATENESS && self->n_frames == 1)
     return refuse (error, "glfxfollow cannot see its box at %g s, as the video starts at %g s",
-        self->at, frame->stream_time);
+        marking->at, frame->stream_time);
 
-  for (guint i = 0; i < self->boxes->len; i++) {
-    const GArray *lengths = self->boxes->pdata[i];
-    const GlfxRect whole = { .max = { luma.width, luma.height } };
-    const GlfxRect box = glfx_rect_intersect (
-        glfx_lengths_to_rect (&g_array_index (lengths, GlfxLength, 0), whole), whole);
-    const GlfxGrid pixels =
-        glfx_grid_cover (glfx_rect_is_empty (box) ? (GlfxRect){ 0 } : box, 1, 1);
-    const GlfxArea area = { pixels.origin[GLFX_X], pixels.origin[GLFX_Y], pixels.count[GLFX_X],
-      pixels.count[GLFX_Y] };
-    const Target *target = add_target (self, glfx_grey_crop (luma, area),
-        looks_like_screen (
-            glfx_grey_crop (luma, glfx_area_grow (area, NEIGHBOURHOOD, NEIGHBOURHOOD))),
-        luma, error);
-
-    if (!target)
-      return FALSE;
+  const Target *target = add_target (self, glfx_grey_crop (luma, area),
+      looks_like_screen (
+          glfx_grey_crop (luma, glfx_area_grow (area, NEIGHBOURHOOD, NEIGHBOURHOOD))),
+      luma, error);
+  if (target)
     add_spot (self, target, link, (GlfxFit){ area.x, area.y, 1, 1 });
+  return target != NULL;
+}
+
+static gboolean
+take_targets (GlfxFollow *self, const GList *link, GError **error)
+{
+  const GlfxFrame *frame = link->data;
+  const GlfxInterval shown = { frame->stream_time,
+    frame->stream_time + MAX (frame->duration, 1e-5) };
+
+  if (self->image.data && self->targets->len == 0)
+    return take_image (self, glfx_pixels_get_luma (frame->pixels, 0), error);
+  for (guint i = 0; i < self->markings->len;) {
+    const Marking *marking = &g_array_index (self->markings, Marking, i);
+
+    if (shown.start < marking->at && !glfx_interval_meets (shown, marking->at, marking->at))
+      i++;
+    else if (take_box (self, marking, link, error))
+      g_array_remove_index (self->markings, i);
+    else
+      return FALSE;
   }
   return TRUE;
 }
@@ -297,14 +340,11 @@ look (GlfxWatcher *watcher, const GlfxStream *stream, const GList *link, GlfxPix
   GlfxFollow *self = GLFX_FOLLOW (watcher);
   const GlfxFrame *frame = link->data;
   GlfxWatcherNotes *notes = frame->notes;
-  const GlfxInterval shown = { frame->stream_time,
-    frame->stream_time + MAX (frame->duration, 1e-5) };
 
   self->n_frames++;
-  notes->is_closed = self->targets->len == 0 && shown.start < self->at &&
-      !glfx_interval_meets (shown, self->at, self->at);
-  if (self->targets->len == 0 && !notes->is_closed && !take_targets (self, link, error))
+  if (!take_targets (self, link, error))
     return FALSE;
+  notes->is_closed = self->targets->len == 0;
   for (guint i = 0; i < self->targets->len; i++)
     notes->is_lost |=
         !follow (self, &g_array_index (self->targets, Target, i), link, before, change);
@@ -342,9 +382,11 @@ conclude (GlfxAnalyser *analyser)
 {
   const GlfxFollow *self = GLFX_FOLLOW (analyser);
 
-  if (self->n_frames > 0 && self->targets->len == 0 && !self->has_help)
+  if (self->n_frames > 0 && self->markings->len > 0 && !self->has_help)
     GST_ELEMENT_WARNING (self, LIBRARY, SETTINGS,
-        ("glfxfollow followed nothing, as the video ends before at=%g", self->at), (NULL));
+        ("glfxfollow followed nothing, as the video ends before at=%g",
+            g_array_index (self->markings, Marking, 0).at),
+        (NULL));
 }
 
 static void
@@ -366,7 +408,7 @@ finalize (GObject *object)
 
   for (guint id = 0; id < N_PROPS; id++)
     g_free (self->settings[id]);
-  g_clear_pointer (&self->boxes, g_ptr_array_unref);
+  g_array_unref (self->markings);
   glfx_grey_clear (&self->image);
   g_array_unref (self->targets);
   G_OBJECT_CLASS (glfx_follow_parent_class)->finalize (object);
@@ -390,7 +432,9 @@ glfx_follow_class_init (GlfxFollowClass *klass)
   glfx_analyser_install_text (object_class, PROP_BOX, "box",
       "What to follow: X,Y,WIDTH,HEIGHT in pixels or %; several are separated by ;", NULL);
   glfx_analyser_install_text (object_class, PROP_AT, "at",
-      "When it lies in that box, as " GLFX_TIME_FORMS "; the first frame if unset", NULL);
+      "When it lies in that box, as " GLFX_TIME_FORMS
+      "; one for all, or one for each box; the first frame if unset",
+      NULL);
   glfx_analyser_install_text (object_class, PROP_IMAGE, "image",
       "A picture of what to follow, at its size in the video, in place of box", NULL);
   glfx_analyser_install_text (
@@ -414,6 +458,7 @@ clear_target (gpointer data)
 static void
 glfx_follow_init (GlfxFollow *self)
 {
+  self->markings = g_array_new (FALSE, FALSE, sizeof (Marking));
   self->targets = g_array_new (FALSE, FALSE, sizeof (Target));
   g_array_set_clear_func (self->targets, clear_target);
 }

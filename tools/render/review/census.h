@@ -1,19 +1,47 @@
-/* Counts the boxes that go into the effects, and lists them as a box file. */
+/* Notes the boxes that go into the effects. */
 #pragma once
 
-#include "job.h"
+#include "review/moments.h"
+
+/* A track's box in one frame, with roi-margin, as a box file's boxes get none. */
+typedef struct {
+  /* An index of the census's `times`. */
+  guint frame;
+  gfloat confidence;
+  gboolean is_held;
+  GlfxRect box;
+} Sample;
+
+typedef struct {
+  const gchar *label;
+  /* Of Sample, in order. It is empty unless the job saves or reviews the boxes. */
+  GArray *samples;
+} Track;
+
+typedef struct {
+  gchar *label;
+  /* An effect names it, and does not only take it with roi=*. */
+  gboolean is_named;
+  /* From an analyser's id to its Track. */
+  GHashTable *tracks;
+  /* How many frames have had a box, and the count of all frames at the last of those. */
+  guint n_frames, last_frame;
+} Tally;
 
 typedef struct {
   const Job *job;
-  /* A tally for each label, in the order of the effects. */
+  /* Of Tally, one for each label, in the order of the effects. */
   GPtrArray *tallies;
-  guint n_tracks, n_frames, n_rows;
-  /* NULL unless it is wanted. */
-  GString *box_file;
+  /* Of Track, in the order of their first frames. */
+  GPtrArray *tracks;
+  /* Of gint64: when each frame starts. */
+  GArray *times;
+  gint64 end;
+  gint width, height;
+  Moments moments;
 } Census;
 
 void census_attach (Census *self, GstElement *bin, const Job *job);
-void census_print (const Census *self);
 void census_clear (Census *self);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Census, census_clear)

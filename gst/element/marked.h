@@ -1,0 +1,8 @@
+/* Has the rows of a box file followed that ask for it. */
+#pragma once
+
+#include <gst/gst.h>
+
+/* If the `box-file` of @effect has such rows, appends a glfxfollow for them to @analysers, and adds
+ * its label to the effect's `roi`. A fault in the file is left for the effect to find. */
+gboolean glfx_marked_follow (GstElement *effect, GPtrArray *analysers, GError **error);

@@ -1,0 +1,10 @@
+/* A small copy of IN, for a browser that could not play IN itself. */
+#pragma once
+
+#include "input/input.h"
+#include "review/census.h"
+
+/* Whether every browser plays @input, with the pixels and the times that the effects have seen. */
+gboolean copy_is_needless (const Input *input, const Census *census);
+/* Its time 0 is the job's `start`. */
+gboolean copy_write (const gchar *path, const Census *census, Session *session, GError **error);

@@ -1,0 +1,143 @@
+#include "review/glides.h"
+
+#include <math.h>
+
+#include "report.h"
+
+#define HEADER "start,end,x,y,width,height,track,label,frame-width,frame-height,confidence\n"
+#define MAX_ROWS 1000000
+
+/* An edge of a gliding box may lie this fraction of the shorter side, or a pixel, beyond the
+ * track's. */
+#define SLACK 0.1
+/* In pixels. It makes up for times that are rounded to a ten-thousandth of a second. */
+#define PADDING 0.1
+
+/* One straight glide over a run of samples. */
+typedef struct {
+  const Census *census;
+  const Sample *samples;
+  guint count;
+  Row ends[2];
+} Glide;
+
+static gdouble
+get_time (const Glide *self, guint index)
+{
+  return round (g_array_index (self->census->times, gint64, self->samples[index].frame) / 1e5) /
+      1e4;
+}
+
+/* An edge as a number that grows outward. */
+static gdouble
+get_edge (const Sample *sample, GlfxAxis axis, gboolean is_max)
+{
+  return is_max ? sample->box.max[axis] : -sample->box.min[axis];
+}
+
+/* Takes the slope of the least-squares line, and moves that out until no sample is beyond it.
+ * Returns how far it then is from the innermost one. */
+static gdouble
+fit_edge (Glide *self, GlfxAxis axis, gboolean is_max)
+{
+  gdouble mean_time = 0, variance = 0, covariance = 0, least = INFINITY, most = -INFINITY;
+
+  for (guint i = 0; i < self->count; i++)
+    mean_time += get_time (self, i) / self->count;
+  for (guint i = 0; i < self->count; i++) {
+    const gdouble time = get_time (self, i) - mean_time;
+
+    variance += time * time;
+    covariance += time *
+        (get_edge (&self->samples[i], axis, is_max) - get_edge (self->samples, axis, is_max));
+  }
+
+  const gdouble slope = variance > 0 ? covariance / variance : 0;
+  for (guint i = 0; i < self->count; i++) {
+    const gdouble offset = get_edge (&self->samples[i], axis, is_max) - slope * get_time (self, i);
+
+    least = MIN (least, offset);
+    most = MAX (most, offset);
+  }
+  for (Row *row = self->ends; row < self->ends + G_N_ELEMENTS (self->ends); row++) {
+    const gdouble edge =
+        ceil (100 * (most + slope * row->time + (slope != 0) * PADDING) - 1e-6) / 100;
+
+    (is_max ? row->box.max : row->box.min)[axis] = is_max ? edge : -edge;
+  }
+  return most - least;
+}
+
+/* Returns whether the first @count samples, which must be of successive frames, make a glide. */
+static gboolean
+fit (Glide *self, guint count)
+{
+  gdouble side = INFINITY, confidence = 1, worst = 0;
+
+  self->count = count;
+  for (const Sample *sample = self->samples; sample < self->samples + count; sample++) {
+    side = MIN (side,
+        MIN (glfx_rect_get_size (sample->box, GLFX_X), glfx_rect_get_size (sample->box, GLFX_Y)));
+    confidence = MIN (confidence, sample->confidence);
+  }
+  self->ends[0] = (Row){ get_time (self, 0), confidence };
+  self->ends[1] = (Row){ get_time (self, count - 1), confidence };
+  for (GlfxAxis axis = GLFX_X; axis < GLFX_N_AXES; axis++)
+    worst = fmax (worst, fmax (fit_edge (self, axis, FALSE), fit_edge (self, axis, TRUE)));
+  return self->samples[count - 1].frame - self->samples->frame == count - 1 &&
+      worst <= MAX (SLACK * side, 1);
+}
+
+/* Doubles the length until that fails, and then bisects. */
+static void
+fit_longest (Glide *self, guint n_left)
+{
+  guint good = 1, bad = n_left + 1;
+
+  while (bad - good > 1) {
+    const guint count = bad > n_left ? MIN (2 * good, n_left) : (good + bad) / 2;
+
+    *(fit (self, count) ? &good : &bad) = count;
+  }
+  fit (self, good);
+}
+
+GArray *
+glides_fit (const Census *census, const Track *track)
+{
+  GArray *rows = g_array_new (FALSE, FALSE, sizeof (Row));
+
+  for (guint first = 0; first < track->samples->len;) {
+    Glide glide = { census, &g_array_index (track->samples, Sample, first) };
+
+    fit_longest (&glide, track->samples->len - first);
+    g_array_append_vals (rows, glide.ends, MIN (glide.count, G_N_ELEMENTS (glide.ends)));
+    first += glide.count;
+  }
+  return rows;
+}
+
+gboolean
+glides_save (const Census *census, const Draft *draft, GError **error)
+{
+  g_autoptr (GString) file = g_string_new (HEADER);
+  guint n_rows = 0;
+
+  for (guint i = 0; i < census->tracks->len; i++) {
+    const Track *track = census->tracks->pdata[i];
+    g_autoptr (GArray) rows = glides_fit (census, track);
+
+    for (guint r = 0; r < rows->len; r++) {
+      const Row *row = &g_array_index (rows, Row, r);
+
+      g_string_append_printf (file, "%.4f,,%.2f,%.2f,%.2f,%.2f,%u,%s,%d,%d,%.2f\n", row->time,
+          row->box.min[GLFX_X], row->box.min[GLFX_Y], glfx_rect_get_size (row->box, GLFX_X),
+          glfx_rect_get_size (row->box, GLFX_Y), i + 1, track->label, census->width, census->height,
+          row->confidence);
+    }
+    n_rows += rows->len;
+  }
+  if (n_rows > MAX_ROWS)
+    say ("the box file has over 1,000,000 rows, and must be split to be read");
+  return draft_write (draft, file, error);
+}

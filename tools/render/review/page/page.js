@@ -1,0 +1,79 @@
+// Puts the page together: a player for one clip, or a contact sheet of photographs.
+
+/** @type {Review} */
+const review = JSON.parse(byId("data").textContent || "");
+/** @type {View[]} */
+const views = review.files.map((file) => ({ file, time: file.times[0], chosen: undefined, goTo: () => {}, events: new EventTarget() }));
+const downloads = /** @type {HTMLInputElement} */ (byId("downloads"));
+/** @type {Set<string>} The names of the box files that have been saved. */
+const saved = new Set();
+
+/** @type {(view: View) => void} */
+const showClip = (view) => {
+  /** @type {(shown: string) => void} */
+  const showTab = (shown) => ["tracks", "moments"].forEach((name) => {
+    byId(name).hidden = name !== shown;
+    byId(`${name}-tab`).setAttribute("aria-pressed", `${name === shown}`);
+  });
+  const countTracks = () => {
+    byId("tracks-tab").textContent = `Tracks (${view.file.tracks.length})`;
+  };
+
+  byId("clip").hidden = false;
+  byId("screen").append(makeStage(view, makePlayer(view)));
+  byId("moments-tab").textContent = `To check (${view.file.moments.length})`;
+  byId("moments-tab").onclick = () => showTab("moments");
+  byId("tracks-tab").onclick = () => showTab("tracks");
+  view.events.addEventListener("choice", () => showTab("tracks"));
+  view.events.addEventListener("change", countTracks);
+  countTracks();
+  showTracks(view, byId("tracks"));
+  showMoments(view, byId("moments"));
+  showTimeline(view, /** @type {HTMLCanvasElement} */ (byId("timeline").firstChild), byId("playhead"));
+};
+
+/** @type {(view: View) => void} */
+const showPhotograph = (view) => {
+  const cards = make("div", { className: "cards" });
+
+  byId("sheet").hidden = false;
+  byId("sheet").append(make("section", {}, make("h2", {}, getBaseName(view.file.input)),
+    makeStage(view, make("img", { loading: "lazy", src: view.file.link, alt: "" })), cards));
+  showTracks(view, cards);
+};
+
+// Of several photographs, only the corrected ones are rendered again.
+const planRenders = () => review.files.filter((file) => review.files.length === 1 || isCorrected(file))
+  .map((file) => planRender(review, file, downloads.value));
+
+const isSaved = (plans = planRenders()) => plans.every((plan) => plan.boxFiles.every((file) => saved.has(file.name)));
+
+const showCommand = () => {
+  const plans = planRenders(), commands = plans.map((plan) => plan.command), isChanged = review.files.some(isCorrected);
+
+  byId("command").textContent = commands.length > 0 ? [`cd ${quoteForShell(review.folder)}`, ...commands].join(" &&\n") : "";
+  byId("status").textContent = !isChanged && saved.size === 0 ? "Nothing has been corrected yet."
+    : isSaved(plans) ? "Now run the command below." : "Save, and then run the command below.";
+};
+
+byId("save").onclick = async () => {
+  for (const { name, text } of planRenders().flatMap((plan) => plan.boxFiles)) {
+    make("a", { download: name, href: URL.createObjectURL(new Blob([text], { type: "text/csv" })) }).click();
+    saved.add(name);
+    // Browsers drop some of many downloads that start at once.
+    await new Promise((resolve) => setTimeout(resolve, 150));
+  }
+  showCommand();
+};
+byId("copy").onclick = () => navigator.clipboard.writeText(byId("command").textContent || "");
+window.onbeforeunload = () => review.files.some(isCorrected) && !isSaved() ? true : undefined;
+
+document.title = byId("title").textContent =
+  review.files.length > 1 ? `${review.files.length} photographs` : getBaseName(review.files[0].input);
+downloads.value = review.downloads;
+downloads.oninput = showCommand;
+for (const view of views) {
+  view.events.addEventListener("change", showCommand);
+  (view.file.times.length > 2 ? showClip : showPhotograph)(view);
+}
+showCommand();
