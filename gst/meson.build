@@ -16,6 +16,7 @@ sources = files(
   'chain/coverage.c',
   'chain/effect.c',
   'chain/frame.c',
+  'chain/framing.c',
   'chain/names.c',
   'chain/params.c',
   'chain/redaction.c',

@@ -57,6 +57,8 @@ engine_files = files(
 )
 
 effect_files = files(
+  'background.glsl',
+  'background_samples.glsl',
   'bloom.glsl',
   'bloom_bright.glsl',
   'blur.glsl',

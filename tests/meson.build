@@ -182,6 +182,7 @@ endif
 test('kernels', executable('kernels', 'kernels/kernels.c', dependencies: internals_dep), suite: 'gl-core')
 
 subdir('benchmarks')
+subdir('camera')
 subdir('drivers')
 subdir('fuzz')
 subdir('tools')

@@ -37,22 +37,35 @@ warn_if_unmatched (GlfxCoverage *self, const GlfxFrameContext *frame, guint n_fr
   self->record.has_matched = TRUE;
 }
 
+/* An effect that changes the frame's size cannot have `roi` as well. */
+static const gchar *
+get_labels (const GlfxCoverage *self)
+{
+  return self->settings.centre_on ? self->settings.centre_on : self->settings.roi;
+}
+
+static const gchar *
+name_labels (const GlfxCoverage *self)
+{
+  return self->settings.centre_on ? "centre-on" : "roi";
+}
+
 static void
 warn_if_silent (GlfxCoverage *self, const GlfxFrameContext *frame, gdouble seconds)
 {
-  if (self->record.warned_of_silence || self->record.roi_seconds <= seconds || !self->settings.roi)
+  if (self->record.warned_of_silence || self->record.roi_seconds <= seconds || !get_labels (self))
     return;
 
-  g_auto (GStrv) labels = glfx_roi_split (self->settings.roi);
+  g_auto (GStrv) labels = glfx_roi_split (get_labels (self));
   for (gchar **label = labels; *label && !self->record.warned_of_silence; label++) {
     self->record.warned_of_silence =
         **label && !glfx_detections_may_be_sought (frame->detections, *label);
     if (self->record.warned_of_silence) {
       g_autoptr (GError) warning = g_error_new (GST_LIBRARY_ERROR, GST_LIBRARY_ERROR_SETTINGS,
-          "Nothing seems to look for roi=%s of glfx%s, as no box and no mark has come. Check the "
-          "spelling, add a detector, or give the place with box, polygon, "
-          "box-file or mask",
-          *label, self->settings.name);
+          "Nothing seems to look for %s=%s of glfx%s, as no box and no mark has come. Check the "
+          "spelling, add a detector, or give the place with %s",
+          name_labels (self), *label, self->settings.name,
+          self->settings.centre_on ? "centre-x and centre-y" : "box, polygon, box-file or mask");
 
       glfx_post (frame->element, GST_MESSAGE_WARNING, warning);
     }
@@ -65,7 +78,7 @@ find_absent_analyser (const GlfxCoverage *self, const GlfxFrameContext *frame)
 {
   const GlfxCoverageSettings *settings = &self->settings;
   const GlfxAnalyserSet needs =
-      settings->scope.detects ? glfx_analysers_for_roi (settings->roi) : 0;
+      settings->scope.detects ? glfx_analysers_for_roi (get_labels (self)) : 0;
 
   for (GlfxAnalyserKind kind = GLFX_N_ANALYSERS; kind-- > 0;) {
     if (needs & 1U << kind &&
@@ -101,17 +114,23 @@ glfx_coverage_check (
         followed, settings->name);
     return FALSE;
   }
-  if (!settings->roi)
+  if (!get_labels (self))
     return TRUE;
+  if (settings->scope.is_on)
+    self->record.roi_seconds += frame->interval.end - frame->interval.start;
+  warn_if_silent (self, frame, SILENT_SECONDS);
 
   const GlfxAnalyserInfo *absent = frame->is_analysed ? NULL : find_absent_analyser (self, frame);
   if (absent) {
     g_set_error (error, GST_LIBRARY_ERROR, GST_LIBRARY_ERROR_SETTINGS,
-        "Nothing looks for roi=%s of glfx%s: put %s straight before it, use glfxbin, or set "
+        "Nothing looks for %s=%s of glfx%s: put %s straight before it, use glfxbin, or set "
         "detect=false if a detector of your own attaches the boxes",
-        absent->label, settings->name, absent->factory);
+        name_labels (self), absent->label, settings->name, absent->factory);
     return FALSE;
   }
+
+  if (!settings->roi)
+    return TRUE;
 
   /* People hide faces with a blur too. */
   const gboolean may_hide =
@@ -156,9 +175,6 @@ add_detections (GlfxCoverage *self, const GlfxFrameContext *frame, GError **erro
   self->record.n_unmatched +=
       !self->record.has_matched && glfx_detections_are_new (frame->detections);
   warn_if_unmatched (self, frame, UNMATCHED_FRAMES);
-  if (settings->scope.is_on)
-    self->record.roi_seconds += frame->interval.end - frame->interval.start;
-  warn_if_silent (self, frame, SILENT_SECONDS);
   return TRUE;
 }
 

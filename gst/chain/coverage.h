@@ -28,6 +28,8 @@ typedef struct {
   const GArray *timed_boxes;
   const gchar *roi;
   gdouble roi_margin, roi_hold;
+  /* Labels that confine nothing, but need a detector as `roi` does. */
+  const gchar *centre_on;
 
   GlfxImage *mask;
   GlfxMaskChannel mask_channel;

@@ -80,6 +80,7 @@ glfx_effect_unload (GlfxEffect *effect)
     gst_gl_context_thread_add (context, end_session, effect);
   effect->session = (GlfxEffectSession){ NULL };
   glfx_witness_clear (&effect->coverage.record.covering);
+  effect->framing.has_begun = FALSE;
   effect->coverage.record = (struct GlfxCoverageRecord){ 0 };
   for (guint i = 0, count = glfx_params_count (effect->info); i < count; i++)
     clear_resource (&effect->resources[i], glfx_params_get (effect->info, i));
@@ -172,6 +173,7 @@ describe_coverage (const GlfxEffect *effect)
     .polygon_shapes = effect->resources[GLFX_POLYGON].contents,
     .timed_boxes = effect->resources[GLFX_BOX_FILE].contents,
     .roi = values[GLFX_ROI].text,
+    .centre_on = glfx_values_get_centre_on (values, effect->info),
     .roi_margin = values[GLFX_ROI_MARGIN].number,
     .roi_hold = values[GLFX_ROI_HOLD].number,
     .mask = effect->resources[GLFX_MASK].contents,
@@ -240,6 +242,42 @@ glfx_effect_check_stage (const GlfxEffect *effect, GError **error)
   return FALSE;
 }
 
+/* Placing the picture once gives the size of the crop, which does not depend on its centre. */
+static void
+follow_boxes (GlfxEffect *effect, const GlfxStage *before, const gchar *labels)
+{
+  const GlfxRect frame = effect->stage.frame,
+                 picture =
+                     effect->info->place (effect, glfx_stage_get_shape (before), frame).picture;
+  GlfxValue *x = &effect->values[glfx_params_find (effect->info, "centre-x")],
+            *y = &effect->values[glfx_params_find (effect->info, "centre-y")];
+  gdouble size[GLFX_N_AXES], centre[] = { x->number, y->number };
+
+  for (GlfxAxis axis = GLFX_X; axis < GLFX_N_AXES; axis++)
+    size[axis] = frame.max[axis] / glfx_rect_get_size (picture, axis);
+  glfx_framing_update (&effect->framing, effect->frame, before, labels, size, centre);
+  x->number = centre[GLFX_X];
+  y->number = centre[GLFX_Y];
+}
+
+static void
+place (GlfxEffect *effect, const GlfxStage *before)
+{
+  const gchar *labels = effect->coverage.settings.centre_on;
+  const GlfxRect frame = effect->stage.frame;
+
+  if (labels)
+    follow_boxes (effect, before, labels);
+
+  const GlfxPlacement placement =
+      effect->info->place (effect, glfx_stage_get_shape (before), frame);
+  const gboolean is_whole =
+      glfx_rect_contains (glfx_rect_grow (frame, 0.01, 0.01), placement.picture) &&
+      glfx_rect_contains (glfx_rect_grow (placement.picture, 0.01, 0.01), frame);
+  if (resizes (effect) || !is_whole)
+    effect->moves_pixels = !glfx_stage_place (&effect->stage, before, placement);
+}
+
 static gboolean
 prepare_stage (GlfxEffect *effect, GError **error)
 {
@@ -258,9 +296,8 @@ prepare_stage (GlfxEffect *effect, GError **error)
         info->name, info->place ? "size" : "colour space");
     return FALSE;
   }
-  if (info->place && resizes (effect))
-    effect->moves_pixels = !glfx_stage_place (&effect->stage, &before,
-        info->place (effect, glfx_stage_get_shape (&before), effect->stage.frame));
+  if (info->place && effect->is_on)
+    place (effect, &before);
   walk->stage = effect->stage;
   return glfx_effect_check_stage (effect, error);
 }

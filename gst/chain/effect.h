@@ -4,6 +4,7 @@
 
 #include "chain/animation.h"
 #include "chain/coverage.h"
+#include "chain/framing.h"
 #include "chain/params.h"
 
 /* Flags that are not for effects: */
@@ -74,6 +75,7 @@ struct GlfxEffect {
   /* What its result is drawn on. The coverage's settings have what its input was. */
   GlfxStage stage;
 
+  GlfxFraming framing;
   GlfxEffectSession session;
   GlfxEffectDrawing drawing;
 };

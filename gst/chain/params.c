@@ -241,3 +241,11 @@ glfx_values_has_on (const GlfxValue *values, const GlfxEffectInfo *info, const g
 
   return index >= 0 && values[index].number;
 }
+
+const gchar *
+glfx_values_get_centre_on (const GlfxValue *values, const GlfxEffectInfo *info)
+{
+  const gint index = info->place ? glfx_params_find (info, "centre-on") : -1;
+
+  return index >= 0 ? values[index].text : NULL;
+}

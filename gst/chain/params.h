@@ -68,3 +68,5 @@ void glfx_value_write (const GlfxValue *value, GValue *to);
 /* Whether there is such a switch, and it is on. */
 gboolean glfx_values_has_on (
     const GlfxValue *values, const GlfxEffectInfo *info, const gchar *name);
+/* The labels in the parameter "centre-on", or NULL if it is unset or @info has none. */
+const gchar *glfx_values_get_centre_on (const GlfxValue *values, const GlfxEffectInfo *info);

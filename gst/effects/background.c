@@ -1,4 +1,11 @@
+#include "effect_shaders.h"
 #include "effects.h"
+
+/* The colours on each side of the edge are sampled in cells of this fraction of the frame's longer
+ * side, and blurred by a radius of so many cells. That reaches across the edge of glfxperson's
+ * mask. */
+#define CELL (1. / 320)
+#define REACH 3
 
 static const GlfxParam params[] = {
   { "subject", GLFX_PARAM_IMAGE, "A mask of what stays sharp", .initial_text = "@person" },
@@ -19,18 +26,44 @@ blur_behind (GlfxEffect *effect, GlfxPicture *input, GlfxPicture *mask)
 }
 
 static GlfxPicture *
+sample_colours (GlfxEffect *effect, GlfxPicture *input, GlfxPicture *weight)
+{
+  const GlfxRect frame = glfx_picture_get_frame (input);
+  const gdouble cell = MAX (CELL * MAX (frame.max[GLFX_X], frame.max[GLFX_Y]), 1);
+  GlfxPicture *samples = glfx_effect_shade (effect, glfx_background_samples_glsl, input);
+
+  glfx_picture_set_input (samples, "weight", weight);
+  return glfx_picture_blur_area (glfx_picture_render_coarse (samples, frame, cell, cell),
+      REACH * cell, glfx_effect_get_area (effect), NULL);
+}
+
+static GlfxPicture *
+replace (GlfxEffect *effect, GlfxPicture *input, GlfxPicture *mask, GlfxPicture *image)
+{
+  GlfxPicture *result = glfx_effect_shade (effect, glfx_background_glsl, input);
+
+  glfx_picture_set_input (result, "mask", mask);
+  glfx_picture_set_input (
+      result, "near", sample_colours (effect, input, glfx_picture_ramp (mask, 0.6, 1)));
+  glfx_picture_set_input (
+      result, "far", sample_colours (effect, input, glfx_picture_ramp (mask, 0.15, 0)));
+  glfx_picture_set_input (result, "behind", image);
+  return glfx_picture_mark_opaque (
+      result, glfx_picture_is_opaque (input) && glfx_picture_is_opaque (image));
+}
+
+/* A rim of the old background hides in its own blur, so only a new one needs a fine edge. */
+static GlfxPicture *
 render (GlfxEffect *effect, GlfxPicture *input)
 {
   GlfxPicture *mask = glfx_effect_get_mask (effect, "subject");
   GlfxPicture *image = glfx_effect_get_picture (effect, "image");
-  GlfxPicture *behind = image ? image : blur_behind (effect, input, mask);
 
-  if (!mask)
-    return behind;
+  if (image)
+    return mask ? replace (effect, input, mask, image) : image;
 
-  /* A rim of the old background hides in its own blur, but would show on a picture. */
-  return glfx_picture_mix (behind, input,
-      image ? glfx_picture_ramp (mask, 0.35, 0.75) : glfx_picture_ramp (mask, 0.2, 0.7));
+  GlfxPicture *blurred = blur_behind (effect, input, mask);
+  return mask ? glfx_picture_mix (blurred, input, glfx_picture_ramp (mask, 0.2, 0.7)) : blurred;
 }
 
 const GlfxEffectInfo glfx_background_info = {

@@ -24,42 +24,53 @@ static const GlfxParam params[] = {
       "What a crop keeps in the middle, as a share of the input's width", 0.5, 0, 1 },
   { "centre-y", GLFX_PARAM_NUMBER, "What a crop keeps in the middle, as a share of its height", 0.5,
       0, 1 },
+  { "zoom", GLFX_PARAM_NUMBER, "Enlarges the picture about that place", 1, 1, 16 },
+  { "centre-on", GLFX_PARAM_TEXT, "Crops, and follows the boxes with these labels, such as face" },
   { NULL },
 };
 
-/* The smallest rectangle of @shape that covers the frame, with @centre as near its middle as can
- * be. */
-static GlfxRect
-cover (GlfxRect frame, gdouble shape, const gdouble centre[GLFX_N_AXES])
+/* Gives @rect a @size beyond the frame's along @axis, with @centre as near the frame's middle as
+ * can be. */
+static void
+overhang (GlfxRect *rect, GlfxRect frame, GlfxAxis axis, gdouble size, gdouble centre)
 {
-  const gdouble height = MAX (frame.max[GLFX_Y], frame.max[GLFX_X] / shape);
+  rect->min[axis] = round (CLAMP (frame.max[axis] / 2 - centre * size, frame.max[axis] - size, 0));
+  rect->max[axis] = MAX (rect->min[axis] + size, frame.max[axis]);
+}
+
+/* The smallest rectangle of @shape that covers the frame, times @zoom. */
+static GlfxRect
+cover (GlfxRect frame, gdouble shape, gdouble zoom, const gdouble centre[GLFX_N_AXES])
+{
+  const gdouble height = zoom * MAX (frame.max[GLFX_Y], frame.max[GLFX_X] / shape);
   const gdouble size[] = { height * shape, height };
   GlfxRect rect;
 
-  for (GlfxAxis axis = GLFX_X; axis < GLFX_N_AXES; axis++) {
-    rect.min[axis] = round (
-        CLAMP (frame.max[axis] / 2 - centre[axis] * size[axis], frame.max[axis] - size[axis], 0));
-    rect.max[axis] = MAX (rect.min[axis] + size[axis], frame.max[axis]);
-  }
+  for (GlfxAxis axis = GLFX_X; axis < GLFX_N_AXES; axis++)
+    overhang (&rect, frame, axis, size[axis], centre[axis]);
   return rect;
 }
 
-/* Bars are an even number of pixels, so that no chroma sample is half picture. */
+/* The largest that fits in the frame, times @zoom. Bars are an even number of pixels, so that no
+ * chroma sample is half picture. */
 static GlfxRect
-contain (GlfxRect frame, gdouble shape)
+contain (GlfxRect frame, gdouble shape, gdouble zoom, const gdouble centre[GLFX_N_AXES])
 {
-  const gdouble height = MIN (frame.max[GLFX_Y], frame.max[GLFX_X] / shape);
+  const gdouble height = zoom * MIN (frame.max[GLFX_Y], frame.max[GLFX_X] / shape);
   const gdouble size[] = { height * shape, height };
+  GlfxRect rect = frame;
 
   for (GlfxAxis axis = GLFX_X; axis < GLFX_N_AXES; axis++) {
     const gdouble side = MAX (2 * round (size[axis] / 2), 2);
 
     if (frame.max[axis] - size[axis] > 1 && side < frame.max[axis]) {
-      frame.min[axis] = 2 * floor ((frame.max[axis] - side) / 4);
-      frame.max[axis] = frame.min[axis] + side;
+      rect.min[axis] = 2 * floor ((frame.max[axis] - side) / 4);
+      rect.max[axis] = rect.min[axis] + side;
+    } else if (size[axis] - frame.max[axis] > 0.01) {
+      overhang (&rect, frame, axis, size[axis], centre[axis]);
     }
   }
-  return frame;
+  return rect;
 }
 
 static gboolean
@@ -71,14 +82,16 @@ has_bars (GlfxRect picture, GlfxRect frame)
 static GlfxPlacement
 place (const GlfxEffect *effect, gdouble shape, GlfxRect frame)
 {
-  const gint fill = glfx_effect_get_number (effect, "fill");
+  const gint fill = glfx_effect_get_text (effect, "centre-on")
+      ? FILL_CROP
+      : glfx_effect_get_number (effect, "fill");
+  const gdouble zoom = glfx_effect_get_number (effect, "zoom");
   const gdouble centre[] = { glfx_effect_get_number (effect, "centre-x"),
     glfx_effect_get_number (effect, "centre-y") };
-  GlfxPlacement placement = { fill == FILL_CROP ? cover (frame, shape, centre)
-                                                : contain (frame, shape) };
+  GlfxPlacement placement = { (fill == FILL_CROP ? cover : contain) (frame, shape, zoom, centre) };
 
   if (fill == FILL_BLUR && has_bars (placement.picture, frame))
-    placement.copy = cover (frame, shape, (const gdouble[]){ 0.5, 0.5 });
+    placement.copy = cover (frame, shape, 1, (const gdouble[]){ 0.5, 0.5 });
   return placement;
 }
 
@@ -116,14 +129,14 @@ render (GlfxEffect *effect, GlfxPicture *input)
   glfx_picture_set_input (result, "bars", bars);
   glfx_picture_set_uniform (result, "rect",
       GLFX_FLOATS (rect.min[GLFX_X], rect.min[GLFX_Y], rect.max[GLFX_X], rect.max[GLFX_Y]));
-  glfx_picture_mark_changed (result, bars, rect);
+  glfx_picture_mark_changed (result, bars, glfx_rect_intersect (rect, frame));
   return glfx_picture_mark_opaque (
       result, glfx_picture_is_opaque (picture) && glfx_picture_is_opaque (bars));
 }
 
 const GlfxEffectInfo glfx_fit_info = {
   .name = "fit",
-  .description = "Changes the frame's size, with blurred bars, plain bars or a crop",
+  .description = "Changes the frame's size, with bars or a crop that can follow a face",
   .example = "width=1080 height=1920",
   .params = params,
   .flags = GLFX_EFFECT_KEEPS_RANGE,

@@ -15,6 +15,8 @@ static const gdouble usual_cells[] = { [STYLE_MOSAIC] = 8, [STYLE_BLUR] = 4, [ST
 
 /* In pixels. A cell of one would hide nothing. */
 #define LEAST_CELL 2
+/* Through smaller blocks a line of text could be read, so a small box has fewer, down to three. */
+#define USUAL_LEAST_BLOCK 8
 /* A mosaic takes blocks that are in use already, if they are from this to that many times as large
  * as it wants. */
 #define FINEST_BLOCK 0.85
@@ -60,8 +62,10 @@ want_cell (const GlfxEffect *effect, const GlfxPicture *input, GlfxRect box)
       MIN ((box.max[GLFX_X] - box.min[GLFX_X]) * aspect, box.max[GLFX_Y] - box.min[GLFX_Y]);
   const gdouble whole = MAX (frame.max[GLFX_X] * aspect, frame.max[GLFX_Y]);
 
-  return MAX (MIN (side / (cells > 0 ? MAX (cells, 1) : usual_cells[get_style (effect)]), whole),
-      LEAST_CELL);
+  const gdouble usual = MAX (side / usual_cells[get_style (effect)],
+      get_style (effect) == STYLE_MOSAIC ? MIN (side / 3, USUAL_LEAST_BLOCK) : 0);
+
+  return MAX (MIN (cells > 0 ? side / MAX (cells, 1) : usual, whole), LEAST_CELL);
 }
 
 /* Returns the size in @blocks that serves best, or @best if none is nearer. That may be 0. */

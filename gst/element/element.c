@@ -139,11 +139,20 @@ glfx_element_restage (GlfxFilter *filter, GlfxStage *stage, const gint wanted[GL
   return is_on && get_info (self)->place;
 }
 
+/* Under the object lock: the labels of the boxes that it takes, or NULL. */
+static const gchar *
+get_labels (GlfxElement *self)
+{
+  const gchar *roi = self->values[GLFX_ROI].text;
+
+  return roi ? roi : glfx_values_get_centre_on (self->values, get_info (self));
+}
+
 static gboolean
 glfx_element_wants_boxes (GlfxFilter *filter)
 {
   GST_OBJECT_LOCK (filter);
-  const gboolean has_roi = GLFX_ELEMENT (filter)->values[GLFX_ROI].text != NULL;
+  const gboolean has_roi = get_labels (GLFX_ELEMENT (filter)) != NULL;
   GST_OBJECT_UNLOCK (filter);
   return has_roi;
 }
@@ -179,8 +188,8 @@ glfx_element_find_needs (GlfxFilter *filter)
     return 0;
 
   GST_OBJECT_LOCK (filter);
-  GlfxAnalyserSet needs =
-      values[GLFX_ROI].text ? glfx_analysers_for_roi (values[GLFX_ROI].text) : 0;
+  const gchar *labels = get_labels (GLFX_ELEMENT (filter));
+  GlfxAnalyserSet needs = labels ? glfx_analysers_for_roi (labels) : 0;
   for (guint i = 0, count = glfx_params_count (info); i < count; i++)
     needs |= (values[i].text && names_person (glfx_params_get (info, i), values[i].text))
         << GLFX_PERSON;

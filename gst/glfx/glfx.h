@@ -55,7 +55,8 @@ typedef enum {
 
 /* A property of the element. A uniform of the same name, with _ for -, gets its value.
  * Two switches work by their name alone: "linear-light" runs the effect in linear light, and
- * "follow-pointer" lets the mouse set "centre-x" and "centre-y". */
+ * "follow-pointer" lets the mouse set "centre-x" and "centre-y". In an effect that has `place`, the
+ * text "centre-on" has those two keep the boxes of its labels in the frame. */
 typedef struct {
   const gchar *name;
   GlfxParamType type;

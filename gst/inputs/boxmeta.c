@@ -10,10 +10,26 @@
 static GlfxLabelledBox *
 add_box (GArray *boxes, GQuark label, gint x, gint y, gdouble width, gdouble height)
 {
-  const GlfxLabelledBox box = { label, { { x, y }, { x + width, y + height } } };
+  const GlfxRect rect = { { x, y }, { x + width, y + height } };
+  const GlfxLabelledBox box = { label, rect, rect };
 
   g_array_append_val (boxes, box);
   return &g_array_index (boxes, GlfxLabelledBox, boxes->len - 1);
+}
+
+static void
+read_details (GlfxLabelledBox *box, const GstStructure *details)
+{
+  gst_structure_get_double (details, "hold", &box->hold);
+  gst_structure_get_double (details, "margin", &box->margin);
+  gst_structure_get_boolean (details, "held", &box->is_held);
+  for (GlfxAxis axis = GLFX_X; axis < GLFX_N_AXES; axis++) {
+    gdouble sizes = 0;
+
+    gst_structure_get_double (details, axis == GLFX_X ? "ahead-x" : "ahead-y", &sizes);
+    box->ahead.min[axis] += sizes * glfx_rect_get_size (box->rect, axis);
+    box->ahead.max[axis] += sizes * glfx_rect_get_size (box->rect, axis);
+  }
 }
 
 GArray *
@@ -30,10 +46,8 @@ glfx_boxes_read (GstBuffer *buffer)
       GlfxLabelledBox *box = add_box (boxes, roi->roi_type, roi->x, roi->y, roi->w, roi->h);
 
       box->meta = roi;
-      if (details) {
-        gst_structure_get_double (details, "hold", &box->hold);
-        gst_structure_get_double (details, "margin", &box->margin);
-      }
+      if (details)
+        read_details (box, details);
     }
 #ifdef HAVE_ANALYTICS
     if (meta->info->api == GST_ANALYTICS_RELATION_META_API_TYPE) {

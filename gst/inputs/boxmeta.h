@@ -7,6 +7,10 @@
 typedef struct {
   GQuark label;
   GlfxRect rect;
+  /* Where a detector that looks ahead has seen it a moment later, or else `rect`. */
+  GlfxRect ahead;
+  /* Its thing was not seen in this frame. */
+  gboolean is_held;
   /* Seconds for which its detector goes on attaching it after it was last seen. */
   gdouble hold;
   /* The part of roi-margin that it does not need. */

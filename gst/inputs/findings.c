@@ -109,6 +109,19 @@ glfx_buffer_has_mark (GstBuffer *buffer, const gchar *label)
   return FALSE;
 }
 
+gboolean
+glfx_buffer_is_cut (GstBuffer *buffer)
+{
+  gpointer state = NULL;
+  gboolean is_cut = FALSE;
+
+  for (GstMeta *meta; !is_cut &&
+       (meta = gst_buffer_iterate_meta_filtered (buffer, &state, glfx_mark_meta_api_get_type ()));)
+    gst_structure_get_boolean (
+        gst_custom_meta_get_structure ((GstCustomMeta *) meta), "cut", &is_cut);
+  return is_cut;
+}
+
 void
 glfx_buffer_add_mask (GstBuffer *buffer, const gchar *name, const GlfxMask *mask)
 {

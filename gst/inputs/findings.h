@@ -27,3 +27,5 @@ const gchar *glfx_mark_get_label (GstMeta *meta);
 const gchar *glfx_buffer_iterate_marks (GstBuffer *buffer, gpointer *state);
 /* A mask is its own mark, and its label is @NAME. */
 gboolean glfx_buffer_has_mark (GstBuffer *buffer, const gchar *label);
+/* Whether a mark says that the frame is the first after a cut. */
+gboolean glfx_buffer_is_cut (GstBuffer *buffer);

@@ -314,8 +314,7 @@ glfx_faces_class_init (GlfxFacesClass *klass)
 {
   GlfxFinderClass *finder_class = GLFX_FINDER_CLASS (klass);
 
-  GLFX_NEURAL_CLASS (klass)->model = (GlfxModelInfo){ "face_detection_yunet_2023mar.onnx",
-    "8f2383e4dd3cfbb4553ea8718107fc0423210dc964f9f4280604804ed2552fa4" };
+  GLFX_NEURAL_CLASS (klass)->model = glfx_yunet_model;
   finder_class->label = "face";
   finder_class->plan = plan;
   finder_class->search = search;

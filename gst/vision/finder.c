@@ -264,9 +264,15 @@ annotate (GlfxAnalyser *analyser, const GlfxStream *stream, const GlfxFrame *fra
     meta->id = tracked->number;
     gst_video_region_of_interest_meta_add_param (meta,
         gst_structure_new ("detection", "confidence", G_TYPE_DOUBLE, tracked->confidence, "hold",
-            G_TYPE_DOUBLE, GLFX_TRACK_REACH, "held", G_TYPE_BOOLEAN, tracked->is_held, NULL));
+            G_TYPE_DOUBLE, GLFX_TRACK_REACH, "held", G_TYPE_BOOLEAN, tracked->is_held, "ahead-x",
+            G_TYPE_DOUBLE, tracked->travel.x / stream->aspect / meta->w, "ahead-y", G_TYPE_DOUBLE,
+            tracked->travel.y / meta->h, NULL));
   }
-  note_near_miss (priv, stream, frame->notes, found, glfx_buffer_add_mark (buffer, label));
+
+  const GlfxFinderNotes *notes = frame->notes;
+  GstStructure *mark = glfx_buffer_add_mark (buffer, label);
+  gst_structure_set (mark, "cut", G_TYPE_BOOLEAN, notes->is_cut, NULL);
+  note_near_miss (priv, stream, notes, found, mark);
 }
 
 static gboolean

@@ -18,3 +18,6 @@ typedef struct {
 gboolean glfx_model_load (
     GlfxModel *model, const GlfxModelInfo *usual, const gchar *own, GError **error);
 void glfx_model_clear (GlfxModel *model);
+
+/* The message for a model's `advice` and the cause of its fault. */
+#define GLFX_MODEL_FAULT "Cannot use the model %s (%s)"

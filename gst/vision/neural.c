@@ -38,7 +38,7 @@ explain (GlfxAnalyser *self, const GError *fault)
 {
   if (g_error_matches (fault, GST_LIBRARY_ERROR, GST_LIBRARY_ERROR_SETTINGS))
     return g_error_copy (fault);
-  return g_error_new (GST_RESOURCE_ERROR, GST_RESOURCE_ERROR_READ, "Cannot use the model %s (%s)",
+  return g_error_new (GST_RESOURCE_ERROR, GST_RESOURCE_ERROR_READ, GLFX_MODEL_FAULT,
       get_private (self)->model.advice, fault->message);
 }
 

@@ -22,6 +22,8 @@
 #define CROSSES_TO 0.3
 /* At a low frame rate a face is held for frames, not for seconds. */
 #define MIN_HELD_FRAMES 2
+/* A crop that follows a face lags by this much, so it is told where the face will be by then. */
+#define AHEAD_SECONDS 0.4
 
 static void
 track_free (gpointer data)
@@ -297,9 +299,12 @@ locate (const GlfxTrack *track, gdouble time, gdouble hold)
       box = glfx_rect_unite (box, get_sighting (track, i)->box);
   }
 
-  const GlfxSighting *first = get_sighting (track, before ? next - 1 : next);
+  const GlfxSighting *first = get_sighting (track, before ? next - 1 : next), *later = first;
+  for (guint i = next; i < count && get_sighting (track, i)->time <= time + AHEAD_SECONDS; i++)
+    later = get_sighting (track, i);
   return (GlfxTrackedBox){ track->number, box, first->confidence,
-    glfx_rect_unite (first->box, (after ? after : first)->box), first->time != time };
+    glfx_rect_unite (first->box, (after ? after : first)->box), first->time != time,
+    { later->centre.x - first->centre.x, later->centre.y - first->centre.y } };
 }
 
 GArray *

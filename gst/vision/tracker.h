@@ -58,6 +58,8 @@ typedef struct {
   /* Where it was seen in that frame, or else just before and after. */
   GlfxRect seen;
   gboolean is_held;
+  /* How far it goes in the next 0.4 s, as far as those are known. */
+  GlfxPoint travel;
 } GlfxTrackedBox;
 
 /* Returns an array of GlfxTrackedBox. A thing is covered for @hold seconds after it was last seen.

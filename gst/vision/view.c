@@ -12,6 +12,16 @@ glfx_view_locate (const GlfxView *view, gdouble x, gdouble y)
     view->centre.y + across * sin (view->angle) + down * cos (view->angle) };
 }
 
+GlfxPoint
+glfx_view_find (const GlfxView *view, GlfxPoint point)
+{
+  const gdouble x = point.x - view->centre.x, y = point.y - view->centre.y;
+
+  return (
+      GlfxPoint){ view->width / 2. + (x * cos (view->angle) + y * sin (view->angle)) / view->step.x,
+    view->height / 2. + (y * cos (view->angle) - x * sin (view->angle)) / view->step.y };
+}
+
 GlfxView
 glfx_view_of_whole (GlfxPoint size, gdouble angle, gint width, gint height)
 {

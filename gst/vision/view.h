@@ -21,6 +21,9 @@ typedef struct {
 /* Where a point of the view, from its top left, lies in the frame. */
 GlfxPoint glfx_view_locate (const GlfxView *view, gdouble x, gdouble y);
 
+/* The reverse: where a point of the frame lies in the view. */
+GlfxPoint glfx_view_find (const GlfxView *view, GlfxPoint point);
+
 /* All of a frame of this @size, stretched to @width by @height. */
 GlfxView glfx_view_of_whole (GlfxPoint size, gdouble angle, gint width, gint height);
 

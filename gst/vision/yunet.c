@@ -18,6 +18,9 @@ enum {
   N_STRIDES = 3,
 };
 
+const GlfxModelInfo glfx_yunet_model = { "face_detection_yunet_2023mar.onnx",
+  "8f2383e4dd3cfbb4553ea8718107fc0423210dc964f9f4280604804ed2552fa4" };
+
 static const gsize lengths[N_KINDS] = { 1, 1, 4, 10 };
 static const gchar *const names[N_STRIDES][N_KINDS] = { { "cls_8", "obj_8", "bbox_8", "kps_8" },
   { "cls_16", "obj_16", "bbox_16", "kps_16" }, { "cls_32", "obj_32", "bbox_32", "kps_32" } };

@@ -81,6 +81,93 @@ GST_START_TEST (a_crop_keeps_its_centre_as_far_as_it_can)
 }
 GST_END_TEST
 
+static const struct {
+  const gchar *settings;
+  Box picture;
+} zooms[] = {
+  { "zoom=2", { -96, -64, 384, 256 } },
+  { "zoom=1.5 centre-x=0 centre-y=0.6", { 0, -51, 288, 192 } },
+  { "width=48 height=96 fill=crop zoom=1.5", { -84, -24, 216, 144 } },
+  { "width=48 height=96 fill=colour zoom=1.5 centre-x=1", { -24, 24, 72, 48 } },
+};
+
+GST_START_TEST (a_zoom_enlarges_about_the_centre)
+{
+  const Box box = zooms[__i__].picture;
+  g_autoptr (Rig) rig = rig_new_bin ("fit %s", zooms[__i__].settings);
+  g_autoptr (Picture) input = scene_photo (192, 128);
+  g_autoptr (Picture) actual = rig_render (rig, input);
+  g_autoptr (Picture) expected = scene_flat (actual->width, actual->height, 0xff000000);
+  g_autoptr (Picture) scaled =
+      picture_apply (reference_scale (input, box.width, box.height), pixel_round);
+
+  picture_paste (expected, scaled, box.x, box.y);
+  assert_within (actual, expected, 1, "%s", zooms[__i__].settings);
+}
+GST_END_TEST
+
+/* The crop is 40 of 250 columns, unscaled, and each column's red is its number. */
+static gint
+find_crop (Rig *rig, const Box *faces, gsize n_faces)
+{
+  g_autoptr (Picture) columns = picture_new (250, 40);
+
+  FOR_EACH_PIXEL (columns, x, y)
+    *picture_at (columns, x, y) = (Pixel){ x / 255.F, 0, 0, 1 };
+
+  g_autoptr (Picture) crop = rig_render_faces (rig, columns, faces, n_faces);
+  return round (255 * (*picture_at (crop, 0, 0))[0]);
+}
+
+static gint
+find_crop_after (Rig *rig, const Box *faces, gsize n_faces, gint n_frames)
+{
+  gint left = find_crop (rig, faces, n_faces);
+
+  while (n_frames-- > 0) {
+    const gint next = find_crop (rig, faces, n_faces);
+
+    fail_unless (ABS (next - left) <= 10, "it jumps from %d to %d", left, next);
+    left = next;
+  }
+  return left;
+}
+
+#define FOLLOWING "fit width=40 height=40 centre-on=face detect=false"
+
+GST_START_TEST (the_crop_holds_those_who_fit_and_else_stays_with_one)
+{
+  g_autoptr (Rig) rig = rig_new_bin (FOLLOWING);
+  const Box near[] = { { 30, 10, 10, 12 }, { 52, 10, 10, 12 } },
+            far[] = { near[0], { 200, 10, 14, 16 } };
+
+  assert_equals_int (find_crop_after (rig, near, 2, 10), 26);
+  fail_unless (ABS (find_crop_after (rig, far, 2, 100) - 15) <= 2, "not with the first");
+  fail_unless (ABS (find_crop_after (rig, far + 1, 1, 100) - 187) <= 2, "not with the other");
+  assert_equals_int (find_crop_after (rig, NULL, 0, 25), find_crop (rig, NULL, 0));
+  assert_equals_int (find_crop_after (rig, NULL, 0, 100), 105);
+  rig_seek (rig, 0);
+  assert_equals_int (find_crop (rig, near, 1), 15);
+}
+GST_END_TEST
+
+/* Without look-ahead, as on a camera. */
+GST_START_TEST (a_head_stays_in_the_crop_however_it_moves)
+{
+  g_autoptr (GRand) random = g_rand_new_with_seed (__i__);
+  g_autoptr (Rig) rig = rig_new_bin (FOLLOWING);
+  Box head = { 100, 10, 14, 16 };
+
+  for (gint frame = 0, speed = 0; frame < 150; frame++) {
+    speed = frame % 15 ? speed : g_rand_int_range (random, -9, 10);
+    head.x = CLAMP (head.x + speed, 0, 236);
+
+    const gint left = find_crop (rig, &head, 1);
+    fail_unless (left <= head.x && head.x + head.width <= left + 40, "frame %d", frame);
+  }
+}
+GST_END_TEST
+
 static const gchar *const formats[] = { "I420", "NV12", "YUY2", "Y444", "A420", "BGRx", "RGB",
   "P010_10LE", "I422_10LE", "Y41B" };
 
@@ -314,6 +401,9 @@ add_tests (TCase *tests)
   add_table_test (tests, scaling_is_lanczos, sides);
   tcase_add_test (tests, bars_show_a_colour_or_a_dim_blurred_copy);
   add_table_test (tests, a_crop_keeps_its_centre_as_far_as_it_can, crops);
+  add_table_test (tests, a_zoom_enlarges_about_the_centre, zooms);
+  tcase_add_test (tests, the_crop_holds_those_who_fit_and_else_stays_with_one);
+  tcase_add_loop_test (tests, a_head_stays_in_the_crop_however_it_moves, 0, 3);
   add_table_test (tests, a_flat_picture_has_no_edge_in_any_format, formats);
   add_table_test (tests, the_size_is_negotiated, negotiations);
   tcase_add_loop_test (tests, the_size_may_change_while_playing, 0, 2);

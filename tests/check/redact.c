@@ -32,7 +32,7 @@ static const struct {
   { "one inside another", "cells=4", { { 80, 64, 8, 8 }, { 64, 48, 64, 64 } }, { 2, 16 } },
   { "off the edge", "cells=4", { { 0, 120, 32, 32 }, { 128, 0, 128, 128 } }, { 8, 32 } },
   { "two cells", "cells=2", { { 8, 8, 16, 24 }, { 64, 32, 64, 64 } }, { 8, 32 } },
-  { "eight by default", "", { { 8, 8, 32, 40 }, { 64, 48, 64, 64 } }, { 4, 8 } },
+  { "three to eight by default", "", { { 0, 6, 120, 18 }, { 60, 30, 80, 80 } }, { 6, 10 } },
   { "neighbours of about one size", "", { { 0, 0, 70, 60 }, { 70, 40, 80, 80 } }, { 10, 10 } },
 };
 

@@ -5,6 +5,7 @@ gst_tools_dir = gst_dep.get_variable('toolsdir')
 python = find_program(gst_tools_dir / 'python3', 'python3')
 
 tools_env = environment(test_env + {
+  'GLFX_MOCK_CAMERAS': mock_cameras.full_path(),
   'LC_ALL': 'C.UTF-8',
   'PYTHONDONTWRITEBYTECODE': '1',
 })
@@ -16,10 +17,10 @@ if get_option('thorough')
   tools_env.set('GLFX_TEST_THOROUGH', '1')
 endif
 
-foreach name : ['commands', 'cookbook', 'delivery', 'detection', 'logs', 'media', 'neighbours', 'options', 'preview',
-    'recordings', 'redaction', 'reference', 'render', 'review', 'screens', 'traffic', 'vision']
+foreach name : ['camera', 'commands', 'cookbook', 'delivery', 'detection', 'framing', 'logs', 'matte', 'media',
+    'neighbours', 'options', 'preview', 'recordings', 'redaction', 'reference', 'render', 'review', 'screens', 'traffic', 'vision']
   test(name, python, args: files(name + '.py'), suite: 'tools', env: tools_env,
-    depends: [plugin, glfx_render, vision_plugin, hide_boxes, glfx_traffic], timeout: 900, priority: 1)
+    depends: [plugin, glfx_render, vision_plugin, hide_boxes, glfx_traffic, mock_cameras], timeout: 900, priority: 1)
 endforeach
 
 # For .ci/lint.

@@ -140,6 +140,8 @@ class Page(RenderCase):
         self.press("v")
         self.drag(canvas, plate(18), SIZE[0])
         self.find("[name=follow]")[0].click()
+        self.browser.refresh()
+        self.assertEqual([box.is_selected() for box in self.find("[name=follow], [name=visible]")].count(True), 2)
         self.save_and_run()
 
         self.assertFalse(Path("owned").exists())
@@ -192,6 +194,13 @@ class Page(RenderCase):
         self.assertEqual(part(added, (44, 145, 52, 22)).max(), 0)
         self.assertEqual(Path("hidden/b.png").stat().st_ino, untouched)
 
+        for switch in self.find("section:first-of-type [name=visible]"):
+            switch.send_keys(" ")
+        for old in self.downloads.iterdir():
+            old.unlink()
+        self.save_and_run(2)
+        self.assertEqual(part(frames("hidden/a.png", (360, 200))[0], [n // 2 for n in face(1, 0)]).max(), 0)
+
     def test_an_hour_with_two_thousand_tracks(self):
         from selenium.webdriver import ActionChains
         self.review("-t", "0.2", "three.mp4", "out.mp4", "redact roi=face")
@@ -237,6 +246,8 @@ class Findings(RenderCase):
         self.refuse(".html", "--review", "three.mp4", "three.mp4", "o.mp4", "redact roi=face")
         self.refuse("needs an effect with roi", "--review=p.html", "three.mp4", "o.mp4", "blur")
         self.refuse("no photograph", "--review=p.html", "three.mp4", "o/", "redact roi=face")
+        self.refuse("outside", "--review=o/p.html", str(PORTRAIT), "o/", "redact roi=face")
+        self.refuse("writes CSV", "--save-boxes=b.mp4", "three.mp4", "o.mp4", "redact roi=face")
         self.refuse("needs the name", "--review=p.html", "three.mp4", "p-copy.mp4", "redact roi=face")
         for effects in "redact roi=face box-file=b.csv", "group effects='redact roi=face'":
             self.refuse("cannot correct", "--review=p.html", "three.mp4", "o.mp4", effects)

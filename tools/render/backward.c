@@ -132,7 +132,7 @@ play (Pass *self, const Follower *follower, GError **error)
   pipeline_feed (source, feed, stay, self);
   g_object_set (follow, "box", follower->box, "label", follower->label, NULL);
   g_signal_connect (sink, "handoff", G_CALLBACK (keep_findings), self);
-  for (gboolean goes_on = pipeline_play (pipeline, error); goes_on;)
+  for (gboolean goes_on = pipeline_set_state (pipeline, GST_STATE_PLAYING, error); goes_on;)
     goes_on = !pipeline_poll (pipeline, POLL_INTERVAL, error) && !*error;
   gst_element_set_state (pipeline, GST_STATE_NULL);
   if (self->error && !*error) {

@@ -64,6 +64,16 @@ note_roi (GObject *effect, const gchar *roi, Needs *needs)
   needs->end = MAX (needs->end, get_common (effect, "end"));
 }
 
+static void
+note_centre_on (const gchar *labels, Needs *needs)
+{
+  g_auto (GStrv) words = g_strsplit (labels, ",", -1);
+
+  for (gchar **word = words; *word; word++)
+    g_ptr_array_add (needs->framed, g_strdup (g_strstrip (*word)));
+  needs->remembers = TRUE;
+}
+
 /* Returns whether the effect is confined to a part of the frame. */
 static gboolean
 note_properties (GObject *child, Needs *needs)
@@ -89,8 +99,11 @@ note_properties (GObject *child, Needs *needs)
     g_ptr_array_add (needs->files, g_strdup (text));
     needs->reads |= *text != '@' &&
         !av_match_name (name,
-            "animate,at,box,effects,ignore,label,language,pattern,polygon,roi,uniforms,words");
+            "animate,at,box,centre-on,effects,ignore,label,language,pattern,polygon,roi,uniforms,"
+            "words");
     needs->remembers |= g_str_equal (text, "@person");
+    if (g_str_equal (name, "centre-on"))
+      note_centre_on (text, needs);
     if (g_str_equal (name, "roi"))
       note_roi (child, text, needs);
 
@@ -145,6 +158,7 @@ static gboolean
 require_roi (const Needs *needs, const gchar *label, const gchar *analyser, GError **error)
 {
   return !label || needs->takes_all || labels_have (needs->labels, label) ||
+      labels_have (needs->framed, label) ||
       fail (error, "no effect takes what %s finds: add roi=%s to one, such as redact", analyser,
           label);
 }
@@ -202,6 +216,7 @@ effects_inspect (const gchar *effects, Needs *needs, Session *session, GError **
     .files = g_ptr_array_new_with_free_func (g_free),
     .labels = g_ptr_array_new_with_free_func (g_free),
     .covered = g_ptr_array_new_with_free_func (g_free),
+    .framed = g_ptr_array_new_with_free_func (g_free),
     .followers = g_array_new (FALSE, FALSE, sizeof (Follower)) };
   g_array_set_clear_func (needs->followers, clear_follower);
   if (!pipeline)
@@ -244,5 +259,6 @@ needs_clear (Needs *needs)
   g_clear_pointer (&needs->files, g_ptr_array_unref);
   g_clear_pointer (&needs->labels, g_ptr_array_unref);
   g_clear_pointer (&needs->covered, g_ptr_array_unref);
+  g_clear_pointer (&needs->framed, g_ptr_array_unref);
   g_clear_pointer (&needs->followers, g_array_unref);
 }

@@ -22,6 +22,8 @@ typedef struct {
   gboolean takes_all;
   /* Those of them, or "*", that a redact covers. */
   GPtrArray *covered;
+  /* The labels in `centre-on`. */
+  GPtrArray *framed;
   /* Of Follower. */
   GArray *followers;
   /* Some effect depends on earlier frames. */

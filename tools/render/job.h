@@ -19,6 +19,7 @@ typedef struct {
   GPtrArray *inputs;      /* Paths: the main input, then the layers. */
   GPtrArray *layer_names; /* Of inputs 1 and up. */
   gint64 start, end;      /* Without an end, that is MAX_TIME. */
+  gint width, height;     /* Of a camera's mode, or 0 for its best. */
   GArray *mutes;          /* Of Span. */
   gchar *encoder, *crf, *bitrate;
   GStrv encoder_options; /* Each is KEY=VALUE. */

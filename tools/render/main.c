@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "batch.h"
+#include "camera/serve.h"
 #include "describe.h"
 #include "interrupt.h"
 #include "libav.h"
@@ -27,6 +28,8 @@ render_all (Options *options, GError **error)
   job->needs.hides |= job->mutes->len > 0;
   if (!job->output)
     return preview (job, &session, error);
+  if (path_is_camera (job->output))
+    return serve (job, &session, error);
 
   g_autoptr (Review) review = options->page ? review_new (options, error) : NULL;
   if (options->page && !review)

@@ -6,6 +6,13 @@ foreach name, version : {
     disabler: true)
 endforeach
 
+pipewire_dep = dependency('libpipewire-0.3', version: '>= 0.3.48', required: false, include_type: 'system')
+if pipewire_dep.found()
+  render_deps += declare_dependency(sources: files('camera/pipewire.c'), compile_args: '-DHAVE_PIPEWIRE',
+    dependencies: pipewire_dep)
+endif
+summary('PipeWire cameras', pipewire_dep.found(), bool_yn: true)
+
 page = custom_target(output: ['page.h', 'page.c'], command: embed, input: files('review/page/page.html',
   'review/page/page.css', 'review/page/boxes.js', 'review/page/cards.js', 'review/page/page.js', 'review/page/player.js',
   'review/page/stage.js', 'review/page/timeline.js'))
@@ -14,6 +21,7 @@ glfx_render = executable('glfx-render',
   '../../gst/inputs/exif.c', '../../gst/inputs/measure.c', '../../gst/render/geometry.c',
   'backward.c', 'batch.c', 'describe.c', 'filter.c', 'frames.c', 'inspect.c', 'interrupt.c', 'main.c', 'options.c',
   'pipeline.c', 'preview.c', 'progress.c', 'render.c', 'report.c', 'run.c', 'session.c', 'sidedata.c',
+  'camera/loopback.c', 'camera/mode.c', 'camera/serve.c',
   'input/decoder.c', 'input/demuxer.c', 'input/display.c', 'input/input.c', 'input/source.c', 'input/still.c',
   'output/draft.c', 'output/encoder.c', 'output/formats.c', 'output/muxer.c', 'output/sound.c', 'output/video.c',
   'review/census.c', 'review/copy.c', 'review/glides.c', 'review/moments.c', 'review/rerun.c', 'review/review.c',

@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "camera/serve.h"
 #include "inputs/measure.h"
 #include "libav.h"
 #include "report.h"
@@ -47,6 +48,18 @@ add_mute (Job *job, const gchar *argument, GError **error)
       !parse_time ("mute", times[1], &span.to, NULL) || span.to <= span.from)
     return fail (error, "--mute takes FROM-TO, such as 1:02-1:04.5, not '%s'", argument);
   g_array_append_val (job->mutes, span);
+  return TRUE;
+}
+
+static gboolean
+set_size (Job *job, const gchar *text, GError **error)
+{
+  gchar *rest;
+
+  if (!g_regex_match_simple ("^[1-9]\\d{0,4}[xX][1-9]\\d{0,4}$", text, 0, 0))
+    return fail (error, "--size takes WIDTHxHEIGHT, such as 1920x1080, not '%s'", text);
+  job->width = g_ascii_strtoll (text, &rest, 10);
+  job->height = g_ascii_strtoll (rest + 1, NULL, 10);
   return TRUE;
 }
 
@@ -105,9 +118,11 @@ read_operands (Options *options, gboolean previews, GError **error)
         "expected IN OUT EFFECTS, or IN... FOLDER/ EFFECTS, with the effects in one pair of "
         "quotes");
   }
-  if (options->page && previews)
-    return fail (error, "--review needs an OUT");
-  return !job->box_file || (job->output && !options->batch) ||
+
+  const gboolean writes_files = job->output && !path_is_camera (job->output);
+  if (options->page && !writes_files)
+    return fail (error, "--review needs a file for OUT");
+  return !job->box_file || (writes_files && !options->batch) ||
       fail (error, "--save-boxes needs one IN and one OUT");
 }
 
@@ -142,7 +157,7 @@ options_parse (Options *options, gint argc, gchar **argv, GError **error)
 {
   Job *job = &options->job;
   g_auto (GStrv) layers = NULL, mutes = NULL;
-  g_autofree gchar *start = NULL, *end = NULL, *duration = NULL;
+  g_autofree gchar *start = NULL, *end = NULL, *duration = NULL, *size = NULL;
   gboolean previews = FALSE, version = FALSE;
   const GOptionEntry entries[] = {
     { "start", 's', 0, G_OPTION_ARG_STRING, &start,
@@ -172,6 +187,8 @@ options_parse (Options *options, gint argc, gchar **argv, GError **error)
     { "overwrite", 'y', 0, G_OPTION_ARG_NONE, &job->overwrite, "Replace OUT if it exists", NULL },
     { "preview", 'p', 0, G_OPTION_ARG_NONE, &previews,
         "Play IN, which may be a camera, in a window", NULL },
+    { "size", 0, 0, G_OPTION_ARG_STRING, &size,
+        "Ask a camera for this size, not for its best up to 720p", "WIDTHxHEIGHT" },
     { "list", 0, 0, G_OPTION_ARG_NONE, &options->lists, "Name the effects", NULL },
     { "describe", 0, 0, G_OPTION_ARG_FILENAME, &options->described,
         "Give an effect's properties, or a shader's inputs", "NAME|FILE" },
@@ -189,7 +206,7 @@ options_parse (Options *options, gint argc, gchar **argv, GError **error)
       "Applies glfx effects to a video or a picture. The extension of OUT picks its format.\n\n"
       "  glfx-render in.mov out.mp4 'blur radius=24 ! vignette'\n"
       "  glfx-render *.jpg hidden/ 'redact roi=face'\n"
-      "  glfx-render --preview /dev/video0 background");
+      "  glfx-render /dev/video0 pipewire:glfx background");
   g_option_context_set_description (context, "TIME is " GLFX_TIME_FORMS ".");
   g_option_context_add_main_entries (context, entries, NULL);
   if (!g_option_context_parse (context, &argc, &argv, error))
@@ -208,7 +225,8 @@ options_parse (Options *options, gint argc, gchar **argv, GError **error)
     good = add_layer (job, *layer, error);
   for (gchar **mute = mutes; good && mute && *mute; mute++)
     good = add_mute (job, *mute, error);
-  return good && set_times (job, start, end, duration, error) && check_encoding (job, error);
+  return good && (!size || set_size (job, size, error)) &&
+      set_times (job, start, end, duration, error) && check_encoding (job, error);
 }
 
 void

@@ -44,9 +44,9 @@ pipeline_feed (GstElement *appsrc, void (*feed) (GstAppSrc *, guint, gpointer),
 }
 
 gboolean
-pipeline_play (GstElement *pipeline, GError **error)
+pipeline_set_state (GstElement *pipeline, GstState state, GError **error)
 {
-  if (gst_element_set_state (pipeline, GST_STATE_PLAYING) != GST_STATE_CHANGE_FAILURE)
+  if (gst_element_set_state (pipeline, state) != GST_STATE_CHANGE_FAILURE)
     return TRUE;
   pipeline_poll (pipeline, 0, error);
   return !*error && fail (error, "the pipeline did not start");

@@ -17,6 +17,6 @@ GstElement *pipeline_get (GstElement *pipeline, const gchar *name);
 void pipeline_feed (GstElement *appsrc, void (*feed) (GstAppSrc *, guint, gpointer),
     gboolean (*seek) (GstAppSrc *, guint64, gpointer), gpointer data);
 
-gboolean pipeline_play (GstElement *pipeline, GError **error);
+gboolean pipeline_set_state (GstElement *pipeline, GstState state, GError **error);
 /* Deals with the messages that come within @timeout. TRUE means that the stream has ended. */
 gboolean pipeline_poll (GstElement *pipeline, GstClockTime timeout, GError **error);

@@ -1,7 +1,6 @@
 #include "preview.h"
 
 #include <gio/gio.h>
-#include <glib/gstdio.h>
 
 #include "interrupt.h"
 #include "output/sound.h"
@@ -71,14 +70,9 @@ loop (Run *run, Speaker *speaker, GError **error)
   g_autoptr (GstElement) sound = pipeline_get (run->pipeline, "sound");
   if (sound)
     pipeline_feed (sound, feed_speaker, rewind_speaker, speaker);
-  if (run->sources->input.first)
-    gst_pad_set_offset (run->effects->srcpads->data, -job->start);
-  pipeline_play (run->pipeline, error);
-  while (interrupt_count () == 0 && !*error) {
-    if (pipeline_poll (run->pipeline, POLL_INTERVAL, error) && interrupt_count () == 0 &&
-        run_check_start (run, error))
-      gst_element_seek_simple (run->pipeline, GST_FORMAT_TIME, GST_SEEK_FLAG_FLUSH, 0);
-  }
+  run_play_in_time (run, error);
+  while (interrupt_count () == 0 && !*error)
+    run_poll_in_a_loop (run, POLL_INTERVAL, error);
   if (g_error_matches (*error, G_IO_ERROR, G_IO_ERROR_CLOSED))
     g_clear_error (error);
   return !*error;
@@ -87,13 +81,9 @@ loop (Run *run, Speaker *speaker, GError **error)
 gboolean
 preview (const Job *job, Session *session, GError **error)
 {
-  GStatBuf status;
-  const gboolean is_camera =
-      g_stat (job->inputs->pdata[0], &status) == 0 && S_ISCHR (status.st_mode);
   Speaker speaker = { job };
   Run run;
-  const gboolean done =
-      run_open (&run, job, session, is_camera, error) && loop (&run, &speaker, error);
+  const gboolean done = run_open (&run, job, session, TRUE, error) && loop (&run, &speaker, error);
 
   run_clear (&run);
   g_clear_pointer (&speaker.sound, sound_free);

@@ -21,7 +21,6 @@
 /* Before --start, for whatever remembers earlier frames. */
 #define LEAD_IN (2 * GST_SECOND)
 #define SINK "appsink name=sink sync=false max-buffers=2 enable-last-sample=false"
-#define TONE_MAPPING "video/x-raw,format=A444_10LE ! glfxbin effects=tonemap warn-of-alpha=true ! "
 
 /* FFmpeg takes rows of any length, which saves repacking them. */
 static GstPadProbeReturn
@@ -57,7 +56,7 @@ encode_all (Run *run, Muxer *muxer, guint *n_frames, GError **error)
   g_object_set (sink, "caps", caps, NULL);
   gst_pad_add_probe (
       sink->sinkpads->data, GST_PAD_PROBE_TYPE_QUERY_DOWNSTREAM, allow_any_layout, NULL, NULL);
-  if (!pipeline_play (run->pipeline, error))
+  if (!pipeline_set_state (run->pipeline, GST_STATE_PLAYING, error))
     return FALSE;
   for (gboolean has_ended = FALSE; !has_ended && !*error && interrupt_count () < 2;) {
     g_autoptr (GstSample) sample =
@@ -153,6 +152,8 @@ render (const Job *job, Session *session, GError **error)
     return FALSE;
   if (boxes && g_str_equal (draft->target, boxes->target))
     return fail (error, "--save-boxes needs another file than OUT");
+  if (boxes && format_for_path (job->box_file, NULL))
+    return fail (error, "--save-boxes writes CSV, so its name should not be '%s'", job->box_file);
 
   if (!write_draft (job, session, format, draft, &census, error) ||
       (boxes && !glides_save (&census, boxes, error)) || !draft_commit (draft, error) ||

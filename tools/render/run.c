@@ -1,5 +1,7 @@
 #include "run.h"
 
+#include "camera/mode.h"
+#include "interrupt.h"
 #include "pipeline.h"
 #include "report.h"
 #include "review/review.h"
@@ -7,16 +9,24 @@
 /* The queue lets the next frame be decoded while the effects run. */
 #define FILE_HEAD "appsrc name=source ! queue max-size-buffers=2 max-size-bytes=0 max-size-time=0"
 /* Slow effects lose frames rather than fall behind. */
-#define CAMERA_HEAD "v4l2src name=source ! decodebin ! queue max-size-buffers=1 leaky=downstream"
+#define CAMERA_HEAD                                                                    \
+  "v4l2src name=source ! capsfilter name=mode ! decodebin ! queue max-size-buffers=1 " \
+  "leaky=downstream"
 
 gboolean
-run_open (Run *self, const Job *job, Session *session, gboolean is_camera, GError **error)
+run_open (Run *self, const Job *job, Session *session, gboolean is_live, GError **error)
 {
   *self = (Run){ job, session, g_new0 (Source, job->inputs->len) };
   self->sources->lead_in = self->sources->start = job->start;
   self->sources->end = job->end;
-  return is_camera ||
-      input_open (&self->sources->input, job->inputs->pdata[0], job->end < MAX_TIME, error);
+  if (!path_is_device (job->inputs->pdata[0]))
+    return input_open (&self->sources->input, job->inputs->pdata[0], job->end < MAX_TIME, error) &&
+        (!job->width ||
+            fail (error, "--size picks a camera's mode; to scale a file, use the effect fit"));
+  return is_live
+      ? (self->mode = mode_choose (job, error)) != NULL
+      : fail (error,
+            "a camera can go only to --preview or to a virtual camera, such as pipewire:glfx");
 }
 
 static gboolean
@@ -52,10 +62,13 @@ run_build (Run *self, const gchar *tail, GError **error)
     return FALSE;
 
   g_autoptr (GstElement) source = pipeline_get (self->pipeline, "source");
-  if (is_file)
+  g_autoptr (GstElement) mode = pipeline_get (self->pipeline, "mode");
+  if (is_file) {
     source_attach (self->sources, source);
-  else
+  } else {
     g_object_set (source, "device", job->inputs->pdata[0], NULL);
+    g_object_set (mode, "caps", self->mode, NULL);
+  }
   self->effects = pipeline_get (self->pipeline, "glfx");
   g_object_set (self->effects, "effects",
       job->review ? review_get_effects (job->review) : job->effects, "warn-of-alpha",
@@ -70,6 +83,23 @@ run_build (Run *self, const gchar *tail, GError **error)
 }
 
 gboolean
+run_play_in_time (Run *self, GError **error)
+{
+  if (!self->mode)
+    gst_pad_set_offset (self->effects->srcpads->data, -self->job->start);
+  return pipeline_set_state (self->pipeline, GST_STATE_PLAYING, error);
+}
+
+gboolean
+run_poll_in_a_loop (Run *self, GstClockTime timeout, GError **error)
+{
+  if (pipeline_poll (self->pipeline, timeout, error) && interrupt_count () == 0 &&
+      run_check_start (self, error))
+    gst_element_seek_simple (self->pipeline, GST_FORMAT_TIME, GST_SEEK_FLAG_FLUSH, 0);
+  return !*error;
+}
+
+gboolean
 run_check_start (const Run *self, GError **error)
 {
   return self->sources->n_frames > 0 ||
@@ -81,6 +111,7 @@ run_clear (Run *self)
 {
   if (self->pipeline)
     session_stop (self->session, self->pipeline, self->effects);
+  gst_clear_caps (&self->mode);
   gst_clear_object (&self->effects);
   gst_clear_object (&self->pipeline);
   for (guint i = 0; self->sources && i < self->job->inputs->len; i++)

@@ -193,7 +193,8 @@ looks_like_screen (GlfxGrey grey)
 }
 
 static Target *
-add_target (GlfxFollow *self, GlfxGrey look, gboolean is_on_screen, GlfxGrey frame, GError **error)
+add_target (GlfxFollow *self, const gchar *name, GlfxGrey look, gboolean is_on_screen,
+    GlfxGrey frame, GError **error)
 {
   g_autoptr (GlfxPattern) pattern =
       MIN (look.width, look.height) >= MIN_SIDE ? glfx_pattern_new (look) : NULL;
@@ -202,8 +203,7 @@ add_target (GlfxFollow *self, GlfxGrey look, gboolean is_on_screen, GlfxGrey fra
     refuse (error,
         "glfxfollow finds nothing to follow in %s: it is blank, under %d pixels a side, or off the "
         "frame, which is %dx%d",
-        self->image.data ? "its image" : "its box at that time", MIN_SIDE, frame.width,
-        frame.height);
+        name, MIN_SIDE, frame.width, frame.height);
     return NULL;
   }
 
@@ -228,8 +228,8 @@ take_image (GlfxFollow *self, GlfxGrey luma, GError **error)
   if (self->image.width > luma.width || self->image.height > luma.height)
     return refuse (error, "The image of glfxfollow is larger than the frame, which is %dx%d",
         luma.width, luma.height);
-  return add_target (self, self->image, looks_like_screen (self->image) || looks_like_screen (luma),
-             luma, error) != NULL;
+  return add_target (self, "its image", self->image,
+             looks_like_screen (self->image) || looks_like_screen (luma), luma, error) != NULL;
 }
 
 static gboolean
@@ -247,7 +247,8 @@ take_box (GlfxFollow *self, const Marking *marking, const GList *link, GError **
     return refuse (error, "glfxfollow cannot see its box at %g s, as the video starts at %g s",
         marking->at, frame->stream_time);
 
-  const Target *target = add_target (self, glfx_grey_crop (luma, area),
+  g_autofree gchar *name = g_strdup_printf ("its box at %g s", marking->at);
+  const Target *target = add_target (self, name, glfx_grey_crop (luma, area),
       looks_like_screen (
           glfx_grey_crop (luma, glfx_area_grow (area, NEIGHBOURHOOD, NEIGHBOURHOOD))),
       luma, error);

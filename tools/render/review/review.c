@@ -70,6 +70,14 @@ add_link (Review *self, const gchar *member, const gchar *path)
 }
 
 static gboolean
+is_inside (const gchar *path, const gchar *folder)
+{
+  g_autoptr (GFile) inner = g_file_new_for_path (path), outer = g_file_new_for_path (folder);
+
+  return g_file_has_prefix (inner, outer);
+}
+
+static gboolean
 check_job (const Options *options, GError **error)
 {
   const Job *job = &options->job;
@@ -83,6 +91,8 @@ check_job (const Options *options, GError **error)
       return fail (
           error, "--review takes one video or many photographs, and '%s' is no photograph", *path);
   }
+  if (options->batch && is_inside (options->page, job->output))
+    return fail (error, "the page shows what is hidden, so put it outside '%s'", job->output);
   for (gchar **operand = options->operands; *operand; operand++) {
     if (!g_utf8_validate (*operand, -1, NULL))
       return fail (error, "--review needs names in UTF-8, to show them in a command");
@@ -97,8 +107,10 @@ begin_json (JsonBuilder *json, const Options *options, GError **error)
   const gchar *downloads = g_get_user_special_dir (G_USER_DIRECTORY_DOWNLOAD);
   g_autofree gchar *usual = g_build_filename (g_get_home_dir (), "Downloads", NULL);
   g_autofree gchar *folder = g_get_current_dir ();
+  g_autofree gchar *id = g_uuid_string_random ();
 
   json_builder_begin_object (json);
+  json_builder_add_string_value (name (json, "id"), id);
   json_builder_add_string_value (name (json, "folder"), folder);
   json_builder_add_string_value (name (json, "downloads"), downloads ? downloads : usual);
   json_builder_begin_array (name (json, "command"));
@@ -110,8 +122,8 @@ begin_json (JsonBuilder *json, const Options *options, GError **error)
   json_builder_begin_array (name (json, "files"));
   return (n_rois == needs->n_rois && n_rois == needs->n_plain_rois) ||
       fail (error,
-          "--review cannot correct a roi that has box-file or region-invert beside it, or stands "
-          "inside quotes");
+          "--review cannot correct an effect that has box-file or region-invert, or stands inside "
+          "quotes");
 }
 
 Review *

@@ -10,7 +10,8 @@
  * @property {string} [csv] Its rows as text, once they have been needed.
  * @property {boolean} [isVisible]
  * @property {boolean} [isAdded] It was drawn on this page, and has two rows with one box.
- * @property {number} [followedFrom] For an added box that is followed: the time at which it was drawn.
+ * @property {number} [drawnAt]
+ * @property {number} [followedFrom] For an added box that is followed, this is `drawnAt`.
  */
 /**
  * @typedef {object} Footage A video or a photograph.
@@ -24,6 +25,7 @@
  * @property {number} height
  * @property {number[]} times The start of each frame, and then the end of the last.
  * @property {Track[]} tracks
+ * @property {boolean} [wasCorrected] Its result may differ from the first, even if the corrections have been undone.
  * @property {number[][]} moments Each is a kind, a start, an end and a box.
  */
 /**
@@ -33,7 +35,7 @@
  * @property {boolean} isRound
  * @property {boolean} isRedact
  */
-/** @typedef {{folder: string, downloads: string, command: string[], effects: Member[], files: Footage[]}} Review */
+/** @typedef {{id: string, folder: string, downloads: string, command: string[], effects: Member[], files: Footage[]}} Review */
 /** @typedef {{name: string, text: string}} BoxFile */
 
 const SECOND = 10000;
@@ -79,8 +81,16 @@ const nameTrack = (track, file) => `${track.label} ${file.tracks.indexOf(track) 
 /** @type {(path: string) => string} */
 const getBaseName = (path) => path.replace(/.*\//s, "");
 
-/** @type {(file: Footage) => boolean} */
-const isCorrected = (file) => file.tracks.some((track) => track.isVisible || track.isAdded);
+/** @type {(member: Member) => string} Its name and its style. */
+const describeMember = (member) => member.words.filter((word, i) => i === 0 || /^style/.test(`${word}`)).join(" ");
+
+/** @type {(review: Review) => Member} The effect that takes the added boxes: of those with `roi`, the surest to hide. */
+const findHome = (review) => {
+  const withRoi = review.effects.filter((member) => member.words.some(Array.isArray));
+  const redacts = withRoi.filter((member) => member.isRedact);
+
+  return redacts.find((member) => !/mosaic|blur|oval/.test(describeMember(member))) || redacts[0] || withRoi[0];
+};
 
 /** @type {(file: Footage, track: Track, number: number, isRound: boolean) => string} */
 const writeRows = (file, track, number, isRound) => {
@@ -117,12 +127,11 @@ const nameBoxFile = (file, text) => {
 const quoteForShell = (word) => /^[\w./:,=-]+$/.test(word) ? word : `'${word.replace(/'/g, "'\\''")}'`;
 
 /**
- * Each `roi` gets a box file of its own tracks. Added boxes go to the first redact that has one, or else to the first.
+ * Each `roi` gets a box file of its own tracks.
  * @type {(review: Review, file: Footage, downloads: string) => {command: string, boxFiles: BoxFile[]}}
  */
 const planRender = (review, file, downloads) => {
-  const withRoi = review.effects.filter((member) => member.words.some(Array.isArray));
-  const home = (withRoi.find((member) => member.isRedact) || withRoi[0]).words.find(Array.isArray);
+  const home = findHome(review).words.find(Array.isArray);
   /** @type {BoxFile[]} */
   const boxFiles = [];
 
@@ -147,6 +156,9 @@ const planRender = (review, file, downloads) => {
     .filter((member) => !member.isPlain || member.words.every(
       (word) => !Array.isArray(word) || file.tracks.some((track) => takes(word, track))))
     .map((member) => member.words.map((word) => Array.isArray(word) ? replaceRoi(member, word) : word).join(" "));
-  const words = [...review.command, "--overwrite", "--", file.input, file.output, effects.join(" ! ") || "blur radius=0"];
+  // This changes no pixel, but has glfx-render leave out the title and the date, as it did the first time.
+  if (effects.length < review.effects.length) effects.push("pixelate size=0");
+
+  const words = [...review.command, "--overwrite", "--", file.input, file.output, effects.join(" ! ")];
   return { command: words.map(quoteForShell).join(" "), boxFiles };
 };

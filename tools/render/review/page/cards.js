@@ -19,9 +19,9 @@ const formatTime = (time) => {
 /** @type {(from: number, to: number) => string} */
 const formatSpan = (from, to) => `${formatTime(from)} to ${formatTime(to)}`;
 
-/** @type {(name: string, title: string, onchange: (isOn: boolean) => void) => HTMLElement} */
-const makeSwitch = (name, title, onchange) => {
-  const input = make("input", { type: "checkbox", name });
+/** @type {(name: string, title: string, isOn: boolean, onchange: (isOn: boolean) => void) => HTMLElement} */
+const makeSwitch = (name, title, checked, onchange) => {
+  const input = make("input", { type: "checkbox", name, checked });
 
   input.onchange = () => onchange(input.checked);
   input.setAttribute("role", "switch");
@@ -35,7 +35,7 @@ const makeFoundControls = (view, track) => {
     { className: "thumbnail", onclick: () => view.goTo(time) },
     make("img", { loading: "lazy", src, alt: `Go to its ${i === 0 ? "start" : i === steps ? "end" : "middle"}` })));
 
-  return [make("div", {}, ...thumbnails), makeSwitch("visible", "Leave visible", (isOn) => {
+  return [make("div", {}, ...thumbnails), makeSwitch("visible", "Leave visible", track.isVisible === true, (isOn) => {
     track.isVisible = isOn;
     announce(view, "change");
   })];
@@ -43,7 +43,7 @@ const makeFoundControls = (view, track) => {
 
 /** @type {(view: View, track: Track) => HTMLElement[]} */
 const makeAddedControls = (view, track) => {
-  const { rows } = track, { tracks, times } = view.file, drawnAt = rows[0][0];
+  const { rows } = track, { tracks, times } = view.file, drawnAt = track.drawnAt || 0;
 
   /** @type {(title: string, change: () => void) => HTMLElement} */
   const makeButton = (title, change) => make("button", {
@@ -59,17 +59,20 @@ const makeAddedControls = (view, track) => {
   };
 
   const remove = makeButton("Remove", () => tracks.splice(tracks.indexOf(track), 1));
-  const span = make("div", {},
+  const span = make("div", { hidden: track.followedFrom !== undefined },
     makeButton("Start here", () => setSpan(view.time, Math.max(view.time, rows[1][0]))),
     makeButton("End here", () => setSpan(Math.min(view.time, rows[0][0]), view.time)),
     makeButton("Whole clip", () => setSpan(times[0], times[times.length - 2])));
-  const follow = makeSwitch("follow", "Follow it wherever it goes", (isOn) => {
+  const follow = makeSwitch("follow", "Follow it wherever it goes", track.followedFrom !== undefined, (isOn) => {
     track.followedFrom = isOn ? drawnAt : undefined;
     span.hidden = isOn;
     view.goTo(drawnAt);
     announce(view, "change");
   });
-  return times.length > 2 ? [span, make("div", {}, follow, remove)] : [remove];
+  const effect = make("small", {}, `Gets ${describeMember(findHome(review))}`);
+
+  remove.className = "remove";
+  return times.length > 2 ? [effect, span, make("div", {}, follow, remove)] : [effect, remove];
 };
 
 /** @type {(view: View, list: HTMLElement) => void} Keeps the cards of the tracks in `list`, the added ones first. */
@@ -85,6 +88,7 @@ const showTracks = (view, list) => {
       make("div", {}, make("strong", {}, nameTrack(track, file)), times),
       ...(track.isAdded ? makeAddedControls : makeFoundControls)(view, track));
 
+    card.addEventListener("keyup", () => choose(view, track));
     cards.set(track, { card, times });
     list.insertBefore(card, track.isAdded ? list.firstChild : null);
   };

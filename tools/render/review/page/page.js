@@ -8,6 +8,26 @@ const downloads = /** @type {HTMLInputElement} */ (byId("downloads"));
 /** @type {Set<string>} The names of the box files that have been saved. */
 const saved = new Set();
 
+// The browser keeps the corrections, so that the page still matches the result after it is loaded again.
+const storeCorrections = () => localStorage.setItem(review.id, JSON.stringify(review.files.map((file) => ({
+  wasCorrected: file.wasCorrected,
+  visible: file.tracks.flatMap((track, i) => track.isVisible ? [i] : []),
+  added: file.tracks.filter((track) => track.isAdded),
+}))));
+
+const restoreCorrections = () => {
+  /** @type {{wasCorrected: boolean, visible: number[], added: Track[]}[]} */
+  const stored = JSON.parse(localStorage.getItem(review.id) || "[]");
+
+  stored.forEach(({ wasCorrected, visible, added }, i) => {
+    const file = review.files[i];
+
+    file.wasCorrected = wasCorrected;
+    file.tracks.push(...added);
+    for (const index of visible) file.tracks[index].isVisible = true;
+  });
+};
+
 /** @type {(view: View) => void} */
 const showClip = (view) => {
   /** @type {(shown: string) => void} */
@@ -43,17 +63,16 @@ const showPhotograph = (view) => {
 };
 
 // Of several photographs, only the corrected ones are rendered again.
-const planRenders = () => review.files.filter((file) => review.files.length === 1 || isCorrected(file))
+const planRenders = () => review.files.filter((file) => review.files.length === 1 || file.wasCorrected)
   .map((file) => planRender(review, file, downloads.value));
 
-const isSaved = (plans = planRenders()) => plans.every((plan) => plan.boxFiles.every((file) => saved.has(file.name)));
-
 const showCommand = () => {
-  const plans = planRenders(), commands = plans.map((plan) => plan.command), isChanged = review.files.some(isCorrected);
+  const plans = planRenders(), commands = plans.map((plan) => plan.command);
+  const isSaved = plans.every((plan) => plan.boxFiles.every((file) => saved.has(file.name)));
 
   byId("command").textContent = commands.length > 0 ? [`cd ${quoteForShell(review.folder)}`, ...commands].join(" &&\n") : "";
-  byId("status").textContent = !isChanged && saved.size === 0 ? "Nothing has been corrected yet."
-    : isSaved(plans) ? "Now run the command below." : "Save, and then run the command below.";
+  byId("status").textContent = !review.files.some((file) => file.wasCorrected) && saved.size === 0 ? "Nothing has been corrected yet."
+    : isSaved ? "Now run the command below." : "Save, and then run the command below.";
 };
 
 byId("save").onclick = async () => {
@@ -66,14 +85,23 @@ byId("save").onclick = async () => {
   showCommand();
 };
 byId("copy").onclick = () => navigator.clipboard.writeText(byId("command").textContent || "");
-window.onbeforeunload = () => review.files.some(isCorrected) && !isSaved() ? true : undefined;
 
 document.title = byId("title").textContent =
   review.files.length > 1 ? `${review.files.length} photographs` : getBaseName(review.files[0].input);
 downloads.value = review.downloads;
 downloads.oninput = showCommand;
+// A browser may refuse to store anything, and the page must work without that.
+try {
+  restoreCorrections();
+} catch (error) {
+  window.onbeforeunload = () => true;
+}
 for (const view of views) {
-  view.events.addEventListener("change", showCommand);
+  view.events.addEventListener("change", () => {
+    view.file.wasCorrected = true;
+    showCommand();
+    storeCorrections();
+  });
   (view.file.times.length > 2 ? showClip : showPhotograph)(view);
 }
 showCommand();

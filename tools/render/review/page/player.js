@@ -3,6 +3,10 @@
 /** @type {(id: string) => HTMLElement} */
 const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
 
+/** @type {(selector: string) => void} */
+const clickInChosen = (selector) =>
+  document.querySelectorAll(`.chosen ${selector}`).forEach((control) => /** @type {HTMLElement} */ (control).click());
+
 /** @type {(view: View) => HTMLVideoElement} Also gives `view` its goTo(). */
 const makePlayer = (view) => {
   const { file } = view, video = make("video", { preload: "auto", src: file.link });
@@ -69,7 +73,7 @@ const makePlayer = (view) => {
   video.onloadstart = video.onerror = () => {
     byId("trouble").hidden = !video.error;
     byId("trouble").textContent = `The browser cannot play ${decodeURIComponent(video.getAttribute("src") || "").replace(/\?\d+$/, "")}. ` +
-      "It has been moved, or this browser lacks its codec.";
+      "It has been moved, or this browser lacks its codec: watch it in a video player.";
   };
   result.onchange = () => {
     // The result may have been rendered again, and the browser must not show it from its cache.
@@ -81,6 +85,10 @@ const makePlayer = (view) => {
   byId("forward").onclick = (event) => step(1, event.shiftKey);
   byId("next-moment").onclick = () => visitMoment(1);
   byId("next-moment").hidden = file.moments.length === 0;
+  // Space works the control that has the focus, so the mouse must not leave it there.
+  document.onpointerup = () => setTimeout(() => {
+    if (document.activeElement instanceof HTMLElement && document.activeElement !== byId("downloads")) document.activeElement.blur();
+  });
   document.onkeydown = (event) => {
     /** @type {Record<string, () => void>} */
     const actions = {
@@ -91,11 +99,13 @@ const makePlayer = (view) => {
       end: () => seek(starts.length),
       n: () => visitMoment(1),
       p: () => visitMoment(-1),
-      v: () => document.querySelectorAll(".chosen [name=visible]").forEach((input) => /** @type {HTMLElement} */ (input).click()),
+      v: () => clickInChosen("[name=visible]"),
+      delete: () => clickInChosen(".remove"),
     };
     const action = actions[event.key.toLowerCase()];
 
     if (!action || event.ctrlKey || event.metaKey || event.altKey || event.target === byId("downloads")) return;
+    if (event.key === " " && (event.target instanceof HTMLInputElement || event.target instanceof HTMLButtonElement)) return;
     event.preventDefault();
     action();
   };

@@ -66,7 +66,7 @@ const drawBox = (context, [x, y, width, height], colour, title, isChosen) => {
 const addTrack = (view, box) => {
   const times = view.file.times.slice(0, -1);
   const last = times[findLast(times, view.time + USUAL_SPAN, Number)];
-  const track = { label: "added", rows: [[view.time, ...box], [last, ...box]], thumbnails: [], isAdded: true };
+  const track = { label: "added", rows: [[view.time, ...box], [last, ...box]], thumbnails: [], isAdded: true, drawnAt: view.time };
 
   view.file.tracks.push(track);
   announce(view, "change");
@@ -86,7 +86,7 @@ const makeStage = (view, picture) => {
     const context = beginDrawing(canvas);
 
     for (const [kind, from, to, ...box] of file.moments) {
-      if (from <= view.time && view.time < Math.min(to, from + SECOND) && MOMENTS[kind].tag)
+      if (from <= view.time && view.time < Math.min(to, from + SECOND / 10) && MOMENTS[kind].tag)
         drawBox(context, toScreen(box), DOUBT_COLOUR, MOMENTS[kind].tag, false);
     }
     file.tracks.forEach((track, i) => {

@@ -1,0 +1,35 @@
+/* Runs MediaPipe's selfie segmentation on one frame. That network knows only well-lit people who
+ * fill much of its picture, so it is shown a crop about them, with its brightness levelled. */
+#pragma once
+
+#include "vision/analyser.h"
+
+enum {
+  GLFX_SELFIE_SIDE = 256
+};
+
+/* What one frame tells the next, in the frame's square pixels. */
+typedef struct {
+  /* What the network was shown. It is empty for the whole frame. */
+  GlfxRect crop;
+  /* Where the bodies may be whose faces were last found, or empty. */
+  GlfxRect faces;
+  gboolean has_people;
+} GlfxSelfieHint;
+
+typedef struct {
+  const GlfxStream *stream;
+  GlfxNetwork *face_network;
+  GlfxPixels *pixels;
+  /* The job also does so, and sets this, if the people of the hint have gone. */
+  gboolean seeks_faces;
+  /* Of an earlier frame, and after the job of this one. */
+  GlfxSelfieHint hint;
+
+  /* The results: what the network saw, as three planes, and its mask of that, from 0 to 1. */
+  GlfxView view;
+  gfloat *input, *mask;
+} GlfxSelfie;
+
+/* A GlfxJobFunc for a GlfxSelfie. */
+gboolean glfx_selfie_segment (gpointer data, GError **error);
