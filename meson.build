@@ -32,6 +32,10 @@ pixbuf_dep = dependency('gdk-pixbuf-2.0')
 analytics_dep = dependency('gstreamer-analytics-1.0', required: get_option('analytics'))
 math_dep = cc.find_library('m', required: false)
 
+doc_dir = get_option('datadir') / 'doc/glfx'
+install_subdir('docs', install_dir: doc_dir, strip_directory: true, exclude_directories: 'pictures/sources',
+  exclude_files: ['elements.py', 'gallery.sh', 'showreel.sh'])
+
 subdir('shaders')
 subdir('gst')
 subdir('tools/render')

@@ -19,6 +19,13 @@ pair() {
     "$docs/pictures/$1.jpg"
 }
 
+# film NAME SOURCE EFFECTS writes docs/pictures/NAME.webp: the source and the result, moving.
+film() {
+  glfx-render --overwrite "$2" after.mp4 "$3"
+  convert -i "$2" -i after.mp4 -c:v libwebp_anim -loop 0 -quality 65 -filter_complex \
+    '[0]scale=-2:216,pad=iw+6:color=white[a];[1]scale=-2:216[b];[a][b]hstack,fps=10' "$docs/pictures/$1.webp"
+}
+
 # As pair, with a section of the gallery. The first argument is the page that explains the effect.
 show() {
   pair "${@:2}"
@@ -80,7 +87,21 @@ show groups.md group dusk.jpg \
 mv gallery.md "$docs"
 
 # For the README and the cookbook.
-pair faces astronaut.jpg 'redact roi=face style=oval'
+convert -i astronaut.jpg -i astronaut-mask.png -filter_complex '[1][0]scale2ref[m][p];[p][m]alphamerge' figure.png
+walk="'W/2-w/2+W/5*clip(1.5*sin(t*2*PI/5),-1,1)':H-h"
+for place in coffee dusk; do
+  convert -loop 1 -t 5 -i $place.jpg -i figure.png -pix_fmt yuv420p -filter_complex \
+    "[0]scale=960:-2,crop=960:540,setsar=1[a];[1]scale=-2:440[b];[a][b]overlay=$walk" $place.mp4
+done
+printf '%s\n' '$ deploy --verbose' 'Reading the settings' 'owner  jane.doe@example.com' 'Building 14 targets' \
+  'server 192.0.2.41' 'All checks have passed' 'token  9fK2xQ7vLm4TzR8wYb3NcH6d' 'Uploading the archive' \
+  'Mail to ops@example.org' 'Done in 42 seconds' >terminal.txt
+convert -f lavfi -i color=0xeef0f4:size=640x360:duration=5 -pix_fmt yuv420p -vf \
+  "drawtext=font=monospace:fontsize=26:textfile=terminal.txt:line_spacing=30:x=24:y='24-110*(1-cos(t*2*PI/5))'" scroll.mp4
+film faces coffee.mp4 'redact roi=face style=oval'
+film call coffee.mp4 'background image=dusk.jpg ! fit centre-on=face zoom=1.4'
+film secrets scroll.mp4 'redact roi=email,ip,key'
+film short dusk.mp4 'fit width=304 height=540 centre-on=face'
 pair password screen.png 'redact box=178,158,236,38 '
 pair chain astronaut.jpg 'blur quality=4 directions=12 radius=4 ! radialblur centre-x=0.45 centre-y=0.3'
 pair oval astronaut.jpg \

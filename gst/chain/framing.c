@@ -16,9 +16,15 @@
 /* The subject may stray this fraction of the crop before that moves, but only half of the way out.
  */
 #define DEAD_ZONE 0.12
-/* Of a critically damped spring, in radians a second. It lags by 2 / STIFFNESS seconds, which is
- * about as far as glfxfaces looks ahead in a file. */
+/* Hair reaches past a detector's box, so the crop holds this fraction more on each side. */
+#define MARGIN 0.08
+/* Of a critically damped spring, in radians a second. */
 #define STIFFNESS 5
+/* The spring lags by 2 / STIFFNESS seconds, so it aims this fraction beyond the look-ahead. A
+ * longer look-ahead would leave behind a subject who has yet to start moving. */
+#define OVERSHOOT (2. / STIFFNESS / GLFX_BOX_AHEAD_SECONDS - 1)
+/* The spring pulls from at most this many crops away, so that a long pan is no whip. */
+#define MAX_PULL 1.5
 /* In seconds. A subject that stays in the dead zone for so long has stopped. */
 #define SETTLING 0.4
 /* A fraction of the crop that is too little to see. */
@@ -133,7 +139,7 @@ choose_subjects (GlfxFraming *self, const gdouble size[GLFX_N_AXES], gboolean is
 static gdouble
 hold_in (gdouble place, gdouble size, GlfxRect box, GlfxAxis axis)
 {
-  const gdouble slack = MAX (size - glfx_rect_get_size (box, axis), 0) / 2;
+  const gdouble slack = MAX (size - (1 + 2 * MARGIN) * glfx_rect_get_size (box, axis), 0) / 2;
 
   return CLAMP (place, get_middle (box, axis) - slack, get_middle (box, axis) + slack);
 }
@@ -144,8 +150,9 @@ keep_on_picture (gdouble place, gdouble size)
   return CLAMP (place, MIN (size, 1) / 2, 1 - MIN (size, 1) / 2);
 }
 
+/* Follows a @goal that has left the dead zone, by heading for the place @beyond it. */
 static void
-aim (GlfxPan *pan, gdouble goal, gdouble dead_zone, gdouble time)
+aim (GlfxPan *pan, gdouble goal, gdouble beyond, gdouble dead_zone, gdouble time)
 {
   /* With this for a target, the spring comes to rest without turning back. */
   const gdouble rest = pan->place + pan->speed / STIFFNESS;
@@ -158,17 +165,18 @@ aim (GlfxPan *pan, gdouble goal, gdouble dead_zone, gdouble time)
   if (!pan->is_following)
     return;
   pan->is_following = fabs (time - pan->anchored) < SETTLING || fabs (goal - rest) > dead_zone / 3;
-  pan->target = pan->is_following ? goal : rest;
+  pan->target = pan->is_following ? beyond : rest;
 }
 
 /* The exact solution of x'' = -2 k x' - k^2 x, so that the frame rate makes no difference. */
 static void
 ease (GlfxPan *pan, gdouble size, gdouble seconds)
 {
-  const gdouble offset = pan->place - pan->target, drift = pan->speed + STIFFNESS * offset;
+  const gdouble offset = CLAMP (pan->place - pan->target, -MAX_PULL * size, MAX_PULL * size);
+  const gdouble drift = pan->speed + STIFFNESS * offset;
   const gdouble decay = exp (-STIFFNESS * seconds);
 
-  pan->place = pan->target + (offset + drift * seconds) * decay;
+  pan->place += (offset + drift * seconds) * decay - offset;
   pan->speed = (pan->speed - STIFFNESS * drift * seconds) * decay;
   if (!pan->is_following && fabs (pan->place - pan->target) < NEAR_ENOUGH * size)
     *pan = (GlfxPan){ pan->place, 0, pan->place };
@@ -219,12 +227,13 @@ glfx_framing_update (GlfxFraming *self, const GlfxFrameContext *frame, const Glf
     const gdouble headroom = axis == GLFX_Y ? CLAMP (room / 2, 0, HEADROOM * size[axis]) : 0;
     const gdouble goal = keep_on_picture (
         self->n_subjects > 0 ? get_middle (box, axis) + headroom : centre[axis], size[axis]);
+    const gdouble lead = OVERSHOOT * (get_middle (box, axis) - get_middle (group.box, axis));
 
     /* A flash looks like a cut too, and is no reason to jump. */
     if (is_first || (is_cut && fabs (goal - pan->place) > dead_zone))
       *pan = (GlfxPan){ goal, 0, goal };
     else if (self->n_subjects > 0)
-      aim (pan, goal, dead_zone, self->time);
+      aim (pan, goal, keep_on_picture (goal + lead, size[axis]), dead_zone, self->time);
     else
       *pan = (GlfxPan){ pan->place, pan->speed, goal };
     ease (pan, size[axis], seconds);

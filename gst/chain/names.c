@@ -15,32 +15,32 @@ glfx_name_respell (const gchar *name)
   return g_string_free (text, FALSE);
 }
 
-/* Levenshtein's distance, in any letter case. */
+/* The Damerau-Levenshtein distance, in which a swap of two neighbours is one edit. Letter case and
+ * all past MAX_LENGTH are ignored. */
 static gsize
 count_edits (const gchar *from, const gchar *to)
 {
-  const gsize length = strnlen (from, MAX_LENGTH);
-  gsize row[MAX_LENGTH + 1];
+  const gsize n_from = strnlen (from, MAX_LENGTH), n_to = strnlen (to, MAX_LENGTH);
+  g_autofree gchar *lower = g_ascii_strdown (from, n_from);
+  guint8 edits[MAX_LENGTH + 1][MAX_LENGTH + 1];
 
-  for (gsize i = 0; i <= length; i++)
-    row[i] = i;
-  for (; *to; to++) {
-    gsize diagonal = row[0]++;
-
-    for (gsize i = 1; i <= length; i++) {
-      const gsize replaced = diagonal + (g_ascii_tolower (from[i - 1]) != *to);
-
-      diagonal = row[i];
-      row[i] = MIN (replaced, MIN (row[i], row[i - 1]) + 1);
+  for (gsize i = 0; i <= n_from; i++) {
+    for (gsize j = 0; j <= n_to; j++) {
+      edits[i][j] = i == 0 || j == 0 ? i + j
+                                     : MIN (edits[i - 1][j - 1] + (lower[i - 1] != to[j - 1]),
+                                           MIN (edits[i - 1][j], edits[i][j - 1]) + 1);
+      if (i > 1 && j > 1 && lower[i - 1] == to[j - 2] && lower[i - 2] == to[j - 1])
+        edits[i][j] = MIN (edits[i][j], edits[i - 2][j - 2] + 1);
     }
   }
-  return row[length];
+  return edits[n_from][n_to];
 }
 
+/* A slip changes at most one letter in three. */
 gchar *
 glfx_name_suggest (const gchar *name, const GPtrArray *known)
 {
-  gsize least = strnlen (name, MAX_LENGTH) / 2 + 1;
+  gsize least = strnlen (name, MAX_LENGTH) / 3 + 1;
   const gchar *nearest = NULL;
 
   for (guint i = 0; i < known->len; i++) {

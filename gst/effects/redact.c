@@ -237,7 +237,7 @@ covers_ovals (const GlfxEffect *effect)
 const GlfxEffectInfo glfx_redact_info = {
   .name = "redact",
   .description = "Hides each box at a strength that follows its size",
-  .example = "box=10%,10%,30%,20% style=mosaic",
+  .example = "roi=face style=oval",
   .params = params,
   .flags = GLFX_EFFECT_HIDES | GLFX_EFFECT_KEEPS_RANGE,
   .state_size = sizeof (Blocks),

@@ -7,7 +7,7 @@
 typedef struct {
   GQuark label;
   GlfxRect rect;
-  /* Where a detector that looks ahead has seen it a moment later, or else `rect`. */
+  /* Where a detector that looks ahead has seen it GLFX_BOX_AHEAD_SECONDS later, or else `rect`. */
   GlfxRect ahead;
   /* Its thing was not seen in this frame. */
   gboolean is_held;

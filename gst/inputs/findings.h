@@ -4,6 +4,9 @@
 
 #include <gst/video/video.h>
 
+/* The parameters ahead-x and ahead-y of a box say how far it moves in this many seconds. */
+#define GLFX_BOX_AHEAD_SECONDS 0.25
+
 typedef struct {
   /* A byte for each pixel, in rows without padding. */
   GBytes *codes;

@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "inputs/findings.h"
+
 /* A box takes in those of the frames this near, as single ones waver or catch only part of a face.
  */
 #define STEADY_SECONDS 0.05
@@ -22,8 +24,6 @@
 #define CROSSES_TO 0.3
 /* At a low frame rate a face is held for frames, not for seconds. */
 #define MIN_HELD_FRAMES 2
-/* A crop that follows a face lags by this much, so it is told where the face will be by then. */
-#define AHEAD_SECONDS 0.4
 
 static void
 track_free (gpointer data)
@@ -300,7 +300,8 @@ locate (const GlfxTrack *track, gdouble time, gdouble hold)
   }
 
   const GlfxSighting *first = get_sighting (track, before ? next - 1 : next), *later = first;
-  for (guint i = next; i < count && get_sighting (track, i)->time <= time + AHEAD_SECONDS; i++)
+  for (guint i = next; i < count && get_sighting (track, i)->time <= time + GLFX_BOX_AHEAD_SECONDS;
+       i++)
     later = get_sighting (track, i);
   return (GlfxTrackedBox){ track->number, box, first->confidence,
     glfx_rect_unite (first->box, (after ? after : first)->box), first->time != time,

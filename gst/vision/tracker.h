@@ -58,7 +58,7 @@ typedef struct {
   /* Where it was seen in that frame, or else just before and after. */
   GlfxRect seen;
   gboolean is_held;
-  /* How far it goes in the next 0.4 s, as far as those are known. */
+  /* How far it goes in the next GLFX_BOX_AHEAD_SECONDS, as far as that is known. */
   GlfxPoint travel;
 } GlfxTrackedBox;
 

@@ -1,7 +1,7 @@
 """Measures glfx-render as a camera for calls: from a mock 720p camera to a mock v4l2loopback device.
 
-Usage: call.py MOCK_LIBRARY [EFFECTS]. It fails if a format misses a limit. The time inside is right only if EFFECTS keep
-the grey of the top left corner.
+Usage: call.py MOCK_LIBRARY [EFFECTS]. It fails if a format misses a limit. The time inside is right only if EFFECTS
+keep the grey of the top left corner.
 """
 
 import os
@@ -56,12 +56,14 @@ def measure(folder, name, library, effects):
         if event == "in":
             came[number] = when
         elif event == "out" and start <= when < start + SECONDS:
-            delays.append(1000 * (when - came[round((N_FRAMES - 1) * (number - greys[0]) / max(greys[-1] - greys[0], 1))]))
+            source = round((N_FRAMES - 1) * (number - greys[0]) / max(greys[-1] - greys[0], 1))
+            delays.append(1000 * (when - came[source]))
     return len(delays) / SECONDS, cores, delays
 
 
 def main(library, effects="background"):
-    print(f"{effects}\n\n| Camera | Frames a second | Cores | Median ms inside | 99th percentile |\n|---|--:|--:|--:|--:|")
+    print(f"{effects}\n\n| Camera | Frames a second | Cores | Median ms inside | 99th percentile |")
+    print("|---|--:|--:|--:|--:|")
     passes = True
     for name in FORMATS:
         with tempfile.TemporaryDirectory() as folder:

@@ -169,6 +169,9 @@ static const struct {
   { "blur raduis=3", "did you mean \"radius\"" },
   { "blur Box_File=3", "did you mean \"box-file\"" },
   { "pixellate", "did you mean \"pixelate\"" },
+  { "blru", "did you mean \"blur\"" },
+  { "crop", "\"crop\"; see" },
+  { "blur text=a", "\"text\"; it has" },
   { "redact fill-color=#ff0000 fill-colour=#ff0000", "twice" },
 };
 

@@ -101,7 +101,7 @@ class Loopback(Case):
         for cause, *arguments in (("modprobe v4l2loopback video_nr=987 exclusive_caps=1", CAMERA, "/dev/video987"),
                                   ("no virtual camera", CAMERA, CAMERA), ("only to --preview", CAMERA, "out.mp4"),
                                   ("PipeWire is not running", CAMERA, "pipewire:glfx"),
-                                  ("1280x720, 640x480, but not 800x600", "--size=800x600", CAMERA, LOOPBACK),
+                                  ("640x480, 1280x720, but not 800x600", "--size=800x600", CAMERA, LOOPBACK),
                                   ("WIDTHxHEIGHT", "--size=720p", CAMERA, LOOPBACK),
                                   ("needs a file", "--review=p.html", CAMERA, LOOPBACK)):
             self.refuse(cause, *arguments, "blur", env=self.environment)

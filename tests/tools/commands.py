@@ -23,12 +23,14 @@ STAND_INS = {
     r"(autovideo|glimage)sink": WINDOW,
     r"file:///path/clip.mp4": f"file://$PWD/in.mp4 audio-sink=fakesink video-sink='{WINDOW}'",
     r"glfx-render --preview /dev/video0 (.*)": r"xvfb-run -a timeout 3 glfx-render -p in.mp4 \1; (($? == 124))",
+    r"/dev/video0 (pipewire:glfx|/dev/video10)": "in.mp4 out.mp4",
     r"gstreamer-glfx-1.0\)":
         f"gstreamer-1.0) -I{SOURCE_DIR} -L$GST_PLUGIN_PATH -lgstglfx-1.0 -Wl,-rpath,$GST_PLUGIN_PATH",
     r"GST_PLUGIN_PATH=\.": "GST_REGISTRY=.registry GST_PLUGIN_PATH=.:$GST_PLUGIN_PATH",
     r"in.mp4 out.mp4 tonemap": "hdr.mp4 out.mp4 tonemap",
     r"duration=0.5": "duration=5",
     r"width=1920 height=1080": "width=320 height=180",
+    r"width=1080 height=1920": "width=180 height=320",
 }
 
 # These build, install or measure. .ci/run builds and installs, and ./dev is asked whether it knows the rest.
@@ -55,12 +57,13 @@ def setUpModule():
     ffmpeg(f"-loop 1 -r 1 -t 16 -i {face} -vf scale=640:480,\"drawbox=500:0:140:140:green:fill:enable='mod(n,2)'\" "
            "-pix_fmt yuv420p -preset ultrafast in.mp4")
     ffmpeg("-f lavfi -i testsrc2=size=160x120:rate=1:duration=16 mask.mp4 -frames:v 1 logo.png")
-    ffmpeg("-i in.mp4 -c copy in.mov -c copy phone.mp4 -c copy slides.mp4")
+    ffmpeg("-i in.mp4 -c copy in.mov -c copy phone.mp4 -c copy slides.mp4 -c copy talk.mp4")
     ffmpeg("-i in.mp4 -c copy -color_primaries bt2020 -color_trc arib-std-b67 -colorspace bt2020nc hdr.mp4")
     ffmpeg("-i in.mp4 -vf scale=240:180,pad=640:480:300:300:gray -preset ultrafast street.mp4")
     ffmpeg("-f lavfi -i color=white:640x480:rate=1:duration=16 -vf \"drawtext=font=DejaVu Sans:fontsize=14:x=402:y=310:"
            "text=Jane Doe jane@example.com\" -preset ultrafast screen.mp4")
     shutil.copy("mask.mp4", "camera.mp4")
+    shutil.copy("coffee.jpg", "beach.jpg")
     for name, text in FILES.items():
         Path(name).write_text(text)
     Path("boxes.csv").write_text(next(text for page, text in blocks() if text.startswith("start,end")))
@@ -115,7 +118,7 @@ class Commands(unittest.TestCase):
         usual = thumbnails("in.mp4")
         for page, line in lines:
             with self.subTest(f"{page}: {line}"):
-                if re.search("roi=face|person|background(?! subject)", line) and not can_see():
+                if re.search("=face|person|background(?! subject)", line) and not can_see():
                     self.skipTest("no glfxvision, models or portrait")
                 if "screen.mp4" in line and not has_element("glfxtext"):
                     self.skipTest("no glfxtext")

@@ -46,7 +46,7 @@ class Framing(RenderCase):
             self.assertTrue(crop <= left and left + HEAD[0] <= crop + CROP, f"frame {number}: {crop}, {left}")
         for start, end in (0, 1.5), (5, 6.5), (9, 10):
             self.assertEqual(len(set(crops[int(start * RATE):int(end * RATE)])), 1, (start, crops))
-        lags = [(left + HEAD[0] / 2 - crop - CROP / 2) for left, crop in zip(lefts, crops)][int(2.8 * RATE):int(3.5 * RATE)]
+        lags = [lefts[n] + HEAD[0] / 2 - crops[n] - CROP / 2 for n in range(int(2.8 * RATE), int(3.5 * RATE))]
         self.assertLess(abs(sum(lags) / len(lags)), 12, lags)
         steps = [after - before for before, after in zip(crops, crops[1:])]
         self.assertLess(max(abs(after - before) for before, after in zip(steps[:7 * RATE], steps[1:])), 4, steps)
@@ -62,13 +62,14 @@ class Framing(RenderCase):
         ffmpeg(f"-i {PORTRAIT} -vf scale=256:256,pad=900:900:500:400:gray still.png")
         self.render("still.png", "near.png", "fit zoom=3 centre-on=face", "-y")
         self.render("still.png", "wanted.png", "fit zoom=3 centre-x=0.68 centre-y=0.536", "-y")
-        near, wanted = (ffmpeg(f"-i {name}.png -vf scale=12:12 -pix_fmt gray -f rawvideo -") for name in ("near", "wanted"))
+        near, wanted = (ffmpeg(f"-i {name}.png -vf scale=12:12 -pix_fmt gray -f rawvideo -")
+                        for name in ("near", "wanted"))
         self.assertLess(sum(abs(a - b) for a, b in zip(near, wanted)) / 144, 6)
 
     def test_a_label_that_nothing_looks_for_is_an_error(self):
         self.refuse("centre-on=faces", str(PORTRAIT), "none.png", "fit zoom=2 centre-on=faces")
-        result = subprocess.run("gst-launch-1.0 videotestsrc num-buffers=1 ! glupload ! glfxfit zoom=2 centre-on=face ! "
-                                "fakesink".split(), capture_output=True, text=True, timeout=60)
+        result = subprocess.run("gst-launch-1.0 videotestsrc num-buffers=1 ! glupload ! glfxfit zoom=2 centre-on=face "
+                                "! fakesink".split(), capture_output=True, text=True, timeout=60)
         self.assertIn("put glfxfaces straight before it", result.stderr)
 
 

@@ -5,10 +5,11 @@ import pty
 import re
 import shlex
 import subprocess
+import unittest
 from pathlib import Path
 
-from support import (ANALYSERS, CLIP, COUNTER, H264, SOUND, SOURCE_DIR, RenderCase, counts, ffmpeg, lag_of_sound, main,
-                     mean_error, pixels, probe, run, sound, sweep, times)
+from support import (ANALYSERS, CLIP, COUNTER, H264, PORTRAIT, SOUND, SOURCE_DIR, RenderCase, can_see, counts, ffmpeg,
+                     lag_of_sound, main, mean_error, pixels, probe, run, sound, sweep, times)
 
 SAME = "grade"
 BLACK = "blur radius=0 tint=0xff000000"
@@ -150,12 +151,23 @@ class Help(RenderCase):
                 defaults = " ".join(re.findall(r"^  ([\w-]+=\S+)", text, re.MULTILINE))
                 example = shlex.split(text.splitlines()[-1])[-1]
                 layer = "--layer=person=still.png"
-                self.assertEqual(run("-y", layer, "still.png", "example.png", example).stderr, "")
+                if "roi=face" not in example:
+                    self.assertEqual(run("-y", layer, "still.png", "example.png", example).stderr, "")
                 idle = "" if name == "redact" else "enabled=false"
                 result = run("-y", layer, "still.png", "defaults.png", f"grade ! {name} {defaults} {idle}")
                 self.assertEqual(result.stderr, "")
         self.assertIn("radius=16 ", run("--describe", "blur").stdout)
         self.refuse("--list", "--describe", "blurr")
+
+    @unittest.skipUnless(can_see(), "no glfxvision, models or portrait")
+    def test_the_example_of_redact_hides_a_face(self):
+        example = shlex.split(run("--describe", "redact").stdout.splitlines()[-1])[-1]
+        self.assertIn("covered 1 face", run(str(PORTRAIT), "face.png", example).stderr)
+
+    def test_help_names_guides_that_exist(self):
+        pages = re.findall(r"\S+\.md", run("--help").stdout)
+        self.assertIn("hide-people.md", pages)
+        self.assertEqual([page for page in pages if not (SOURCE_DIR / "docs" / page).exists()], [])
 
     def test_shader_inputs(self):
         Path("it's.fs").write_text(

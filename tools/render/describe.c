@@ -118,7 +118,7 @@ describe_effect (GstElement *effect)
   if (is_analyser (effect))
     printf ("\nIt is an analyser: to give it settings, name it before the effects.\n");
   else
-    printf ("\nEvery effect also takes box, mask, start, end, mix, animate and more: see "
+    printf ("\nEvery effect also takes box, roi, mask, start, end, mix, animate and more: see "
             "gst-inspect-1.0 " PREFIX "%s\n",
         get_name (effect));
   printf ("\nglfx-render in.mp4 out.mp4 '%s%s%s'\n", get_name (effect), example ? " " : "",

@@ -1,7 +1,5 @@
 #include "frames.h"
 
-#include <gst/video/video.h>
-
 #include "report.h"
 
 #define MAX_SD_HEIGHT 576
@@ -141,6 +139,21 @@ frame_to_sample (const AVFrame *original, AVRational rate)
       "framerate", GST_TYPE_FRACTION, rate.num, rate.den, "interlace-mode", G_TYPE_STRING,
       FRAME_IS_INTERLACED (frame) ? "interleaved" : "progressive", NULL);
   return gst_sample_new (buffer, caps, NULL, NULL);
+}
+
+AVFrame *
+frame_new_for (const GstVideoInfo *info)
+{
+  AVFrame *frame = av_frame_alloc ();
+
+  for (gsize i = 0; i < G_N_ELEMENTS (formats) && frame->format < 0; i += 2) {
+    if (g_str_equal (formats[i + 1], GST_VIDEO_INFO_NAME (info)))
+      frame->format = av_get_pix_fmt (formats[i]);
+  }
+  frame->colorspace = gst_video_color_matrix_to_iso (info->colorimetry.matrix);
+  frame->color_range =
+      info->colorimetry.range == GST_VIDEO_COLOR_RANGE_0_255 ? AVCOL_RANGE_JPEG : AVCOL_RANGE_MPEG;
+  return frame;
 }
 
 static void

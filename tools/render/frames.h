@@ -1,6 +1,8 @@
 /* FFmpeg's video frames as GStreamer's samples and back, with no copy of the pixels. */
 #pragma once
 
+#include <gst/video/video.h>
+
 #include "libav.h"
 
 /* The format that loses least of @format, among those that both libraries have. */
@@ -17,5 +19,7 @@ const gchar *frame_keep_range (const AVFrame *frame);
 /* Its pixel format and colours, without its size. */
 GstCaps *frame_get_caps (const AVFrame *frame);
 GstSample *frame_to_sample (const AVFrame *original, AVRational rate);
+/* A frame with the format, matrix and range of @info, and no pixels. */
+AVFrame *frame_new_for (const GstVideoInfo *info);
 /* Gives the pixels of @sample to @frame, which has a format and no pixels. */
 gboolean frame_map_sample (AVFrame *frame, GstSample *sample, GError **error);

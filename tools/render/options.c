@@ -207,7 +207,14 @@ options_parse (Options *options, gint argc, gchar **argv, GError **error)
       "  glfx-render in.mov out.mp4 'blur radius=24 ! vignette'\n"
       "  glfx-render *.jpg hidden/ 'redact roi=face'\n"
       "  glfx-render /dev/video0 pipewire:glfx background");
-  g_option_context_set_description (context, "TIME is " GLFX_TIME_FORMS ".");
+  g_option_context_set_description (context,
+      "TIME is " GLFX_TIME_FORMS ".\n\n"
+      "Guides, in docs/ of the source and installed in " GLFX_DOC_DIR ":\n"
+      "  hide-people.md   Hide faces, and check the result\n"
+      "  screens.md       Hide secrets in a screencast\n"
+      "  calls.md         A camera for calls\n"
+      "  shaders.md       Run your own shader\n"
+      "  render.md        All about this program");
   g_option_context_add_main_entries (context, entries, NULL);
   if (!g_option_context_parse (context, &argc, &argv, error))
     return FALSE;

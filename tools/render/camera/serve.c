@@ -1,23 +1,30 @@
 #include "camera/serve.h"
 
+#include <libavutil/imgutils.h>
+
 #include "camera/mode.h"
 #include "camera/outlet.h"
+#include "filter.h"
 #include "frames.h"
 #include "interrupt.h"
 #include "pipeline.h"
 #include "report.h"
 #include "run.h"
 
-/* With no GPU, the effects are much quicker if they keep the input's format. */
-#define SINK \
-  "videoconvert dither=none ! appsink name=sink max-buffers=1 drop=true enable-last-sample=false"
-#define FORMAT "video/x-raw,format=YUY2,colorimetry=bt601,interlace-mode=progressive"
+#define SINK "appsink name=sink max-buffers=1 drop=true enable-last-sample=false"
+/* With no GPU, the effects are much quicker if they keep the input's format, so the usual ones are
+ * converted afterwards. videoconvert cannot do that, as it leaves full range as it is. */
+#define FORMATS                                                            \
+  "video/x-raw,format=YUY2,colorimetry=bt601,interlace-mode=progressive; " \
+  "video/x-raw,format={I420,Y42B,NV12},interlace-mode=progressive"
+#define CONVERSION "scale=ceil(iw/2)*2:ih:out_color_matrix=bt601:out_range=tv,format=yuyv422"
 /* A browser closes a camera and opens it again as a call begins. */
 #define LINGER G_TIME_SPAN_SECOND
 
 typedef struct {
   const Job *job;
   Outlet *outlet;
+  Filter conversion;
   /* Of what it gives. The size is 0 until the first frame has come. */
   GstVideoInfo info;
 } Server;
@@ -45,23 +52,46 @@ open_outlet (const gchar *output, GError **error)
 #endif
 }
 
+static GstBuffer *
+convert (Server *self, GstSample *sample, const GstVideoInfo *info, GError **error)
+{
+  if (GST_VIDEO_INFO_FORMAT (info) == GST_VIDEO_FORMAT_YUY2)
+    return gst_buffer_ref (gst_sample_get_buffer (sample));
+
+  g_autoptr (AVFrame) frame = frame_new_for (info);
+  if (!frame_map_sample (frame, sample, error) || !filter_run (&self->conversion, frame, error))
+    return NULL;
+
+  g_autoptr (AVFrame) packed = g_queue_pop_head (&self->conversion.frames);
+  const gint row = 2 * packed->width;
+  guint8 *bytes = g_malloc_n (row, packed->height);
+  av_image_copy_plane (bytes, row, packed->data[0], packed->linesize[0], row, packed->height);
+  return gst_buffer_new_wrapped (bytes, (gsize) row * packed->height);
+}
+
 static gboolean
 pass_on (Server *self, GstSample *sample, GError **error)
 {
   GstVideoInfo info;
 
   gst_video_info_from_caps (&info, gst_sample_get_caps (sample));
+
+  g_autoptr (GstBuffer) frame = convert (self, sample, &info, error);
+  if (!frame)
+    return FALSE;
   /* Two pixels of YUY2 share their chroma, so an odd last one has a whole pair's room. */
   info.width = GST_ROUND_UP_2 (info.width);
   if (self->info.width == 0) {
-    self->info = info;
-    if (!self->outlet->start (self->outlet, &info, error))
+    gst_video_info_set_format (&self->info, GST_VIDEO_FORMAT_YUY2, info.width, info.height);
+    self->info.fps_n = info.fps_n;
+    self->info.fps_d = info.fps_d;
+    if (!self->outlet->start (self->outlet, &self->info, error))
       return FALSE;
     say ("the camera '%s' is ready, at %dx%d; Ctrl-C stops it", self->job->output, info.width,
         info.height);
   }
   return (info.width == self->info.width && info.height == self->info.height)
-      ? self->outlet->write (self->outlet, gst_sample_get_buffer (sample), error)
+      ? self->outlet->write (self->outlet, frame, error)
       : fail (error, "the frames have changed their size, which a camera cannot");
 }
 
@@ -76,7 +106,7 @@ play (Server *self, Run *run, GError **error)
     return FALSE;
 
   g_autoptr (GstElement) sink = pipeline_get (run->pipeline, "sink");
-  g_autoptr (GstCaps) caps = gst_caps_from_string (FORMAT);
+  g_autoptr (GstCaps) caps = gst_caps_from_string (FORMATS);
   gint64 last_read = self->info.width > 0 ? g_get_monotonic_time () : -LINGER;
   gboolean is_read = FALSE;
 
@@ -102,6 +132,7 @@ serve (const Job *job, Session *session, GError **error)
 
   if (!self.outlet)
     return FALSE;
+  self.conversion.description = g_strdup (CONVERSION);
   do {
     g_auto (Run) run = { NULL };
 
@@ -110,6 +141,7 @@ serve (const Job *job, Session *session, GError **error)
     else if (run_open (&run, job, session, TRUE, error))
       play (&self, &run, error);
   } while (!*error && interrupt_count () == 0 && self.outlet->poll (self.outlet, &is_read, error));
+  filter_clear (&self.conversion);
   self.outlet->free (self.outlet);
   return !*error;
 }
