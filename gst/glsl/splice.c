@@ -140,7 +140,7 @@ relay_part (Relay *relay, GString *out, const GlfxPart *part, guint index)
   return relayed;
 }
 
-GlfxStages
+GlfxSources
 glfx_splice (const GArray *parts, const gchar *canary, guint n_relayed)
 {
   g_autoptr (GString) declarations = g_string_new (NULL), assignments = g_string_new (NULL);
@@ -168,7 +168,7 @@ glfx_splice (const GArray *parts, const gchar *canary, guint n_relayed)
       "uniform float glfx_canary;\nvoid main () { gl_FragColor = %s ? %s : glfx_picture "
       "(glfx_point); }\n",
       canary ? "glfx_canary > 0.0" : "false", canary ? canary : "vec4 (0.0)");
-  return (GlfxStages){ g_strdup_printf ("%s#define GLFX_RELAY %s\n%s", declarations->str,
-                           assignments->str, glfx_quad_vert),
+  return (GlfxSources){ g_strdup_printf ("%s#define GLFX_RELAY %s\n%s", declarations->str,
+                            assignments->str, glfx_quad_vert),
     g_string_free (out, FALSE) };
 }

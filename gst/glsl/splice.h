@@ -21,12 +21,12 @@ GBytes *glfx_splice_get_key (const GArray *parts);
 
 typedef struct {
   gchar *vertex, *fragment;
-} GlfxStages;
+} GlfxSources;
 
 /* In a compiler's log, each snippet has its own line numbers. @canary, unless NULL, is the colour
  * to draw while the uniform glfx_canary is above 0. Up to @n_relayed numbers of the uniforms go
  * through the vertex shader, and reach the fragment shader as varyings. */
-GlfxStages glfx_splice (const GArray *parts, const gchar *canary, guint n_relayed);
+GlfxSources glfx_splice (const GArray *parts, const gchar *canary, guint n_relayed);
 
 /* The name that a part's global has in the source. */
 gchar *glfx_splice_name (guint part, const gchar *name);

@@ -3,11 +3,9 @@
 #include <gst/gl/gstglfuncs.h>
 
 #include "render/canary.h"
-
 #include "render/debug.h"
 #include "render/faults.h"
 #include "render/samples.h"
-
 #include "shaders.h"
 
 #define KEY "glfx-abilities"
@@ -222,11 +220,4 @@ gboolean
 glfx_abilities_can_carry (const GlfxAbilities *abilities, GstVideoFormat format)
 {
   return g_hash_table_contains (abilities->video_formats, GINT_TO_POINTER (format));
-}
-
-GError *
-glfx_abilities_refuse (const GlfxAbilities *abilities, const gchar *lack)
-{
-  return g_error_new (GST_RESOURCE_ERROR, GST_RESOURCE_ERROR_FAILED, "The GL renderer \"%s\" %s",
-      abilities->renderer, lack);
 }

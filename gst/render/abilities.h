@@ -51,6 +51,3 @@ gboolean glfx_abilities_favour_cpu (const GlfxAbilities *abilities);
 
 /* Whether GStreamer's textures for one of GLFX_FORMATS can be drawn into and downloaded. */
 gboolean glfx_abilities_can_carry (const GlfxAbilities *abilities, GstVideoFormat format);
-
-/* Returns an error that says that the renderer, which it names, lacks something. */
-GError *glfx_abilities_refuse (const GlfxAbilities *abilities, const gchar *lack);

@@ -9,9 +9,6 @@ enum {
   PIXEL_UNPACK_BUFFER = 0x88EC,
 };
 
-#define WIDTH(cells) ((cells).max[GLFX_X] - (cells).min[GLFX_X])
-#define HEIGHT(cells) ((cells).max[GLFX_Y] - (cells).min[GLFX_Y])
-
 void
 glfx_pixel_buffer_clear (GlfxPixelBuffer *self, GstGLContext *context)
 {
@@ -21,37 +18,37 @@ glfx_pixel_buffer_clear (GlfxPixelBuffer *self, GstGLContext *context)
 }
 
 static gsize
-get_tight_stride (const GlfxBitmap *self, GlfxCells cells)
+get_tight_stride (const GlfxBitmap *self, GlfxWindow cells)
 {
-  return GST_ROUND_UP_4 ((gsize) WIDTH (cells) * self->storage.size);
+  return GST_ROUND_UP_4 ((gsize) GLFX_WIDTH (cells) * self->storage.size);
 }
 
 gsize
-glfx_bitmap_measure (const GlfxBitmap *self, GlfxCells cells)
+glfx_bitmap_measure (const GlfxBitmap *self, GlfxWindow cells)
 {
-  return get_tight_stride (self, cells) * HEIGHT (cells);
+  return get_tight_stride (self, cells) * GLFX_HEIGHT (cells);
 }
 
 static guint8 *
-find_row (const GlfxBitmap *self, GlfxCells cells, gint y)
+find_row (const GlfxBitmap *self, GlfxWindow cells, gint y)
 {
-  return self->data + (cells.min[GLFX_Y] + y) * self->stride +
-      (gsize) cells.min[GLFX_X] * self->storage.size;
+  return self->data + (GLFX_TOP (cells) + y) * self->stride +
+      (gsize) GLFX_LEFT (cells) * self->storage.size;
 }
 
 static gsize
-count_row_bytes (const GlfxBitmap *self, GlfxCells cells)
+count_row_bytes (const GlfxBitmap *self, GlfxWindow cells)
 {
   const gsize size = self->storage.size;
 
-  return MIN (cells.max[GLFX_X] * size, self->row_size) - cells.min[GLFX_X] * size;
+  return MIN (cells.along[GLFX_X].end * size, self->row_size) - GLFX_LEFT (cells) * size;
 }
 
 /* Whether GL can step through the bitmap's own rows. GLES 2 has no setting for their length. */
 static gboolean
-suits_gl (const GlfxBitmap *self, GstGLContext *context, GlfxCells cells)
+suits_gl (const GlfxBitmap *self, GstGLContext *context, GlfxWindow cells)
 {
-  return count_row_bytes (self, cells) == (gsize) WIDTH (cells) * self->storage.size &&
+  return count_row_bytes (self, cells) == (gsize) GLFX_WIDTH (cells) * self->storage.size &&
       (self->stride == get_tight_stride (self, cells) ||
           (!glfx_abilities_of (context)->is_gles2 &&
               self->stride % MAX (self->storage.size, 4) == 0));
@@ -91,7 +88,7 @@ append (GlfxPixelBuffer *self, const GstGLFuncs *gl, gconstpointer bytes, gsize 
 }
 
 void
-glfx_bitmap_upload (const GlfxBitmap *self, GstGLContext *context, guint texture, GlfxCells cells,
+glfx_bitmap_upload (const GlfxBitmap *self, GstGLContext *context, guint texture, GlfxWindow cells,
     GlfxPixelBuffer *buffer)
 {
   const GstGLFuncs *gl = context->gl_vtable;
@@ -100,21 +97,22 @@ glfx_bitmap_upload (const GlfxBitmap *self, GstGLContext *context, guint texture
   const gboolean gathers =
       !suits_gl (self, context, cells) || (buffer && 4 * tight < 3 * self->stride);
 
-  if (glfx_cells_are_empty (cells))
+  if (glfx_window_is_empty (cells))
     return;
 
   g_autofree guint8 *gathered = gathers ? g_malloc0 (glfx_bitmap_measure (self, cells)) : NULL;
-  for (gint y = 0; gathers && y < HEIGHT (cells); y++)
+  for (gint y = 0; gathers && y < GLFX_HEIGHT (cells); y++)
     memcpy (gathered + y * tight, find_row (self, cells, y), used);
 
   gconstpointer texels = gathers ? gathered : find_row (self, cells, 0);
   if (buffer)
     texels = append (buffer, gl, texels,
-        gathers ? glfx_bitmap_measure (self, cells) : (HEIGHT (cells) - 1) * self->stride + used);
+        gathers ? glfx_bitmap_measure (self, cells)
+                : (GLFX_HEIGHT (cells) - 1) * self->stride + used);
   set_row_length (context, UNPACK_ROW_LENGTH, gathers ? 0 : get_row_length (self));
   gl->BindTexture (GL_TEXTURE_2D, texture);
-  gl->TexSubImage2D (GL_TEXTURE_2D, 0, cells.min[GLFX_X], cells.min[GLFX_Y], WIDTH (cells),
-      HEIGHT (cells), self->storage.format, self->storage.type, texels);
+  gl->TexSubImage2D (GL_TEXTURE_2D, 0, GLFX_LEFT (cells), GLFX_TOP (cells), GLFX_WIDTH (cells),
+      GLFX_HEIGHT (cells), self->storage.format, self->storage.type, texels);
   gl->BindTexture (GL_TEXTURE_2D, 0);
   set_row_length (context, UNPACK_ROW_LENGTH, 0);
   if (buffer)
@@ -122,24 +120,24 @@ glfx_bitmap_upload (const GlfxBitmap *self, GstGLContext *context, guint texture
 }
 
 void
-glfx_bitmap_take (const GlfxBitmap *self, GlfxCells cells, const guint8 *texels)
+glfx_bitmap_take (const GlfxBitmap *self, GlfxWindow cells, const guint8 *texels)
 {
-  for (gint y = 0; y < HEIGHT (cells); y++)
+  for (gint y = 0; y < GLFX_HEIGHT (cells); y++)
     memcpy (find_row (self, cells, y), texels + y * get_tight_stride (self, cells),
         count_row_bytes (self, cells));
 }
 
 void
-glfx_bitmap_read (const GlfxBitmap *self, GstGLContext *context, GlfxCells cells)
+glfx_bitmap_read (const GlfxBitmap *self, GstGLContext *context, GlfxWindow cells)
 {
-  if (glfx_cells_are_empty (cells))
+  if (glfx_window_is_empty (cells))
     return;
 
   g_autofree guint8 *tight =
       suits_gl (self, context, cells) ? NULL : g_malloc0 (glfx_bitmap_measure (self, cells));
   set_row_length (context, PACK_ROW_LENGTH, tight ? 0 : get_row_length (self));
-  context->gl_vtable->ReadPixels (cells.min[GLFX_X], cells.min[GLFX_Y], WIDTH (cells),
-      HEIGHT (cells), self->storage.format, self->storage.type,
+  context->gl_vtable->ReadPixels (GLFX_LEFT (cells), GLFX_TOP (cells), GLFX_WIDTH (cells),
+      GLFX_HEIGHT (cells), self->storage.format, self->storage.type,
       tight ? tight : find_row (self, cells, 0));
   set_row_length (context, PACK_ROW_LENGTH, 0);
   if (tight)

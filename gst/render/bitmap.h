@@ -26,11 +26,11 @@ void glfx_pixel_buffer_clear (GlfxPixelBuffer *self, GstGLContext *context);
 
 /* Fills @cells of @texture, through @buffer unless that is NULL. */
 void glfx_bitmap_upload (const GlfxBitmap *self, GstGLContext *context, guint texture,
-    GlfxCells cells, GlfxPixelBuffer *buffer);
+    GlfxWindow cells, GlfxPixelBuffer *buffer);
 /* Reads @cells of the bound framebuffer, and waits for them. */
-void glfx_bitmap_read (const GlfxBitmap *self, GstGLContext *context, GlfxCells cells);
+void glfx_bitmap_read (const GlfxBitmap *self, GstGLContext *context, GlfxWindow cells);
 
 /* The size of @cells in the layout that GL reads and writes by default. */
-gsize glfx_bitmap_measure (const GlfxBitmap *self, GlfxCells cells);
+gsize glfx_bitmap_measure (const GlfxBitmap *self, GlfxWindow cells);
 /* Copies @cells into the bitmap from that layout. */
-void glfx_bitmap_take (const GlfxBitmap *self, GlfxCells cells, const guint8 *texels);
+void glfx_bitmap_take (const GlfxBitmap *self, GlfxWindow cells, const guint8 *texels);

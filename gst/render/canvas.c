@@ -1,7 +1,5 @@
 #include "render/canvas.h"
 
-#include <gst/gl/gstglfuncs.h>
-
 #include "compat/quirks.h"
 #include "glsl/snippet.h"
 #include "render/canary.h"
@@ -131,9 +129,7 @@ glfx_canvas_get_data_texture (
     g_hash_table_insert (
         canvas->data_textures, g_bytes_ref (texels), kept = g_new0 (DataTexture, 1));
     if (storage.type == GL_FLOAT && !canvas->abilities->reads_floats)
-      glfx_canvas_fail (canvas,
-          glfx_abilities_refuse (
-              canvas->abilities, "has no floating-point textures, which a table needs"));
+      glfx_canvas_refuse (canvas, "has no floating-point textures, which a table needs");
     if (!canvas->error)
       glfx_texture_init (&kept->texture, canvas->context, storage, width, height,
           g_bytes_get_data (texels, NULL), &canvas->error);
@@ -143,7 +139,7 @@ glfx_canvas_get_data_texture (
 }
 
 static void
-upload_cells (GlfxCanvas *canvas, guint texture, const GlfxBitmap *bitmap, GlfxCells cells)
+upload_cells (GlfxCanvas *canvas, guint texture, const GlfxBitmap *bitmap, GlfxWindow cells)
 {
   if (!canvas->error)
     glfx_bitmap_upload (
@@ -221,10 +217,9 @@ glfx_canvas_begin (GlfxCanvas *canvas, gdouble time)
   gl->ActiveTexture (GL_TEXTURE0);
   glfx_quirk_reset_row_layout (canvas->context, canvas->abilities->is_gles2);
   if (!canvas->abilities->is_precise)
-    glfx_canvas_fail (canvas,
-        glfx_abilities_refuse (canvas->abilities,
-            "lacks 32-bit precision in fragment shaders, without which pixels land in the wrong "
-            "places"));
+    glfx_canvas_refuse (canvas,
+        "lacks 32-bit precision in fragment shaders, without which pixels land in the wrong "
+        "places");
 }
 
 void
@@ -274,6 +269,14 @@ glfx_canvas_fail (GlfxCanvas *canvas, GError *error)
     canvas->error = error;
 }
 
+void
+glfx_canvas_refuse (GlfxCanvas *canvas, const gchar *lack)
+{
+  glfx_canvas_fail (canvas,
+      g_error_new (GST_RESOURCE_ERROR, GST_RESOURCE_ERROR_FAILED, "The GL renderer \"%s\" %s",
+          canvas->abilities->renderer, lack));
+}
+
 gboolean
 glfx_canvas_set_target (GlfxCanvas *canvas, const GlfxTexture *texture, gint width, gint height)
 {
@@ -288,17 +291,17 @@ glfx_canvas_set_target (GlfxCanvas *canvas, const GlfxTexture *texture, gint wid
   gl->FramebufferTexture2D (GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, texture->id, 0);
   gl->Viewport (0, 0, width, height);
   if (gl->CheckFramebufferStatus (GL_FRAMEBUFFER) != GL_FRAMEBUFFER_COMPLETE)
-    glfx_canvas_fail (canvas,
-        glfx_abilities_refuse (
-            canvas->abilities, "cannot draw into a texture of the format needed"));
+    glfx_canvas_refuse (canvas, "cannot draw into a texture of the format needed");
   return !canvas->error;
 }
 
 void
-glfx_canvas_clear (GlfxCanvas *canvas)
+glfx_canvas_clear (GlfxCanvas *canvas, const GlfxTexture *texture)
 {
   const GstGLFuncs *gl = canvas->context->gl_vtable;
 
+  if (!glfx_canvas_set_target (canvas, texture, 1, 1))
+    return;
   gl->ClearColor (0, 0, 0, 0);
   gl->Clear (GL_COLOR_BUFFER_BIT);
 }
@@ -367,9 +370,8 @@ glfx_canvas_draw (
   if (program->canary >= 0) {
     gl->Uniform1f (program->canary, 1);
     if (!glfx_canary_survives (canvas->context, program))
-      glfx_canvas_fail (canvas,
-          glfx_abilities_refuse (canvas->abilities,
-              "does not run a shader of these effects, which is probably too large for it"));
+      glfx_canvas_refuse (
+          canvas, "does not run a shader of these effects, which is probably too large for it");
     gl->Uniform1f (program->canary, 0);
     program->canary = canvas->error ? program->canary : -1;
   }

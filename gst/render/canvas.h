@@ -88,12 +88,14 @@ glfx_canvas_reads_floats (const GlfxCanvas *canvas)
 void glfx_canvas_check (GlfxCanvas *canvas);
 /* Takes @error. */
 void glfx_canvas_fail (GlfxCanvas *canvas, GError *error);
+/* Fails the frame with an error that names the renderer, followed by @lack. */
+void glfx_canvas_refuse (GlfxCanvas *canvas, const gchar *lack);
 
 /* Makes the corner of @texture, @width by @height, the target. Returns FALSE after any failure. */
 gboolean glfx_canvas_set_target (
     GlfxCanvas *canvas, const GlfxTexture *texture, gint width, gint height);
-/* Makes all of the target's texture transparent. */
-void glfx_canvas_clear (GlfxCanvas *canvas);
+/* Makes all of @texture transparent. This changes the target. */
+void glfx_canvas_clear (GlfxCanvas *canvas, const GlfxTexture *texture);
 
 /* A texture for a program to read. */
 typedef struct {

@@ -1,8 +1,5 @@
 #include "render/draw.h"
 
-#include <gst/gl/gstglfuncs.h>
-#include <math.h>
-
 #include "render/pass.h"
 #include "shaders.h"
 
@@ -21,30 +18,39 @@ enum {
  * may hold this many from the pool, so that a long chain takes no more than a short one. */
 #define MAX_HELD_TEXTURES 3
 
-static gboolean
-fits_one_pass (GlfxPicture *picture)
+/* What it takes to draw a settled picture in one pass. */
+typedef struct {
+  gboolean fits;
+  /* Textures from the pool. A video's planes do not count, as they are held whatever happens. */
+  guint n_held;
+  gdouble cost;
+} Demand;
+
+static Demand
+measure (GlfxPicture *picture)
 {
   g_autoptr (GPtrArray) parts = glfx_picture_list (picture);
+  Demand demand = { 0 };
   guint n_textures = 0;
-
-  for (guint i = 0; i < parts->len; i++)
-    n_textures += glfx_picture_is_stored (parts->pdata[i]);
-  return parts->len <= MAX_PICTURES && n_textures <= MAX_TEXTURES;
-}
-
-/* The planes of a video are shared, and held whatever happens. */
-static guint
-count_held_textures (GlfxPicture *picture)
-{
-  g_autoptr (GPtrArray) parts = glfx_picture_list (picture);
-  guint count = 0;
 
   for (guint i = 0; i < parts->len; i++) {
     const GlfxPicture *part = parts->pdata[i];
 
-    count += part->lease && !part->is_plane;
+    n_textures += glfx_picture_is_stored (part);
+    demand.n_held += part->lease && !part->is_plane;
+    demand.cost += glfx_picture_is_stored (part) ? 1 : part->is_costly ? FILTER_COST : SNIPPET_COST;
   }
-  return count;
+  demand.fits = parts->len <= MAX_PICTURES && n_textures <= MAX_TEXTURES;
+  return demand;
+}
+
+/* Replaces the picture by its flattened copy for good, which frees what it was made of. */
+static void
+bake (GlfxPicture *picture)
+{
+  picture = glfx_picture_settle (picture);
+  glfx_picture_flatten (picture);
+  picture->baked = TRUE;
 }
 
 static GlfxPicture *
@@ -62,9 +68,9 @@ connect_inputs (GlfxPicture *picture)
   if (picture->node.draw)
     return glfx_picture_settle (picture->node.draw (picture));
 
-  for (guint i = 0; i < GLFX_MAX_INPUTS && !fits_one_pass (picture); i++) {
+  for (guint i = 0; i < GLFX_MAX_INPUTS && !measure (picture).fits; i++) {
     if (picture->inputs[i])
-      glfx_picture_bake (picture->inputs[i]);
+      bake (picture->inputs[i]);
   }
   return picture;
 }
@@ -83,8 +89,8 @@ glfx_picture_settle (GlfxPicture *picture)
   picture->settled = result = result ? glfx_picture_settle (result) : connect_inputs (picture);
   result->opaque |= picture->opaque;
   result->overshoots |= picture->overshoots;
-  if (picture->is_link && count_held_textures (result) > MAX_HELD_TEXTURES)
-    glfx_picture_bake (result);
+  if (picture->is_link && measure (result).n_held > MAX_HELD_TEXTURES)
+    bake (result);
   if (glfx_pool_count_loans (canvas->pool) > n_loans)
     glfx_pictures_keep (canvas, mark, NULL, 0);
   return glfx_picture_get_current (picture);
@@ -100,7 +106,7 @@ store_costly_planes (GlfxPicture *picture)
     const GlfxPicture *part = parts->pdata[i];
 
     if (part->kind == GLFX_NODE_UNPACK && part->node.size > 0 && part->inputs[0]->is_costly)
-      glfx_picture_bake (part->inputs[0]);
+      bake (part->inputs[0]);
   }
 }
 
@@ -122,42 +128,42 @@ avoid_diagonal (GlfxCanvas *canvas, const GlfxGrid *grid)
 
 static void
 draw_cells (
-    GlfxPicture *picture, const GlfxTarget *target, GlfxCells cells, const GArray *triangles)
+    GlfxPicture *picture, const GlfxTarget *target, GlfxWindow cells, const GArray *triangles)
 {
   GlfxCanvas *canvas = picture->space->canvas;
   const GstGLFuncs *gl = canvas->context->gl_vtable;
   const GlfxGrid *grid = &target->grid;
 
   store_costly_planes (glfx_picture_settle (picture));
-  if (glfx_cells_are_empty (cells) ||
+  if (glfx_window_is_empty (cells) ||
       !glfx_canvas_set_target (canvas, &target->texture, grid->count[GLFX_X], grid->count[GLFX_Y]))
     return;
 
   gl->Enable (GL_SCISSOR_TEST);
-  gl->Scissor (cells.min[GLFX_X], cells.min[GLFX_Y], cells.max[GLFX_X] - cells.min[GLFX_X],
-      cells.max[GLFX_Y] - cells.min[GLFX_Y]);
+  gl->Scissor (GLFX_LEFT (cells), GLFX_TOP (cells), GLFX_WIDTH (cells), GLFX_HEIGHT (cells));
   glfx_pass_run (picture, triangles ? glfx_grid_get_rect (*grid) : avoid_diagonal (canvas, grid),
       triangles, cells);
   gl->Disable (GL_SCISSOR_TEST);
 }
 
 void
-glfx_picture_draw_patches (
-    GlfxPicture *picture, const GlfxTarget *target, const GlfxPatch *patches, guint n_patches)
+glfx_picture_draw_patches (GlfxPicture *picture, const GlfxTarget *target, const GArray *patches)
 {
   static const gboolean is_far[][GLFX_N_AXES] = { { 0, 0 }, { 1, 0 }, { 1, 1 }, { 0, 0 }, { 1, 1 },
     { 0, 1 } };
   g_autoptr (GArray) triangles = g_array_new (FALSE, FALSE, sizeof (GlfxCorner));
 
-  for (const GlfxPatch *patch = patches; patch < patches + n_patches; patch++) {
-    const GlfxCells cells = glfx_grid_find_cells (target->grid, patch->rect);
+  for (guint n = 0; n < patches->len; n++) {
+    const GlfxPatch *patch = &g_array_index (patches, GlfxPatch, n);
+    const GlfxWindow cells = glfx_grid_find_cells (target->grid, patch->rect);
     const gdouble *min = patch->box.min, *max = patch->box.max;
     GlfxCorner corner = { .box = { min[GLFX_X], min[GLFX_Y], max[GLFX_X], max[GLFX_Y] } };
 
     for (gsize i = 0; i < G_N_ELEMENTS (is_far); i++) {
       for (GlfxAxis axis = GLFX_X; axis < GLFX_N_AXES; axis++)
         corner.texcoord[axis] =
-            (gdouble) (is_far[i][axis] ? cells.max : cells.min)[axis] / target->grid.count[axis];
+            (gdouble) (is_far[i][axis] ? cells.along[axis].end : cells.along[axis].first) /
+            target->grid.count[axis];
       g_array_append_val (triangles, corner);
     }
   }
@@ -173,14 +179,15 @@ glfx_picture_draw (GlfxPicture *picture, const GlfxTarget *target, GlfxRect rect
 void
 glfx_picture_draw_around (GlfxPicture *picture, const GlfxTarget *target, GlfxRect rect)
 {
-  const GlfxCells hole = glfx_grid_find_cells (target->grid, rect);
-  GlfxCells rest = glfx_grid_get_cells (target->grid);
+  const GlfxWindow hole = glfx_grid_find_cells (target->grid, rect);
+  GlfxWindow rest = glfx_grid_get_cells (target->grid);
 
   for (GlfxAxis axis = GLFX_X; axis < GLFX_N_AXES; axis++) {
-    GlfxCells before = rest, after = rest;
+    GlfxWindow before = rest, after = rest;
 
-    before.max[axis] = rest.min[axis] = hole.min[axis];
-    after.min[axis] = rest.max[axis] = hole.max[axis];
+    before.along[axis].end = hole.along[axis].first;
+    after.along[axis].first = hole.along[axis].end;
+    rest.along[axis] = hole.along[axis];
     draw_cells (picture, target, before, NULL);
     draw_cells (picture, target, after, NULL);
   }
@@ -204,12 +211,10 @@ glfx_picture_borrow (const GlfxSpace *space, GlfxStorage storage, GlfxGrid grid,
   const gint width = grid.count[GLFX_X], height = grid.count[GLFX_Y];
   GlfxTexture texture = { .width = width, .height = height };
   GlfxLease lease = 0;
-  GError *error = NULL;
 
   if (!canvas->error)
-    lease = glfx_pool_borrow (canvas->pool, storage, width, height, exact, &texture, &error);
-  if (error)
-    glfx_canvas_fail (canvas, error);
+    lease =
+        glfx_pool_borrow (canvas->pool, storage, width, height, exact, &texture, &canvas->error);
   if (lease && canvas->poisons)
     poison (canvas, &texture, storage);
 
@@ -231,9 +236,8 @@ glfx_picture_new_blank (const GlfxSpace *space, GlfxStorage storage, GlfxGrid gr
 {
   GlfxPicture *blank = glfx_picture_borrow (space, storage, grid, exact);
 
-  if ((!exact || !space->canvas->software) &&
-      glfx_canvas_set_target (space->canvas, &blank->texture, 1, 1))
-    glfx_canvas_clear (space->canvas);
+  if (!exact || !space->canvas->software)
+    glfx_canvas_clear (space->canvas, &blank->texture);
   return blank;
 }
 
@@ -283,20 +287,6 @@ glfx_picture_render (GlfxPicture *picture, GlfxGrid grid)
   return stored;
 }
 
-static gdouble
-estimate_cost (GlfxPicture *picture)
-{
-  g_autoptr (GPtrArray) parts = glfx_picture_list (picture);
-  gdouble cost = 0;
-
-  for (guint i = 0; i < parts->len; i++) {
-    const GlfxPicture *part = parts->pdata[i];
-
-    cost += glfx_picture_is_stored (part) ? 1 : part->is_costly ? FILTER_COST : SNIPPET_COST;
-  }
-  return cost;
-}
-
 GlfxPicture *
 glfx_picture_flatten (GlfxPicture *picture)
 {
@@ -306,25 +296,17 @@ glfx_picture_flatten (GlfxPicture *picture)
 
   if (!picture->flat) {
     picture->flat = glfx_picture_render (picture, glfx_grid_cover (picture->space->frame, 1, 1));
-    picture->baked = estimate_cost (picture) > STORE_COST;
+    picture->baked = measure (picture).cost > STORE_COST;
   }
   /* An older copy may have no other reader left. */
   g_ptr_array_add (picture->space->canvas->alive, picture->flat);
   return picture->flat;
 }
 
-void
-glfx_picture_bake (GlfxPicture *picture)
-{
-  picture = glfx_picture_settle (picture);
-  glfx_picture_flatten (picture);
-  picture->baked = TRUE;
-}
-
 GlfxPicture *
 glfx_picture_cache (GlfxPicture *picture, GlfxRect area, gdouble reads)
 {
-  const gdouble cost = estimate_cost (picture = glfx_picture_settle (picture));
+  const gdouble cost = measure (picture = glfx_picture_settle (picture)).cost;
 
   if (reads * cost <= cost + STORE_COST + reads)
     return glfx_picture_settle (picture);

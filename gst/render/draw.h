@@ -24,7 +24,7 @@ void glfx_picture_draw (GlfxPicture *picture, const GlfxTarget *target, GlfxRect
 void glfx_picture_draw_around (GlfxPicture *picture, const GlfxTarget *target, GlfxRect rect);
 /* Draws those that touch any of the patches, in their order. */
 void glfx_picture_draw_patches (
-    GlfxPicture *picture, const GlfxTarget *target, const GlfxPatch *patches, guint n_patches);
+    GlfxPicture *picture, const GlfxTarget *target, const GArray *patches);
 /* What to draw in its place, into a texture with the canvas's storage. */
 GlfxPicture *glfx_picture_offset_rounding (GlfxPicture *picture);
 
@@ -41,8 +41,6 @@ GlfxPicture *glfx_picture_render (GlfxPicture *picture, GlfxGrid grid);
 
 /* The picture in a texture: itself if it is stored, else drawn pixel for pixel, once. */
 GlfxPicture *glfx_picture_flatten (GlfxPicture *picture);
-/* Flattens it for good, and lets go of what it was made of. */
-void glfx_picture_bake (GlfxPicture *picture);
 /* For a picture whose pixels in @area will each be read @reads times: stores them if that is
  * quicker than working them out each time. */
 GlfxPicture *glfx_picture_cache (GlfxPicture *picture, GlfxRect area, gdouble reads);

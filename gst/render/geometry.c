@@ -84,31 +84,40 @@ glfx_grid_get_rect (GlfxGrid grid)
   return rect;
 }
 
-GlfxCells
+GlfxWindow
 glfx_grid_find_cells (GlfxGrid grid, GlfxRect rect)
 {
-  GlfxCells cells;
+  GlfxWindow cells;
 
   for (GlfxAxis axis = GLFX_X; axis < GLFX_N_AXES; axis++) {
     const gdouble min = floor ((rect.min[axis] - grid.origin[axis]) / grid.step[axis]);
     const gdouble max = ceil ((rect.max[axis] - grid.origin[axis]) / grid.step[axis]);
 
-    cells.min[axis] = CLAMP (min, 0, grid.count[axis]);
-    cells.max[axis] = CLAMP (max, cells.min[axis], grid.count[axis]);
+    cells.along[axis].first = CLAMP (min, 0, grid.count[axis]);
+    cells.along[axis].end = CLAMP (max, cells.along[axis].first, grid.count[axis]);
   }
   return cells;
 }
 
-GlfxCells
+GlfxWindow
 glfx_grid_get_cells (GlfxGrid grid)
 {
-  return (GlfxCells){ .max = { grid.count[GLFX_X], grid.count[GLFX_Y] } };
+  return (GlfxWindow){ { { 0, grid.count[GLFX_X] }, { 0, grid.count[GLFX_Y] } } };
 }
 
 gboolean
-glfx_cells_are_empty (GlfxCells cells)
+glfx_window_is_empty (GlfxWindow window)
 {
-  return cells.min[GLFX_X] == cells.max[GLFX_X] || cells.min[GLFX_Y] == cells.max[GLFX_Y];
+  return GLFX_WIDTH (window) <= 0 || GLFX_HEIGHT (window) <= 0;
+}
+
+GlfxWindow
+glfx_window_intersect (GlfxWindow a, GlfxWindow b)
+{
+  for (GlfxAxis axis = GLFX_X; axis < GLFX_N_AXES; axis++)
+    a.along[axis] = (GlfxRange){ MAX (a.along[axis].first, b.along[axis].first),
+      MIN (a.along[axis].end, b.along[axis].end) };
+  return a;
 }
 
 gboolean

@@ -10,11 +10,15 @@ typedef struct {
   gint count[GLFX_N_AXES];
 } GlfxGrid;
 
-/* A block of a grid's cells, up to and not including `max`. */
+/* The indices from `first` up to, and not including, `end`. */
 typedef struct {
-  gint min[GLFX_N_AXES];
-  gint max[GLFX_N_AXES];
-} GlfxCells;
+  gint first, end;
+} GlfxRange;
+
+/* A rectangular block of a grid's cells, or of a plane's samples. */
+typedef struct {
+  GlfxRange along[GLFX_N_AXES];
+} GlfxWindow;
 
 gboolean glfx_rect_equal (GlfxRect a, GlfxRect b);
 gboolean glfx_rect_contains (GlfxRect outer, GlfxRect inner);
@@ -25,6 +29,13 @@ gdouble glfx_rect_get_size (GlfxRect rect, GlfxAxis axis);
 GlfxGrid glfx_grid_cover (GlfxRect rect, gdouble step_x, gdouble step_y);
 GlfxRect glfx_grid_get_rect (GlfxGrid grid);
 /* Those of the grid's cells that touch @rect. */
-GlfxCells glfx_grid_find_cells (GlfxGrid grid, GlfxRect rect);
-GlfxCells glfx_grid_get_cells (GlfxGrid grid);
-gboolean glfx_cells_are_empty (GlfxCells cells);
+GlfxWindow glfx_grid_find_cells (GlfxGrid grid, GlfxRect rect);
+GlfxWindow glfx_grid_get_cells (GlfxGrid grid);
+
+#define GLFX_LEFT(window) ((window).along[GLFX_X].first)
+#define GLFX_TOP(window) ((window).along[GLFX_Y].first)
+#define GLFX_WIDTH(window) ((window).along[GLFX_X].end - GLFX_LEFT (window))
+#define GLFX_HEIGHT(window) ((window).along[GLFX_Y].end - GLFX_TOP (window))
+
+gboolean glfx_window_is_empty (GlfxWindow window);
+GlfxWindow glfx_window_intersect (GlfxWindow a, GlfxWindow b);

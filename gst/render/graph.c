@@ -153,7 +153,7 @@ glfx_picture_stretch (GlfxPicture *stored, const GlfxSpace *space, GlfxRect rect
   *grid = stored->grid;
   for (GlfxAxis axis = GLFX_X; axis < GLFX_N_AXES; axis++) {
     grid->origin[axis] = rect.min[axis];
-    grid->step[axis] = (rect.max[axis] - rect.min[axis]) / grid->count[axis];
+    grid->step[axis] = glfx_rect_get_size (rect, axis) / grid->count[axis];
   }
   if (glfx_picture_is_stored (stored))
     lay_on_grid (stretched, *grid);

@@ -68,7 +68,7 @@ typedef struct {
     /* For a mask that never changes: where the CPU may keep its codes. g_free() frees those. */
     guint8 **codes;
     /* Whatever else `draw` needs. */
-    gconstpointer data;
+    gpointer data;
   };
 } GlfxNode;
 

@@ -95,13 +95,13 @@ static GlfxProgram *
 link_parts (GstGLContext *context, const GArray *parts, gboolean with_canary, guint n_relayed,
     GError **error)
 {
-  const GlfxStages stages = glfx_splice (parts, with_canary ? GLFX_CANARY_GLSL : NULL, n_relayed);
-  const Dialect dialect = pick_dialect (context, stages.fragment);
-  g_autofree gchar *vertex = g_strconcat (dialect.vertex, stages.vertex, NULL);
-  g_autofree gchar *fragment = g_strconcat (dialect.fragment, stages.fragment, NULL);
+  const GlfxSources sources = glfx_splice (parts, with_canary ? GLFX_CANARY_GLSL : NULL, n_relayed);
+  const Dialect dialect = pick_dialect (context, sources.fragment);
+  g_autofree gchar *vertex = g_strconcat (dialect.vertex, sources.vertex, NULL);
+  g_autofree gchar *fragment = g_strconcat (dialect.fragment, sources.fragment, NULL);
 
-  g_free (stages.vertex);
-  g_free (stages.fragment);
+  g_free (sources.vertex);
+  g_free (sources.fragment);
   return glfx_program_new (context, vertex, fragment, NULL, error);
 }
 
@@ -217,7 +217,7 @@ set_uniforms (const Pass *pass, const GPtrArray *pictures)
 }
 
 void
-glfx_pass_run (GlfxPicture *picture, GlfxRect rect, const GArray *triangles, GlfxCells cells)
+glfx_pass_run (GlfxPicture *picture, GlfxRect rect, const GArray *triangles, GlfxWindow cells)
 {
   const GlfxSpace *space = picture->space;
   GlfxCanvas *canvas = space->canvas;
@@ -243,7 +243,6 @@ glfx_pass_run (GlfxPicture *picture, GlfxRect rect, const GArray *triangles, Glf
   GLFX_LOG ("pass", canvas->context,
       "frame %" G_GUINT64_FORMAT
       ": program %u, of %u snippets and %u textures, draws %dx%d in %" G_GINT64_FORMAT " µs",
-      canvas->n_frames, pass->program->handle, pictures->len, samplers->len,
-      cells.max[GLFX_X] - cells.min[GLFX_X], cells.max[GLFX_Y] - cells.min[GLFX_Y],
-      g_get_monotonic_time () - start);
+      canvas->n_frames, pass->program->handle, pictures->len, samplers->len, GLFX_WIDTH (cells),
+      GLFX_HEIGHT (cells), g_get_monotonic_time () - start);
 }

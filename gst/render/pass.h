@@ -5,7 +5,7 @@
 
 /* Draws @rect of a settled picture over the canvas's viewport, or only on @triangles unless that is
  * NULL. The cells that are drawn are only for the log. */
-void glfx_pass_run (GlfxPicture *picture, GlfxRect rect, const GArray *triangles, GlfxCells cells);
+void glfx_pass_run (GlfxPicture *picture, GlfxRect rect, const GArray *triangles, GlfxWindow cells);
 
 /* Whether @snippet compiles in a pass of its own. */
 gboolean glfx_pass_try (GstGLContext *context, const GlfxSnippet *snippet, GError **error);

@@ -1,30 +1,20 @@
 #include "render/patches.h"
 
-#include <gst/gl/gstglfuncs.h>
-
 enum {
   BLEND_MAX = 0x8008
 };
 
-typedef struct {
-  const GlfxPatch *patches;
-  guint n_patches;
-} Batch;
-
-static const Batch *
-keep_batch (GlfxCanvas *canvas, const GArray *patches)
+static GArray *
+keep_patches (GlfxCanvas *canvas, const GArray *patches)
 {
-  const Batch batch = { glfx_canvas_copy (canvas, patches->data, patches->len * sizeof (GlfxPatch)),
-    patches->len };
-
-  return glfx_canvas_copy (canvas, &batch, sizeof batch);
+  return glfx_canvas_adopt (
+      canvas, g_array_copy ((GArray *) patches), (GDestroyNotify) g_array_unref);
 }
 
 static GlfxPicture *
 draw_join (const GlfxPicture *self)
 {
   const GlfxSpace *space = self->space;
-  const Batch *batch = self->node.data;
   GlfxCanvas *canvas = space->canvas;
   const GstGLFuncs *gl = canvas->context->gl_vtable;
   /* An empty rim makes the picture zero beyond the area too. */
@@ -35,18 +25,16 @@ draw_join (const GlfxPicture *self)
   const GlfxTarget target = { stored->texture, stored->grid };
 
   if (!canvas->abilities->blends_maximum)
-    glfx_canvas_fail (canvas,
-        glfx_abilities_refuse (
-            canvas->abilities, "cannot join several boxes: it lacks GL_EXT_blend_minmax"));
-  if (!glfx_canvas_set_target (canvas, &stored->texture, 1, 1))
+    glfx_canvas_refuse (canvas, "cannot join several boxes: it lacks GL_EXT_blend_minmax");
+  glfx_canvas_clear (canvas, &stored->texture);
+  if (canvas->error)
     return stored;
 
-  glfx_canvas_clear (canvas);
   if (self->inputs[1])
     glfx_picture_draw (self->inputs[1], &target, glfx_grid_get_rect (self->inputs[1]->grid));
   gl->Enable (GL_BLEND);
   gl->BlendEquation (BLEND_MAX);
-  glfx_picture_draw_patches (self->inputs[0], &target, batch->patches, batch->n_patches);
+  glfx_picture_draw_patches (self->inputs[0], &target, self->node.data);
   gl->BlendEquation (GL_FUNC_ADD);
   gl->Disable (GL_BLEND);
   return stored;
@@ -56,7 +44,7 @@ GlfxPicture *
 glfx_picture_join (GlfxPicture *shape, const GArray *patches, GlfxPicture *base, GlfxRect area)
 {
   const GlfxNode node = { draw_join, area, area,
-    .data = keep_batch (shape->space->canvas, patches) };
+    .data = keep_patches (shape->space->canvas, patches) };
 
   shape->has_patches = TRUE;
   return glfx_picture_new_node (GLFX_NODE_PASSES, shape->space, node, shape, base);
@@ -67,7 +55,6 @@ static GlfxPicture *
 draw_coat (const GlfxPicture *self)
 {
   const GlfxSpace *space = self->space;
-  const Batch *batch = self->node.data;
   GlfxPicture *paint = self->inputs[1];
   GlfxPicture *stored = self->inputs[0] ? self->inputs[0]
                                         : glfx_picture_new_blank (space, space->canvas->storage,
@@ -78,7 +65,7 @@ draw_coat (const GlfxPicture *self)
     paint->has_patches = TRUE;
   }
   glfx_picture_draw_patches (glfx_picture_offset_rounding (paint),
-      &(GlfxTarget){ stored->texture, stored->grid }, batch->patches, batch->n_patches);
+      &(GlfxTarget){ stored->texture, stored->grid }, self->node.data);
   return stored;
 }
 
@@ -134,7 +121,7 @@ glfx_picture_paint (GlfxPicture *const *pictures, const GlfxRect *rects, gsize n
       continue;
 
     const GlfxNode coat = { draw_coat, area, glfx_rect_grow (area, 1, 1),
-      picture->kind == GLFX_NODE_WITH_BOX, .data = keep_batch (space->canvas, patches) };
+      picture->kind == GLFX_NODE_WITH_BOX, .data = keep_patches (space->canvas, patches) };
     painted = glfx_picture_new_node (GLFX_NODE_PASSES, space, coat, painted, get_paint (picture));
     g_array_set_size (patches, 0);
   }

@@ -131,6 +131,21 @@ glfx_picture_ramp (GlfxPicture *mask, gdouble from, gdouble to)
 }
 
 GlfxPicture *
+glfx_picture_average_block (
+    GlfxPicture *picture, gdouble run, gdouble left, gint columns, gint rows)
+{
+  GlfxPicture *mean = glfx_picture_new (picture->space, glfx_block_glsl, NULL);
+
+  glfx_picture_set_texels (mean, "source", picture);
+  glfx_picture_set_constant (mean, "COLUMNS", columns);
+  glfx_picture_set_constant (mean, "ROWS", rows);
+  glfx_picture_set_uniform (mean, "run", GLFX_FLOATS (run));
+  glfx_picture_set_uniform (mean, "first", GLFX_FLOATS (left + 0.5, (1. - rows) / 2));
+  mean->opaque = picture->opaque;
+  return mean;
+}
+
+GlfxPicture *
 glfx_picture_premultiply (GlfxPicture *straight)
 {
   if (straight->opaque)

@@ -1,14 +1,7 @@
 #include "render/witness.h"
 
-#include <gst/gl/gstglfuncs.h>
-
 #include "compat/quirks.h"
 #include "shaders.h"
-
-typedef struct {
-  GlfxWitness *witness;
-  GlfxGrid grid;
-} Look;
 
 static void
 read_signs (GstGLContext *context, gpointer data)
@@ -44,23 +37,21 @@ make_room (GlfxWitness *self, GlfxCanvas *canvas, GlfxGrid grid)
   g_set_object (&self->context, canvas->context);
   glfx_texture_init (
       &self->signs, canvas->context, canvas->abilities->bytes, width, height, NULL, &canvas->error);
-  if (glfx_canvas_set_target (canvas, &self->signs, 1, 1))
-    glfx_canvas_clear (canvas);
+  glfx_canvas_clear (canvas, &self->signs);
 }
 
 static GlfxPicture *
 draw (const GlfxPicture *self)
 {
-  const Look *look = self->node.data;
-  GlfxWitness *witness = look->witness;
+  GlfxWitness *witness = self->node.data;
   GlfxCanvas *canvas = self->space->canvas;
   const GstGLFuncs *gl = canvas->context->gl_vtable;
 
-  make_room (witness, canvas, look->grid);
+  make_room (witness, canvas, self->grid);
   gl->Enable (GL_BLEND);
   gl->BlendEquation (GL_FUNC_ADD);
   gl->BlendFunc (GL_ONE, GL_ONE);
-  glfx_picture_draw (self->inputs[0], &(GlfxTarget){ witness->signs, look->grid }, self->node.area);
+  glfx_picture_draw (self->inputs[0], &(GlfxTarget){ witness->signs, self->grid }, self->node.area);
   gl->BlendFunc (GL_ONE, GL_ZERO);
   gl->Disable (GL_BLEND);
   witness->n_frames++;
@@ -74,14 +65,14 @@ glfx_witness_look (GlfxWitness *self, GlfxPicture *picture, GlfxRect area,
     const gdouble step[GLFX_N_AXES], const gfloat range[2])
 {
   const GlfxSpace *space = picture->space;
-  const Look look = { self, glfx_grid_cover (space->frame, step[GLFX_X], step[GLFX_Y]) };
   const GlfxNode node = { draw, area, glfx_rect_grow (area, step[GLFX_X], step[GLFX_Y]),
-    .data = glfx_canvas_copy (space->canvas, &look, sizeof look) };
+    .data = self };
   GlfxPicture *signs = glfx_picture_derive (picture, glfx_witness_glsl);
+  GlfxPicture *pass = glfx_picture_new_node (GLFX_NODE_PASSES, space, node, signs, NULL);
 
   glfx_picture_set_uniform (signs, "range", range, 2);
-  g_ptr_array_add (
-      space->canvas->chores, glfx_picture_new_node (GLFX_NODE_PASSES, space, node, signs, NULL));
+  pass->grid = glfx_grid_cover (space->frame, step[GLFX_X], step[GLFX_Y]);
+  g_ptr_array_add (space->canvas->chores, pass);
 }
 
 gboolean

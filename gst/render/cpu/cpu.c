@@ -102,7 +102,7 @@ upload_component (GlfxEvaluation *evaluation, GlfxPicture *picture, guint compon
       glfx_grid_cover (area, GLFX_BAND * sampling.block[GLFX_X], sampling.block[GLFX_Y]);
   const GlfxWindow window = glfx_sampling_cover (&sampling, glfx_grid_get_rect (grid));
   const gsize stride = sizeof (gfloat) * GLFX_BAND * grid.count[GLFX_X],
-              used = sizeof (gfloat) * glfx_window_get_size (window, GLFX_X);
+              used = sizeof (gfloat) * GLFX_WIDTH (window);
   const GlfxRows rows = { glfx_workshop_borrow (evaluation->shop, stride * grid.count[GLFX_Y]),
     stride };
 
@@ -198,8 +198,7 @@ write_component (const GlfxRaster *raster, GlfxWindow window, const GstVideoFram
   const guint32 others = ~(rows.max << rows.shift);
 
   if (c != GST_VIDEO_COMP_A || is_first)
-    glfx_raster_write (raster, window,
-        glfx_rows_skip (rows, window.along[GLFX_X].first, window.along[GLFX_Y].first),
+    glfx_raster_write (raster, window, glfx_rows_skip (rows, GLFX_LEFT (window), GLFX_TOP (window)),
         is_first ? 0 : others, is_first && rows.max == G_MAXUINT8 ? others : 0);
 }
 

@@ -82,8 +82,8 @@ read_alpha (GlfxEvaluation *self, GlfxPicture *picture, GlfxGrid grid, gboolean 
 static GlfxRaster *
 draw_amount (GlfxEvaluation *self, GlfxPicture *picture, GlfxWindow window)
 {
-  const GlfxGrid grid = { { window.along[GLFX_X].first, window.along[GLFX_Y].first }, { 1, 1 },
-    { glfx_window_get_size (window, GLFX_X), glfx_window_get_size (window, GLFX_Y) } };
+  const GlfxGrid grid = { { GLFX_LEFT (window), GLFX_TOP (window) }, { 1, 1 },
+    { GLFX_WIDTH (window), GLFX_HEIGHT (window) } };
 
   return glfx_raster_new_stored (self->shop, window,
       read_alpha (self, picture, grid, glfx_canvas_reads_floats (picture->space->canvas)));
@@ -96,7 +96,7 @@ interpolate_mask (GlfxEvaluation *self, GlfxPicture *mask, GlfxWindow window)
   const GlfxGrid grid = glfx_picture_settle (mask->inputs[0])->grid;
   const GlfxSampling pixels = { self->shop, mask->space, { 1, 1 } };
   const GlfxStages stages = glfx_stages_interpolate (&pixels, window, grid, GLFX_CURVE_TENT);
-  const GlfxWindow cells = { { { 0, grid.count[GLFX_X] }, { 0, grid.count[GLFX_Y] } } };
+  const GlfxWindow cells = glfx_grid_get_cells (grid);
   guint8 **kept = mask->node.codes;
   GlfxRows rows = { kept ? *kept : NULL, GST_ROUND_UP_4 (grid.count[GLFX_X]), 1, 0, G_MAXUINT8,
     1.F / G_MAXUINT8 };
@@ -198,7 +198,7 @@ spread_cells (GlfxEvaluation *self, GlfxPicture *node, const GlfxSampling *sampl
 {
   GlfxPicture *stored = node->inputs[0] ? node->inputs[0] : node;
   const GlfxGrid grid = stored->grid;
-  const GlfxWindow cells = { { { 0, grid.count[GLFX_X] }, { 0, grid.count[GLFX_Y] } } };
+  const GlfxWindow cells = glfx_grid_get_cells (grid);
   const GlfxStages stages = glfx_stages_interpolate (
       sampling, window, grid, stored == node ? GLFX_CURVE_TENT : GLFX_CURVE_BOX);
 

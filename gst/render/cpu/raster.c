@@ -1,6 +1,5 @@
 #include "render/cpu/raster.h"
 
-#include <gst/video/video.h>
 #include <math.h>
 
 enum {
@@ -38,26 +37,6 @@ struct GlfxRaster {
   const GlfxWarp *taps;
   gint n_taps;
 };
-
-#define WIDTH(window) glfx_window_get_size (window, GLFX_X)
-#define HEIGHT(window) glfx_window_get_size (window, GLFX_Y)
-#define LEFT(window) ((window).along[GLFX_X].first)
-#define TOP(window) ((window).along[GLFX_Y].first)
-
-gboolean
-glfx_window_is_empty (GlfxWindow window)
-{
-  return WIDTH (window) <= 0 || HEIGHT (window) <= 0;
-}
-
-GlfxWindow
-glfx_window_intersect (GlfxWindow a, GlfxWindow b)
-{
-  for (GlfxAxis axis = GLFX_X; axis < GLFX_N_AXES; axis++)
-    a.along[axis] = (GlfxRange){ MAX (a.along[axis].first, b.along[axis].first),
-      MIN (a.along[axis].end, b.along[axis].end) };
-  return a;
-}
 
 GlfxRows
 glfx_rows_skip (GlfxRows rows, gint x, gint y)
@@ -110,16 +89,17 @@ keep (GlfxRaster raster)
 static GlfxRows
 find_rows (const GlfxRaster *stored, gint x, gint y)
 {
-  return glfx_rows_skip (stored->rows, x - LEFT (stored->window), y - TOP (stored->window));
+  return glfx_rows_skip (
+      stored->rows, x - GLFX_LEFT (stored->window), y - GLFX_TOP (stored->window));
 }
 
 static void
 read_stored (const GlfxRaster *self, GlfxWindow part, Tile out)
 {
-  for (gint y = 0; y < HEIGHT (part); y++) {
-    const GlfxRows row = find_rows (self, LEFT (part), TOP (part) + y);
+  for (gint y = 0; y < GLFX_HEIGHT (part); y++) {
+    const GlfxRows row = find_rows (self, GLFX_LEFT (part), GLFX_TOP (part) + y);
 
-    glfx_kernel_sum_rows (out.data + y * out.stride, &row, &(gfloat){ 1 }, 1, WIDTH (part));
+    glfx_kernel_sum_rows (out.data + y * out.stride, &row, &(gfloat){ 1 }, 1, GLFX_WIDTH (part));
   }
 }
 
@@ -132,8 +112,8 @@ glfx_raster_new_stored (GlfxWorkshop *shop, GlfxWindow window, GlfxRows rows)
 static void
 fill (GlfxWindow part, Tile out, gfloat value)
 {
-  for (gint y = 0; y < HEIGHT (part); y++) {
-    for (gint x = 0; x < (gint) get_stride (WIDTH (part)); x++)
+  for (gint y = 0; y < GLFX_HEIGHT (part); y++) {
+    for (gint x = 0; x < (gint) get_stride (GLFX_WIDTH (part)); x++)
       out.data[y * out.stride + x] = value;
   }
 }
@@ -153,14 +133,14 @@ glfx_raster_new_constant (GlfxWorkshop *shop, GlfxWindow window, gfloat value)
 static void
 read_combined (const GlfxRaster *self, GlfxWindow part, Tile out)
 {
-  g_auto (Tile) others = tile_new (WIDTH (part), 2 * GLFX_BAND);
+  g_auto (Tile) others = tile_new (GLFX_WIDTH (part), 2 * GLFX_BAND);
   const Tile tiles[] = { out, others, { others.data + GLFX_BAND * others.stride, others.stride } };
 
   for (gsize i = 0; i < G_N_ELEMENTS (tiles) && self->inputs[i]; i++)
     self->inputs[i]->read (self->inputs[i], part, tiles[i]);
-  for (gint y = 0; y < HEIGHT (part); y++)
+  for (gint y = 0; y < GLFX_HEIGHT (part); y++)
     glfx_kernel_combine (self->op, out.data + y * out.stride, tiles[1].data + y * others.stride,
-        tiles[2].data + y * others.stride, self->k, WIDTH (part));
+        tiles[2].data + y * others.stride, self->k, GLFX_WIDTH (part));
 }
 
 GlfxRaster *
@@ -175,12 +155,12 @@ glfx_raster_combine (
 static void
 sum_down (const GlfxWeights *table, GlfxRows rows, gint top, GlfxWindow part, Tile out)
 {
-  for (gint y = 0; y < HEIGHT (part); y++) {
-    const gsize index = TOP (part) + y - table->wanted.first;
+  for (gint y = 0; y < GLFX_HEIGHT (part); y++) {
+    const gsize index = GLFX_TOP (part) + y - table->wanted.first;
     const GlfxRows taps = glfx_rows_skip (rows, 0, table->starts[index] - top);
 
     glfx_kernel_sum_rows (out.data + y * out.stride, &taps, table->weights + index * table->n_taps,
-        table->n_taps, WIDTH (part));
+        table->n_taps, GLFX_WIDTH (part));
   }
 }
 
@@ -190,19 +170,19 @@ filter_down (const GlfxRaster *source, const GlfxWeights *table, GlfxWindow part
   const GlfxRange needed = glfx_weights_find_sources (table, part.along[GLFX_Y]);
 
   if (source->read == read_stored) {
-    sum_down (table, find_rows (source, LEFT (part), needed.first), needed.first, part, out);
+    sum_down (table, find_rows (source, GLFX_LEFT (part), needed.first), needed.first, part, out);
     return;
   }
 
   g_auto (Tile) strip = tile_new (STRIP_WIDTH, needed.end - needed.first);
-  for (gint x = LEFT (part); x < part.along[GLFX_X].end; x += STRIP_WIDTH) {
+  for (gint x = GLFX_LEFT (part); x < part.along[GLFX_X].end; x += STRIP_WIDTH) {
     const GlfxRange columns = { x, MIN (x + STRIP_WIDTH, part.along[GLFX_X].end) };
 
     for (gint y = needed.first; y < needed.end; y += GLFX_BAND)
       source->read (source, (GlfxWindow){ { columns, { y, MIN (y + GLFX_BAND, needed.end) } } },
           (Tile){ strip.data + (y - needed.first) * strip.stride, strip.stride });
     sum_down (table, as_rows (strip), needed.first, (GlfxWindow){ { columns, part.along[GLFX_Y] } },
-        (Tile){ out.data + x - LEFT (part), out.stride });
+        (Tile){ out.data + x - GLFX_LEFT (part), out.stride });
   }
 }
 
@@ -217,8 +197,8 @@ read_resampled (const GlfxRaster *self, GlfxWindow part, Tile out)
   if (across) {
     /* The kernel makes whole vectors, so it reads the sources of a few more targets. */
     part.along[GLFX_X] = glfx_weights_find_sources (
-        across, (GlfxRange){ targets.first, targets.first + get_stride (WIDTH (part)) });
-    between = tile_new (WIDTH (part), 2 * GLFX_BAND);
+        across, (GlfxRange){ targets.first, targets.first + get_stride (GLFX_WIDTH (part)) });
+    between = tile_new (GLFX_WIDTH (part), 2 * GLFX_BAND);
   }
   if (down)
     filter_down (source, down, part, across ? between : out);
@@ -235,7 +215,7 @@ glfx_raster_resample (
 {
   const GlfxWeights *across = weights[GLFX_X], *down = weights[GLFX_Y];
   const gdouble columns =
-      across ? (gdouble) (across->read.end - across->read.first) / WIDTH (window) : 1;
+      across ? (gdouble) (across->read.end - across->read.first) / GLFX_WIDTH (window) : 1;
 
   return keep ((GlfxRaster){ NULL, window, read_resampled,
       (across ? across->n_taps : 0) + (down ? down->n_taps : 0) * columns, { source },
@@ -249,16 +229,16 @@ read_warped (const GlfxRaster *self, GlfxWindow part, Tile out)
 
   fill (part, out, 0);
   for (const GlfxWarp *tap = self->taps; tap < self->taps + self->n_taps; tap++) {
-    for (gint y = 0; y < HEIGHT (part); y++) {
+    for (gint y = 0; y < GLFX_HEIGHT (part); y++) {
       gfloat start[GLFX_N_AXES], step[GLFX_N_AXES];
 
       for (GlfxAxis axis = GLFX_X; axis < GLFX_N_AXES; axis++) {
         step[axis] = tap->across[axis];
-        start[axis] = tap->origin[axis] + LEFT (part) * tap->across[axis] +
-            (TOP (part) + y) * tap->down[axis] - source->window.along[axis].first;
+        start[axis] = tap->origin[axis] + GLFX_LEFT (part) * tap->across[axis] +
+            (GLFX_TOP (part) + y) * tap->down[axis] - source->window.along[axis].first;
       }
       glfx_kernel_add_line (
-          out.data + y * out.stride, WIDTH (part), &source->rows, start, step, tap->gain);
+          out.data + y * out.stride, GLFX_WIDTH (part), &source->rows, start, step, tap->gain);
     }
   }
 }
@@ -282,10 +262,11 @@ read_shifted (const GlfxRaster *self, GlfxWindow part, Tile out)
         tap->gain * (1 - fabs (x - tap->origin[GLFX_X])) * (1 - fabs (y - tap->origin[GLFX_Y]));
     count += weights[count] > 1e-7F;
   }
-  for (gint y = 0; y < HEIGHT (part); y++) {
-    const GlfxRows row = find_rows (source, LEFT (part), TOP (part) + y);
+  for (gint y = 0; y < GLFX_HEIGHT (part); y++) {
+    const GlfxRows row = find_rows (source, GLFX_LEFT (part), GLFX_TOP (part) + y);
 
-    glfx_kernel_sum_taps (out.data + y * out.stride, &row, offsets, weights, count, WIDTH (part));
+    glfx_kernel_sum_taps (
+        out.data + y * out.stride, &row, offsets, weights, count, GLFX_WIDTH (part));
   }
 }
 
@@ -309,11 +290,12 @@ read_patched (const GlfxRaster *self, GlfxWindow part, Tile out)
   if (glfx_window_is_empty (inside))
     return;
 
-  g_auto (Tile) tile = tile_new (WIDTH (inside), GLFX_BAND);
+  g_auto (Tile) tile = tile_new (GLFX_WIDTH (inside), GLFX_BAND);
   patch->read (patch, inside, tile);
-  for (gint y = 0; y < HEIGHT (inside); y++)
-    memcpy (out.data + (TOP (inside) - TOP (part) + y) * out.stride + LEFT (inside) - LEFT (part),
-        tile.data + y * tile.stride, WIDTH (inside) * sizeof (gfloat));
+  for (gint y = 0; y < GLFX_HEIGHT (inside); y++)
+    memcpy (out.data + (GLFX_TOP (inside) - GLFX_TOP (part) + y) * out.stride + GLFX_LEFT (inside) -
+            GLFX_LEFT (part),
+        tile.data + y * tile.stride, GLFX_WIDTH (inside) * sizeof (gfloat));
 }
 
 GlfxRaster *
@@ -327,15 +309,15 @@ glfx_raster_covers (const GlfxRaster *self, GlfxWindow window)
 {
   const GlfxWindow common = glfx_window_intersect (self->window, window);
 
-  return WIDTH (common) == WIDTH (window) && HEIGHT (common) == HEIGHT (window);
+  return GLFX_WIDTH (common) == GLFX_WIDTH (window) && GLFX_HEIGHT (common) == GLFX_HEIGHT (window);
 }
 
 GlfxRaster *
 glfx_raster_copy (const GlfxRaster *self, GlfxWindow window)
 {
-  const gsize stride = get_stride (WIDTH (window));
+  const gsize stride = get_stride (GLFX_WIDTH (window));
   const GlfxRows rows = as_rows ((Tile){
-      glfx_workshop_borrow (self->shop, stride * HEIGHT (window) * sizeof (gfloat)), stride });
+      glfx_workshop_borrow (self->shop, stride * GLFX_HEIGHT (window) * sizeof (gfloat)), stride });
 
   glfx_raster_write (self, window, rows, 0, 0);
   return glfx_raster_new_stored (self->shop, window, rows);
@@ -372,24 +354,25 @@ typedef struct {
 static void
 write_tile (const Writing *job, GlfxWindow part, Tile tile)
 {
-  const GlfxRows corner =
-      glfx_rows_skip (job->rows, LEFT (part) - LEFT (job->window), TOP (part) - TOP (job->window));
+  const GlfxRows corner = glfx_rows_skip (job->rows, GLFX_LEFT (part) - GLFX_LEFT (job->window),
+      GLFX_TOP (part) - GLFX_TOP (job->window));
 
   /* A whole band of floats needs no tile in between. */
-  if (corner.size == 0 && HEIGHT (part) == GLFX_BAND &&
+  if (corner.size == 0 && GLFX_HEIGHT (part) == GLFX_BAND &&
       corner.stride % (GLFX_BAND * sizeof (gfloat)) == 0) {
     job->raster->read (
         job->raster, part, (Tile){ (gfloat *) corner.data, corner.stride / sizeof (gfloat) });
     return;
   }
   job->raster->read (job->raster, part, tile);
-  for (gint y = 0; y < HEIGHT (part); y++) {
+  for (gint y = 0; y < GLFX_HEIGHT (part); y++) {
     const GlfxRows row = glfx_rows_skip (corner, 0, y);
 
     if (row.size == 0)
-      memcpy (row.data, tile.data + y * tile.stride, WIDTH (part) * sizeof (gfloat));
+      memcpy (row.data, tile.data + y * tile.stride, GLFX_WIDTH (part) * sizeof (gfloat));
     else
-      glfx_kernel_store_row (&row, tile.data + y * tile.stride, WIDTH (part), job->kept, job->set);
+      glfx_kernel_store_row (
+          &row, tile.data + y * tile.stride, GLFX_WIDTH (part), job->kept, job->set);
   }
 }
 
@@ -398,12 +381,12 @@ write_bands (gconstpointer data, gint number)
 {
   const Writing *job = data;
   const gint right = job->window.along[GLFX_X].end,
-             top = TOP (job->window) + number * job->bands_per_task * GLFX_BAND;
+             top = GLFX_TOP (job->window) + number * job->bands_per_task * GLFX_BAND;
   const gint bottom = MIN (top + job->bands_per_task * GLFX_BAND, job->window.along[GLFX_Y].end);
   g_auto (Tile) tile = tile_new (TILE_WIDTH, GLFX_BAND);
 
   for (gint y = top; y < bottom; y += GLFX_BAND) {
-    for (gint x = LEFT (job->window); x < right; x += TILE_WIDTH)
+    for (gint x = GLFX_LEFT (job->window); x < right; x += TILE_WIDTH)
       write_tile (job,
           (GlfxWindow){
               { { x, MIN (x + TILE_WIDTH, right) }, { y, MIN (y + GLFX_BAND, bottom) } } },
@@ -415,10 +398,10 @@ void
 glfx_raster_write (
     const GlfxRaster *self, GlfxWindow window, GlfxRows rows, guint32 kept, guint32 set)
 {
-  const gint n_bands = get_stride (HEIGHT (window)) / GLFX_BAND;
+  const gint n_bands = get_stride (GLFX_HEIGHT (window)) / GLFX_BAND;
   /* Neighbouring bands read the same rows, so a thread takes a few at a time. */
   const Writing job = { self, window, rows, kept, set, 1 + n_bands / 32 };
-  const gdouble work = (self->cost + 1) * WIDTH (window) * HEIGHT (window);
+  const gdouble work = (self->cost + 1) * GLFX_WIDTH (window) * GLFX_HEIGHT (window);
 
   glfx_workshop_run (self->shop, write_bands, &job,
       (n_bands + job.bands_per_task - 1) / job.bands_per_task,

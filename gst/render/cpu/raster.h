@@ -5,11 +5,6 @@
 
 #include "render/cpu/kernels.h"
 #include "render/cpu/workshop.h"
-#include "render/geometry.h"
-
-typedef struct {
-  GlfxRange along[GLFX_N_AXES];
-} GlfxWindow;
 
 /* One tap of a streak. It reads sample (x, y) at `origin` + x * `across` + y * `down`.
  */
@@ -19,15 +14,6 @@ typedef struct {
 } GlfxWarp;
 
 typedef struct GlfxRaster GlfxRaster;
-
-static inline gint
-glfx_window_get_size (GlfxWindow window, GlfxAxis axis)
-{
-  return window.along[axis].end - window.along[axis].first;
-}
-
-gboolean glfx_window_is_empty (GlfxWindow window);
-GlfxWindow glfx_window_intersect (GlfxWindow a, GlfxWindow b);
 
 /* @rows start at the window's corner. */
 GlfxRaster *glfx_raster_new_stored (GlfxWorkshop *shop, GlfxWindow window, GlfxRows rows);

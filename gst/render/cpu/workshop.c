@@ -21,9 +21,8 @@ struct GlfxWorkshop {
   void (*task) (gconstpointer data, gint number);
   gconstpointer data;
   gint n_tasks, next_task;
-  GMutex lock;
-  GCond finished;
-  gint n_helping;
+  /* Each worker pushes one item here when no task is left. */
+  GAsyncQueue *finished;
 };
 
 static void
@@ -50,8 +49,7 @@ glfx_workshop_new (void)
   self->copies = g_ptr_array_new_with_free_func (g_free);
   self->tables = new_tables ();
   self->old_tables = new_tables ();
-  g_mutex_init (&self->lock);
-  g_cond_init (&self->finished);
+  self->finished = g_async_queue_new ();
   return self;
 }
 
@@ -64,8 +62,7 @@ glfx_workshop_free (GlfxWorkshop *self)
   g_ptr_array_unref (self->copies);
   g_hash_table_unref (self->tables);
   g_hash_table_unref (self->old_tables);
-  g_mutex_clear (&self->lock);
-  g_cond_clear (&self->finished);
+  g_async_queue_unref (self->finished);
   g_free (self);
 }
 
@@ -151,10 +148,7 @@ help (gpointer data, gpointer unused)
   GlfxWorkshop *self = data;
 
   work (self);
-  g_mutex_lock (&self->lock);
-  self->n_helping--;
-  g_cond_signal (&self->finished);
-  g_mutex_unlock (&self->lock);
+  g_async_queue_push (self->finished, self);
 }
 
 void
@@ -169,13 +163,9 @@ glfx_workshop_run (GlfxWorkshop *self, void (*task) (gconstpointer data, gint nu
   self->data = data;
   self->n_tasks = n_tasks;
   self->next_task = 0;
-  self->n_helping = n_helpers;
   for (gint i = 0; i < n_helpers; i++)
     g_thread_pool_push (self->helpers, self, NULL);
   work (self);
-
-  g_mutex_lock (&self->lock);
-  while (self->n_helping > 0)
-    g_cond_wait (&self->finished, &self->lock);
-  g_mutex_unlock (&self->lock);
+  for (gint i = 0; i < n_helpers; i++)
+    g_async_queue_pop (self->finished);
 }

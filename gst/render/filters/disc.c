@@ -25,7 +25,6 @@ static GlfxPicture *
 blur (GlfxPicture *picture, gconstpointer data)
 {
   const Plan *plan = data;
-
   gdouble variance[GLFX_N_AXES] = { 0 };
   gfloat radii[GLFX_N_AXES];
 

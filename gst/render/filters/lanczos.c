@@ -59,15 +59,8 @@ store_soft (GlfxPicture *picture)
 
   if (glfx_picture_is_stored (picture))
     return picture;
-
-  GlfxPicture *centres = glfx_picture_new (picture->space, glfx_block_glsl, NULL);
-  glfx_picture_set_texels (centres, "source", picture);
-  glfx_picture_set_constant (centres, "COLUMNS", 2);
-  glfx_picture_set_constant (centres, "ROWS", 2);
-  glfx_picture_set_uniform (centres, "run", GLFX_FLOATS (step));
-  glfx_picture_set_uniform (centres, "first", GLFX_FLOATS (step / 2 - 0.5, -0.5F));
-  centres->opaque = picture->opaque;
-  return glfx_picture_render (centres, glfx_grid_cover (picture->space->frame, step, step));
+  return glfx_picture_render (glfx_picture_average_block (picture, step, step / 2 - 1, 2, 2),
+      glfx_grid_cover (picture->space->frame, step, step));
 }
 
 static GlfxPicture *

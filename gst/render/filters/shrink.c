@@ -114,14 +114,9 @@ draw_means (const GlfxPicture *self)
 {
   GlfxPicture *input = self->inputs[0];
   const gint side = self->node.size;
-  GlfxPicture *means = glfx_picture_new (input->space, glfx_block_glsl, NULL);
+  GlfxPicture *means =
+      glfx_picture_average_block (glfx_picture_anchor (input, side), side, 0, side, side);
 
-  glfx_picture_set_texels (means, "source", glfx_picture_anchor (input, side));
-  glfx_picture_set_constant (means, "COLUMNS", side);
-  glfx_picture_set_constant (means, "ROWS", side);
-  glfx_picture_set_uniform (means, "run", GLFX_FLOATS (side));
-  glfx_picture_set_uniform (means, "first", GLFX_FLOATS (0.5F, (1. - side) / 2));
-  means->opaque = input->opaque;
   return glfx_picture_render (means, glfx_grid_cover (input->space->frame, side, side));
 }
 

@@ -4,7 +4,6 @@
 
 #include "render/plan/gaussian.h"
 
-#define LANCZOS_LOBES 3
 /* Rounding leaves such a weight where the curve is 0, and it is not worth a tap. */
 #define NEGLIGIBLE 1e-7
 
@@ -19,7 +18,7 @@ get_reach (const GlfxResampling *self)
     case GLFX_CURVE_GAUSSIAN:
       return glfx_gaussian_make_kernel (self->width).reach + 0.5;
     case GLFX_CURVE_LANCZOS:
-      return LANCZOS_LOBES * self->width;
+      return GLFX_LANCZOS_LOBES * self->width;
     default:
       return self->width;
   }
@@ -43,7 +42,7 @@ evaluate (const GlfxResampling *self, gdouble distance)
     case GLFX_CURVE_GAUSSIAN:
       return pow (glfx_gaussian_make_kernel (self->width).ratio, distance * distance);
     case GLFX_CURVE_LANCZOS:
-      return sinc (distance / self->width) * sinc (distance / self->width / LANCZOS_LOBES);
+      return sinc (distance / self->width) * sinc (distance / self->width / GLFX_LANCZOS_LOBES);
     default:
       return 1;
   }

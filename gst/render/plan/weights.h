@@ -2,7 +2,10 @@
  * zoom are all made of these. */
 #pragma once
 
-#include <glib.h>
+#include "render/geometry.h"
+
+/* The radius of the Lanczos filter, in source or target pixels, whichever are larger. */
+#define GLFX_LANCZOS_LOBES 3
 
 typedef enum {
   /* The axis is left as it is. */
@@ -25,11 +28,6 @@ typedef enum {
   GLFX_BORDER_MIRROR,
   GLFX_BORDER_NOTHING,
 } GlfxBorder;
-
-/* From `first` up to, and not including, `end`. */
-typedef struct {
-  gint first, end;
-} GlfxRange;
 
 /* Target pixel t is the curve's mean of the source pixels around (t + 1/2) * scale + offset.
  * Subsampled chroma has one sample for a block of pixels: each of them reads as the sample, and the

@@ -52,7 +52,7 @@ write_whole (
   do_chores (canvas);
 
   const gboolean is_on_cpu = glfx_cpu_takes (picture, info);
-  const gboolean as_bytes = is_on_cpu || (canvas->packing && glfx_format_can_pack (info));
+  const gboolean as_bytes = is_on_cpu || glfx_video_choose_packing (canvas, info) > 0;
   const GlfxVideo *target =
       glfx_video_open (canvas, info, output, GST_MAP_WRITE | (as_bytes ? 0 : GST_MAP_GL));
 

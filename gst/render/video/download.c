@@ -15,7 +15,7 @@ enum {
 
 typedef struct {
   GlfxBitmap plane;
-  GlfxCells cells;
+  GlfxWindow cells;
   gsize offset;
 } Copy;
 
@@ -186,13 +186,13 @@ glfx_download_can_fill (GstBuffer *frame)
 }
 
 void
-glfx_download_start (GstBuffer *frame, const GlfxBitmap *plane, GlfxCells cells)
+glfx_download_start (GstBuffer *frame, const GlfxBitmap *plane, GlfxWindow cells)
 {
   Memory *self = get_owner (gst_buffer_peek_memory (frame, 0));
   const GstGLFuncs *gl = get_context (self)->gl_vtable;
   GlfxPixelBuffer *buffer = &self->buffer;
 
-  if (glfx_cells_are_empty (cells))
+  if (glfx_window_is_empty (cells))
     return;
   if (self->n_copies == 0)
     buffer->used = 0;
@@ -204,9 +204,8 @@ glfx_download_start (GstBuffer *frame, const GlfxBitmap *plane, GlfxCells cells)
     buffer->capacity = self->parent.maxsize + GST_VIDEO_MAX_PLANES * ALIGNMENT;
     gl->BufferData (PIXEL_PACK_BUFFER, buffer->capacity, NULL, STREAM_READ);
   }
-  gl->ReadPixels (cells.min[GLFX_X], cells.min[GLFX_Y], cells.max[GLFX_X] - cells.min[GLFX_X],
-      cells.max[GLFX_Y] - cells.min[GLFX_Y], plane->storage.format, plane->storage.type,
-      GSIZE_TO_POINTER (buffer->used));
+  gl->ReadPixels (GLFX_LEFT (cells), GLFX_TOP (cells), GLFX_WIDTH (cells), GLFX_HEIGHT (cells),
+      plane->storage.format, plane->storage.type, GSIZE_TO_POINTER (buffer->used));
   gl->BindBuffer (PIXEL_PACK_BUFFER, 0);
   /* Without this, the GPU might not start until the frame is asked for. */
   gl->Flush ();

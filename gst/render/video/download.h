@@ -14,4 +14,4 @@ GstFlowReturn glfx_download_pool_acquire (GstBufferPool *pool, GstBuffer **frame
 
 gboolean glfx_download_can_fill (GstBuffer *frame);
 /* Starts to copy @cells of the bound framebuffer to @plane, which lies in @frame. */
-void glfx_download_start (GstBuffer *frame, const GlfxBitmap *plane, GlfxCells cells);
+void glfx_download_start (GstBuffer *frame, const GlfxBitmap *plane, GlfxWindow cells);

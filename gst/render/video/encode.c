@@ -29,15 +29,8 @@ average (const Encoder *encoder, const Block *block)
   if (encoder->run_pixels == 1 && block->height == 1)
     return picture;
 
-  GlfxPicture *mean = glfx_picture_new (picture->space, glfx_block_glsl, NULL);
-
-  glfx_picture_set_texels (mean, "source", picture);
-  glfx_picture_set_constant (mean, "COLUMNS", block->width);
-  glfx_picture_set_constant (mean, "ROWS", block->height);
-  glfx_picture_set_uniform (mean, "run", GLFX_FLOATS (encoder->run_pixels));
-  glfx_picture_set_uniform (
-      mean, "first", GLFX_FLOATS (block->left + 0.5, (1. - block->height) / 2));
-  mean->opaque = picture->opaque;
+  GlfxPicture *mean = glfx_picture_average_block (
+      picture, encoder->run_pixels, block->left, block->width, block->height);
   mean->fixed = TRUE;
   return mean;
 }

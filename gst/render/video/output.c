@@ -89,8 +89,7 @@ static Output
 begin_output (const GlfxVideo *video)
 {
   const GlfxCanvas *canvas = video->space->canvas;
-  const guint channels =
-      canvas->packing && glfx_format_can_pack (video->info) ? GLFX_PACKED_CHANNELS : 0;
+  const guint channels = glfx_video_choose_packing (canvas, video->info);
   Output output = { .encoded = *video };
 
   for (guint i = 0; video->frame.buffer && i < video->n_planes; i++)
@@ -135,9 +134,7 @@ draw_part (const Output *output, GlfxPicture *picture, GlfxRect rect, gboolean a
 static void
 end_output (const Output *output, GlfxRect rect)
 {
-  GlfxCanvas *canvas = output->drawn.space->canvas;
-
-  glfx_canvas_check (canvas);
+  glfx_canvas_check (output->drawn.space->canvas);
   glfx_video_download (&output->drawn, rect);
 }
 

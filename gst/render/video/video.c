@@ -49,7 +49,7 @@ glfx_video_download (const GlfxVideo *video, GlfxRect rect)
   GlfxCanvas *canvas = video->space->canvas;
 
   for (const GlfxPlane *plane = video->planes; plane < video->planes + video->n_planes; plane++) {
-    const GlfxCells cells = glfx_grid_find_cells (plane->texels->grid, rect);
+    const GlfxWindow cells = glfx_grid_find_cells (plane->texels->grid, rect);
 
     if (!plane->bitmap.data || !glfx_canvas_set_target (canvas, &plane->texels->texture, 1, 1))
       return;
@@ -77,9 +77,8 @@ open_texture (GlfxVideo *video, guint index, GstMemory *memory, GstMapFlags acce
       video->space, &texture, glfx_plane_get_grid (plane, video->space, plane->channels));
 
   /* A tiled GPU would otherwise load what the texture held. */
-  if (access & GST_MAP_WRITE && !canvas->software &&
-      glfx_canvas_set_target (canvas, &texture, 1, 1))
-    glfx_canvas_clear (canvas);
+  if (access & GST_MAP_WRITE && !canvas->software)
+    glfx_canvas_clear (canvas, &texture);
   return TRUE;
 }
 
@@ -126,8 +125,7 @@ open_planes (GlfxVideo *video, GstBuffer *buffer, GstMapFlags access)
     return FALSE;
   }
 
-  const guint channels =
-      canvas->packing && glfx_format_can_pack (video->info) ? GLFX_PACKED_CHANNELS : 0;
+  const guint channels = glfx_video_choose_packing (canvas, video->info);
   for (guint i = 0; i < video->n_planes; i++) {
     video->planes[i].layout =
         glfx_format_get_component (video->info, glfx_format_get_first_component (video->info, i));

@@ -33,6 +33,13 @@ GstMapFlags glfx_buffer_choose_reading (GstBuffer *buffer, const GlfxCanvas *can
 GlfxVideo *glfx_video_open (
     GlfxCanvas *canvas, const GstVideoInfo *info, GstBuffer *buffer, GstMapFlags access);
 
+/* The samples to a texel in which @canvas packs the planes of @info, or 0 if it does not. */
+static inline guint
+glfx_video_choose_packing (const GlfxCanvas *canvas, const GstVideoInfo *info)
+{
+  return canvas->packing && glfx_format_can_pack (info) ? GLFX_PACKED_CHANNELS : 0;
+}
+
 /* A plane in system memory with a new stand-in, which is packed with so many @channels unless that
  * is 0. If the plane @is_read, the stand-in is filled when it is first used. */
 GlfxPlane glfx_video_stage_plane (
