@@ -68,7 +68,7 @@ sources = files(
   'render/cpu/evaluate.c',
   'render/cpu/filters.c',
   'render/cpu/frame.c',
-  'render/cpu/workshop.c',
+  'render/cpu/workspace.c',
   'render/debug.c',
   'render/draw.c',
   'render/faults.c',

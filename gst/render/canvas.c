@@ -94,7 +94,7 @@ glfx_canvas_new (GstGLContext *context)
   canvas->cleanups = g_array_new (FALSE, FALSE, sizeof (Cleanup));
   g_array_set_clear_func (canvas->cleanups, clean_up);
   canvas->alive = g_ptr_array_new ();
-  canvas->chores = g_ptr_array_new ();
+  canvas->side_outputs = g_ptr_array_new ();
   canvas->snippets = g_hash_table_new_full (NULL, NULL, NULL, (GDestroyNotify) glfx_snippet_free);
 
   canvas->data_textures =
@@ -192,7 +192,7 @@ glfx_canvas_free (GlfxCanvas *canvas)
   g_hash_table_unref (canvas->snippets);
   g_array_unref (canvas->cleanups);
   g_ptr_array_unref (canvas->alive);
-  g_ptr_array_unref (canvas->chores);
+  g_ptr_array_unref (canvas->side_outputs);
   glfx_pool_free (canvas->pool);
   gst_object_unref (canvas->context);
   g_free (canvas);
@@ -250,7 +250,7 @@ glfx_canvas_end (GlfxCanvas *canvas, GError **error)
   g_hash_table_remove_all (canvas->uploads);
   g_array_set_size (canvas->cleanups, 0);
   g_ptr_array_set_size (canvas->alive, 0);
-  g_ptr_array_set_size (canvas->chores, 0);
+  g_ptr_array_set_size (canvas->side_outputs, 0);
   glfx_pool_end_frame (canvas->pool);
   g_hash_table_foreach_remove (canvas->data_textures, clear_if_unused, canvas);
 
@@ -315,7 +315,7 @@ set_filter (const GstGLFuncs *gl, GLint filter)
 
 /* Where GLES 2 cannot do it, the texture would read as black. */
 static void
-set_extras (const GlfxCanvas *canvas, const GlfxSampler *sampler, gboolean in_use)
+set_wrap_and_mipmaps (const GlfxCanvas *canvas, const GlfxSampler *sampler, gboolean in_use)
 {
   const GstGLFuncs *gl = canvas->context->gl_vtable;
   const gint width = sampler->texture.width, height = sampler->texture.height;
@@ -348,7 +348,7 @@ bind_texture (const GlfxCanvas *canvas, const GlfxSampler *sampler, guint unit, 
   }
 
   if (has_extras)
-    set_extras (canvas, sampler, in_use);
+    set_wrap_and_mipmaps (canvas, sampler, in_use);
   if (sampler->nearest && canvas->nearest && !has_extras)
     canvas->bind_sampler (unit, in_use ? canvas->nearest : 0);
   else if (sampler->nearest && !sampler->texture.shared)

@@ -41,7 +41,7 @@ typedef struct {
   /* Of the pictures that the effect in hand is given. */
   GlfxColourSpace colours;
   /* Pictures to settle in this frame even if the output does not need them. */
-  GPtrArray *chores;
+  GPtrArray *side_outputs;
 
   GError *error;
 

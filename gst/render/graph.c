@@ -280,7 +280,7 @@ glfx_pictures_keep (GlfxCanvas *canvas, guint mark, GlfxPicture *const *kept, gs
     g_ptr_array_add (canvas->alive, kept[i]);
   for (guint i = 0; i < canvas->alive->len; i++)
     list_leases (canvas->alive->pdata[i], leases, seen);
-  for (guint i = 0; i < canvas->chores->len; i++)
-    list_leases (canvas->chores->pdata[i], leases, seen);
+  for (guint i = 0; i < canvas->side_outputs->len; i++)
+    list_leases (canvas->side_outputs->pdata[i], leases, seen);
   glfx_pool_take_back (canvas->pool, leases);
 }

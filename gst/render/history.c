@@ -28,28 +28,28 @@ typedef struct {
   const gchar *name;
   guint64 frame;
   GlfxStorage storage;
-} Keeping;
+} Request;
 
 static GlfxPicture *
 draw_kept (const GlfxPicture *self)
 {
-  const Keeping *keeping = self->node.data;
-  const guint64 frame = keeping->frame;
+  const Request *request = self->node.data;
+  const guint64 frame = request->frame;
   GlfxPicture *picture = self->inputs[0];
   GlfxCanvas *canvas = picture->space->canvas;
   const GlfxGrid grid = glfx_grid_cover (picture->space->frame, 1, 1);
-  Entry *entry = g_hash_table_lookup (keeping->history, keeping->name);
+  Entry *entry = g_hash_table_lookup (request->history, request->name);
   GError *error = NULL;
 
   if (!entry)
-    g_hash_table_insert (keeping->history, g_strdup (keeping->name), entry = g_new0 (Entry, 1));
+    g_hash_table_insert (request->history, g_strdup (request->name), entry = g_new0 (Entry, 1));
   entry->context = canvas->context;
   entry->frames[frame % 2] = frame;
 
   GlfxTexture *texture = &entry->textures[frame % 2];
   if (texture->width != grid.count[GLFX_X] || texture->height != grid.count[GLFX_Y]) {
     glfx_texture_clear (texture, canvas->context);
-    if (!glfx_texture_init (texture, canvas->context, keeping->storage, grid.count[GLFX_X],
+    if (!glfx_texture_init (texture, canvas->context, request->storage, grid.count[GLFX_X],
             grid.count[GLFX_Y], NULL, &error))
       glfx_canvas_fail (canvas, error);
   }
@@ -62,13 +62,13 @@ glfx_history_keep (GHashTable *history, const gchar *name, guint64 frame, GlfxPi
     GlfxStorage storage)
 {
   const GlfxSpace *space = picture->space;
-  const Keeping keeping = { history, glfx_canvas_copy (space->canvas, name, strlen (name) + 1),
+  const Request request = { history, glfx_canvas_copy (space->canvas, name, strlen (name) + 1),
     frame, storage };
   const GlfxNode node = { draw_kept, space->frame, space->frame,
-    .data = glfx_canvas_copy (space->canvas, &keeping, sizeof keeping) };
+    .data = glfx_canvas_copy (space->canvas, &request, sizeof request) };
   GlfxPicture *kept = glfx_picture_new_node (GLFX_NODE_PASSES, space, node, picture, NULL);
 
-  g_ptr_array_add (space->canvas->chores, kept);
+  g_ptr_array_add (space->canvas->side_outputs, kept);
   return kept;
 }
 

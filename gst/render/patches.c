@@ -52,7 +52,7 @@ glfx_picture_join (GlfxPicture *shape, const GArray *patches, GlfxPicture *base,
 
 /* The first input is what has been painted so far, whose texture this goes on painting in. */
 static GlfxPicture *
-draw_coat (const GlfxPicture *self)
+draw_batch (const GlfxPicture *self)
 {
   const GlfxSpace *space = self->space;
   GlfxPicture *paint = self->inputs[1];
@@ -94,7 +94,7 @@ glfx_picture_with_box (GlfxPicture *picture, GlfxRect box, GlfxRect area)
 
 /* Pictures that differ only in their `box` count as one. */
 static GlfxPicture *
-get_paint (GlfxPicture *picture)
+strip_box (GlfxPicture *picture)
 {
   return picture->kind == GLFX_NODE_WITH_BOX ? picture->inputs[0] : picture;
 }
@@ -117,12 +117,12 @@ glfx_picture_paint (GlfxPicture *const *pictures, const GlfxRect *rects, gsize n
 
     g_array_append_vals (patches, &(GlfxPatch){ rects[i], picture->node.area }, 1);
     if (i + 1 < n_pictures && pictures[i + 1]->kind == picture->kind &&
-        get_paint (pictures[i + 1]) == get_paint (picture))
+        strip_box (pictures[i + 1]) == strip_box (picture))
       continue;
 
-    const GlfxNode coat = { draw_coat, area, glfx_rect_grow (area, 1, 1),
+    const GlfxNode batch = { draw_batch, area, glfx_rect_grow (area, 1, 1),
       picture->kind == GLFX_NODE_WITH_BOX, .data = keep_patches (space->canvas, patches) };
-    painted = glfx_picture_new_node (GLFX_NODE_PASSES, space, coat, painted, get_paint (picture));
+    painted = glfx_picture_new_node (GLFX_NODE_PASSES, space, batch, painted, strip_box (picture));
     g_array_set_size (patches, 0);
   }
   return glfx_picture_mark_opaque (painted, opaque);

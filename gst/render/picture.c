@@ -167,7 +167,7 @@ glfx_picture_unpremultiply (GlfxPicture *picture)
 }
 
 static void
-connect (GlfxPicture *picture, const gchar *name, GlfxPicture *input, gboolean filter)
+connect_input (GlfxPicture *picture, const gchar *name, GlfxPicture *input, gboolean filter)
 {
   const GlfxSnippet *snippet = picture->snippet;
   guint slot = 0;
@@ -189,13 +189,13 @@ connect (GlfxPicture *picture, const gchar *name, GlfxPicture *input, gboolean f
 void
 glfx_picture_set_input (GlfxPicture *picture, const gchar *name, GlfxPicture *input)
 {
-  connect (picture, name, input, TRUE);
+  connect_input (picture, name, input, TRUE);
 }
 
 void
 glfx_picture_set_texels (GlfxPicture *reader, const gchar *name, GlfxPicture *input)
 {
-  connect (reader, name, input, FALSE);
+  connect_input (reader, name, input, FALSE);
 }
 
 /* One program serves every count, unless the GPU may have to unroll the loop. */

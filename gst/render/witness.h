@@ -1,5 +1,5 @@
 /* Finds out whether a picture's alpha was ever in some range, without making each frame wait for
- * GL. The signs add up in a texture, which is read after 1, 2, 4, 8... frames, and at the end. */
+ * GL. The hits add up in a texture, which is read after 1, 2, 4, 8... frames, and at the end. */
 #pragma once
 
 #include "render/picture.h"
@@ -10,7 +10,7 @@ typedef struct {
 
   /*< private >*/
   GstGLContext *context;
-  GlfxTexture signs;
+  GlfxTexture hits;
   guint64 n_frames;
 } GlfxWitness;
 

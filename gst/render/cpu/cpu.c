@@ -17,13 +17,13 @@ struct GlfxCpu {
 GlfxCpu *
 glfx_cpu_new (void)
 {
-  return g_memdup2 (&(GlfxCpu){ { glfx_workshop_new () } }, sizeof (GlfxCpu));
+  return g_memdup2 (&(GlfxCpu){ { glfx_workspace_new () } }, sizeof (GlfxCpu));
 }
 
 void
 glfx_cpu_free (GlfxCpu *self)
 {
-  glfx_workshop_free (self->evaluation.shop);
+  glfx_workspace_free (self->evaluation.workspace);
   g_free (self);
 }
 
@@ -103,8 +103,9 @@ upload_component (GlfxEvaluation *evaluation, GlfxPicture *picture, guint compon
   const GlfxWindow window = glfx_sampling_cover (&sampling, glfx_grid_get_rect (grid));
   const gsize stride = sizeof (gfloat) * GLFX_BAND * grid.count[GLFX_X],
               used = sizeof (gfloat) * GLFX_WIDTH (window);
-  const GlfxRows rows = { glfx_workshop_borrow (evaluation->shop, stride * grid.count[GLFX_Y]),
-    stride };
+  const GlfxRows rows = {
+    glfx_workspace_borrow (evaluation->workspace, stride * grid.count[GLFX_Y]), stride
+  };
 
   glfx_raster_write (glfx_evaluate (evaluation, picture, component, window), window, rows, 0, 0);
   /* GLSL picks a sample by multiplying the others by 0, so they must be numbers. */
@@ -170,19 +171,19 @@ glfx_cpu_end (GlfxCpu *self, GlfxCanvas *canvas)
 {
   canvas->cpu = NULL;
   glfx_evaluation_end (&self->evaluation);
-  glfx_workshop_end_frame (self->evaluation.shop);
+  glfx_workspace_end_frame (self->evaluation.workspace);
 }
 
 /* Has GL run the filters whose input is GLSL, as the CPU may be able to go on from their cells. */
 static void
-draw_cells (GlfxPicture *picture)
+settle_for_cpu (GlfxPicture *picture)
 {
   if (picture->settled || (picture->kind != GLFX_NODE_MIX && !is_filter (picture)) ||
       can_run (picture))
     return;
   if (picture->kind == GLFX_NODE_MIX)
-    draw_cells (picture->inputs[1]);
-  draw_cells (picture->inputs[0]);
+    settle_for_cpu (picture->inputs[1]);
+  settle_for_cpu (picture->inputs[0]);
   if (!can_run (picture) && (is_filter (picture) || picture->is_link))
     glfx_picture_settle (picture);
 }
@@ -217,8 +218,9 @@ write_area (
     windows[c] = glfx_sampling_cover (&sampling, area);
     if (glfx_window_is_empty (windows[c]))
       return;
-    rasters[c] = c == GST_VIDEO_COMP_A ? glfx_raster_new_constant (evaluation->shop, windows[c], 1)
-                                       : glfx_evaluate (evaluation, picture, c, windows[c]);
+    rasters[c] = c == GST_VIDEO_COMP_A
+        ? glfx_raster_new_constant (evaluation->workspace, windows[c], 1)
+        : glfx_evaluate (evaluation, picture, c, windows[c]);
     /* In place, all must be read before any is written. Else, what has just been worked out is
      * written while it is in the cache. */
     if (is_in_place)
@@ -238,7 +240,7 @@ glfx_cpu_takes (GlfxPicture *picture, const GstVideoInfo *info)
 
   if (!self || !glfx_format_is_same (info, &self->evaluation.frame.info))
     return FALSE;
-  draw_cells (picture);
+  settle_for_cpu (picture);
   return can_run (picture);
 }
 

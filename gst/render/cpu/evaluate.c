@@ -21,24 +21,25 @@ typedef struct {
   const GlfxPicture *picture;
   guint part;
   GlfxRaster *raster;
-} Made;
+} CacheEntry;
 
 GlfxSampling
 glfx_evaluation_get_sampling (const GlfxEvaluation *self, const GlfxSpace *space, guint component)
 {
   const GlfxComponent layout = glfx_format_get_component (&self->frame.info, component);
 
-  return (GlfxSampling){ self->shop, space, { layout.block_width, layout.block_height } };
+  return (GlfxSampling){ self->workspace, space, { layout.block_width, layout.block_height } };
 }
 
 static GlfxRaster *
 recall (const GlfxEvaluation *self, const GlfxPicture *picture, guint part, GlfxWindow window)
 {
-  for (guint i = 0; self->made && i < self->made->len; i++) {
-    const Made *made = &g_array_index (self->made, Made, i);
+  for (guint i = 0; self->cache && i < self->cache->len; i++) {
+    const CacheEntry *entry = &g_array_index (self->cache, CacheEntry, i);
 
-    if (made->picture == picture && made->part == part && glfx_raster_covers (made->raster, window))
-      return made->raster;
+    if (entry->picture == picture && entry->part == part &&
+        glfx_raster_covers (entry->raster, window))
+      return entry->raster;
   }
   return NULL;
 }
@@ -46,16 +47,16 @@ recall (const GlfxEvaluation *self, const GlfxPicture *picture, guint part, Glfx
 static GlfxRaster *
 remember (GlfxEvaluation *self, const GlfxPicture *picture, guint part, GlfxRaster *raster)
 {
-  if (!self->made)
-    self->made = g_array_new (FALSE, FALSE, sizeof (Made));
-  g_array_append_vals (self->made, &(Made){ picture, part, raster }, 1);
+  if (!self->cache)
+    self->cache = g_array_new (FALSE, FALSE, sizeof (CacheEntry));
+  g_array_append_vals (self->cache, &(CacheEntry){ picture, part, raster }, 1);
   return raster;
 }
 
 void
 glfx_evaluation_end (GlfxEvaluation *self)
 {
-  g_clear_pointer (&self->made, g_array_unref);
+  g_clear_pointer (&self->cache, g_array_unref);
 }
 
 /* Has GL draw the alpha of @picture on the cells of @grid. A row takes a multiple of four samples.
@@ -73,7 +74,7 @@ read_alpha (GlfxEvaluation *self, GlfxPicture *picture, GlfxGrid grid, gboolean 
   glfx_picture_set_uniform (alphas, "cell", GLFX_FLOATS (grid.step[GLFX_X]));
   grid.step[GLFX_X] *= 4;
   grid.count[GLFX_X] = (grid.count[GLFX_X] + 3) / 4;
-  rows.data = glfx_workshop_borrow (self->shop, rows.stride * grid.count[GLFX_Y]);
+  rows.data = glfx_workspace_borrow (self->workspace, rows.stride * grid.count[GLFX_Y]);
   if (!glfx_picture_read (alphas, storage, grid, rows.data))
     memset (rows.data, 0, rows.stride * grid.count[GLFX_Y]);
   return rows;
@@ -85,7 +86,7 @@ draw_amount (GlfxEvaluation *self, GlfxPicture *picture, GlfxWindow window)
   const GlfxGrid grid = { { GLFX_LEFT (window), GLFX_TOP (window) }, { 1, 1 },
     { GLFX_WIDTH (window), GLFX_HEIGHT (window) } };
 
-  return glfx_raster_new_stored (self->shop, window,
+  return glfx_raster_new_stored (self->workspace, window,
       read_alpha (self, picture, grid, glfx_canvas_reads_floats (picture->space->canvas)));
 }
 
@@ -94,8 +95,8 @@ static GlfxRaster *
 interpolate_mask (GlfxEvaluation *self, GlfxPicture *mask, GlfxWindow window)
 {
   const GlfxGrid grid = glfx_picture_settle (mask->inputs[0])->grid;
-  const GlfxSampling pixels = { self->shop, mask->space, { 1, 1 } };
-  const GlfxStages stages = glfx_stages_interpolate (&pixels, window, grid, GLFX_CURVE_TENT);
+  const GlfxSampling pixels = { self->workspace, mask->space, { 1, 1 } };
+  const GlfxCascade cascade = glfx_cascade_interpolate (&pixels, window, grid, GLFX_CURVE_TENT);
   const GlfxWindow cells = glfx_grid_get_cells (grid);
   guint8 **kept = mask->node.codes;
   GlfxRows rows = { kept ? *kept : NULL, GST_ROUND_UP_4 (grid.count[GLFX_X]), 1, 0, G_MAXUINT8,
@@ -105,7 +106,7 @@ interpolate_mask (GlfxEvaluation *self, GlfxPicture *mask, GlfxWindow window)
     rows = read_alpha (self, mask, grid, FALSE);
   if (kept && !*kept && !mask->space->canvas->error)
     *kept = g_memdup2 (rows.data, rows.stride * grid.count[GLFX_Y]);
-  return glfx_stages_run (&stages, glfx_raster_new_stored (self->shop, cells, rows));
+  return glfx_cascade_run (&cascade, glfx_raster_new_stored (self->workspace, cells, rows));
 }
 
 /* The alpha of any picture, for each pixel. */
@@ -119,7 +120,7 @@ get_alpha (GlfxEvaluation *self, GlfxPicture *picture, GlfxWindow window)
   if (raster)
     return raster;
   if (kind == GLFX_NODE_SOLID)
-    return glfx_raster_new_constant (self->shop, window, picture->numbers[3]);
+    return glfx_raster_new_constant (self->workspace, window, picture->numbers[3]);
   if (kind == GLFX_NODE_MASK && glfx_picture_is_stored (glfx_picture_settle (picture->inputs[0]))) {
     raster = interpolate_mask (self, picture, window);
   } else if (kind == GLFX_NODE_MULTIPLY || kind == GLFX_NODE_RAMP) {
@@ -152,9 +153,10 @@ get_amount (
   if (raster)
     return raster;
 
-  const GlfxStages stages = glfx_stages_subsample (sampling, window);
+  const GlfxCascade cascade = glfx_cascade_subsample (sampling, window);
   return remember (self, picture, PART_CHROMA_AMOUNT,
-      glfx_raster_store (glfx_stages_run (&stages, get_alpha (self, picture, stages.windows[0]))));
+      glfx_raster_store (
+          glfx_cascade_run (&cascade, get_alpha (self, picture, cascade.windows[0]))));
 }
 
 /* With a weight, it is blur (colour * weight) / blur (weight). */
@@ -162,12 +164,12 @@ static GlfxRaster *
 blur (GlfxEvaluation *self, GlfxPicture *node, const GlfxSampling *sampling, guint component,
     GlfxWindow window)
 {
-  const GlfxStages stages = glfx_stages_blur (sampling, window, node->node.size);
-  const GlfxWindow read = stages.windows[0];
+  const GlfxCascade cascade = glfx_cascade_blur (sampling, window, node->node.size);
+  const GlfxWindow read = cascade.windows[0];
   GlfxRaster *colour = glfx_evaluate (self, node->inputs[0], component, read);
 
   if (!node->inputs[1])
-    return glfx_stages_run (&stages, colour);
+    return glfx_cascade_run (&cascade, colour);
 
   const guint part = PART_DIVISOR + is_subsampled (sampling);
   GlfxRaster *weight =
@@ -176,10 +178,10 @@ blur (GlfxEvaluation *self, GlfxPicture *node, const GlfxSampling *sampling, gui
   GlfxRaster *divisor = recall (self, node, part, window);
 
   if (!divisor)
-    divisor = remember (self, node, part, glfx_stages_run (&stages, weight));
+    divisor = remember (self, node, part, glfx_cascade_run (&cascade, weight));
   return glfx_raster_combine (window, GLFX_OP_DIVIDE,
-      glfx_stages_run (
-          &stages, glfx_raster_combine (read, GLFX_OP_MULTIPLY, colour, weight, NULL, NULL)),
+      glfx_cascade_run (
+          &cascade, glfx_raster_combine (read, GLFX_OP_MULTIPLY, colour, weight, NULL, NULL)),
       divisor, NULL, NULL);
 }
 
@@ -199,26 +201,26 @@ spread_cells (GlfxEvaluation *self, GlfxPicture *node, const GlfxSampling *sampl
   GlfxPicture *stored = node->inputs[0] ? node->inputs[0] : node;
   const GlfxGrid grid = stored->grid;
   const GlfxWindow cells = glfx_grid_get_cells (grid);
-  const GlfxStages stages = glfx_stages_interpolate (
+  const GlfxCascade cascade = glfx_cascade_interpolate (
       sampling, window, grid, stored == node ? GLFX_CURVE_TENT : GLFX_CURVE_BOX);
 
   if (!recall (self, stored, PART_CELLS + component, cells)) {
     const GlfxColourMap map = glfx_format_get_encoding (&self->frame.info);
     const gsize count = (gsize) grid.count[GLFX_X] * grid.count[GLFX_Y];
-    gfloat *rgba = glfx_workshop_borrow (self->shop, 4 * count * sizeof (gfloat));
+    gfloat *rgba = glfx_workspace_borrow (self->workspace, 4 * count * sizeof (gfloat));
 
     glfx_picture_read (stored, node->space->canvas->abilities->floats, grid, rgba);
     for (guint c = 0; c < GST_VIDEO_COMP_A; c++) {
-      gfloat *values = glfx_workshop_borrow (self->shop, count * sizeof (gfloat));
+      gfloat *values = glfx_workspace_borrow (self->workspace, count * sizeof (gfloat));
 
       for (gsize i = 0; i < count; i++)
         values[i] = encode (&map, c, rgba[4 * i], rgba[4 * i + 1], rgba[4 * i + 2]);
       remember (self, stored, PART_CELLS + c,
-          glfx_raster_new_stored (self->shop, cells,
+          glfx_raster_new_stored (self->workspace, cells,
               (GlfxRows){ (guint8 *) values, grid.count[GLFX_X] * sizeof (gfloat) }));
     }
   }
-  return glfx_stages_run (&stages, recall (self, stored, PART_CELLS + component, cells));
+  return glfx_cascade_run (&cascade, recall (self, stored, PART_CELLS + component, cells));
 }
 
 static GlfxRaster *
@@ -227,13 +229,13 @@ evaluate_node (GlfxEvaluation *self, GlfxPicture *node, guint component, GlfxWin
   const GlfxSampling sampling = glfx_evaluation_get_sampling (self, node->space, component);
   GlfxPicture *input = node->inputs[0];
   const GlfxColourMap map = glfx_format_get_encoding (&self->frame.info);
-  GlfxStages stages;
+  GlfxCascade cascade;
 
   if (node->settled && (node->kind == GLFX_NODE_BLUR || node->kind == GLFX_NODE_MOSAIC))
     return spread_cells (self, node->settled, &sampling, component, window);
   switch (node->kind) {
     case GLFX_NODE_SOLID:
-      return glfx_raster_new_constant (self->shop, window,
+      return glfx_raster_new_constant (self->workspace, window,
           encode (&map, component, node->numbers[0], node->numbers[1], node->numbers[2]));
     case GLFX_NODE_MIX: {
       /* The filtered picture goes first: it asks for more of what both are made of. */
@@ -251,14 +253,15 @@ evaluate_node (GlfxEvaluation *self, GlfxPicture *node, guint component, GlfxWin
               glfx_streak_find_source (&sampling, window, &node->node.path)));
     case GLFX_NODE_MOSAIC:
     case GLFX_NODE_SCALE:
-      stages = node->kind == GLFX_NODE_MOSAIC
-          ? glfx_stages_mosaic (&sampling, window, node->node.size)
-          : glfx_stages_scale (&sampling, window, input->space, node->node.area);
-      return glfx_stages_run (&stages, glfx_evaluate (self, input, component, stages.windows[0]));
+      cascade = node->kind == GLFX_NODE_MOSAIC
+          ? glfx_cascade_mosaic (&sampling, window, node->node.size)
+          : glfx_cascade_scale (&sampling, window, input->space, node->node.area);
+      return glfx_cascade_run (
+          &cascade, glfx_evaluate (self, input, component, cascade.windows[0]));
     default:
       if (node->kind == GLFX_NODE_GREY_VIDEO && component != GST_VIDEO_COMP_Y)
-        return glfx_raster_new_constant (self->shop, window, map.offsets[component]);
-      return glfx_raster_new_stored (self->shop,
+        return glfx_raster_new_constant (self->workspace, window, map.offsets[component]);
+      return glfx_raster_new_stored (self->workspace,
           glfx_sampling_cover (&sampling, node->space->frame),
           glfx_frame_get_rows (&self->frame, component));
   }

@@ -7,11 +7,11 @@
 #include "render/cpu/frame.h"
 
 typedef struct {
-  GlfxWorkshop *shop;
+  GlfxWorkspace *workspace;
   /* The element's input, mapped. */
   GstVideoFrame frame;
   /*< private >*/
-  GArray *made;
+  GArray *cache;
 } GlfxEvaluation;
 
 GlfxSampling glfx_evaluation_get_sampling (

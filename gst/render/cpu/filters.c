@@ -8,7 +8,7 @@
 /* A pixel whose centre is on the border of two blocks belongs to the later one, as in box.glsl. */
 #define MOSAIC_SLACK 0.002
 
-typedef GlfxResampling Plan[GLFX_MAX_STAGES][GLFX_N_AXES];
+typedef GlfxResampling Plan[GLFX_CASCADE_LENGTH][GLFX_N_AXES];
 
 static GlfxWindow
 cover (GlfxRect rect, const gint block[GLFX_N_AXES])
@@ -28,31 +28,31 @@ glfx_sampling_cover (const GlfxSampling *self, GlfxRect rect)
 }
 
 /* Works back from the wanted window, as each stage's table tells what that stage reads. */
-static GlfxStages
-make_stages (const GlfxSampling *sampling, GlfxWindow window, Plan plan)
+static GlfxCascade
+make_cascade (const GlfxSampling *sampling, GlfxWindow window, Plan plan)
 {
-  GlfxStages stages = { .windows[GLFX_MAX_STAGES] = window };
+  GlfxCascade cascade = { .windows[GLFX_CASCADE_LENGTH] = window };
 
-  for (gint i = GLFX_MAX_STAGES - 1; i >= 0; i--) {
+  for (gint i = GLFX_CASCADE_LENGTH - 1; i >= 0; i--) {
     for (GlfxAxis axis = GLFX_X; axis < GLFX_N_AXES; axis++) {
       if (plan[i][axis].curve == GLFX_CURVE_NONE)
         continue;
       plan[i][axis].wanted = window.along[axis];
-      stages.weights[i][axis] = glfx_workshop_get_weights (sampling->shop, &plan[i][axis]);
-      window.along[axis] = stages.weights[i][axis]->read;
+      cascade.weights[i][axis] = glfx_workspace_get_weights (sampling->workspace, &plan[i][axis]);
+      window.along[axis] = cascade.weights[i][axis]->read;
     }
-    stages.windows[i] = window;
+    cascade.windows[i] = window;
   }
-  return stages;
+  return cascade;
 }
 
 GlfxRaster *
-glfx_stages_run (const GlfxStages *self, GlfxRaster *source)
+glfx_cascade_run (const GlfxCascade *self, GlfxRaster *source)
 {
   GlfxRaster *raster = source;
   gboolean stores = self->rereads;
 
-  for (gint i = 0; i < GLFX_MAX_STAGES; i++) {
+  for (gint i = 0; i < GLFX_CASCADE_LENGTH; i++) {
     if (!self->weights[i][GLFX_X] && !self->weights[i][GLFX_Y])
       continue;
     raster = glfx_raster_resample (
@@ -65,13 +65,13 @@ glfx_stages_run (const GlfxStages *self, GlfxRaster *source)
 /* Enlarging goes across first, while there are few rows. The rows between those are then sums of
  * whole rows, which is the quickest that a CPU does. */
 static gint
-get_enlarging_stage (GlfxAxis axis)
+get_enlarging_slot (GlfxAxis axis)
 {
-  return GLFX_MAX_STAGES - GLFX_N_AXES + axis;
+  return GLFX_CASCADE_LENGTH - GLFX_N_AXES + axis;
 }
 
-GlfxStages
-glfx_stages_blur (const GlfxSampling *sampling, GlfxWindow window, gdouble radius)
+GlfxCascade
+glfx_cascade_blur (const GlfxSampling *sampling, GlfxWindow window, gdouble radius)
 {
   Plan plan = { 0 };
 
@@ -93,17 +93,17 @@ glfx_stages_blur (const GlfxSampling *sampling, GlfxWindow window, gdouble radiu
       cells, block, 1 };
     plan[1][axis] =
         (GlfxResampling){ GLFX_CURVE_GAUSSIAN, GLFX_BORDER_MIRROR, rest, 1, 0, cells, cells, 1, 1 };
-    plan[get_enlarging_stage (axis)][axis] = (GlfxResampling){ GLFX_CURVE_SPLINE,
-      GLFX_BORDER_MIRROR, 1, 1 / step, 0, cells, pixels, 1, block };
+    plan[get_enlarging_slot (axis)][axis] = (GlfxResampling){ GLFX_CURVE_SPLINE, GLFX_BORDER_MIRROR,
+      1, 1 / step, 0, cells, pixels, 1, block };
   }
 
-  GlfxStages stages = make_stages (sampling, window, plan);
-  stages.rereads = !stages.weights[0][GLFX_X] && !stages.weights[0][GLFX_Y];
-  return stages;
+  GlfxCascade cascade = make_cascade (sampling, window, plan);
+  cascade.rereads = !cascade.weights[0][GLFX_X] && !cascade.weights[0][GLFX_Y];
+  return cascade;
 }
 
-GlfxStages
-glfx_stages_mosaic (const GlfxSampling *sampling, GlfxWindow window, gdouble size)
+GlfxCascade
+glfx_cascade_mosaic (const GlfxSampling *sampling, GlfxWindow window, gdouble size)
 {
   Plan plan = { 0 };
 
@@ -117,14 +117,14 @@ glfx_stages_mosaic (const GlfxSampling *sampling, GlfxWindow window, gdouble siz
 
     plan[0][axis] = (GlfxResampling){ GLFX_CURVE_BOX, GLFX_BORDER_NOTHING, side, side,
       -MOSAIC_SLACK, pixels, cells, block, 1 };
-    plan[get_enlarging_stage (axis)][axis] = (GlfxResampling){ GLFX_CURVE_BOX, GLFX_BORDER_CLAMP, 1,
+    plan[get_enlarging_slot (axis)][axis] = (GlfxResampling){ GLFX_CURVE_BOX, GLFX_BORDER_CLAMP, 1,
       1 / side, MOSAIC_SLACK / side, cells, pixels, 1, block };
   }
-  return make_stages (sampling, window, plan);
+  return make_cascade (sampling, window, plan);
 }
 
-GlfxStages
-glfx_stages_scale (
+GlfxCascade
+glfx_cascade_scale (
     const GlfxSampling *sampling, GlfxWindow window, const GlfxSpace *from, GlfxRect rect)
 {
   const GlfxWindow shown =
@@ -139,13 +139,13 @@ glfx_stages_scale (
       -rect.min[axis] * scale, { 0, from->frame.max[axis] }, shown.along[axis], block, block };
   }
 
-  GlfxStages stages = make_stages (sampling, window, plan);
-  stages.rereads = TRUE;
-  return stages;
+  GlfxCascade cascade = make_cascade (sampling, window, plan);
+  cascade.rereads = TRUE;
+  return cascade;
 }
 
-GlfxStages
-glfx_stages_interpolate (
+GlfxCascade
+glfx_cascade_interpolate (
     const GlfxSampling *sampling, GlfxWindow window, GlfxGrid grid, GlfxCurve curve)
 {
   Plan plan = { 0 };
@@ -156,14 +156,14 @@ glfx_stages_interpolate (
     const gint block = sampling->block[axis];
 
     if (grid.step[axis] != 1 || offset != 0 || grid.count[axis] < pixels.end || block > 1)
-      plan[get_enlarging_stage (axis)][axis] = (GlfxResampling){ curve, GLFX_BORDER_CLAMP, 1,
+      plan[get_enlarging_slot (axis)][axis] = (GlfxResampling){ curve, GLFX_BORDER_CLAMP, 1,
         1 / grid.step[axis], offset / grid.step[axis], { 0, grid.count[axis] }, pixels, 1, block };
   }
-  return make_stages (sampling, window, plan);
+  return make_cascade (sampling, window, plan);
 }
 
-GlfxStages
-glfx_stages_subsample (const GlfxSampling *sampling, GlfxWindow window)
+GlfxCascade
+glfx_cascade_subsample (const GlfxSampling *sampling, GlfxWindow window)
 {
   Plan plan = { 0 };
 
@@ -174,7 +174,7 @@ glfx_stages_subsample (const GlfxSampling *sampling, GlfxWindow window)
       plan[0][axis] = (GlfxResampling){ GLFX_CURVE_BOX, GLFX_BORDER_CLAMP, 1, 1, 0, pixels, pixels,
         1, sampling->block[axis] };
   }
-  return make_stages (sampling, window, plan);
+  return make_cascade (sampling, window, plan);
 }
 
 /* A streak takes a component's samples for the pixels of a smaller frame. */
@@ -197,7 +197,7 @@ plan_streak (const GlfxSampling *sampling, GlfxWindow window, GlfxPath path)
 }
 
 /* The first pass reads beyond the frame, where its edges go on. */
-static GlfxStages
+static GlfxCascade
 plan_margins (const GlfxSampling *sampling, const GlfxStreakPlan *streak)
 {
   const GlfxWindow whole = glfx_sampling_cover (sampling, sampling->space->frame);
@@ -207,7 +207,7 @@ plan_margins (const GlfxSampling *sampling, const GlfxStreakPlan *streak)
   for (GlfxAxis axis = GLFX_X; axis < GLFX_N_AXES; axis++)
     plan[0][axis] = (GlfxResampling){ GLFX_CURVE_BOX, GLFX_BORDER_CLAMP, 1, 1, 0, whole.along[axis],
       reach.along[axis], 1, 1 };
-  return make_stages (sampling, reach, plan);
+  return make_cascade (sampling, reach, plan);
 }
 
 GlfxWindow
@@ -258,8 +258,8 @@ sum_zooms (const GlfxSampling *sampling, GlfxWindow window, GlfxRaster *source, 
       plan[0][axis] = (GlfxResampling){ GLFX_CURVE_TENT, GLFX_BORDER_CLAMP, 1, scales[axis],
         tap->origin[axis] + 0.5 - 0.5 * scales[axis], held.along[axis], window.along[axis], 1, 1 };
 
-    const GlfxStages stages = make_stages (sampling, window, plan);
-    GlfxRaster *moved = glfx_stages_run (&stages, source);
+    const GlfxCascade cascade = make_cascade (sampling, window, plan);
+    GlfxRaster *moved = glfx_cascade_run (&cascade, source);
     total += tap->gain;
     mean = mean ? glfx_raster_combine (window, GLFX_OP_BLEND, mean, moved, NULL,
                       (const gfloat[]){ tap->gain / total, 0 })
@@ -273,9 +273,9 @@ glfx_streak_run (
     const GlfxSampling *sampling, GlfxWindow window, const GlfxPath *path, GlfxRaster *source)
 {
   const GlfxStreakPlan plan = plan_streak (sampling, window, *path);
-  const GlfxStages margins = plan_margins (sampling, &plan);
+  const GlfxCascade margins = plan_margins (sampling, &plan);
   GlfxWindow held = margins.windows[0];
-  GlfxRaster *raster = path->zoom == 1 ? glfx_stages_run (&margins, source) : source;
+  GlfxRaster *raster = path->zoom == 1 ? glfx_cascade_run (&margins, source) : source;
   GlfxRaster *last_read = NULL;
 
   for (const GlfxStreakPass *pass = plan.passes; pass < plan.passes + plan.n_passes; pass++) {

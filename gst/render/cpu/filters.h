@@ -7,38 +7,38 @@
 
 /* A component of some picture. Its samples are `block` pixels in size. */
 typedef struct {
-  GlfxWorkshop *shop;
+  GlfxWorkspace *workspace;
   const GlfxSpace *space;
   gint block[GLFX_N_AXES];
 } GlfxSampling;
 
 enum {
-  GLFX_MAX_STAGES = 4
+  GLFX_CASCADE_LENGTH = 4
 };
 
 /* Separable filters, one after another. `windows[0]` is what the first reads. */
 typedef struct {
-  const GlfxWeights *weights[GLFX_MAX_STAGES][GLFX_N_AXES];
-  GlfxWindow windows[GLFX_MAX_STAGES + 1];
+  const GlfxWeights *weights[GLFX_CASCADE_LENGTH][GLFX_N_AXES];
+  GlfxWindow windows[GLFX_CASCADE_LENGTH + 1];
   /* The first stage reads each sample many times. */
   gboolean rereads;
-} GlfxStages;
+} GlfxCascade;
 
 /* The samples that touch @rect, within the frame. */
 GlfxWindow glfx_sampling_cover (const GlfxSampling *self, GlfxRect rect);
 
 /* Each plans the making of @window. */
-GlfxStages glfx_stages_blur (const GlfxSampling *sampling, GlfxWindow window, gdouble radius);
-GlfxStages glfx_stages_mosaic (const GlfxSampling *sampling, GlfxWindow window, gdouble size);
+GlfxCascade glfx_cascade_blur (const GlfxSampling *sampling, GlfxWindow window, gdouble radius);
+GlfxCascade glfx_cascade_mosaic (const GlfxSampling *sampling, GlfxWindow window, gdouble size);
 /* From the whole frame of @from to @rect. */
-GlfxStages glfx_stages_scale (
+GlfxCascade glfx_cascade_scale (
     const GlfxSampling *sampling, GlfxWindow window, const GlfxSpace *from, GlfxRect rect);
 /* From the cells of @grid: between them with a tent, or the nearest one with a box. */
-GlfxStages glfx_stages_interpolate (
+GlfxCascade glfx_cascade_interpolate (
     const GlfxSampling *sampling, GlfxWindow window, GlfxGrid grid, GlfxCurve curve);
 /* From a value for each pixel to its mean over each sample. */
-GlfxStages glfx_stages_subsample (const GlfxSampling *sampling, GlfxWindow window);
-GlfxRaster *glfx_stages_run (const GlfxStages *self, GlfxRaster *source);
+GlfxCascade glfx_cascade_subsample (const GlfxSampling *sampling, GlfxWindow window);
+GlfxRaster *glfx_cascade_run (const GlfxCascade *self, GlfxRaster *source);
 
 /* The window that glfx_streak_run() needs of its source. */
 GlfxWindow glfx_streak_find_source (

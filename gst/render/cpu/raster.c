@@ -22,7 +22,7 @@ typedef struct {
 } Tile;
 
 struct GlfxRaster {
-  GlfxWorkshop *shop;
+  GlfxWorkspace *workspace;
   GlfxWindow window;
   /* Fills a tile with a window of at most GLFX_BAND rows. */
   void (*read) (const GlfxRaster *self, GlfxWindow part, Tile out);
@@ -46,7 +46,7 @@ glfx_rows_skip (GlfxRows rows, gint x, gint y)
 }
 
 static gsize
-get_stride (gint width)
+round_to_band (gint width)
 {
   return GST_ROUND_UP_N (width, GLFX_BAND);
 }
@@ -56,10 +56,10 @@ tile_new (gint width, gint height)
 {
   /* An aligned allocation would be several times slower. */
   guint8 *memory =
-      g_malloc (get_stride (width) * get_stride (height) * sizeof (gfloat) + GLFX_CACHE_LINE);
+      g_malloc (round_to_band (width) * round_to_band (height) * sizeof (gfloat) + GLFX_CACHE_LINE);
 
   return (Tile){ (gfloat *) (memory + (-(guintptr) memory & (GLFX_CACHE_LINE - 1))),
-    get_stride (width), memory };
+    round_to_band (width), memory };
 }
 
 static void
@@ -77,13 +77,13 @@ as_rows (Tile tile)
 }
 
 static GlfxRaster *
-keep (GlfxRaster raster)
+raster_new (GlfxRaster raster)
 {
   for (gsize i = 0; i < G_N_ELEMENTS (raster.inputs) && raster.inputs[i]; i++) {
-    raster.shop = raster.inputs[i]->shop;
+    raster.workspace = raster.inputs[i]->workspace;
     raster.cost += raster.inputs[i]->cost;
   }
-  return glfx_workshop_copy (raster.shop, &raster, sizeof raster);
+  return glfx_workspace_copy (raster.workspace, &raster, sizeof raster);
 }
 
 static GlfxRows
@@ -104,16 +104,16 @@ read_stored (const GlfxRaster *self, GlfxWindow part, Tile out)
 }
 
 GlfxRaster *
-glfx_raster_new_stored (GlfxWorkshop *shop, GlfxWindow window, GlfxRows rows)
+glfx_raster_new_stored (GlfxWorkspace *workspace, GlfxWindow window, GlfxRows rows)
 {
-  return keep ((GlfxRaster){ shop, window, read_stored, 1, .rows = rows });
+  return raster_new ((GlfxRaster){ workspace, window, read_stored, 1, .rows = rows });
 }
 
 static void
 fill (GlfxWindow part, Tile out, gfloat value)
 {
   for (gint y = 0; y < GLFX_HEIGHT (part); y++) {
-    for (gint x = 0; x < (gint) get_stride (GLFX_WIDTH (part)); x++)
+    for (gint x = 0; x < (gint) round_to_band (GLFX_WIDTH (part)); x++)
       out.data[y * out.stride + x] = value;
   }
 }
@@ -125,9 +125,9 @@ read_constant (const GlfxRaster *self, GlfxWindow part, Tile out)
 }
 
 GlfxRaster *
-glfx_raster_new_constant (GlfxWorkshop *shop, GlfxWindow window, gfloat value)
+glfx_raster_new_constant (GlfxWorkspace *workspace, GlfxWindow window, gfloat value)
 {
-  return keep ((GlfxRaster){ shop, window, read_constant, .k = { value } });
+  return raster_new ((GlfxRaster){ workspace, window, read_constant, .k = { value } });
 }
 
 static void
@@ -147,7 +147,7 @@ GlfxRaster *
 glfx_raster_combine (
     GlfxWindow window, GlfxOp op, GlfxRaster *a, GlfxRaster *b, GlfxRaster *c, const gfloat k[2])
 {
-  return keep ((GlfxRaster){
+  return raster_new ((GlfxRaster){
       NULL, window, read_combined, 1, { a, b, c }, .op = op, .k = { k ? k[0] : 0, k ? k[1] : 0 } });
 }
 
@@ -197,7 +197,7 @@ read_resampled (const GlfxRaster *self, GlfxWindow part, Tile out)
   if (across) {
     /* The kernel makes whole vectors, so it reads the sources of a few more targets. */
     part.along[GLFX_X] = glfx_weights_find_sources (
-        across, (GlfxRange){ targets.first, targets.first + get_stride (GLFX_WIDTH (part)) });
+        across, (GlfxRange){ targets.first, targets.first + round_to_band (GLFX_WIDTH (part)) });
     between = tile_new (GLFX_WIDTH (part), 2 * GLFX_BAND);
   }
   if (down)
@@ -217,7 +217,7 @@ glfx_raster_resample (
   const gdouble columns =
       across ? (gdouble) (across->read.end - across->read.first) / GLFX_WIDTH (window) : 1;
 
-  return keep ((GlfxRaster){ NULL, window, read_resampled,
+  return raster_new ((GlfxRaster){ NULL, window, read_resampled,
       (across ? across->n_taps : 0) + (down ? down->n_taps : 0) * columns, { source },
       .weights = { across, down } });
 }
@@ -275,9 +275,10 @@ glfx_raster_warp (GlfxWindow window, GlfxRaster *source, const GlfxWarp *taps, g
 {
   const gboolean only_shifts = taps->across[GLFX_Y] == 0 && taps[n_taps - 1].across[GLFX_Y] == 0;
 
-  return keep ((GlfxRaster){ NULL, window, only_shifts ? read_shifted : read_warped, 4 * n_taps,
-      { source }, .taps = glfx_workshop_copy (source->shop, taps, n_taps * sizeof *taps),
-      .n_taps = n_taps });
+  return raster_new (
+      (GlfxRaster){ NULL, window, only_shifts ? read_shifted : read_warped, 4 * n_taps, { source },
+          .taps = glfx_workspace_copy (source->workspace, taps, n_taps * sizeof *taps),
+          .n_taps = n_taps });
 }
 
 static void
@@ -301,7 +302,7 @@ read_patched (const GlfxRaster *self, GlfxWindow part, Tile out)
 GlfxRaster *
 glfx_raster_patch (GlfxWindow window, GlfxRaster *around, GlfxRaster *patch)
 {
-  return keep ((GlfxRaster){ NULL, window, read_patched, 0, { around, patch } });
+  return raster_new ((GlfxRaster){ NULL, window, read_patched, 0, { around, patch } });
 }
 
 gboolean
@@ -315,12 +316,13 @@ glfx_raster_covers (const GlfxRaster *self, GlfxWindow window)
 GlfxRaster *
 glfx_raster_copy (const GlfxRaster *self, GlfxWindow window)
 {
-  const gsize stride = get_stride (GLFX_WIDTH (window));
+  const gsize stride = round_to_band (GLFX_WIDTH (window));
   const GlfxRows rows = as_rows ((Tile){
-      glfx_workshop_borrow (self->shop, stride * GLFX_HEIGHT (window) * sizeof (gfloat)), stride });
+      glfx_workspace_borrow (self->workspace, stride * GLFX_HEIGHT (window) * sizeof (gfloat)),
+      stride });
 
   glfx_raster_write (self, window, rows, 0, 0);
-  return glfx_raster_new_stored (self->shop, window, rows);
+  return glfx_raster_new_stored (self->workspace, window, rows);
 }
 
 GlfxRaster *
@@ -340,7 +342,7 @@ glfx_raster_share (GlfxRaster *self)
 void
 glfx_raster_discard (const GlfxRaster *self)
 {
-  glfx_workshop_give_back (self->shop, self->rows.data);
+  glfx_workspace_give_back (self->workspace, self->rows.data);
 }
 
 typedef struct {
@@ -398,12 +400,12 @@ void
 glfx_raster_write (
     const GlfxRaster *self, GlfxWindow window, GlfxRows rows, guint32 kept, guint32 set)
 {
-  const gint n_bands = get_stride (GLFX_HEIGHT (window)) / GLFX_BAND;
+  const gint n_bands = round_to_band (GLFX_HEIGHT (window)) / GLFX_BAND;
   /* Neighbouring bands read the same rows, so a thread takes a few at a time. */
   const Writing job = { self, window, rows, kept, set, 1 + n_bands / 32 };
   const gdouble work = (self->cost + 1) * GLFX_WIDTH (window) * GLFX_HEIGHT (window);
 
-  glfx_workshop_run (self->shop, write_bands, &job,
+  glfx_workspace_run (self->workspace, write_bands, &job,
       (n_bands + job.bands_per_task - 1) / job.bands_per_task,
       MIN (work / SAMPLES_PER_THREAD, n_bands));
 }

@@ -4,7 +4,7 @@
 #pragma once
 
 #include "render/cpu/kernels.h"
-#include "render/cpu/workshop.h"
+#include "render/cpu/workspace.h"
 
 /* One tap of a streak. It reads sample (x, y) at `origin` + x * `across` + y * `down`.
  */
@@ -16,8 +16,8 @@ typedef struct {
 typedef struct GlfxRaster GlfxRaster;
 
 /* @rows start at the window's corner. */
-GlfxRaster *glfx_raster_new_stored (GlfxWorkshop *shop, GlfxWindow window, GlfxRows rows);
-GlfxRaster *glfx_raster_new_constant (GlfxWorkshop *shop, GlfxWindow window, gfloat value);
+GlfxRaster *glfx_raster_new_stored (GlfxWorkspace *workspace, GlfxWindow window, GlfxRows rows);
+GlfxRaster *glfx_raster_new_constant (GlfxWorkspace *workspace, GlfxWindow window, gfloat value);
 /* Inputs that @op does not use are NULL. */
 GlfxRaster *glfx_raster_combine (
     GlfxWindow window, GlfxOp op, GlfxRaster *a, GlfxRaster *b, GlfxRaster *c, const gfloat k[2]);

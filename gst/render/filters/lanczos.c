@@ -53,7 +53,7 @@ scale_rows (GlfxPicture *picture, gconstpointer plan)
 /* On cells of about a third of its sigma. Each has four pixels at its centre that share their
  * chroma. */
 static GlfxPicture *
-store_soft (GlfxPicture *picture)
+sample_blurred (GlfxPicture *picture)
 {
   const gdouble step = 4 * MAX (floor ((picture->softness - 4) / 12), 0) + 2;
 
@@ -75,7 +75,7 @@ draw (const GlfxPicture *self)
 
   /* Such a picture is as good interpolated as filtered. */
   if (glfx_rect_get_size (rect, GLFX_Y) * picture->softness > 2 * frame.max[GLFX_Y]) {
-    GlfxPicture *stored = store_soft (picture);
+    GlfxPicture *stored = sample_blurred (picture);
     GlfxPicture *soft = glfx_picture_stretch (
         stored, space, glfx_rect_map (glfx_grid_get_rect (stored->grid), frame, rect));
 

@@ -81,11 +81,12 @@ shrink_along (GlfxPicture *picture, Pass *pass, gdouble step, gboolean is_last, 
 {
   const GlfxAxis axis = pass->axis;
   const gdouble extent = picture->space->frame.max[axis];
-  const gdouble most = picture->space->canvas->abilities->loops ? G_MAXINT : MAX_RATIO;
+  const gdouble max_ratio = picture->space->canvas->abilities->loops ? G_MAXINT : MAX_RATIO;
 
-  for (gint left = ceil (log (step) / log (most)); left > 0; left--) {
-    /* The first pass reads the most, so it shrinks as far as it can. Later ones at least halve. */
-    const gdouble ratio = MIN (step / pass->from[axis] / exp2 (left - 1), most);
+  for (gint left = ceil (log (step) / log (max_ratio)); left > 0; left--) {
+    /* The first pass reads the max_ratio, so it shrinks as far as it can. Later ones at least
+     * halve. */
+    const gdouble ratio = MIN (step / pass->from[axis] / exp2 (left - 1), max_ratio);
 
     pass->to = left == 1 ? step : extent / ceil (extent / (pass->from[axis] * ratio));
     pass->last = left == 1 && is_last;

@@ -91,10 +91,9 @@ count_taps (GlfxStreakPlan *plan, gdouble n_samples)
 
   const gint limit = tap_limits[plan->n_passes++];
   for (gint i = plan->n_passes - 1; i >= 0; i--) {
-    const gint even_share = ceil (pow (n_samples / product, 1. / (i + 1)) - 1e-9);
+    const gint root = ceil (pow (n_samples / product, 1. / (i + 1)) - 1e-9);
 
-    plan->passes[i].n_taps =
-        plan->n_passes == 1 ? GST_ROUND_UP_4 (even_share) : MIN (even_share, limit);
+    plan->passes[i].n_taps = plan->n_passes == 1 ? GST_ROUND_UP_4 (root) : MIN (root, limit);
     product *= plan->passes[i].n_taps;
   }
   return product;

@@ -49,17 +49,17 @@ find_reads (const GlfxPicture *picture, guint slot, GlfxRect area)
 GlfxRect
 glfx_find_needed_input (GlfxPicture *picture, GlfxRect area, const GlfxSpace *space)
 {
-  const GPtrArray *chores = picture->space->canvas->chores;
+  const GPtrArray *side_outputs = picture->space->canvas->side_outputs;
   g_autoptr (GPtrArray) order = g_ptr_array_new ();
   g_autoptr (GHashTable) needs = g_hash_table_new_full (NULL, NULL, NULL, g_free);
   Survey survey = { order, needs };
   GlfxRect input = { 0 };
 
-  for (guint i = 0; i <= chores->len; i++) {
-    GlfxPicture *root = i < chores->len ? chores->pdata[i] : picture;
+  for (guint i = 0; i <= side_outputs->len; i++) {
+    GlfxPicture *root = i < side_outputs->len ? side_outputs->pdata[i] : picture;
 
     visit (&survey, root);
-    need (&survey, root, i < chores->len ? root->space->frame : area);
+    need (&survey, root, i < side_outputs->len ? root->space->frame : area);
   }
   for (guint i = order->len; i-- > 0;) {
     const GlfxPicture *each = order->pdata[i];

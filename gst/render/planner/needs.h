@@ -3,6 +3,7 @@
 
 #include "render/graph.h"
 
-/* A rectangle that holds all that @area of @picture, and the canvas's chores, read of the video in
+/* A rectangle that holds all that @area of @picture, and the canvas's side_outputs, read of the
+ * video in
  * @space. */
 GlfxRect glfx_find_needed_input (GlfxPicture *picture, GlfxRect area, const GlfxSpace *space);

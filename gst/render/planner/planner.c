@@ -19,11 +19,11 @@ get_area (GlfxRect rect)
 }
 
 static void
-do_chores (GlfxCanvas *canvas)
+settle_side_outputs (GlfxCanvas *canvas)
 {
-  while (canvas->chores->len > 0) {
-    glfx_picture_settle (canvas->chores->pdata[0]);
-    g_ptr_array_remove_index (canvas->chores, 0);
+  while (canvas->side_outputs->len > 0) {
+    glfx_picture_settle (canvas->side_outputs->pdata[0]);
+    g_ptr_array_remove_index (canvas->side_outputs, 0);
   }
 }
 
@@ -34,7 +34,7 @@ write_patch (GlfxPicture *picture, GlfxVideo *source, GlfxVideo *target)
 
   source->needed = glfx_rect_grow (
       glfx_find_needed_input (picture, blocks, source->space), UPLOAD_MARGIN, UPLOAD_MARGIN);
-  do_chores (picture->space->canvas);
+  settle_side_outputs (picture->space->canvas);
   if (target != source)
     gst_video_frame_copy (&target->frame, &source->frame);
   if (glfx_cpu_takes (picture, target->info))
@@ -49,7 +49,7 @@ write_whole (
 {
   GlfxCanvas *canvas = picture->space->canvas;
 
-  do_chores (canvas);
+  settle_side_outputs (canvas);
 
   const gboolean is_on_cpu = glfx_cpu_takes (picture, info);
   const gboolean as_bytes = is_on_cpu || glfx_video_choose_packing (canvas, info) > 0;

@@ -1,4 +1,4 @@
-#include "render/cpu/workshop.h"
+#include "render/cpu/workspace.h"
 
 /* More threads than this only wait for memory. */
 #define MAX_THREADS 16
@@ -9,9 +9,9 @@ typedef struct {
   gboolean is_lent, was_lent;
 } Buffer;
 
-struct GlfxWorkshop {
-  GThreadPool *helpers;
-  gint most_helpers;
+struct GlfxWorkspace {
+  GThreadPool *workers;
+  gint max_workers;
   /* Fresh memory costs a page fault for every 4 KiB, which is more than filtering it. */
   GArray *buffers;
   GPtrArray *copies;
@@ -38,12 +38,12 @@ new_tables (void)
       (GDestroyNotify) glfx_weights_free);
 }
 
-GlfxWorkshop *
-glfx_workshop_new (void)
+GlfxWorkspace *
+glfx_workspace_new (void)
 {
-  GlfxWorkshop *self = g_new0 (GlfxWorkshop, 1);
+  GlfxWorkspace *self = g_new0 (GlfxWorkspace, 1);
 
-  self->most_helpers = MIN (g_get_num_processors (), MAX_THREADS) - 1;
+  self->max_workers = MIN (g_get_num_processors (), MAX_THREADS) - 1;
   self->buffers = g_array_new (FALSE, FALSE, sizeof (Buffer));
   g_array_set_clear_func (self->buffers, clear_buffer);
   self->copies = g_ptr_array_new_with_free_func (g_free);
@@ -54,10 +54,10 @@ glfx_workshop_new (void)
 }
 
 void
-glfx_workshop_free (GlfxWorkshop *self)
+glfx_workspace_free (GlfxWorkspace *self)
 {
-  if (self->helpers)
-    g_thread_pool_free (self->helpers, FALSE, TRUE);
+  if (self->workers)
+    g_thread_pool_free (self->workers, FALSE, TRUE);
   g_array_unref (self->buffers);
   g_ptr_array_unref (self->copies);
   g_hash_table_unref (self->tables);
@@ -67,7 +67,7 @@ glfx_workshop_free (GlfxWorkshop *self)
 }
 
 void
-glfx_workshop_end_frame (GlfxWorkshop *self)
+glfx_workspace_end_frame (GlfxWorkspace *self)
 {
   for (guint i = self->buffers->len; i-- > 0;) {
     Buffer *buffer = &g_array_index (self->buffers, Buffer, i);
@@ -84,7 +84,7 @@ glfx_workshop_end_frame (GlfxWorkshop *self)
 }
 
 gpointer
-glfx_workshop_borrow (GlfxWorkshop *self, gsize size)
+glfx_workspace_borrow (GlfxWorkspace *self, gsize size)
 {
   for (guint i = 0; i < self->buffers->len; i++) {
     Buffer *buffer = &g_array_index (self->buffers, Buffer, i);
@@ -103,7 +103,7 @@ glfx_workshop_borrow (GlfxWorkshop *self, gsize size)
 }
 
 void
-glfx_workshop_give_back (GlfxWorkshop *self, gconstpointer memory)
+glfx_workspace_give_back (GlfxWorkspace *self, gconstpointer memory)
 {
   for (guint i = 0; i < self->buffers->len; i++) {
     Buffer *buffer = &g_array_index (self->buffers, Buffer, i);
@@ -113,14 +113,14 @@ glfx_workshop_give_back (GlfxWorkshop *self, gconstpointer memory)
 }
 
 gpointer
-glfx_workshop_copy (GlfxWorkshop *self, gconstpointer data, gsize size)
+glfx_workspace_copy (GlfxWorkspace *self, gconstpointer data, gsize size)
 {
   g_ptr_array_add (self->copies, g_memdup2 (data, size));
   return self->copies->pdata[self->copies->len - 1];
 }
 
 const GlfxWeights *
-glfx_workshop_get_weights (GlfxWorkshop *self, const GlfxResampling *resampling)
+glfx_workspace_get_weights (GlfxWorkspace *self, const GlfxResampling *resampling)
 {
   g_autoptr (GBytes) key = g_bytes_new (resampling, sizeof *resampling);
   gpointer old_key, weights = g_hash_table_lookup (self->tables, key);
@@ -136,36 +136,36 @@ glfx_workshop_get_weights (GlfxWorkshop *self, const GlfxResampling *resampling)
 }
 
 static void
-work (GlfxWorkshop *self)
+run_tasks (GlfxWorkspace *self)
 {
   for (gint number; (number = g_atomic_int_add (&self->next_task, 1)) < self->n_tasks;)
     self->task (self->data, number);
 }
 
 static void
-help (gpointer data, gpointer unused)
+run_worker (gpointer data, gpointer unused)
 {
-  GlfxWorkshop *self = data;
+  GlfxWorkspace *self = data;
 
-  work (self);
+  run_tasks (self);
   g_async_queue_push (self->finished, self);
 }
 
 void
-glfx_workshop_run (GlfxWorkshop *self, void (*task) (gconstpointer data, gint number),
+glfx_workspace_run (GlfxWorkspace *self, void (*task) (gconstpointer data, gint number),
     gconstpointer data, gint n_tasks, gint n_threads)
 {
-  const gint n_helpers = CLAMP (MIN (n_threads, n_tasks) - 1, 0, self->most_helpers);
+  const gint n_workers = CLAMP (MIN (n_threads, n_tasks) - 1, 0, self->max_workers);
 
-  if (n_helpers > 0 && !self->helpers)
-    self->helpers = g_thread_pool_new (help, NULL, self->most_helpers, TRUE, NULL);
+  if (n_workers > 0 && !self->workers)
+    self->workers = g_thread_pool_new (run_worker, NULL, self->max_workers, TRUE, NULL);
   self->task = task;
   self->data = data;
   self->n_tasks = n_tasks;
   self->next_task = 0;
-  for (gint i = 0; i < n_helpers; i++)
-    g_thread_pool_push (self->helpers, self, NULL);
-  work (self);
-  for (gint i = 0; i < n_helpers; i++)
+  for (gint i = 0; i < n_workers; i++)
+    g_thread_pool_push (self->workers, self, NULL);
+  run_tasks (self);
+  for (gint i = 0; i < n_workers; i++)
     g_async_queue_pop (self->finished);
 }
