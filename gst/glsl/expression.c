@@ -5,7 +5,7 @@
 
 #define MAX_DEPTH 64
 
-/* By rising precedence. Where one begins another, the longer comes first. */
+/* By rising precedence. "<=" and ">=" must come before "<" and ">", which would also match them. */
 static const struct {
   const gchar *symbols;
   guint precedence;
@@ -91,7 +91,7 @@ read_operand (GlfxExpression *self)
 static gdouble
 apply (const GlfxExpression *self, const gchar *symbols, gdouble a, gdouble b)
 {
-  /* One side may decide, whatever the other is. */
+  /* One operand can decide || or &&, even if the other is unknown. */
   if (*symbols == '|' && (fabs (a) > 0 || fabs (b) > 0))
     return 1;
   if (*symbols == '&' && (a == 0 || b == 0))
@@ -113,11 +113,13 @@ apply (const GlfxExpression *self, const gchar *symbols, gdouble a, gdouble b)
     case '&':
       return *symbols == '&';
     default:
+      /* The comparisons: ==, !=, <=, >=, < and >. */
       return a == b ? symbols[1] == '=' && *symbols != '!'
                     : *symbols == '!' || *symbols == (a < b ? '<' : '>');
   }
 }
 
+/* Parses by precedence climbing: it consumes operators of at least this precedence. */
 static gdouble
 read_binary (GlfxExpression *self, guint least_precedence)
 {

@@ -1,4 +1,4 @@
-/* Works out arithmetic in tokens: the conditions of #if, and the sizes of ISF's targets. */
+/* Evaluates arithmetic in tokens: the conditions of #if, and the sizes of ISF's targets. */
 #pragma once
 
 #include "glsl/tokens.h"
@@ -9,14 +9,15 @@ struct GlfxExpression {
   const GlfxToken *at, *end;
   /* Division rounds toward zero. */
   gboolean is_integer;
-  /* Gives the value of the name before `at`, and may move on over more tokens. */
+  /* Returns the value of @name, which has just been read. It may consume more tokens by moving
+   * `at`. */
   gdouble (*look_up) (GlfxExpression *expression, const GlfxToken *name);
   gpointer data;
   guint depth;
 };
 
-/* NaN stands for a value that is not known, and for bad syntax. */
+/* Returns NaN if the value is not known or the syntax is bad. */
 gdouble glfx_expression_evaluate (GlfxExpression expression);
 
-/* Moves on if the next tokens spell @symbols. */
+/* Consumes the next tokens if they spell @symbols, and returns whether they do. */
 gboolean glfx_expression_accept (GlfxExpression *expression, const gchar *symbols);

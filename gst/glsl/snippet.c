@@ -47,6 +47,7 @@ read_integer (const GlfxSnippet *snippet, guint index, gint min, gint max, gint6
   return g_ascii_string_to_signed (text, 10, min, max, value, NULL);
 }
 
+/* Whether the token is the name in a #define or in a declaration outside any function. */
 static gboolean
 is_declared_here (const GlfxSnippet *snippet, guint index)
 {
@@ -62,7 +63,7 @@ is_declared_here (const GlfxSnippet *snippet, guint index)
       after->kind == GLFX_TOKEN_SYMBOL && strchr ("(;=[,{", *after->text);
 }
 
-/* @type is where the declaration's type stands. */
+/* @type and @name are indices of tokens. */
 static gboolean
 add_uniform (GlfxSnippet *snippet, guint type, guint name, GError **error)
 {
@@ -107,7 +108,8 @@ add_arguments (GlfxSnippet *snippet, guint function, GError **error)
   return TRUE;
 }
 
-/* Only those in capitals, and only the first few, can be given other values. */
+/* Records "const int NAME = 1;" as a constant that can be overridden. The name must start with a
+ * capital, and only the first GLFX_MAX_CONSTANTS count. */
 static void
 add_constant (GlfxSnippet *snippet, guint name)
 {
@@ -211,7 +213,7 @@ glfx_snippet_free (GlfxSnippet *snippet)
   g_free (snippet);
 }
 
-/* The uniform that is read at @index, if a literal can stand there. */
+/* Returns the uniform that the token at @index reads, unless that is an array or a sampler. */
 static const GlfxUniform *
 find_plain_uniform (const GlfxSnippet *snippet, guint index)
 {

@@ -4,6 +4,7 @@
 
 #include "glsl/types.h"
 
+/* The prefix of a varying that carries a uniform's value from the vertex shader. */
 #define GLFX_RELAYED "relayed_"
 
 enum {
@@ -22,19 +23,20 @@ typedef struct {
 
 typedef struct {
   gchar *name;
-  /* It is a prototype that the snippet calls, not an argument of effect(). */
+  /* The input is a function that the snippet calls at any point, not an argument of effect(). */
   gboolean sampled;
 } GlfxInput;
 
 typedef struct {
   gchar *name;
   gint initial;
+  /* The index of the token that holds its value. */
   guint token;
 } GlfxConstant;
 
 typedef struct {
   const gchar *source;
-  /* Unlike its address, no later snippet has it. */
+  /* Identifies the snippet in cache keys, as its address could be reused by a later one. */
   guint serial;
   GArray *tokens;
   /* The names that it declares outside any function. */
@@ -52,9 +54,9 @@ typedef struct {
 GlfxSnippet *glfx_snippet_parse (const gchar *source, GError **error);
 void glfx_snippet_free (GlfxSnippet *snippet);
 
-/* Appends the source, with @prefix before each global name and with other values for the
- * constants. @numbers, unless NULL, replace the uniforms that are not arrays. Uniforms with a bit
- * in @relayed are read as GLFX_RELAYED and their name. Its lines stay as they are. */
+/* Appends the source, with @prefix before each global name and with @constants as the constants'
+ * values. @numbers, unless NULL, replace the uniforms that are not arrays. If bit n of @relayed is
+ * set, uniform n is read from its GLFX_RELAYED varying. Line numbers are kept. */
 void glfx_snippet_write (const GlfxSnippet *snippet, const gchar *prefix, const gint *constants,
     const gdouble *numbers, guint32 relayed, GString *out);
 

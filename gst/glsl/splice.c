@@ -49,7 +49,8 @@ write_value (GString *out, gint place)
     g_string_append_printf (out, "v%d", place);
 }
 
-/* Works out a part at p, after what it needs. A value that is used twice is worked out once. */
+/* Writes the statement that evaluates a part at p, after those for its arguments. A part that is
+ * used twice is evaluated once. */
 static void
 write_evaluation (GString *out, const GArray *parts, gint place, gboolean *written)
 {
@@ -82,8 +83,10 @@ write_function (GString *out, const gchar *name, const GArray *parts, gint place
   g_string_append (out, ";\n}\n");
 }
 
+/* The vertex shader's code for passing uniforms on as varyings. */
 typedef struct {
   GString *declarations, *assignments;
+  /* How many more numbers the varyings can hold. */
   guint room;
 } Relay;
 
@@ -109,10 +112,11 @@ write_library (GString *out, Relay *relay)
     relay_uniform (relay, uniforms[i][0], uniforms[i][1]);
     g_string_append_printf (out, "#define %s " GLFX_RELAYED "%s\n", uniforms[i][1], uniforms[i][1]);
   }
+  /* The macros turn the library's own declarations into those of the varyings. */
   g_string_append_printf (out, "#define uniform varying\n%s#undef uniform\n", glfx_library_glsl);
 }
 
-/* Returns a bit for each uniform that it relays. */
+/* Relays as many of a part's uniforms as fit, and returns a mask with a bit for each of them. */
 static guint32
 relay_part (Relay *relay, GString *out, const GlfxPart *part, guint index)
 {

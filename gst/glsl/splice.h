@@ -3,8 +3,7 @@
 
 #include "glsl/snippet.h"
 
-/* One use of a snippet. In an array of these, each comes after its inputs, and the last is drawn.
- */
+/* One use of a snippet. In an array of parts, each follows its inputs, and the last is drawn. */
 typedef struct {
   const GlfxSnippet *snippet;
   /* Indices into the array, or -1 for transparency. */
@@ -16,7 +15,7 @@ typedef struct {
   gboolean has_patches;
 } GlfxPart;
 
-/* Equal for parts that give the same source, and much quicker to make. */
+/* A cache key that is much quicker to make than the source. Equal keys give equal sources. */
 GBytes *glfx_splice_get_key (const GArray *parts);
 
 typedef struct {

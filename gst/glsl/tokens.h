@@ -20,7 +20,8 @@ typedef struct {
   gboolean in_directive;
   /* The # that begins such a line. */
   gboolean starts_directive;
-  /* Braces and parentheses open around it, outside directives. A bracket has the outer depth. */
+  /* How many braces and parentheses enclose it, not counting those in directives. A brace or
+   * parenthesis does not enclose itself. */
   gint depth;
 } GlfxToken;
 

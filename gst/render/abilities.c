@@ -63,7 +63,8 @@ can_draw_into (GstGLContext *context, GlfxStorage storage)
   return glfx_faults_check (context, NULL) && complete;
 }
 
-/* Filtering cannot be tried without an error, so the extensions say what is worth trying. */
+/* GL reports no error for a texture that it cannot filter, so the extensions decide that. Drawing
+ * into the texture is then tried. */
 static void
 probe_storage (GstGLContext *context, GlfxAbilities *self)
 {
@@ -122,7 +123,8 @@ probe_video_formats (GstGLContext *context, GlfxAbilities *self)
   }
 }
 
-/* Desktop GL has no way to ask, and drivers of 16-bit GPUs offer it all the same. */
+/* The precision is measured, because desktop GL has no query for it, and the drivers of some 16-bit
+ * GPUs offer desktop GL. */
 static gboolean
 probe_precision (GstGLContext *context, gboolean reads_back)
 {

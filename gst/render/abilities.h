@@ -10,7 +10,7 @@ typedef struct {
   guint size;
 } GlfxStorage;
 
-/* That of the texture which GStreamer gives a plane. */
+/* The storage of the texture that GStreamer makes for a plane. */
 GlfxStorage glfx_storage_for_plane (GstGLContext *context, const GstVideoInfo *info, guint plane);
 
 typedef struct {
@@ -24,7 +24,7 @@ typedef struct {
   GlfxStorage bytes, halves, floats;
   /* Textures of floats can be read, if not filtered. */
   gboolean reads_floats;
-  /* They can be drawn into and filtered. */
+  /* Textures of half floats, or of floats, can be drawn into and filtered. */
   gboolean draws_halves, draws_floats;
   gboolean blends_maximum;
   gboolean has_sampler_objects, has_pixel_buffers;
@@ -33,14 +33,14 @@ typedef struct {
 
   /* Fragment shaders compute in 32 bits. */
   gboolean is_precise;
-  /* What is drawn can be read back, as on anything but a driver that runs without its GPU. */
+  /* What is drawn can be read back. Only a driver that runs without its GPU fails this. */
   gboolean reads_back;
 
   /*< private >*/
   GHashTable *video_formats;
 } GlfxAbilities;
 
-/* Much quicker than a probe. */
+/* Reads only the renderer's name, which is much quicker than glfx_abilities_of(). */
 gboolean glfx_renderer_is_software (GstGLContext *context);
 
 /* Lasts as long as the context. */

@@ -67,14 +67,15 @@ get_row_length (const GlfxBitmap *self)
   return self->stride / self->storage.size;
 }
 
-/* Leaves the buffer bound, and returns the offset in it as GL wants that. */
+/* Copies @bytes into the buffer and leaves that bound. Returns their offset, as the pointer that
+ * glTexSubImage2D() takes. */
 static gconstpointer
 append (GlfxPixelBuffer *self, const GstGLFuncs *gl, gconstpointer bytes, gsize size)
 {
   if (!self->id)
     gl->GenBuffers (1, &self->id);
   gl->BindBuffer (PIXEL_UNPACK_BUFFER, self->id);
-  /* Copies that are under way keep the old store. */
+  /* glBufferData() orphans the old storage, so transfers that still read it are not disturbed. */
   if (self->used + size > self->capacity) {
     self->capacity += size;
     self->used = 0;
@@ -93,7 +94,8 @@ glfx_bitmap_upload (const GlfxBitmap *self, GstGLContext *context, guint texture
 {
   const GstGLFuncs *gl = context->gl_vtable;
   const gsize tight = get_tight_stride (self, cells), used = count_row_bytes (self, cells);
-  /* A pixel buffer would also be sent all that lies between the rows. */
+  /* The rows are packed together first if GL cannot step through them, or if over a quarter of what
+   * went into a pixel buffer would be the gaps between them. */
   const gboolean gathers =
       !suits_gl (self, context, cells) || (buffer && 4 * tight < 3 * self->stride);
 

@@ -13,12 +13,12 @@ typedef struct {
   GlfxStorage storage;
 } GlfxBitmap;
 
-/* A GPU copies from and to one of these while the CPU goes on. With client memory, the driver has
- * to finish the copy before it returns. Zero is an empty one. */
+/* A pixel buffer object, which a GPU copies from and to while the CPU goes on. With client memory,
+ * the driver has to finish the copy before it returns. A zeroed struct is empty. */
 typedef struct {
   guint id;
   gsize capacity;
-  /* Reset this once what the buffer holds is no longer needed. */
+  /* The bytes in use. Set it to 0 once the contents are no longer needed. */
   gsize used;
 } GlfxPixelBuffer;
 
@@ -30,7 +30,7 @@ void glfx_bitmap_upload (const GlfxBitmap *self, GstGLContext *context, guint te
 /* Reads @cells of the bound framebuffer, and waits for them. */
 void glfx_bitmap_read (const GlfxBitmap *self, GstGLContext *context, GlfxWindow cells);
 
-/* The size of @cells in the layout that GL reads and writes by default. */
+/* The bytes that @cells take in GL's default layout, whose rows are padded to a multiple of 4. */
 gsize glfx_bitmap_measure (const GlfxBitmap *self, GlfxWindow cells);
 /* Copies @cells into the bitmap from that layout. */
 void glfx_bitmap_take (const GlfxBitmap *self, GlfxWindow cells, const guint8 *texels);

@@ -1,5 +1,5 @@
 /* Some drivers link a program that their GPU cannot run, and then skip its draws or paint them
- * black, with no error. Only a pixel that is read back tells. */
+ * black, with no error. The canary test finds that out by drawing one pixel and reading it back. */
 
 #pragma once
 

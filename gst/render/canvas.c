@@ -285,7 +285,7 @@ glfx_canvas_set_target (GlfxCanvas *canvas, const GlfxTexture *texture, gint wid
   if (canvas->error)
     return FALSE;
 
-  /* The pool may have lent it again before it was ever read. */
+  /* The pool may have lent the texture again, so a deferred upload must not overwrite it. */
   g_hash_table_remove (canvas->uploads, GUINT_TO_POINTER (texture->id));
   gl->BindFramebuffer (GL_FRAMEBUFFER, canvas->framebuffer);
   gl->FramebufferTexture2D (GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, texture->id, 0);
@@ -313,7 +313,8 @@ set_filter (const GstGLFuncs *gl, GLint filter)
   gl->TexParameteri (GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, filter);
 }
 
-/* Where GLES 2 cannot do it, the texture would read as black. */
+/* On GLES 2, a texture whose sides are not powers of two would read as black if it repeated without
+ * GL_OES_texture_npot. Mipmaps are never used there. */
 static void
 set_wrap_and_mipmaps (const GlfxCanvas *canvas, const GlfxSampler *sampler, gboolean in_use)
 {
@@ -334,7 +335,9 @@ set_wrap_and_mipmaps (const GlfxCanvas *canvas, const GlfxSampler *sampler, gboo
     gl->GenerateMipmap (GL_TEXTURE_2D);
 }
 
-/* A texture is left to filter linearly, as GStreamer has it. See also SNAPS in stored.glsl. */
+/* Binds a texture if @in_use, and otherwise unbinds it and restores the linear filter that
+ * GStreamer expects. Without sampler objects, SNAPS in stored.glsl finds the nearest texel of a
+ * shared texture. */
 static void
 bind_texture (const GlfxCanvas *canvas, const GlfxSampler *sampler, guint unit, gboolean in_use)
 {

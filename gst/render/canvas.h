@@ -13,7 +13,7 @@
 typedef struct {
   GstGLContext *context;
   const GlfxAbilities *abilities;
-  /* The renderer is a CPU, where other things are cheap than on a GPU. */
+  /* The renderer is a CPU, so the paths that are quickest there are taken. */
   gboolean software;
   gboolean is_llvmpipe;
   /* Frames travel through pixel buffers, which only a GPU gains from. */
@@ -26,19 +26,20 @@ typedef struct {
   gboolean poisons;
   /* Each pass is waited for, so that the log has its time. */
   gboolean finishes;
-  /* Each new program is tried on a canary. */
+  /* Each new program must pass the test in canary.h. */
   gboolean verifies;
 
+  /* The storage of the textures between passes. */
   GlfxStorage storage;
   GlfxPool *pool;
 
   /* Set while the CPU can work on the frame in hand. */
   struct GlfxCpu *cpu;
-  /* Then this returns the result of a node that the CPU has run for GL, or NULL to leave it to GL.
-   */
+  /* While `cpu` is set: runs a node on the CPU and returns the result as a picture for GL, or
+   * returns NULL to leave the node to GL. */
   GlfxPicture *(*run_on_cpu) (GlfxPicture *node);
   gdouble time;
-  /* Of the pictures that the effect in hand is given. */
+  /* The colour space of the current effect's input. */
   GlfxColourSpace colours;
   /* Pictures to settle in this frame even if the output does not need them. */
   GPtrArray *side_outputs;
@@ -48,7 +49,7 @@ typedef struct {
   /*< private >*/
   /* What is freed with the frame. */
   GArray *cleanups;
-  /* See glfx_pictures_keep(). */
+  /* The pictures whose textures must stay on loan; see glfx_pictures_keep(). */
   GPtrArray *alive;
   GHashTable *snippets;
   GHashTable *passes;
@@ -74,7 +75,7 @@ gboolean glfx_canvas_end (GlfxCanvas *canvas, GError **error);
 
 /* Has @data freed when the frame ends, and returns it. */
 gpointer glfx_canvas_adopt (GlfxCanvas *canvas, gpointer data, GDestroyNotify free);
-/* A copy that lasts until then. */
+/* Returns a copy of @data that is freed when the frame ends. */
 gpointer glfx_canvas_copy (GlfxCanvas *canvas, gconstpointer data, gsize size);
 
 /* Whether floats can be drawn and read back. */
@@ -86,7 +87,7 @@ glfx_canvas_reads_floats (const GlfxCanvas *canvas)
 
 /* Fails the frame if GL has reported a fault. */
 void glfx_canvas_check (GlfxCanvas *canvas);
-/* Takes @error. */
+/* Fails the frame, unless it has failed already. Takes ownership of @error. */
 void glfx_canvas_fail (GlfxCanvas *canvas, GError *error);
 /* Fails the frame with an error that names the renderer, followed by @lack. */
 void glfx_canvas_refuse (GlfxCanvas *canvas, const gchar *lack);
@@ -102,7 +103,7 @@ typedef struct {
   gint location;
   GlfxTexture texture;
   gboolean nearest;
-  /* Only for a texture that is not shared. */
+  /* These change the texture's parameters, so it must not be `shared`. */
   gboolean mipmaps, repeats;
 } GlfxSampler;
 
@@ -115,10 +116,10 @@ void glfx_canvas_draw (
 GlfxTexture glfx_canvas_get_data_texture (
     GlfxCanvas *canvas, GBytes *texels, GlfxStorage storage, gint width, gint height);
 
-/* Fills the corner of @texture that @grid has cells for. */
+/* Uploads as many texels as @grid has cells, to the corner of @texture. */
 void glfx_canvas_upload (
     GlfxCanvas *canvas, guint texture, const GlfxBitmap *bitmap, GlfxGrid grid);
-/* The same, but only just before a program reads the texture, if one does in this frame. It fills
- * the cells of @grid that touch what @needed holds by then. */
+/* Defers an upload until a program reads the texture, if one does in this frame. Only the cells
+ * that touch @needed are uploaded, and the caller may change @needed until then. */
 void glfx_canvas_upload_on_use (GlfxCanvas *canvas, guint texture, const GlfxBitmap *bitmap,
     GlfxGrid grid, const GlfxRect *needed);

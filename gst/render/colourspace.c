@@ -5,7 +5,7 @@
 /* Reference white, as a fraction of the brightest that PQ and HLG show: 10,000 and 1,000 nits. */
 #define PQ_WHITE 0.0203
 #define HLG_WHITE 0.203
-/* Of an SDR display (ITU-R BT.1886), and of an HLG display of 1,000 nits (ITU-R BT.2100). */
+/* The gamma of an SDR display (ITU-R BT.1886), and of an HLG one of 1,000 nits (BT.2100). */
 #define SDR_GAMMA 2.4
 #define HLG_GAMMA 1.2
 

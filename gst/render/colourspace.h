@@ -20,7 +20,8 @@ gboolean glfx_colour_space_is_hdr (GlfxColourSpace space);
 /* Whether a picture needs no conversion from one to the other. */
 gboolean glfx_colour_space_is_alike (GlfxColourSpace a, GlfxColourSpace b);
 
-/* From linear light in the primaries of @from to that in @to's, column by column. */
+/* The matrix from linear light in the primaries of @from to that in @to's, in column-major
+ * order. */
 void glfx_colour_space_get_matrix (GlfxColourSpace from, GlfxColourSpace to, gfloat matrix[3 * 3]);
 
 /* Turns a straight colour of ordinary SDR into @space. convert.glsl does the same to pictures. */

@@ -96,7 +96,8 @@ glfx_picture_settle (GlfxPicture *picture)
   return glfx_picture_get_current (picture);
 }
 
-/* Decoding reads a texel of a plane for each of its pixels. */
+/* Unpacking evaluates a packed texel once for each of its pixels, so a costly one is stored
+ * first. */
 static void
 store_costly_planes (GlfxPicture *picture)
 {
@@ -110,8 +111,9 @@ store_costly_planes (GlfxPicture *picture)
   }
 }
 
-/* llvmpipe is slower along the quad's diagonal, so there the target gets a quarter that is clear of
- * it. Returns what the whole quad then covers. */
+/* llvmpipe is slower along the diagonal where a quad's two triangles meet. So the quad is made
+ * twice as wide and high, and the target gets a quarter of it that the diagonal misses. Returns the
+ * rectangle that the whole quad covers. */
 static GlfxRect
 avoid_diagonal (GlfxCanvas *canvas, const GlfxGrid *grid)
 {
@@ -219,8 +221,8 @@ glfx_picture_borrow (const GlfxSpace *space, GlfxStorage storage, GlfxGrid grid,
     poison (canvas, &texture, storage);
 
   GlfxPicture *blank = glfx_picture_new_stored (space, &texture, grid);
-  /* Whatever its place and size now, the next frame's must not need another program. Only the
-   * smallest GPUs would miss the two instructions where it fills its texture. */
+  /* The program can always shift and crop, so that another place or size in the next frame needs no
+   * new one. Only the smallest GPUs are spared those two instructions, for an exact texture. */
   if (!exact || canvas->is_llvmpipe || canvas->abilities->loops) {
     glfx_picture_set_constant (blank, "CROPPED", TRUE);
     glfx_picture_set_constant (blank, "SHIFTED", TRUE);
@@ -229,8 +231,8 @@ glfx_picture_borrow (const GlfxSpace *space, GlfxStorage storage, GlfxGrid grid,
   return blank;
 }
 
-/* A filter touches the texels beyond the picture, and a NaN there survives a weight of 0. On a
- * tiled GPU, clearing also saves loading what the texture held. */
+/* The texture is cleared because bilinear filtering touches texels beyond the picture, and a NaN
+ * there survives a weight of 0. On a tiled GPU, clearing also saves loading the old contents. */
 GlfxPicture *
 glfx_picture_new_blank (const GlfxSpace *space, GlfxStorage storage, GlfxGrid grid, gboolean exact)
 {
@@ -255,7 +257,7 @@ glfx_picture_offset_rounding (GlfxPicture *picture)
   if (picture->space->canvas->storage.type != picture->space->canvas->abilities->halves.type)
     return picture;
 
-  /* Settling it would try to store a picture that already fills a pass. */
+  /* It is marked as settled, as settling would store an input that already fills a pass. */
   GlfxPicture *raised = glfx_picture_new (picture->space, glfx_raise_glsl, NULL);
   raised->inputs[0] = glfx_picture_settle (picture);
   raised->settled = raised;
@@ -266,7 +268,8 @@ GlfxPicture *
 glfx_picture_render (GlfxPicture *picture, GlfxGrid grid)
 {
   const GlfxSpace *space = glfx_picture_settle (picture)->space;
-  /* The software renderer draws one more row and column sooner than it clears floats. */
+  /* The texels just beyond the picture must not be NaN. On the software renderer, drawing one more
+   * row and column is quicker than clearing the texture. */
   const gboolean overdraws = space->canvas->software;
   GlfxPicture *stored = (overdraws ? glfx_picture_borrow : glfx_picture_new_blank) (
       space, space->canvas->storage, grid, is_frame_sized (space, grid));
@@ -298,7 +301,7 @@ glfx_picture_flatten (GlfxPicture *picture)
     picture->flat = glfx_picture_render (picture, glfx_grid_cover (picture->space->frame, 1, 1));
     picture->baked = measure (picture).cost > STORE_COST;
   }
-  /* An older copy may have no other reader left. */
+  /* A copy that was made earlier may have no other reader left, and must keep its texture. */
   g_ptr_array_add (picture->space->canvas->alive, picture->flat);
   return picture->flat;
 }
@@ -308,6 +311,7 @@ glfx_picture_cache (GlfxPicture *picture, GlfxRect area, gdouble reads)
 {
   const gdouble cost = measure (picture = glfx_picture_settle (picture)).cost;
 
+  /* Storing costs one evaluation and the store, and then one texel for each read. */
   if (reads * cost <= cost + STORE_COST + reads)
     return glfx_picture_settle (picture);
   if (picture->flat || glfx_rect_contains (area, picture->space->frame))

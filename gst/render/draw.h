@@ -1,5 +1,5 @@
-/* The GL executor: puts pictures into textures. Each draw is a pass, the unit of cost. All of these
- * settle the picture that they are given. */
+/* The GL executor, which draws pictures into textures. Each draw is one pass. The functions that
+ * draw a picture settle it first. */
 #pragma once
 
 #include "render/graph.h"
@@ -14,25 +14,27 @@ typedef struct {
   GlfxRect rect, box;
 } GlfxPatch;
 
-/* Runs the nodes that the picture is made of, and stores whatever its snippets filter or one pass
- * has no room for. What is left can be drawn in one pass. Returns what stands for the picture. */
+/* Prepares a picture to be drawn in one pass: runs the nodes that it is made of, and stores the
+ * inputs that its snippets filter or that the pass has no room for. Returns the picture to use in
+ * its place. */
 GlfxPicture *glfx_picture_settle (GlfxPicture *picture);
 
 /* Draws those texels of the target that touch @rect. */
 void glfx_picture_draw (GlfxPicture *picture, const GlfxTarget *target, GlfxRect rect);
-/* Draws all the others. */
+/* Draws the texels that do not touch @rect. */
 void glfx_picture_draw_around (GlfxPicture *picture, const GlfxTarget *target, GlfxRect rect);
-/* Draws those that touch any of the patches, in their order. */
+/* Draws the texels that touch each GlfxPatch in @patches, in their order. */
 void glfx_picture_draw_patches (
     GlfxPicture *picture, const GlfxTarget *target, const GArray *patches);
-/* What to draw in its place, into a texture with the canvas's storage. */
+/* Returns the picture to draw into a texture of the canvas's storage: if that is half floats, one
+ * that is raised a little to make up for their rounding. */
 GlfxPicture *glfx_picture_offset_rounding (GlfxPicture *picture);
 
 /* A stored picture in a texture from the pool, with nothing drawn in it yet. An @exact one fills
  * its texture and is quicker to read, but its size must not change from frame to frame. */
 GlfxPicture *glfx_picture_new_blank (
     const GlfxSpace *space, GlfxStorage storage, GlfxGrid grid, gboolean exact);
-/* The same, where every texel that is read will have been written. */
+/* The same without clearing the texture, for a caller that writes every texel that will be read. */
 GlfxPicture *glfx_picture_borrow (
     const GlfxSpace *space, GlfxStorage storage, GlfxGrid grid, gboolean exact);
 

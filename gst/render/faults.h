@@ -3,7 +3,7 @@
 
 #include <gst/gl/gl.h>
 
-/* What other elements left behind is not ours to report. */
+/* Discards pending errors, which other elements may have left behind. */
 void glfx_faults_forget (GstGLContext *context);
-/* Whether all has gone well since then, or since the last check. */
+/* Returns FALSE, and sets @error, if GL has an error pending. */
 gboolean glfx_faults_check (GstGLContext *context, GError **error);

@@ -28,7 +28,7 @@ gdouble glfx_rect_get_size (GlfxRect rect, GlfxAxis axis);
 /* The cells that touch @rect, at least one, of the endless grid that has a corner at 0, 0. */
 GlfxGrid glfx_grid_cover (GlfxRect rect, gdouble step_x, gdouble step_y);
 GlfxRect glfx_grid_get_rect (GlfxGrid grid);
-/* Those of the grid's cells that touch @rect. */
+/* The cells of @grid that touch @rect. */
 GlfxWindow glfx_grid_find_cells (GlfxGrid grid, GlfxRect rect);
 GlfxWindow glfx_grid_get_cells (GlfxGrid grid);
 

@@ -211,7 +211,8 @@ glfx_picture_get_current (GlfxPicture *picture)
 
   const GlfxLease lease = picture->flat ? picture->flat->lease : 0;
 
-  /* After a failure a copy has no lease, and stays so that the frame can be finished blindly. */
+  /* A copy whose texture has gone back to the pool is dropped. After a failure a copy has no lease,
+   * and is kept so that the rest of the frame needs no error handling. */
   if (lease && !glfx_pool_is_lent (picture->space->canvas->pool, lease))
     picture->flat = NULL;
   return picture->flat && picture->baked ? picture->flat : picture;

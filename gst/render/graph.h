@@ -6,7 +6,8 @@
 #include "glsl/snippet.h"
 #include "render/canvas.h"
 
-/* The pixels that a picture's coordinates count. Only stored pictures cross from one to another. */
+/* The coordinate system of a picture: the size of its frame and the aspect ratio of its pixels.
+ * Only stored pictures cross from one space to another. */
 typedef struct {
   GlfxCanvas *canvas;
   GlfxRect frame;
@@ -36,8 +37,8 @@ typedef enum {
   /* The blocks of a mosaic, whose input has their means. */
   GLFX_NODE_BLOCKS,
 
-  /* The rest have a GlfxNode in place of a snippet. First the element's input, and the same without
-   * its chroma. */
+  /* The rest have a GlfxNode in place of a snippet. These two are the element's input, with and
+   * without its chroma. */
   GLFX_NODE_VIDEO,
   GLFX_NODE_GREY_VIDEO,
   /* Filters of the first input that either executor can run. A blur's weight is the second. */
@@ -58,12 +59,13 @@ typedef struct {
   GlfxRect area;
   /* The part of its inputs that it reads. */
   GlfxRect reads;
-  /* A blur's radius, or the side of a mosaic's blocks. For GLFX_NODE_UNPACK it is the pixels to a
-   * sample, or 0 unless the samples lie side by side in a texel. */
+  /* A blur's radius, or the side of a mosaic's blocks. For GLFX_NODE_UNPACK it is the width of a
+   * sample in pixels if the plane is packed, and otherwise 0. */
   gdouble size;
   union {
     GlfxPath path;
-    /* Of the samples in a texel's channels, from its centre. G_MAXINT marks a channel with none. */
+    /* For GLFX_NODE_UNPACK: how many pixels each channel's sample lies from the texel's centre.
+     * G_MAXINT marks a channel that holds another component. */
     gfloat offsets[4];
     /* For a mask that never changes: where the CPU may keep its codes. g_free() frees those. */
     guint8 **codes;
@@ -77,7 +79,7 @@ struct GlfxPicture {
   GlfxNode node;
   const GlfxSpace *space;
   const GlfxSnippet *snippet;
-  /* The effect to blame for the snippet, or NULL. */
+  /* The name of the effect that an error in the snippet is reported for, or NULL. */
   const gchar *author;
   GlfxPicture *inputs[GLFX_MAX_INPUTS];
   /* A bit for each input that is to be stored in a texture, so that the snippet can filter it. */
@@ -94,7 +96,7 @@ struct GlfxPicture {
   /* It is what one member of a group hands to the next. */
   gboolean is_link;
 
-  /* The rest is the GL executor's. A stored picture shows its edge texels beyond the grid. */
+  /* The rest belongs to the GL executor. Beyond its grid, a stored picture repeats its edges. */
   GlfxTexture texture;
   GlfxGrid grid;
   GlfxLease lease;
@@ -103,7 +105,7 @@ struct GlfxPicture {
   gboolean bilinear;
   /* GL has blurred it by a Gaussian with at least this sigma. */
   gdouble softness;
-  /* The format decides its uniforms, so they are compiled in. */
+  /* Its uniforms depend only on the video's format, so they are compiled in. */
   gboolean fixed;
   /* Its uniform `box` comes from the vertices; see patches.h. */
   gboolean has_patches;
@@ -115,6 +117,7 @@ struct GlfxPicture {
   GlfxPicture *flat;
   gboolean baked;
 
+  /* The values of the snippet's uniforms. */
   gdouble numbers[];
 };
 
@@ -136,7 +139,7 @@ gboolean glfx_picture_is_stored (const GlfxPicture *picture);
  * glfx_picture_store(). */
 GlfxPicture *glfx_picture_stretch (GlfxPicture *stored, const GlfxSpace *space, GlfxRect rect);
 
-/* Fails the frame, as the picture's shader has no such thing. */
+/* Fails the frame because the picture's shader has no @kind, such as "input", called @name. */
 void glfx_picture_fail_on_name (const GlfxPicture *picture, const gchar *kind, const gchar *name);
 
 /* What stands for the picture so far: its stored copy, the result of its node, or itself. */
@@ -146,8 +149,9 @@ GPtrArray *glfx_picture_list (GlfxPicture *picture);
 /* The index in such a list of what stands for @picture, or -1 for NULL. */
 gint glfx_picture_find (GlfxPicture *picture, GPtrArray *parts);
 
-/* Textures are collected as garbage is. Each new picture counts as alive, with all that it is made
- * of, until a caller says which of the pictures made since a mark it still needs. */
+/* Textures return to the pool by garbage collection. Each new picture counts as alive, with all
+ * that it is made of. Take a mark, make pictures, and then tell glfx_pictures_keep() which of them
+ * are still needed. */
 guint glfx_pictures_mark (const GlfxCanvas *canvas);
 /* Other pictures made since @mark must not be used again. Entries of @kept may be NULL. */
 void glfx_pictures_keep (GlfxCanvas *canvas, guint mark, GlfxPicture *const *kept, gsize n_kept);

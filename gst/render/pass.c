@@ -15,7 +15,7 @@ typedef struct {
   GlfxProgram *program;
   guint64 last_frame;
   GLint rect, frame_size, pixel_shape, time;
-  /* Of every uniform of every part, in order. */
+  /* The location of every uniform of every part, in order. */
   GArray *locations;
 } Pass;
 
@@ -75,7 +75,8 @@ typedef struct {
   const gchar *vertex, *fragment;
 } Dialect;
 
-/* Shaders are written in the oldest GLSL, which cannot take an integer's bits for a float. */
+/* Shaders are written in the oldest GLSL, which cannot reinterpret an integer's bits as a float.
+ * One that does so is compiled as a newer version. */
 static Dialect
 pick_dialect (GstGLContext *context, const gchar *source)
 {

@@ -1,10 +1,10 @@
-/* Turns a picture into a program, keeps that, and runs it. */
+/* Compiles a picture into a program, caches that, and runs it. */
 #pragma once
 
 #include "render/graph.h"
 
 /* Draws @rect of a settled picture over the canvas's viewport, or only on @triangles unless that is
- * NULL. The cells that are drawn are only for the log. */
+ * NULL. @cells is only used for the log. */
 void glfx_pass_run (GlfxPicture *picture, GlfxRect rect, const GArray *triangles, GlfxWindow cells);
 
 /* Whether @snippet compiles in a pass of its own. */

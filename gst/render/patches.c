@@ -50,7 +50,8 @@ glfx_picture_join (GlfxPicture *shape, const GArray *patches, GlfxPicture *base,
   return glfx_picture_new_node (GLFX_NODE_PASSES, shape->space, node, shape, base);
 }
 
-/* The first input is what has been painted so far, whose texture this goes on painting in. */
+/* Draws the second input on a batch of patches. The first input holds the earlier batches, and its
+ * texture is drawn into again. `size` is 1 if each patch has its own `box`. */
 static GlfxPicture *
 draw_batch (const GlfxPicture *self)
 {
@@ -92,7 +93,7 @@ glfx_picture_with_box (GlfxPicture *picture, GlfxRect box, GlfxRect area)
       GLFX_NODE_WITH_BOX, picture->space, (GlfxNode){ draw_with_box, box, area }, picture, NULL);
 }
 
-/* Pictures that differ only in their `box` count as one. */
+/* Returns the picture without its `box`, so that those which differ only in it share a batch. */
 static GlfxPicture *
 strip_box (GlfxPicture *picture)
 {

@@ -3,6 +3,7 @@
 #include "shaders.h"
 
 enum {
+  /* An unrolled loop gets its exact count up to this, and the next power of two above it. */
   MAX_EXACT_LOOP = 8,
   /* Past any count, and past what a compiler would unroll. */
   OPEN_LOOP = 1 << 16,
@@ -22,7 +23,7 @@ GlfxPicture *
 glfx_picture_undo (GlfxPicture *picture, GlfxNodeKind kind)
 {
   picture = glfx_picture_get_current (picture);
-  /* A video's node only names what its input shows. */
+  /* A video's node is only a label on the decoded picture, which is its input. */
   if (picture->kind == GLFX_NODE_VIDEO)
     picture = glfx_picture_get_current (picture->inputs[0]);
   return picture->kind == kind ? picture->inputs[0] : NULL;
@@ -56,7 +57,7 @@ glfx_picture_render_coarse (GlfxPicture *picture, GlfxRect area, gdouble step_x,
   step_x = MAX (step_x, 1);
   step_y = MAX (step_y, 1);
 
-  /* The outermost pixels need a cell beyond them to lean toward. */
+  /* Interpolating the outermost pixels needs one more cell beyond them. */
   const GlfxRect rimmed = glfx_rect_grow (area, step_x - 1, step_y - 1);
   GlfxPicture *coarse = glfx_picture_store (picture, glfx_grid_cover (rimmed, step_x, step_y));
   coarse->bilinear = step_x > 1 || step_y > 1;

@@ -5,15 +5,16 @@
 #include "render/samples.h"
 
 enum {
+  /* The samples in a packed texel: the four bytes of RGBA. */
   GLFX_PACKED_CHANNELS = 4,
-  /* Four floats, whose bits are the bytes. */
+  /* The samples in a wide texel: four floats, whose bits hold four bytes each. */
   GLFX_WIDE_CHANNELS = 16,
 };
 
 typedef struct {
   /* Its texels, laid over the video's pixels. */
   GlfxPicture *texels;
-  /* How the first component in it lies. */
+  /* The layout of the plane's first component. */
   GlfxComponent layout;
   /* Samples in a texel. */
   guint channels;
@@ -21,11 +22,12 @@ typedef struct {
   gboolean luminance_alpha;
   /* The texture has as many 8-bit samples in a texel as fit, whatever pixels they belong to. */
   gboolean packed;
-  /* Of a plane in system memory, for which the texture only stands in. Else its data is NULL. */
+  /* The plane's bytes if it is in system memory, in which case the texture is only a staging copy.
+   * Otherwise its `data` is NULL. */
   GlfxBitmap bitmap;
 } GlfxPlane;
 
-/* Where its texels lie if each holds so many samples. */
+/* The grid of the plane's texels, if each holds @channels samples. */
 static inline GlfxGrid
 glfx_plane_get_grid (const GlfxPlane *plane, const GlfxSpace *space, guint channels)
 {

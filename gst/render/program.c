@@ -17,7 +17,7 @@ static const GlfxCorner corners[] = {
   { { -1, 1 }, { 0, 1 } },
 };
 
-/* Takes the functions for a shader or for a program. */
+/* @get and @get_log are GL's functions for a shader or for a program, whichever @object is. */
 static gboolean
 check_status (GLuint object, GLenum status, void (GSTGLAPI *get) (GLuint, GLenum, GLint *),
     void (GSTGLAPI *get_log) (GLuint, GLsizei, GLsizei *, GLchar *), GError **error)
@@ -37,8 +37,8 @@ check_status (GLuint object, GLenum status, void (GSTGLAPI *get) (GLuint, GLenum
   return FALSE;
 }
 
-/* GstGLSLStage will not do: it deletes a stage that fails twice, and with it any other that has
- * been given the same name by then. */
+/* GstGLSLStage is not used because it deletes a shader twice if that fails to compile. The second
+ * time can delete another shader that has been given the same id. */
 static gboolean
 attach_stage (const GlfxProgram *program, GLenum type, const gchar *source,
     const gchar **failed_source, GError **error)
@@ -159,7 +159,8 @@ typedef void (GSTGLAPI *SetFloats) (GLint, GLsizei, const GLfloat *);
 typedef void (GSTGLAPI *SetIntegers) (GLint, GLsizei, const GLint *);
 typedef void (GSTGLAPI *SetMatrices) (GLint, GLsizei, GLboolean, const GLfloat *);
 
-/* GStreamer's table of functions lacks the rarer ones. A program that has the type has them. */
+/* GStreamer's table of functions lacks the setters for unsigned integers and for matrices that are
+ * not square. A context that compiled such a uniform has them. */
 static gpointer
 look_up_setter (GstGLContext *context, const GlfxType *type)
 {

@@ -15,7 +15,7 @@ typedef struct {
 typedef struct {
   GstGLContext *context;
   guint handle;
-  /* The location of glfx_canary while the program has yet to pass that test, or -1. */
+  /* The location of glfx_canary until the program has passed the test in canary.h, and then -1. */
   gint canary;
 
   /*< private >*/

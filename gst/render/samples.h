@@ -8,7 +8,8 @@
   "{ RGBA, BGRA, RGBx, BGRx, A420, Y444, Y42B, YUY2, UYVY, I420, YV12, NV12, P010_10LE, GRAY8, " \
   "AYUV, ARGB64, Y412_LE, Y410, RGB10A2_LE }"
 
-/* A plane's row is a run of samples. A component has one in every `stride`, from `offset` on. */
+/* The layout of a component. In each row of its plane, it has every `stride`th sample from `offset`
+ * on. */
 typedef struct {
   guint plane;
   guint offset;

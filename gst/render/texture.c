@@ -100,7 +100,7 @@ glfx_pool_free (GlfxPool *pool)
   g_free (pool);
 }
 
-/* A large side grows by at most a quarter. */
+/* Rounds a small side up to a power of two, and a large one up by at most a quarter. */
 static gint
 round_size (gint size)
 {
@@ -115,8 +115,9 @@ count_texels (const GlfxTexture *texture)
   return (gint64) texture->width * texture->height;
 }
 
-/* Coordinates are divided by a texture's size, and round alike only in sizes that differ by a power
- * of two. In any other, a picture would depend on what the pool happens to hold. */
+/* Coordinates are divided by a texture's size, and the quotients round alike only for sizes that
+ * differ by a power of two. With any other size, pixels would depend on which texture the pool
+ * happened to lend. */
 static gboolean
 can_stand_in (gint size, gint wanted)
 {

@@ -23,7 +23,7 @@ void glfx_texture_clear (GlfxTexture *texture, GstGLContext *context);
 
 typedef struct GlfxPool GlfxPool;
 
-/* Numbers each loan of a pool's texture, from 1 up. */
+/* Identifies one loan of a pool's texture. Leases count up from 1, and 0 means none. */
 typedef guint64 GlfxLease;
 
 GlfxPool *glfx_pool_new (GstGLContext *context);

@@ -1,10 +1,10 @@
 /* Finds out whether a picture's alpha was ever in some range, without making each frame wait for
- * GL. The hits add up in a texture, which is read after 1, 2, 4, 8... frames, and at the end. */
+ * GL. Hits accumulate in a texture, which is read after 1, 2, 4, 8... frames, and at the end. */
 #pragma once
 
 #include "render/picture.h"
 
-/* Zero is one that has seen nothing. */
+/* A zeroed struct is ready to use. */
 typedef struct {
   gboolean has_seen;
 
@@ -14,11 +14,11 @@ typedef struct {
   guint64 n_frames;
 } GlfxWitness;
 
-/* Has it look, later in this frame, for an alpha within @range. It looks in @area, at points
+/* Schedules a search, later in this frame, for an alpha within @range. It samples @area at points
  * that are @step pixels apart. */
 void glfx_witness_look (GlfxWitness *self, GlfxPicture *picture, GlfxRect area,
     const gdouble step[GLFX_N_AXES], const gfloat range[2]);
 
-/* Any thread may call these between frames. */
+/* Any thread may call these between frames. The first reads the texture, and returns `has_seen`. */
 gboolean glfx_witness_conclude (GlfxWitness *self);
 void glfx_witness_clear (GlfxWitness *self);

@@ -3,10 +3,11 @@
 #include "render/cpu/evaluate.h"
 #include "render/debug.h"
 
-/* In filters and mixes; an effect with a region is one of each. A filter may hold its result as
- * floats until the frame ends, so a longer chain is left to GL. */
+/* The most filters and mixes in a row; an effect with a region is one of each. A filter may hold
+ * its result as floats until the frame ends, so a longer chain is left to GL. */
 #define MAX_DEPTH 16
-/* In pixels. Smaller cells take longer to read back than GL takes to finish the frame. */
+/* The least area of a cell, in pixels, that is worth reading back. Smaller cells take longer to
+ * read than GL takes to finish the frame. */
 #define MIN_CELL_AREA 6
 
 struct GlfxCpu {
@@ -27,8 +28,8 @@ glfx_cpu_free (GlfxCpu *self)
   g_free (self);
 }
 
-/* Filters work on premultiplied colour, which the components are only where alpha is full. Most
- * video in a format with alpha is so. */
+/* Filters need premultiplied colour, which a frame's components are only if its alpha is full. That
+ * is true of most video in a format with alpha, so it is checked once for each frame. */
 static gboolean
 is_opaque (GlfxCpu *self)
 {
@@ -92,7 +93,7 @@ can_run (const GlfxPicture *picture)
   return canvas->cpu && !canvas->error && is_runnable (picture, 0) && is_opaque (canvas->cpu);
 }
 
-/* A plane of floats, four to a texel, that holds @area. */
+/* Computes @area of one component, and uploads it as a plane of floats, four to a texel. */
 static GlfxPicture *
 upload_component (GlfxEvaluation *evaluation, GlfxPicture *picture, guint component, GlfxRect area)
 {
@@ -108,7 +109,7 @@ upload_component (GlfxEvaluation *evaluation, GlfxPicture *picture, guint compon
   };
 
   glfx_raster_write (glfx_evaluate (evaluation, picture, component, window), window, rows, 0, 0);
-  /* GLSL picks a sample by multiplying the others by 0, so they must be numbers. */
+  /* GLSL picks a sample by multiplying the texel's others by 0, so the padding must not be NaN. */
   for (gint y = 0; y < grid.count[GLFX_Y]; y++)
     memset (rows.data + y * stride + used, 0, stride - used);
   grid.step[GLFX_X] /= (gdouble) GLFX_BAND / GLFX_PACKED_CHANNELS;
@@ -188,8 +189,8 @@ settle_for_cpu (GlfxPicture *picture)
     glfx_picture_settle (picture);
 }
 
-/* The first component of a plane writes whole words. At 8 bits it sets their other bits, so that
- * padding and alpha are full. */
+/* A plane's first component writes whole words, and later ones keep the other bits. At 8 bits the
+ * first also sets those other bits, which fills padding and alpha. */
 static void
 write_component (const GlfxRaster *raster, GlfxWindow window, const GstVideoFrame *frame, guint c)
 {
@@ -221,8 +222,8 @@ write_area (
     rasters[c] = c == GST_VIDEO_COMP_A
         ? glfx_raster_new_constant (evaluation->workspace, windows[c], 1)
         : glfx_evaluate (evaluation, picture, c, windows[c]);
-    /* In place, all must be read before any is written. Else, what has just been worked out is
-     * written while it is in the cache. */
+    /* In place, all components must be read before any is written. Otherwise each is written at
+     * once, while it is in the cache. */
     if (is_in_place)
       rasters[c] = glfx_raster_copy (rasters[c], windows[c]);
     else

@@ -10,7 +10,7 @@ typedef struct GlfxCpu GlfxCpu;
 GlfxCpu *glfx_cpu_new (void);
 void glfx_cpu_free (GlfxCpu *self);
 
-/* Joins the canvas of @input for one frame, if it can work on that. */
+/* Offers the CPU to the canvas of @input for one frame, if it can read that format and memory. */
 void glfx_cpu_begin (GlfxCpu *self, const GlfxVideo *input);
 void glfx_cpu_end (GlfxCpu *self, GlfxCanvas *canvas);
 

@@ -4,10 +4,12 @@
 #include "render/video/format.h"
 #include "shaders.h"
 
-/* Where no pixel nearby has any weight, all then count alike. As in never_zero.glsl. */
+/* This is added to every weight, as in never_zero.glsl, so that the plain blur results where no
+ * pixel nearby has any. */
 #define LEAST_WEIGHT 0.0001F
 
-/* What a raster can hold of a picture, beside a component. Chroma has its own of each. */
+/* What a cached raster holds of a picture. Lower numbers are the components. Subsampled chroma has
+ * its own amount and divisor. */
 enum {
   PART_AMOUNT = GST_VIDEO_MAX_COMPONENTS,
   PART_CHROMA_AMOUNT,
@@ -59,8 +61,7 @@ glfx_evaluation_end (GlfxEvaluation *self)
   g_clear_pointer (&self->cache, g_array_unref);
 }
 
-/* Has GL draw the alpha of @picture on the cells of @grid. A row takes a multiple of four samples.
- */
+/* Has GL draw the alpha of @picture on @grid, four samples to a texel, and reads that back. */
 static GlfxRows
 read_alpha (GlfxEvaluation *self, GlfxPicture *picture, GlfxGrid grid, gboolean as_floats)
 {
@@ -142,7 +143,7 @@ is_subsampled (const GlfxSampling *sampling)
   return sampling->block[GLFX_X] * sampling->block[GLFX_Y] > 1;
 }
 
-/* The mean of that alpha over each sample. */
+/* The mean of a picture's alpha over each sample. */
 static GlfxRaster *
 get_amount (
     GlfxEvaluation *self, GlfxPicture *picture, const GlfxSampling *sampling, GlfxWindow window)
@@ -193,7 +194,8 @@ encode (const GlfxColourMap *map, guint component, gdouble red, gdouble green, g
   return map->offsets[component] + gains[0] * red + gains[1] * green + gains[2] * blue;
 }
 
-/* Reads the cells back once, and encodes them for all components. */
+/* Enlarges the cells of a blur or mosaic that GL has run. They are read back once, and encoded for
+ * all components. */
 static GlfxRaster *
 spread_cells (GlfxEvaluation *self, GlfxPicture *node, const GlfxSampling *sampling,
     guint component, GlfxWindow window)
@@ -238,7 +240,8 @@ evaluate_node (GlfxEvaluation *self, GlfxPicture *node, guint component, GlfxWin
       return glfx_raster_new_constant (self->workspace, window,
           encode (&map, component, node->numbers[0], node->numbers[1], node->numbers[2]));
     case GLFX_NODE_MIX: {
-      /* The filtered picture goes first: it asks for more of what both are made of. */
+      /* The filtered picture goes first, as it needs the larger window of their common input, which
+       * the other then finds in the cache. */
       GlfxRaster *above = glfx_evaluate (self, node->inputs[1], component, window);
       GlfxRaster *below = glfx_evaluate (self, input, component, window);
 

@@ -27,7 +27,7 @@ glfx_sampling_cover (const GlfxSampling *self, GlfxRect rect)
   return cover (glfx_rect_intersect (rect, self->space->frame), self->block);
 }
 
-/* Works back from the wanted window, as each stage's table tells what that stage reads. */
+/* Works back from the wanted window, as each filter's table tells what that filter reads. */
 static GlfxCascade
 make_cascade (const GlfxSampling *sampling, GlfxWindow window, Plan plan)
 {
@@ -62,8 +62,8 @@ glfx_cascade_run (const GlfxCascade *self, GlfxRaster *source)
   return raster;
 }
 
-/* Enlarging goes across first, while there are few rows. The rows between those are then sums of
- * whole rows, which is the quickest that a CPU does. */
+/* Enlarging goes across first, while there are few rows. Enlarging downward then sums whole rows,
+ * which is what a CPU does fastest. */
 static gint
 get_enlarging_slot (GlfxAxis axis)
 {
@@ -87,7 +87,7 @@ glfx_cascade_blur (const GlfxSampling *sampling, GlfxWindow window, gdouble radi
         pixels, pixels, block, block };
       continue;
     }
-    /* Variances add up, so the Gaussian does only what the tent and the spline leave to do. */
+    /* Variances add up, so the tent's 1 / 6 and the spline's 1 / 4 are taken off the Gaussian's. */
     const gdouble rest = sqrt (sigma * sigma / (step * step) - 1. / 6 - 1. / 4);
     plan[0][axis] = (GlfxResampling){ GLFX_CURVE_TENT, GLFX_BORDER_MIRROR, step, step, 0, pixels,
       cells, block, 1 };
@@ -177,7 +177,7 @@ glfx_cascade_subsample (const GlfxSampling *sampling, GlfxWindow window)
   return make_cascade (sampling, window, plan);
 }
 
-/* A streak takes a component's samples for the pixels of a smaller frame. */
+/* Plans the streak as if the component's samples were the pixels of a smaller frame. */
 static GlfxStreakPlan
 plan_streak (const GlfxSampling *sampling, GlfxWindow window, GlfxPath path)
 {
@@ -196,7 +196,7 @@ plan_streak (const GlfxSampling *sampling, GlfxWindow window, GlfxPath path)
   return glfx_streak_plan (&path, &space, area);
 }
 
-/* The first pass reads beyond the frame, where its edges go on. */
+/* Pads the source by repeating its edges, as the first pass reads beyond the frame. */
 static GlfxCascade
 plan_margins (const GlfxSampling *sampling, const GlfxStreakPlan *streak)
 {
@@ -218,8 +218,8 @@ glfx_streak_find_source (const GlfxSampling *sampling, GlfxWindow window, const 
   return plan_margins (sampling, &plan).windows[0];
 }
 
-/* A move is affine, so where it takes three points tells where it takes all. A zoom's taps crowd
- * where the scale is small, so they count by their scale. */
+/* A move is affine, so it is fixed by where it takes three points. A zoom's taps are denser where
+ * the scale is small, so each is weighted by its scale. */
 static void
 list_taps (const GlfxStreakPass *pass, gboolean zooms, GlfxWarp *taps)
 {
@@ -251,7 +251,7 @@ sum_zooms (const GlfxSampling *sampling, GlfxWindow window, GlfxRaster *source, 
     const gdouble scales[] = { tap->across[GLFX_X], tap->down[GLFX_Y] };
     Plan plan = { 0 };
 
-    /* Each pass but the first starts at the sample itself. */
+    /* A tap at the sample itself, with which each later pass starts, needs no resampling. */
     for (GlfxAxis axis = GLFX_X;
          axis < GLFX_N_AXES && (scales[GLFX_X] != 1 || !glfx_raster_covers (source, window));
          axis++)

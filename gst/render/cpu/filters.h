@@ -1,5 +1,4 @@
-/* The graph's filters, on one component. Each asks for just the window of its input that it reads.
- */
+/* The graph's filters, on one component. Each asks for just the window of input that it reads. */
 #pragma once
 
 #include "render/cpu/raster.h"
@@ -16,18 +15,19 @@ enum {
   GLFX_CASCADE_LENGTH = 4
 };
 
-/* Separable filters, one after another. `windows[0]` is what the first reads. */
+/* Separable filters in series. Filter i reads `windows[i]` and makes `windows[i + 1]`. One without
+ * weights is skipped. */
 typedef struct {
   const GlfxWeights *weights[GLFX_CASCADE_LENGTH][GLFX_N_AXES];
   GlfxWindow windows[GLFX_CASCADE_LENGTH + 1];
-  /* The first stage reads each sample many times. */
+  /* The first filter reads each sample many times, so its source is stored first. */
   gboolean rereads;
 } GlfxCascade;
 
 /* The samples that touch @rect, within the frame. */
 GlfxWindow glfx_sampling_cover (const GlfxSampling *self, GlfxRect rect);
 
-/* Each plans the making of @window. */
+/* Each of these plans a cascade whose result is @window. */
 GlfxCascade glfx_cascade_blur (const GlfxSampling *sampling, GlfxWindow window, gdouble radius);
 GlfxCascade glfx_cascade_mosaic (const GlfxSampling *sampling, GlfxWindow window, gdouble size);
 /* From the whole frame of @from to @rect. */

@@ -139,7 +139,7 @@ transpose (gfloat *to, gsize to_stride, const gfloat *from, gsize from_stride)
 }
 
 /* Each target has weights of its own, so a vector cannot hold neighbours in a row. The band is
- * turned instead, and a vector then holds one column of it. */
+ * transposed instead, so that a vector holds one column of it. */
 VECTORISED void
 glfx_kernel_filter_band (gfloat *out, gsize out_stride, GlfxRange targets, gfloat *in,
     gsize in_stride, GlfxRange sources, const GlfxWeights *table)
@@ -207,7 +207,7 @@ glfx_kernel_combine (
 {
   const gfloat first = k[0], second = k[1];
 
-  /* Written so, a mix leaves no trace of the other picture at either end. */
+  /* Unlike a + (b - a) * c, this form gives exactly a at 0 and exactly b at 1. */
   for (gint x = 0; op == GLFX_OP_MIX && x < width; x++)
     a[x] = a[x] * (1 - c[x]) + b[x] * c[x];
   for (gint x = 0; op == GLFX_OP_MULTIPLY && x < width; x++)

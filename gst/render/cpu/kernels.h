@@ -10,8 +10,8 @@ enum {
   GLFX_BAND = 8
 };
 
-/* Rows of samples. One of `size` 0 is a float. Any other is the bits `max << shift` of a
- * little-endian word of so many bytes, and has the value code * `unit`. */
+/* Rows of samples. If `size` is 0 they are floats. Otherwise a sample is the bits `max << shift` of
+ * a little-endian word of `size` bytes, and has the value code * `unit`. */
 typedef struct {
   guint8 *data;
   gssize stride;
@@ -31,12 +31,12 @@ typedef enum {
 /* Writes the sum of the first @n_taps rows, each times its weight. */
 void glfx_kernel_sum_rows (
     gfloat *out, const GlfxRows *in, const gfloat *weights, gint n_taps, gint width);
-/* The same for floats, whose taps lie so many bytes from the start of @in. */
+/* The same for floats, with tap k at @offsets[k] bytes from the start of @in. */
 void glfx_kernel_sum_taps (gfloat *out, const GlfxRows *in, const gssize *offsets,
     const gfloat *weights, gint n_taps, gint width);
 /* Filters a band along its rows. @in holds the samples @sources, and @out gets the @targets. Both
- * have GLFX_BAND rows, with room for a multiple of that many samples. As many rows after
- * those of @in are overwritten. */
+ * have GLFX_BAND rows, with room for a multiple of that many samples. @in needs GLFX_BAND more rows
+ * after those, as scratch space. */
 void glfx_kernel_filter_band (gfloat *out, gsize out_stride, GlfxRange targets, gfloat *in,
     gsize in_stride, GlfxRange sources, const GlfxWeights *table);
 /* Adds to sample i of @out the floats @in at @start + i * @step, interpolated and times @gain.

@@ -3,13 +3,13 @@
 #include <math.h>
 
 enum {
-  /* A band of this many floats fits the first cache twice. */
+  /* Two bands of this many floats fit the L1 cache. */
   TILE_WIDTH = 640,
   /* A recipe that is filtered downward is worked out in strips of this width. */
   STRIP_WIDTH = 256,
   /* Waking a thread takes about as long as reading this many samples. */
   SAMPLES_PER_THREAD = 100000,
-  /* A recipe that reads more samples than this for one is not worth working out twice. */
+  /* A recipe whose `cost` is above this is stored rather than computed twice. */
   MAX_SHARED_COST = 32,
 };
 
@@ -243,7 +243,8 @@ read_warped (const GlfxRaster *self, GlfxWindow part, Tile out)
   }
 }
 
-/* Taps that only shift are four fixed neighbours each, so a row is a sum of whole rows. */
+/* A tap that only shifts interpolates the same four neighbours at every sample, so a row is a
+ * weighted sum of whole rows. */
 static void
 read_shifted (const GlfxRaster *self, GlfxWindow part, Tile out)
 {

@@ -6,8 +6,7 @@
 #include "render/cpu/kernels.h"
 #include "render/cpu/workspace.h"
 
-/* One tap of a streak. It reads sample (x, y) at `origin` + x * `across` + y * `down`.
- */
+/* One tap of a streak. For sample (x, y) it reads at `origin` + x * `across` + y * `down`. */
 typedef struct {
   gdouble origin[GLFX_N_AXES], across[GLFX_N_AXES], down[GLFX_N_AXES];
   gdouble gain;
@@ -36,15 +35,15 @@ gboolean glfx_raster_covers (const GlfxRaster *self, GlfxWindow window);
 GlfxRaster *glfx_raster_copy (const GlfxRaster *self, GlfxWindow window);
 /* Works it out now, for a raster that will be read many times over. Returns it. */
 GlfxRaster *glfx_raster_store (GlfxRaster *self);
-/* The same for a raster that gets one more reader, if it is costly. Without that, the work could
+/* Call this when a raster gets one more reader. It stores a costly one, as the work could otherwise
  * double with each effect of a chain. */
 GlfxRaster *glfx_raster_share (GlfxRaster *self);
-/* Frees the memory of such a raster before the frame ends. Nothing may read it afterwards. */
+/* Frees a raster that glfx_raster_store() has computed. Nothing may read it afterwards. */
 void glfx_raster_discard (const GlfxRaster *self);
-/* Writes a window into @rows, which start at its corner. See glfx_kernel_store_row() for the rest.
- */
+/* Writes @window into @rows, which start at its corner. @kept and @set are as for
+ * glfx_kernel_store_row(). */
 void glfx_raster_write (
     const GlfxRaster *self, GlfxWindow window, GlfxRows rows, guint32 kept, guint32 set);
 
-/* The same rows, from that many samples further along each axis. */
+/* Returns @rows with their start moved by @x samples and @y rows. */
 GlfxRows glfx_rows_skip (GlfxRows rows, gint x, gint y);

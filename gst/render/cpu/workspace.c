@@ -12,7 +12,7 @@ typedef struct {
 struct GlfxWorkspace {
   GThreadPool *workers;
   gint max_workers;
-  /* Fresh memory costs a page fault for every 4 KiB, which is more than filtering it. */
+  /* Buffers are reused, as the page faults of fresh memory take longer than filtering it. */
   GArray *buffers;
   GPtrArray *copies;
   /* From the bytes of a GlfxResampling to its GlfxWeights: those of this frame, and of the last. */
@@ -95,7 +95,7 @@ glfx_workspace_borrow (GlfxWorkspace *self, gsize size)
     }
   }
 
-  /* A little room lets the next frame's serve, where a value glides. */
+  /* An eighth extra lets the next frame reuse the buffer while an animated size grows. */
   const Buffer fresh = { g_aligned_alloc (size + size / 8, 1, GLFX_CACHE_LINE), size + size / 8,
     TRUE, TRUE };
   g_array_append_val (self->buffers, fresh);

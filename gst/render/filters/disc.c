@@ -1,5 +1,6 @@
-/* The picture is shrunk, and each cell sums a whole disc of others. Cells grow with the root of the
- * radius, which keeps the taps in a frame the same. */
+/* The disc blur. The picture is shrunk, and each cell sums a whole disc of others. A frame then
+ * takes (radius / cell) ^ 2 taps for each of its (size / cell) ^ 2 cells, so cells grow with the
+ * square root of the radius to keep that number constant. */
 
 #include <math.h>
 
@@ -9,10 +10,10 @@
 
 #define MIN_RADIUS_TO_SHRINK 3.5
 #define MIN_STEP 2
-/* A disc of this radius, on pixels, has as many taps in a frame as any. */
+/* A frame takes no more taps than a disc of this radius would take without shrinking. */
 #define BUDGET_RADIUS 3.5
 #define MAX_RADIUS_IN_CELLS 16
-/* A larger disc gives a flat picture too. */
+/* At this many times the frame's size the result is flat, so a larger radius changes nothing. */
 #define MAX_RADIUS_IN_FRAMES 2
 
 typedef struct {
@@ -30,8 +31,8 @@ blur (GlfxPicture *picture, gconstpointer data)
 
   picture = glfx_picture_shrink (picture, plan->read, plan->step, variance);
 
-  /* Shrinking and enlarging widen the disc alike, and its own variance is a quarter of r squared.
-   */
+  /* Variances add up. A disc's is r ^ 2 / 4, and shrinking and enlarging each add v, so the disc
+   * that is left to draw has the radius sqrt (r ^ 2 - 8 * v). */
   for (GlfxAxis axis = GLFX_X; axis < GLFX_N_AXES; axis++)
     radii[axis] =
         sqrt (MAX (pow (plan->radii[axis], 2) - 8 * variance[axis], 0.01)) / plan->step[axis];

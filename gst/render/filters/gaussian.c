@@ -7,7 +7,7 @@
 #include "render/plan/gaussian.h"
 #include "shaders.h"
 
-/* Cells beyond the kernel's reach that resampling draws from. */
+/* Shrinking and enlarging read this many cells beyond the kernel's reach. */
 #define MARGIN_CELLS 5
 
 typedef struct {
@@ -52,7 +52,7 @@ blur_along (GlfxPicture *stored, GlfxAxis axis, GlfxKernel kernel)
   return blurred;
 }
 
-/* An earlier blur or an image is stored too, but on cells of another size. */
+/* A stored picture may have cells of another size, as an earlier blur or an image does. */
 static gboolean
 is_stored_on_pixels (const GlfxPicture *picture)
 {
@@ -77,7 +77,8 @@ blur (GlfxPicture *picture, gconstpointer data)
   for (GlfxAxis axis = GLFX_X; axis < GLFX_N_AXES; axis++) {
     const gdouble step = plan->step[axis];
 
-    /* Doubling bilinearly weighs two cells 3 to 1, and then the last enlargement is a tent. */
+    /* Enlarging adds variance twice. Doubling weighs two cells 3 to 1, which adds 3 / 16 of a cell
+     * squared. Interpolating those half cells is a tent, which adds (1 / 2) ^ 2 / 6. */
     if (step > 1) {
       half_step[axis] = step / 2;
       variance[axis] += step * step * (3. / 16 + 1. / 24);

@@ -4,10 +4,10 @@
 #include "render/picture.h"
 #include "shaders.h"
 
-/* In pixels, as in inpaint_cells.glsl. No format has larger chroma samples, so none reaches from a
- * hole into a cell that counts. */
+/* The side of the finest cells in pixels, as in inpaint_cells.glsl. No format has larger chroma
+ * samples, so a hole's colour cannot leak into a cell that has weight. */
 #define CELL 4
-/* So many pixels around the area are read. */
+/* The fill is made from this many pixels around the area. */
 #define RING 16
 /* A cell has full weight once a quarter of the finer cells under it have. */
 #define GAIN 4

@@ -1,4 +1,5 @@
-/* Both passes are drawn in the picture's own space, on cells that are the pixels of the other. */
+/* Lanczos scaling in GL: one pass down and one across. Both are drawn in the source's space, on
+ * cells that are the target's pixels. */
 
 #include "render/filters/lanczos.h"
 
@@ -9,7 +10,7 @@
 
 typedef struct {
   GlfxGrid cells;
-  /* What they are made from. */
+  /* The part of the source that the cells are made from. */
   GlfxRect read;
 } Plan;
 
@@ -50,8 +51,8 @@ scale_rows (GlfxPicture *picture, gconstpointer plan)
   return filter (picture, plan, GLFX_Y, find_rows (plan, glfx_picture_get_cell (picture, GLFX_X)));
 }
 
-/* On cells of about a third of its sigma. Each has four pixels at its centre that share their
- * chroma. */
+/* Stores a blurred picture on cells of about a third of its sigma. A cell takes the mean of the 2
+ * by 2 pixels at its centre. Its side is 4 n + 2, so those pixels share one chroma sample. */
 static GlfxPicture *
 sample_blurred (GlfxPicture *picture)
 {
@@ -73,7 +74,7 @@ draw (const GlfxPicture *self)
   const GlfxRect shown = glfx_rect_map (glfx_grid_get_rect (pixels), rect, frame);
   Plan plan = { pixels };
 
-  /* Such a picture is as good interpolated as filtered. */
+  /* If an earlier blur's sigma exceeds 2 target pixels, bilinear scaling is as good as Lanczos. */
   if (glfx_rect_get_size (rect, GLFX_Y) * picture->softness > 2 * frame.max[GLFX_Y]) {
     GlfxPicture *stored = sample_blurred (picture);
     GlfxPicture *soft = glfx_picture_stretch (

@@ -83,6 +83,6 @@ glfx_picture_trim_mosaic (const GlfxPicture *mosaic, GlfxRect box)
       glfx_rect_grow (shown, -MIN (blocks.step[GLFX_X], glfx_rect_get_size (shown, GLFX_X)) / 2,
           -MIN (blocks.step[GLFX_Y], glfx_rect_get_size (shown, GLFX_Y)) / 2);
 
-  /* Running it later changes how the mosaic is held, and not what it shows. */
+  /* The cast is safe, as settling the mosaic changes how it is stored and not what it shows. */
   return glfx_picture_with_box ((GlfxPicture *) mosaic, core, shown);
 }

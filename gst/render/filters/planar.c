@@ -4,8 +4,8 @@
 #include "render/plan/weights.h"
 #include "shaders.h"
 
-/* What the arrays of the two shaders have room for, on each side: samples down, and texels across.
- * A Gaussian that needs more is drawn on a shrunk picture. */
+/* The longest reach that the two shaders' arrays allow: in samples down, and in texels across. A
+ * Gaussian that needs more is drawn on a shrunk picture. */
 enum {
   MAX_REACH = 10,
   MAX_TEXELS = 3,
@@ -51,7 +51,7 @@ blur_across (const GlfxPlane *plane, GlfxPicture *texels, Kernel kernel)
   const gint stride = plane->layout.stride;
   const gint reach = (kernel.reach * stride + GLFX_PACKED_CHANNELS - 1) / GLFX_PACKED_CHANNELS;
   GlfxPicture *across = glfx_picture_new (texels->space, glfx_planar_across_glsl, NULL);
-  /* By texel, by the channel that is read, and by the one that is written. */
+  /* A mat4 for each texel that is read, indexed by the channel read and the channel written. */
   gfloat gains[2 * MAX_TEXELS + 1][4][4] = { 0 };
 
   for (gint from = 0; from < 4 * (2 * reach + 1); from++) {

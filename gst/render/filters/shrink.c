@@ -15,6 +15,7 @@ typedef struct {
   /* The size of the cells that the pass reads, and of those that it draws. */
   gdouble from[GLFX_N_AXES];
   gdouble to;
+  /* The final pass is returned undrawn. */
   gboolean last;
 } Pass;
 
@@ -25,7 +26,7 @@ spans_several (const Pass *pass, gdouble sample_size)
   return pass->to >= 2 * sample_size;
 }
 
-/* Sets @step to the cells on which to draw the result. */
+/* Returns the tent filter for one pass, and sets @step to the size of the cells to draw it on. */
 static GlfxPicture *
 make_tent (GlfxPicture *picture, const Pass *pass, gdouble step[GLFX_N_AXES])
 {
@@ -84,8 +85,7 @@ shrink_along (GlfxPicture *picture, Pass *pass, gdouble step, gboolean is_last, 
   const gdouble max_ratio = picture->space->canvas->abilities->loops ? G_MAXINT : MAX_RATIO;
 
   for (gint left = ceil (log (step) / log (max_ratio)); left > 0; left--) {
-    /* The first pass reads the max_ratio, so it shrinks as far as it can. Later ones at least
-     * halve. */
+    /* The first pass reads the most, so it shrinks as far as it can. Later ones at least halve. */
     const gdouble ratio = MIN (step / pass->from[axis] / exp2 (left - 1), max_ratio);
 
     pass->to = left == 1 ? step : extent / ceil (extent / (pass->from[axis] * ratio));
@@ -101,7 +101,7 @@ GlfxPicture *
 glfx_picture_shrink (GlfxPicture *picture, GlfxRect area, const gdouble step[GLFX_N_AXES],
     gdouble variance[GLFX_N_AXES])
 {
-  /* Rows go first, as samples that are packed side by side allow only that. */
+  /* The vertical pass goes first, as a packed plane can be filtered only in that direction. */
   Pass pass = { GLFX_Y, area, { 1, 1 } };
 
   picture = shrink_along (picture, &pass, step[GLFX_Y], step[GLFX_X] == 1, &variance[GLFX_Y]);

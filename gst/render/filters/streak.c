@@ -20,7 +20,8 @@ set_moves (GlfxPicture *streak, const GlfxStreakPass *pass)
           first->shear[GLFX_X], first->shear[GLFX_Y], next->shear[GLFX_X], next->shear[GLFX_Y]));
 }
 
-/* A CPU reads a texel in a quarter of the time that it takes to filter one. */
+/* Returns the picture for the first tap. If that lies on a texel, the software renderer reads it
+ * unfiltered, in a quarter of the time. */
 static GlfxPicture *
 pick_start (GlfxPicture *stored, gboolean lies_on_texel)
 {
@@ -48,7 +49,7 @@ make_pass (GlfxPicture *source, const GlfxPath *path, const GlfxStreakPass *pass
   return streak;
 }
 
-/* The last pass is left to be drawn. */
+/* Draws all passes but the last, which is returned so that it can fuse with what follows. */
 static GlfxPicture *
 run_passes (GlfxPicture *picture, const GlfxPath *path, const GlfxStreakPlan *plan)
 {
@@ -64,7 +65,8 @@ run_passes (GlfxPicture *picture, const GlfxPath *path, const GlfxStreakPlan *pl
   return picture;
 }
 
-/* The passes reach beyond the area, which may then not fit a texture though the frame does. */
+/* Draws @area as two halves. The passes read beyond it, so they may exceed the largest texture even
+ * though the frame does not. */
 static GlfxPicture *
 streak_in_halves (GlfxPicture *stored, const GlfxPath *path, GlfxRect area, GlfxAxis axis)
 {

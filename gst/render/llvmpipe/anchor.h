@@ -1,9 +1,10 @@
-/* A fragment that works out several pixels would read one texel of a plane for each of them. If the
- * texel's place comes from the fragment's, those taps are the same, and the compiler merges them.
- */
+/* A fragment that computes several pixels would read the same packed texel once for each. An
+ * anchored picture takes the texel's position from the fragment's instead of the pixel's, so the
+ * compiler sees identical reads and merges them. */
 #pragma once
 
 #include "render/draw.h"
 
-/* The same picture, for a pass whose fragments are @width pixels wide and read only themselves. */
+/* Returns @picture anchored, for a pass in which each fragment reads only the @width pixels that it
+ * covers. */
 GlfxPicture *glfx_picture_anchor (GlfxPicture *picture, gint width);

@@ -1,4 +1,5 @@
-/* 4:2:0 in one pass. Each pixel is worked out once, and never stored as four floats. */
+/* Encodes 4:2:0 in one pass, in tiles of four by two pixels. Each pixel is computed once, and never
+ * stored as four floats. */
 #pragma once
 
 #include "render/plane.h"

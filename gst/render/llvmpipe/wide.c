@@ -19,7 +19,8 @@ glfx_texels_widen (GlfxPicture *texels, gdouble width)
   glfx_picture_set_texels (wide, "words", texels);
   glfx_picture_set_uniform (wide, "word", GLFX_FLOATS (width));
   wide->fixed = TRUE;
-  /* Anchoring comes last, as a part that does not fit the pass is drawn in narrow texels. */
+  /* Settling may store a part that does not fit the pass, and a part that is drawn on its own must
+   * not be anchored to wide fragments. So anchoring comes last. */
   glfx_picture_settle (wide);
   wide->inputs[0] = glfx_picture_anchor (texels, width * GLFX_WIDE_CHANNELS / GLFX_PACKED_CHANNELS);
   return wide;

@@ -5,5 +5,5 @@
 #include "render/plane.h"
 
 gboolean glfx_canvas_can_widen (const GlfxCanvas *canvas);
-/* What a wide stand-in holds in the place of these packed @texels, which are @width pixels wide. */
+/* Combines each four of these packed @texels, which are @width pixels wide, into one wide texel. */
 GlfxPicture *glfx_texels_widen (GlfxPicture *texels, gdouble width);

@@ -3,10 +3,10 @@
 #include <math.h>
 
 #define SIGMA_IN_CELLS 1.5
-/* Cells of only a few pixels alias more, so a sigma below this many pixels takes two of them. */
+/* Small cells alias more, so a sigma below this many pixels spans two cells instead. */
 #define SMALL_SIGMA 8
 #define SMALL_SIGMA_IN_CELLS 2
-/* Samples catch a narrower tent too coarsely, so the first shrink halves. */
+/* A cell is at least this many samples wide, as a narrower tent filter has too few taps. */
 #define MIN_STEP 2.
 #define MIN_SIGMA_TO_SHRINK 3
 /* At this many times the frame's size the result is flat, and a larger sigma changes nothing. */

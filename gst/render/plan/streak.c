@@ -2,21 +2,24 @@
 
 #include <math.h>
 
-/* Only the very corners lie beyond this share of the radius. */
+/* Samples are counted for this fraction of the radius, as only the frame's corners lie beyond
+ * it. */
 #define MOST_OF_RADIUS 0.85
 #define MAX_ASPECT 16
 
-/* By the number of passes. Each pass softens a little, so short paths take fewer, longer ones. */
+/* The most taps in a pass, by the number of passes. Each pass blurs a little by interpolating, so
+ * short paths take fewer passes with more taps. */
 static const gint tap_limits[GLFX_MAX_STREAK_PASSES] = { 12, 6, 5, 4, 4, 4 };
 
-/* A turn among longer pixels would reach further than any texture. */
+/* The pixel aspect ratio is limited, as a turn would otherwise reach beyond any texture's size. */
 static gdouble
 get_aspect (const GlfxSpace *space)
 {
   return CLAMP (space->pixel_aspect, 1. / MAX_ASPECT, MAX_ASPECT);
 }
 
-/* How far the frame's farthest corner is from the centre, in the narrower side of a pixel. */
+/* The distance from the path's centre to the farthest corner, in units of a pixel's shorter
+ * side. */
 static gdouble
 find_radius (const GlfxPath *path, const GlfxSpace *space)
 {
@@ -28,7 +31,8 @@ find_radius (const GlfxPath *path, const GlfxSpace *space)
   return hypot (farthest[GLFX_X] * aspect, farthest[GLFX_Y]) / MIN (aspect, 1);
 }
 
-/* The samples that leave no gap wider than a pixel, or little wider in the corners. */
+/* The path's length in pixels, which is the number of samples that leaves no gaps. At radius r, a
+ * turn is r * angle long, and a zoom at most r * -log (zoom). */
 static gdouble
 count_samples (const GlfxPath *path, const GlfxSpace *space)
 {
@@ -36,7 +40,7 @@ count_samples (const GlfxPath *path, const GlfxSpace *space)
       MOST_OF_RADIUS * find_radius (path, space) * (fabs (path->turn) - log (path->zoom));
 }
 
-/* From a point of the path to the one that is @t further. */
+/* The move from any point of the path to the one that is @t further along. */
 static GlfxMove
 advance (const GlfxPath *path, gdouble aspect, gdouble t)
 {
@@ -66,7 +70,7 @@ glfx_streak_find_reach (const GlfxStreakPass *pass)
   GlfxRect reach = { 0 };
 
   for (gint corner = 0; corner < 4; corner++) {
-    /* A pass makes each pixel that its area touches, and a turn carries that excess far. */
+    /* A pass draws whole pixels, so the area is rounded outward before a turn moves it. */
     gdouble at[] = { corner & 1 ? ceil (area.max[GLFX_X]) : floor (area.min[GLFX_X]),
       corner & 2 ? ceil (area.max[GLFX_Y]) : floor (area.min[GLFX_Y]) };
 
@@ -79,7 +83,8 @@ glfx_streak_find_reach (const GlfxStreakPass *pass)
   return reach;
 }
 
-/* Returns the product of their counts. */
+/* Picks the fewest passes that give @n_samples, and divides the taps evenly among them. Returns the
+ * product of their tap counts. */
 static gdouble
 count_taps (GlfxStreakPlan *plan, gdouble n_samples)
 {

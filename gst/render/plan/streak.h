@@ -1,5 +1,6 @@
-/* Steps along the path add up, so passes of a few taps, each pass spaced finer than the one before,
- * give the product of their tap counts in samples for the price of the sum. */
+/* The arithmetic of a streak, for both executors. Moves along the path add up, so it runs as
+ * several passes of a few taps, each spaced finer than the one before. That gives the product of
+ * their tap counts in samples, for the cost of the sum. */
 #pragma once
 
 #include "render/graph.h"
@@ -29,7 +30,9 @@ typedef struct {
   gint n_passes;
 } GlfxStreakPlan;
 
-/* The first pass starts at the first sample. Each later one starts at the pixel itself. */
+/* Plans the passes for @area. The first pass has its first tap at the start of the path, and each
+ * later one at the pixel itself. */
 GlfxStreakPlan glfx_streak_plan (const GlfxPath *path, const GlfxSpace *space, GlfxRect area);
-/* What a pass reads. That may lie beyond the frame, whose edge only the first pass clamps at. */
+/* The rectangle that a pass reads. It may reach beyond the frame, as only the first pass clamps to
+ * the frame's edge. */
 GlfxRect glfx_streak_find_reach (const GlfxStreakPass *pass);

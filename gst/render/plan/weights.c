@@ -30,7 +30,7 @@ sinc (gdouble x)
   return x == 0 ? 1 : sin (G_PI * x) / (G_PI * x);
 }
 
-/* At a @distance within its reach. */
+/* The curve's height at a @distance from its centre, which must be within its reach. */
 static gdouble
 evaluate (const GlfxResampling *self, gdouble distance)
 {
@@ -67,7 +67,7 @@ typedef struct {
   gdouble weight;
 } Tap;
 
-/* Appends the taps of one pixel of a target sample, whose weights add up to its share of it. */
+/* Appends the taps for one pixel of a target sample. Their weights add up to 1 / target_block. */
 static void
 add_taps (const GlfxResampling *self, gint sample, gint pixel, GArray *taps)
 {
@@ -108,7 +108,8 @@ glfx_weights_new (const GlfxResampling *resampling)
       add_taps (resampling, i, (first + i) * resampling->target_block + part, taps);
   }
 
-  /* Going backward, each start is the least so far. They then never fall, even at a mirror. */
+  /* Each start is the lowest source of its own and all later samples. So the starts never decrease,
+   * even at a mirrored border, and the first and last samples of a range bound what it reads. */
   for (guint i = taps->len; i-- > 0;) {
     const Tap *tap = &g_array_index (taps, Tap, i);
 
@@ -122,7 +123,8 @@ glfx_weights_new (const GlfxResampling *resampling)
     self.n_taps = MAX (self.n_taps, tap->source + 1 - self.starts[tap->target]);
   }
 
-  /* All samples get the same number of taps, and the added ones stay among those that are read. */
+  /* All samples get the same number of taps. A start moves back where the added taps, of weight 0,
+   * would lie beyond the range that is read. */
   for (gint i = 0; i < count + GLFX_WEIGHTS_PADDING; i++)
     self.starts[i] = MIN (self.starts[MIN (i, count - 1)], self.read.end - self.n_taps);
   self.weights = g_new0 (gfloat, (gsize) (count + GLFX_WEIGHTS_PADDING) * self.n_taps);

@@ -22,7 +22,7 @@ typedef enum {
   GLFX_CURVE_LANCZOS,
 } GlfxCurve;
 
-/* What a curve finds beyond the source's ends. */
+/* What a filter reads beyond the source's ends. */
 typedef enum {
   GLFX_BORDER_CLAMP,
   GLFX_BORDER_MIRROR,
@@ -36,8 +36,9 @@ typedef struct {
   GlfxCurve curve;
   GlfxBorder border;
   gdouble width, scale, offset;
-  /* The pixels that exist. A target pixel beyond its range is the one at that end. */
+  /* The pixels that exist. A target pixel outside its range repeats the nearest one inside. */
   GlfxRange source, target;
+  /* The pixels to a sample. */
   gint source_block, target_block;
   /* The target samples to make weights for. */
   GlfxRange wanted;

@@ -3,7 +3,6 @@
 
 #include "render/graph.h"
 
-/* A rectangle that holds all that @area of @picture, and the canvas's side_outputs, read of the
- * video in
- * @space. */
+/* Returns the bounding box of what is read of the video in @space, in order to draw @area of
+ * @picture and the canvas's side outputs. */
 GlfxRect glfx_find_needed_input (GlfxPicture *picture, GlfxRect area, const GlfxSpace *space);

@@ -4,8 +4,9 @@
 #include "render/filters/planar.h"
 #include "render/planner/needs.h"
 
-/* Up to this fraction of a frame, changing it in place is quicker than copying the rest. The CPU
- * has to store its result before it writes, and a GPU has to be waited for. */
+/* Up to this fraction of a frame, changing it in place is quicker than copying the rest. In place
+ * has a cost too: the CPU has to store its result before it writes, and a GPU has to be waited
+ * for. */
 #define MAX_FRACTION_IN_PLACE 0.25
 /* Interpolation reaches a chroma sample beyond the pixels that are asked for. */
 #define UPLOAD_MARGIN 4
@@ -71,7 +72,8 @@ glfx_planner_write (
     GlfxPicture *picture, guint mark, GlfxVideo *source, const GstVideoInfo *info, GstBuffer *spare)
 {
   GlfxCanvas *canvas = picture->space->canvas;
-  /* The CPU copies what does not change, unless that would have to go to a GPU afterwards. */
+  /* Only the changed rectangle is drawn, and the CPU copies the rest, unless the output would then
+   * have to be uploaded to a GPU. */
   const gboolean is_patch = picture->outside == source->picture && source->frame.buffer &&
       glfx_format_is_same (info, source->info) &&
       (canvas->packing || !glfx_buffer_has_textures (spare, info, canvas->context));

@@ -25,7 +25,7 @@ typedef struct {
   guint8 *data;
   GlfxPixelBuffer buffer;
   Copy copies[GST_VIDEO_MAX_PLANES];
-  /* Atomic. It stays above 0 if the download fails. */
+  /* The copies that have yet to reach `data`. It is atomic, and stays above 0 if they fail. */
   gint n_copies;
 } Memory;
 
@@ -199,7 +199,7 @@ glfx_download_start (GstBuffer *frame, const GlfxBitmap *plane, GlfxWindow cells
   if (!buffer->id)
     gl->GenBuffers (1, &buffer->id);
   gl->BindBuffer (PIXEL_PACK_BUFFER, buffer->id);
-  /* GL pads rows as GStreamer does, so the planes need only room to be aligned in. */
+  /* GL pads rows as GStreamer does, so the frame's size is enough, plus each plane's alignment. */
   if (buffer->capacity == 0) {
     buffer->capacity = self->parent.maxsize + GST_VIDEO_MAX_PLANES * ALIGNMENT;
     gl->BufferData (PIXEL_PACK_BUFFER, buffer->capacity, NULL, STREAM_READ);

@@ -10,7 +10,8 @@ typedef struct {
   GlfxPicture *colour;
 } Block;
 
-/* A plane's texels repeat their pattern with each run of pixels. */
+/* A run is the shortest stretch of whole texels after which a plane's pattern of components
+ * repeats. In YUY2 it is four samples, or two pixels. */
 typedef struct {
   const GlfxVideo *video;
   GlfxPicture *picture;

@@ -24,7 +24,8 @@ glfx_format_read_caps (GstVideoInfo *info, const GstCaps *caps)
   GstVideoColorimetry given;
   gboolean opaque = FALSE;
 
-  /* GStreamer replaces all of a colorimetry that names no matrix, its range too. */
+  /* GStreamer replaces a colorimetry that names no matrix by the default, which would lose its full
+   * range. */
   if (text && gst_video_colorimetry_from_string (&given, text) &&
       given.range == GST_VIDEO_COLOR_RANGE_0_255)
     info->colorimetry.range = given.range;

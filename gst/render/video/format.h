@@ -16,11 +16,11 @@ guint glfx_format_get_first_component (const GstVideoInfo *info, guint plane);
 gboolean glfx_format_is_same (const GstVideoInfo *a, const GstVideoInfo *b);
 
 GlfxColourMap glfx_format_get_decoding (const GstVideoInfo *info);
-/* For Y'CbCr: to grey, with no regard to chroma. */
+/* Decodes Y'CbCr to grey, ignoring its chroma. */
 GlfxColourMap glfx_format_get_luma_decoding (const GstVideoInfo *info);
 GlfxColourMap glfx_format_get_encoding (const GstVideoInfo *info);
 
-/* The texture value of one code. */
+/* The step from one code to the next, on a texture's scale of 0 to 1. */
 gdouble glfx_format_get_code_size (const GstVideoInfo *info, guint component);
 
 /* Whether its planes may be held with several samples in a texel, as 8-bit Y'CbCr may. */

@@ -5,15 +5,15 @@
 #include "render/video/video.h"
 #include "shaders.h"
 
-/* Every texel of every format lies within such a block of pixels. */
+/* No texel of any format, wide ones included, straddles two blocks of this many pixels. */
 enum {
   BLOCK_WIDTH = 32,
   BLOCK_HEIGHT = 2,
 };
 
 typedef struct {
-  /* The video with the planes that are drawn into, and with those that the encoder describes. They
-   * differ where the former are wide. */
+  /* Two views of the frame: with the textures that are drawn into, and with the texels that the
+   * encoder makes. They differ only if `is_wide`. */
   GlfxVideo drawn, encoded;
   gboolean is_wide;
 } Output;
@@ -27,7 +27,7 @@ count_reads (const GlfxVideo *video)
   return interleaved ? 2 : video->n_planes;
 }
 
-/* As a mat4, whose columns are the gains of red, green and blue, and the offsets. */
+/* The encoding as a mat4, whose columns are the gains of red, green and blue, and the offsets. */
 static void
 get_encoding (const GlfxVideo *video, gfloat encoding[4 * 4])
 {
@@ -39,6 +39,7 @@ get_encoding (const GlfxVideo *video, gfloat encoding[4 * 4])
   }
 }
 
+/* Brings colours beyond black or white into the range of Y'CbCr; see clip.glsl. */
 static GlfxPicture *
 fit_to_codes (const GlfxVideo *video, GlfxPicture *picture)
 {
@@ -63,7 +64,8 @@ can_tile (const GlfxVideo *video)
       video->info->finfo->h_sub[GST_VIDEO_COMP_U] == 1 && !GST_VIDEO_INFO_HAS_ALPHA (video->info);
 }
 
-/* What the planes are drawn from. */
+/* Returns the picture that all planes are drawn from, stored if that saves computing it for
+ * each. */
 static GlfxPicture *
 prepare (const GlfxVideo *video, GlfxPicture *picture, GlfxRect area)
 {

@@ -52,7 +52,7 @@ describe (GstVideoTransferFunction function)
   }
 }
 
-/* On straight colours. */
+/* Takes and returns colours with straight alpha. */
 static GlfxPicture *
 apply_curve (GlfxPicture *straight, Transfer transfer, gboolean to_linear)
 {

@@ -34,7 +34,7 @@ glfx_video_stage_plane (const GlfxVideo *video, guint index, guint channels, gbo
 
   const GlfxGrid grid = glfx_plane_get_grid (&plane, video->space, plane.channels);
   const GlfxPicture *blank = glfx_picture_borrow (video->space, plane.bitmap.storage, grid, TRUE);
-  /* The grid is the frame's, so this one needs none of the code for a picture that may move. */
+  /* A plane never moves, so it gets a picture without the borrowed one's shifting and cropping. */
   plane.texels = glfx_picture_new_stored (video->space, &blank->texture, grid);
   plane.texels->lease = blank->lease;
   plane.texels->is_plane = TRUE;

@@ -1,5 +1,5 @@
-/* A video frame as the textures that hold its planes. For a frame in system memory, textures from
- * the pool stand in, and only the part that is needed travels to and from them. */
+/* A video frame as the textures that hold its planes. A frame in system memory gets staging
+ * textures from the pool, and only the part that is needed travels to and from them. */
 #pragma once
 
 #include "render/plane.h"
@@ -40,11 +40,11 @@ glfx_video_choose_packing (const GlfxCanvas *canvas, const GstVideoInfo *info)
   return canvas->packing && glfx_format_can_pack (info) ? GLFX_PACKED_CHANNELS : 0;
 }
 
-/* A plane in system memory with a new stand-in, which is packed with so many @channels unless that
- * is 0. If the plane @is_read, the stand-in is filled when it is first used. */
+/* Returns a plane in system memory with a new staging texture, which packs @channels samples in a
+ * texel unless that is 0. If the plane @is_read, it is uploaded when it is first used. */
 GlfxPlane glfx_video_stage_plane (
     const GlfxVideo *video, guint index, guint channels, gboolean is_read);
-/* Copies the texels that touch @rect from the stand-ins, if the planes have any, to the frame. */
+/* Copies the texels that touch @rect from the staging textures, if there are any, to the frame. */
 void glfx_video_download (const GlfxVideo *video, GlfxRect rect);
 
 /* A node of the @kind GLFX_NODE_VIDEO or GLFX_NODE_GREY_VIDEO, for the element's input. */
@@ -53,12 +53,12 @@ GlfxPicture *glfx_video_show (const GlfxVideo *video, GlfxNodeKind kind);
 /* In decode.c. */
 GlfxPicture *glfx_video_decode (const GlfxVideo *video, GlfxColourMap map);
 
-/* In encode.c. The texels of a plane, in its own texture or in a stand-in of four channels. */
+/* In encode.c. The texels of a plane, for its own texture or for a packed staging texture. */
 GlfxPicture *glfx_video_encode_plane (const GlfxVideo *video, guint index, GlfxPicture *picture);
 
 /* In output.c. The pixels that encoding reads in order to write @rect. */
 GlfxRect glfx_video_find_blocks (const GlfxSpace *space, GlfxRect rect);
 /* Writes the texels that touch @rect, and leaves the others. */
 void glfx_video_patch (const GlfxVideo *video, GlfxPicture *picture, GlfxRect rect);
-/* Writes all. Where @picture still is that of @source, the planes are copied from there. */
+/* Writes the whole frame. Where @picture equals that of @source, its planes are copied. */
 void glfx_video_encode (const GlfxVideo *video, GlfxPicture *picture, const GlfxVideo *source);
