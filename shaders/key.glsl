@@ -53,10 +53,10 @@ float matte (vec3 own)
   vec3 key = key_colour;
   float strength = max (length (chroma (key)), 1e-4);
   vec2 cast_of = casts (own), of_key = casts (key);
-  float share = min ((cast_of.x + cast_of.y) / max (of_key.x + of_key.y, 1e-4),
+  float fraction = min ((cast_of.x + cast_of.y) / max (of_key.x + of_key.y, 1e-4),
       hue_cast (own, chroma (key) / strength) / strength);
   // How far the colour is from the key: 0 at the key, 1 at grey.
-  float gap = max (1.0 - share * max (highest (key), DARK) / max (highest (own), DARK), 0.0);
+  float gap = max (1.0 - fraction * max (highest (key), DARK) / max (highest (own), DARK), 0.0);
 
   return smoothstep (
       tolerance, tolerance + max (softness, 0.001), mix (2.0 * length (own - key), gap, has_hue ()));

@@ -5,7 +5,7 @@ uniform vec2 centre, shadow;
 uniform float radius, quality;
 uniform bool dither;
 uniform vec2 axis;
-uniform float magnification, moves, cell;
+uniform float magnification, cell;
 
 vec4 silhouette (vec2 p);
 
@@ -17,7 +17,7 @@ vec4 effect (vec2 p)
   vec2 spacing = axis / pixel_shape * (2.0 * radius * reach / (quality * magnification));
   // Each axis has its own noise.
   float jitter = dither ? grain ((p * axis.x + p.yx * axis.y) / cell) : 0.5;
-  vec2 fall = moves * shadow * min (screen.x, screen.y) / pixel_shape;
+  vec2 fall = axis.x * shadow * min (screen.x, screen.y) / pixel_shape;
   vec2 first = light + (p - fall - light) / magnification + spacing * (jitter - 0.5 * quality);
   // Reading between two columns halves the first axis's grain, which would beat with the second's.
   float aside = dither ? min (0.25 * spacing.y, 0.5 * cell) : 0.0;

@@ -2,7 +2,6 @@
 
 #include <gst/gst.h>
 #include <math.h>
-#include <string.h>
 
 #define MAX_CURVE_POINTS 65536
 #define MAX_LATTICE_SIDE 129
@@ -29,8 +28,7 @@ typedef struct {
   GError **error;
 } Parser;
 
-static gboolean refuse (const Parser *parser, const gchar *format, ...) G_GNUC_PRINTF (2, 3);
-
+G_GNUC_PRINTF (2, 3)
 static gboolean
 refuse (const Parser *parser, const gchar *format, ...)
 {

@@ -5,7 +5,7 @@
 
 /* The radius of the blur in the bars, as a share of the copy's height or width, whichever is less.
  */
-#define BLUR_SHARE 0.06
+#define BLUR_FRACTION 0.06
 
 enum {
   FILL_BLUR,
@@ -40,10 +40,10 @@ overhang (GlfxRect *rect, GlfxRect frame, GlfxAxis axis, gdouble size, gdouble c
 
 /* The smallest rectangle of @shape that covers the frame, times @zoom. */
 static GlfxRect
-cover (GlfxRect frame, gdouble shape, gdouble zoom, const gdouble centre[GLFX_N_AXES])
+cover (GlfxRect frame, gdouble aspect, gdouble zoom, const gdouble centre[GLFX_N_AXES])
 {
-  const gdouble height = zoom * MAX (frame.max[GLFX_Y], frame.max[GLFX_X] / shape);
-  const gdouble size[] = { height * shape, height };
+  const gdouble height = zoom * MAX (frame.max[GLFX_Y], frame.max[GLFX_X] / aspect);
+  const gdouble size[] = { height * aspect, height };
   GlfxRect rect;
 
   for (GlfxAxis axis = GLFX_X; axis < GLFX_N_AXES; axis++)
@@ -54,10 +54,10 @@ cover (GlfxRect frame, gdouble shape, gdouble zoom, const gdouble centre[GLFX_N_
 /* The largest that fits in the frame, times @zoom. Bars are an even number of pixels, so that no
  * chroma sample is half picture. */
 static GlfxRect
-contain (GlfxRect frame, gdouble shape, gdouble zoom, const gdouble centre[GLFX_N_AXES])
+contain (GlfxRect frame, gdouble aspect, gdouble zoom, const gdouble centre[GLFX_N_AXES])
 {
-  const gdouble height = zoom * MIN (frame.max[GLFX_Y], frame.max[GLFX_X] / shape);
-  const gdouble size[] = { height * shape, height };
+  const gdouble height = zoom * MIN (frame.max[GLFX_Y], frame.max[GLFX_X] / aspect);
+  const gdouble size[] = { height * aspect, height };
   GlfxRect rect = frame;
 
   for (GlfxAxis axis = GLFX_X; axis < GLFX_N_AXES; axis++) {
@@ -80,7 +80,7 @@ has_bars (GlfxRect picture, GlfxRect frame)
 }
 
 static GlfxPlacement
-place (const GlfxEffect *effect, gdouble shape, GlfxRect frame)
+place (const GlfxEffect *effect, gdouble aspect, GlfxRect frame)
 {
   const gint fill = glfx_effect_get_text (effect, "centre-on")
       ? FILL_CROP
@@ -88,10 +88,10 @@ place (const GlfxEffect *effect, gdouble shape, GlfxRect frame)
   const gdouble zoom = glfx_effect_get_number (effect, "zoom");
   const gdouble centre[] = { glfx_effect_get_number (effect, "centre-x"),
     glfx_effect_get_number (effect, "centre-y") };
-  GlfxPlacement placement = { (fill == FILL_CROP ? cover : contain) (frame, shape, zoom, centre) };
+  GlfxPlacement placement = { (fill == FILL_CROP ? cover : contain) (frame, aspect, zoom, centre) };
 
   if (fill == FILL_BLUR && has_bars (placement.picture, frame))
-    placement.copy = cover (frame, shape, 1, (const gdouble[]){ 0.5, 0.5 });
+    placement.copy = cover (frame, aspect, 1, (const gdouble[]){ 0.5, 0.5 });
   return placement;
 }
 
@@ -102,8 +102,8 @@ draw_bars (GlfxEffect *effect, GlfxPicture *input, GlfxRect copy)
     return glfx_effect_get_colour (effect, "fill-colour");
 
   const GlfxRect own = glfx_picture_get_frame (input);
-  const gdouble radius =
-      BLUR_SHARE * MIN (own.max[GLFX_X] * glfx_picture_get_pixel_aspect (input), own.max[GLFX_Y]);
+  const gdouble radius = BLUR_FRACTION *
+      MIN (own.max[GLFX_X] * glfx_picture_get_pixel_aspect (input), own.max[GLFX_Y]);
   GlfxPicture *blurred = glfx_picture_blur_area (input, radius,
       glfx_rect_intersect (glfx_rect_map (glfx_effect_get_area (effect), copy, own), own), NULL);
 

@@ -36,14 +36,14 @@ static GlfxRect
 find_rect (const GlfxEffect *effect, const GlfxPicture *input)
 {
   const GlfxRect frame = glfx_picture_get_frame (input);
-  const gdouble shape =
+  const gdouble aspect =
       glfx_effect_get_shape (effect, "image") / glfx_picture_get_pixel_aspect (input);
   const gdouble x = round (glfx_effect_get_number (effect, "x") * frame.max[GLFX_X]);
   const gdouble y = round (glfx_effect_get_number (effect, "y") * frame.max[GLFX_Y]);
   const gdouble width = round (glfx_effect_get_number (effect, "width") * frame.max[GLFX_X]);
+  const gdouble height = aspect > 0 ? MAX (round (width / aspect), 1) : 0;
 
-  return (
-      GlfxRect){ { x, y }, { x + width, y + (shape > 0 ? MAX (round (width / shape), 1) : 0) } };
+  return (GlfxRect){ { x, y }, { x + width, y + height } };
 }
 
 static GlfxPicture *

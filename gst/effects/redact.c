@@ -53,7 +53,7 @@ get_style (const GlfxEffect *effect)
 }
 
 static gdouble
-want_cell (const GlfxEffect *effect, const GlfxPicture *input, GlfxRect box)
+get_wanted_cell (const GlfxEffect *effect, const GlfxPicture *input, GlfxRect box)
 {
   const GlfxRect frame = glfx_picture_get_frame (input);
   const gdouble aspect = glfx_picture_get_pixel_aspect (input);
@@ -61,11 +61,24 @@ want_cell (const GlfxEffect *effect, const GlfxPicture *input, GlfxRect box)
   const gdouble side =
       MIN ((box.max[GLFX_X] - box.min[GLFX_X]) * aspect, box.max[GLFX_Y] - box.min[GLFX_Y]);
   const gdouble whole = MAX (frame.max[GLFX_X] * aspect, frame.max[GLFX_Y]);
-
   const gdouble usual = MAX (side / usual_cells[get_style (effect)],
       get_style (effect) == STYLE_MOSAIC ? MIN (side / 3, USUAL_LEAST_BLOCK) : 0);
 
   return MAX (MIN (cells > 0 ? side / MAX (cells, 1) : usual, whole), LEAST_CELL);
+}
+
+/* Even, so that no chroma sample lies in two blocks. */
+static gdouble
+round_block (gdouble wanted)
+{
+  return 2 * round (wanted / 2);
+}
+
+/* Up to a power of two, so that many boxes can use one blur. */
+static gdouble
+round_radius (gdouble wanted)
+{
+  return exp2 (ceil (log2 (wanted) - 1e-5));
 }
 
 /* Returns the size in @blocks that serves best, or @best if none is nearer. That may be 0. */
@@ -86,7 +99,7 @@ static gdouble
 choose_block (const Blocks *before, Blocks *now, gdouble wanted)
 {
   const gdouble known = find_block (now, wanted, find_block (before, wanted, 0));
-  const gdouble size = known > 0 ? known : 2 * round (wanted / 2);
+  const gdouble size = known > 0 ? known : round_block (wanted);
 
   if (find_block (now, size, 0) != size && now->count < G_N_ELEMENTS (now->sizes))
     now->sizes[now->count++] = size;
@@ -94,7 +107,7 @@ choose_block (const Blocks *before, Blocks *now, gdouble wanted)
 }
 
 static gint
-compare_wishes (gconstpointer a, gconstpointer b)
+compare_wanted_descending (gconstpointer a, gconstpointer b)
 {
   const Box *first = a, *second = b;
 
@@ -107,7 +120,7 @@ compare_cells (gconstpointer a, gconstpointer b)
   const Box *first = a, *second = b;
 
   return first->cell != second->cell ? (first->cell > second->cell ? 1 : -1)
-                                     : compare_wishes (b, a);
+                                     : compare_wanted_descending (b, a);
 }
 
 /* A blur's radius is rounded up to a power of two. An oval lies between the one below and the next.
@@ -117,12 +130,12 @@ choose_cells (GlfxEffect *effect, GArray *boxes)
 {
   Blocks *before = glfx_effect_get_state (effect), now = { 0 };
 
-  g_array_sort (boxes, compare_wishes);
+  g_array_sort (boxes, compare_wanted_descending);
   for (guint i = 0; i < boxes->len; i++) {
     Box *box = &g_array_index (boxes, Box, i);
 
     box->cell = get_style (effect) == STYLE_MOSAIC ? choose_block (before, &now, box->wanted)
-        : get_style (effect) == STYLE_BLUR         ? exp2 (ceil (log2 (box->wanted) - 1e-5))
+        : get_style (effect) == STYLE_BLUR         ? round_radius (box->wanted)
                                                    : exp2 (floor (log2 (box->wanted)));
   }
   *before = now;
@@ -131,7 +144,7 @@ choose_cells (GlfxEffect *effect, GArray *boxes)
 
 /* Sets the @pictures for boxes that have the same cell. */
 static void
-hide_alike (GlfxEffect *effect, GlfxPicture *input, const Box *boxes, const GlfxRect *reaches,
+hide_same_cell (GlfxEffect *effect, GlfxPicture *input, const Box *boxes, const GlfxRect *reaches,
     gsize count, GlfxPicture **pictures)
 {
   const gdouble cell = boxes->cell;
@@ -170,7 +183,7 @@ hide_boxes (GlfxEffect *effect, GlfxPicture *input, const GlfxRect *rects, gsize
 
   for (gsize i = 0; i < n_rects; i++) {
     const Box box = { glfx_effect_get_reach (effect, rects[i]),
-      want_cell (effect, input, rects[i]) };
+      get_wanted_cell (effect, input, rects[i]) };
 
     if (!glfx_rect_is_empty (box.reach))
       g_array_append_val (shown, box);
@@ -183,7 +196,7 @@ hide_boxes (GlfxEffect *effect, GlfxPicture *input, const GlfxRect *rects, gsize
   for (gsize first = 0, end = 0; first < shown->len; first = end) {
     for (; end < shown->len && boxes[end].cell == boxes[first].cell; end++)
       reaches[end] = boxes[end].reach;
-    hide_alike (effect, input, boxes + first, reaches + first, end - first, pictures + first);
+    hide_same_cell (effect, input, boxes + first, reaches + first, end - first, pictures + first);
   }
   return shown->len > 0 ? glfx_picture_paint (pictures, reaches, shown->len) : input;
 }
@@ -192,13 +205,13 @@ hide_boxes (GlfxEffect *effect, GlfxPicture *input, const GlfxRect *rects, gsize
 static GlfxPicture *
 hide_all (GlfxEffect *effect, GlfxPicture *input)
 {
-  const gdouble wanted = want_cell (effect, input, glfx_picture_get_frame (input));
+  const gdouble wanted = get_wanted_cell (effect, input, glfx_picture_get_frame (input));
   const GlfxRect area = glfx_effect_get_area (effect);
 
   return get_style (effect) == STYLE_MOSAIC
-      ? glfx_picture_mosaic (input, 2 * round (wanted / 2), area)
+      ? glfx_picture_mosaic (input, round_block (wanted), area)
       : glfx_picture_blur_area (
-            input, exp2 (ceil (log2 (wanted) - 1e-5)), area, glfx_effect_get_coverage (effect));
+            input, round_radius (wanted), area, glfx_effect_get_coverage (effect));
 }
 
 static GlfxPicture *

@@ -52,7 +52,6 @@ cast_silhouette (GlfxEffect *effect, GlfxPicture *subject)
 {
   const GlfxRect frame = glfx_picture_get_frame (subject);
   const gint cell = MIN (frame.max[GLFX_X], frame.max[GLFX_Y]) > MAX_FULL_SIZE_SHADOW ? 2 : 1;
-
   const gdouble spread = glfx_effect_get_number (effect, "shadow-spread");
   GlfxPicture *silhouette = glfx_picture_downsample (subject, cell);
 
@@ -62,7 +61,6 @@ cast_silhouette (GlfxEffect *effect, GlfxPicture *subject)
     glfx_picture_set_loop_bound (pass, "MAX_SAMPLES", glfx_effect_get_number (effect, "quality"));
     glfx_picture_set_uniform (pass, "axis", GLFX_FLOATS (axis == GLFX_X, axis == GLFX_Y));
     glfx_picture_set_uniform (pass, "magnification", GLFX_FLOATS (axis == GLFX_X ? 1 + spread : 1));
-    glfx_picture_set_uniform (pass, "moves", GLFX_FLOATS (axis == GLFX_X));
     glfx_picture_set_uniform (pass, "cell", GLFX_FLOATS (cell));
     silhouette = glfx_picture_render_coarse (pass, frame, cell, cell);
   }

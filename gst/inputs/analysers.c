@@ -56,17 +56,17 @@ glfx_analyser_new (GlfxAnalyserKind kind, GError **error)
 typedef struct {
   GQuark label;
   gboolean is_empty;
-} Question;
+} Search;
 
 static GstFlowReturn
 note_if_empty (GstPad *pad, GstObject *parent, GstBuffer *frame)
 {
   g_autoptr (GArray) boxes = glfx_boxes_read (frame);
-  Question *question = gst_pad_get_element_private (pad);
+  Search *search = gst_pad_get_element_private (pad);
 
-  question->is_empty = TRUE;
+  search->is_empty = TRUE;
   for (guint i = 0; i < boxes->len; i++)
-    question->is_empty &= g_array_index (boxes, GlfxLabelledBox, i).label != question->label;
+    search->is_empty &= g_array_index (boxes, GlfxLabelledBox, i).label != search->label;
   gst_buffer_unref (frame);
   return GST_FLOW_OK;
 }
@@ -77,7 +77,7 @@ glfx_analyser_may_find (GlfxAnalyserKind kind, const GlfxImageFile *picture)
   g_autoptr (GstElement) analyser =
       glfx_analysers[kind].example ? NULL : glfx_analyser_new (kind, NULL);
   g_autoptr (GstPad) end = gst_object_ref_sink (gst_pad_new (NULL, GST_PAD_SINK));
-  Question question = { g_quark_from_static_string (glfx_analysers[kind].label) };
+  Search search = { g_quark_from_static_string (glfx_analysers[kind].label) };
   GstSegment segment;
   GstVideoInfo info;
 
@@ -89,7 +89,7 @@ glfx_analyser_may_find (GlfxAnalyserKind kind, const GlfxImageFile *picture)
   g_autoptr (GstCaps) caps = gst_video_info_to_caps (&info);
   GstPad *sink = analyser->sinkpads->data;
 
-  gst_pad_set_element_private (end, &question);
+  gst_pad_set_element_private (end, &search);
   gst_pad_set_chain_function (end, note_if_empty);
   gst_pad_set_active (end, TRUE);
   gst_pad_link_full (analyser->srcpads->data, end, GST_PAD_LINK_CHECK_NOTHING);
@@ -102,5 +102,5 @@ glfx_analyser_may_find (GlfxAnalyserKind kind, const GlfxImageFile *picture)
           GST_MEMORY_FLAG_READONLY, picture->pixels, info.size, 0, info.size, NULL, NULL));
   gst_pad_send_event (sink, gst_event_new_eos ());
   gst_element_set_state (analyser, GST_STATE_NULL);
-  return !question.is_empty;
+  return !search.is_empty;
 }

@@ -126,8 +126,7 @@ glfx_roi_read (const gchar *roi, GError **error)
           "[;|&+!?^~]|[^,\\s]\\*|\\*[^,\\s]|(^|,)\\s*-|^[,\\s]*$", roi, G_REGEX_RAW, 0)) {
     g_set_error (error, GST_LIBRARY_ERROR, GST_LIBRARY_ERROR_SETTINGS,
         "roi=%.64s would match nothing: list each label to cover, with commas, as in "
-        "roi=face,plate, "
-        "or write roi=* for all",
+        "roi=face,plate, or write roi=* for all",
         roi);
     return NULL;
   }

@@ -86,23 +86,18 @@ glfx_box_watch_update (GlfxBoxWatch *watch, GstPad *sink_pad)
   g_hash_table_foreach_remove (watch->suspects, is_unvisited, visited);
 }
 
-typedef struct {
-  const gchar *roi;
-  GError **error;
-} Check;
-
-static gboolean
-has_lost (gpointer element, gpointer suspect, gpointer data)
-{
-  const Check *check = data;
-
-  return !glfx_suspect_check (suspect, check->roi, check->error);
-}
-
 gboolean
 glfx_box_watch_check (GlfxBoxWatch *watch, const gchar *roi, GError **error)
 {
-  return !g_hash_table_find (watch->suspects, has_lost, &(Check){ roi, error });
+  GHashTableIter iter;
+  gpointer suspect;
+
+  g_hash_table_iter_init (&iter, watch->suspects);
+  while (g_hash_table_iter_next (&iter, NULL, &suspect)) {
+    if (!glfx_suspect_check (suspect, roi, error))
+      return FALSE;
+  }
+  return TRUE;
 }
 
 static gboolean

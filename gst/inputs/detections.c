@@ -115,9 +115,9 @@ get_centre (const Detection *detection, GlfxAxis axis)
 static gdouble
 get_size (const Detection *detection)
 {
-  const GlfxRect *rect = &detection->box.rect;
+  const GlfxRect rect = detection->box.rect;
 
-  return MAX (rect->max[GLFX_X] - rect->min[GLFX_X], rect->max[GLFX_Y] - rect->min[GLFX_Y]);
+  return MAX (glfx_rect_get_size (rect, GLFX_X), glfx_rect_get_size (rect, GLFX_Y));
 }
 
 static gint
@@ -385,10 +385,10 @@ glfx_detections_find (
     for (guint i = 0; i < frame->found->len; i++) {
       const Detection *detection = &g_array_index (frame->found, Detection, i);
       const GlfxRect bare = predict (detection, detection->continued ? 0 : seconds);
-      const gdouble share = MAX (margin.share - detection->box.margin, 0);
+      const gdouble fraction = MAX (margin.fraction - detection->box.margin, 0);
       const GlfxRect rect = glfx_rect_grow (bare,
-          MAX (share * glfx_rect_get_size (bare, GLFX_X), margin.least[GLFX_X]),
-          MAX (share * glfx_rect_get_size (bare, GLFX_Y), margin.least[GLFX_Y]));
+          MAX (fraction * glfx_rect_get_size (bare, GLFX_X), margin.least[GLFX_X]),
+          MAX (fraction * glfx_rect_get_size (bare, GLFX_Y), margin.least[GLFX_Y]));
 
       if (detection->box.label != label)
         matches = glfx_roi_matches (roi, label = detection->box.label);

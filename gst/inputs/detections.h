@@ -9,7 +9,7 @@ typedef struct GlfxDetections GlfxDetections;
 
 /* On each side: a share of the box's size, and the least number of pixels. */
 typedef struct {
-  gdouble share, least[GLFX_N_AXES];
+  gdouble fraction, least[GLFX_N_AXES];
 } GlfxMargin;
 
 GlfxDetections *glfx_detections_new (void);

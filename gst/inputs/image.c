@@ -188,8 +188,8 @@ store_file (GlfxImage *image, const GlfxSpace *space, GlfxRect rect)
   GlfxCanvas *canvas = space->canvas;
   const GlfxImageFile *file = &image->file;
   const gint limit = canvas->abilities->max_texture_size;
-  const gint width = choose_size (file->width, rect.max[GLFX_X] - rect.min[GLFX_X], limit);
-  const gint height = choose_size (file->height, rect.max[GLFX_Y] - rect.min[GLFX_Y], limit);
+  const gint width = choose_size (file->width, glfx_rect_get_size (rect, GLFX_X), limit);
+  const gint height = choose_size (file->height, glfx_rect_get_size (rect, GLFX_Y), limit);
   GError *error = NULL;
 
   if (image->texture.width != width || image->texture.height != height) {
@@ -269,7 +269,7 @@ glfx_image_get_mask (
 
   GlfxPicture *mask = glfx_picture_derive (stored, glfx_mask_glsl);
   const gboolean by_alpha = channel == GLFX_CHANNEL_AUTO || image->attached.codes
-      ? image->file.means_alpha
+      ? image->file.has_real_alpha
       : channel == GLFX_CHANNEL_ALPHA;
   glfx_picture_set_constant (mask, "BY_ALPHA", by_alpha);
   mask->kind = GLFX_NODE_MASK;
@@ -295,10 +295,10 @@ glfx_image_fill (GlfxImage *image, const GlfxSpace *space)
 {
   const gdouble width = space->frame.max[GLFX_X], height = space->frame.max[GLFX_Y];
   const gdouble own = glfx_image_get_shape (image);
-  const gdouble shape = own > 0 ? own / space->pixel_aspect : width / height;
+  const gdouble aspect = own > 0 ? own / space->pixel_aspect : width / height;
   GlfxPicture *filled = place (image, space,
       glfx_rect_grow (
-          space->frame, MAX (height * shape - width, 0) / 2, MAX (width / shape - height, 0) / 2),
+          space->frame, MAX (height * aspect - width, 0) / 2, MAX (width / aspect - height, 0) / 2),
       TRUE);
 
   /* Left stored, it would show what was cropped to an effect that samples beyond the frame. */

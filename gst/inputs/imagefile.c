@@ -4,7 +4,7 @@
 
 #include "inputs/exif.h"
 
-#define MAX_STRAY_SHARE 0.001
+#define MAX_STRAY_FRACTION 0.001
 
 enum {
   MAX_MEGAPIXELS = 64,
@@ -12,7 +12,6 @@ enum {
 };
 
 typedef struct {
-
   GError *too_large;
   gint rows;
 } Progress;
@@ -120,11 +119,11 @@ glfx_image_file_read (GlfxImageFile *file, const gchar *path, GError **error)
       memcpy (to, from, 3);
       to[3] = channels == 4 ? from[3] : 255;
       n_translucent += to[3] < 255;
-      file->means_alpha |= to[3] == 0;
+      file->has_real_alpha |= to[3] == 0;
     }
   }
   file->has_alpha = n_translucent > 0;
-  file->means_alpha |= n_translucent > MAX_STRAY_SHARE * file->width * file->height;
+  file->has_real_alpha |= n_translucent > MAX_STRAY_FRACTION * file->width * file->height;
   return TRUE;
 }
 

@@ -11,7 +11,7 @@ typedef struct {
   /* Some pixel is not opaque. */
   gboolean has_alpha;
   /* And that is more than a few stray, translucent ones, such as an editor leaves at the rim. */
-  gboolean means_alpha;
+  gboolean has_real_alpha;
 } GlfxImageFile;
 
 gboolean glfx_image_file_read (GlfxImageFile *file, const gchar *path, GError **error);

@@ -75,9 +75,8 @@ glfx_buffer_find_layer (GstBuffer *buffer, const gchar *name)
   GQuark wanted = g_quark_try_string (name);
   GType api = glfx_layer_meta_api_get_type ();
   gpointer state = NULL;
-  GstMeta *meta;
 
-  while ((meta = gst_buffer_iterate_meta_filtered (buffer, &state, api))) {
+  for (GstMeta *meta; (meta = gst_buffer_iterate_meta_filtered (buffer, &state, api));) {
     const GlfxLayerMeta *layer = (const GlfxLayerMeta *) meta;
 
     if (layer->name == wanted)

@@ -38,14 +38,14 @@ round_side (gdouble side, gdouble before)
 GlfxStage
 glfx_stage_resize (const GlfxStage *before, gint width, gint height)
 {
-  const gdouble shape = glfx_stage_get_shape (before), *old = before->frame.max;
+  const gdouble aspect = glfx_stage_get_shape (before), *old = before->frame.max;
   GlfxStage stage = *before;
   gdouble *size = stage.frame.max;
 
   size[GLFX_Y] = height > 0 ? height
-      : width > 0           ? round_side (width / shape, old[GLFX_Y])
+      : width > 0           ? round_side (width / aspect, old[GLFX_Y])
                             : old[GLFX_Y];
-  size[GLFX_X] = width > 0 ? width : round_side (size[GLFX_Y] * shape, old[GLFX_X]);
+  size[GLFX_X] = width > 0 ? width : round_side (size[GLFX_Y] * aspect, old[GLFX_X]);
   stage.pixel_aspect = 1;
   return stage;
 }

@@ -17,7 +17,7 @@ typedef struct {
   GstVideoInfo info;
   /* Empty but for its metas. */
   GstBuffer *boxes;
-} Passage;
+} Record;
 
 /* Its probes share it as a GRcBox. */
 struct GlfxSuspect {
@@ -57,7 +57,7 @@ is_trusted (GstElement *element)
 }
 
 static gboolean
-turns (GstElement *element)
+rotates_or_warps (GstElement *element)
 {
   static const gchar *const warps[] = { "gleffects", "glshader", "gltransformation", "glfiltercube",
     "glfilterglass", NULL };
@@ -75,7 +75,7 @@ keeps_pixels_in_place (GstElement *element)
     "glcolorbalance", "glcolorconvert", "glcolorscale", "gldownload", "glupload", "videoflip",
     NULL };
 
-  return is_one_of (element, names) && !turns (element);
+  return is_one_of (element, names) && !rotates_or_warps (element);
 }
 
 static gboolean
@@ -92,7 +92,7 @@ has_same_size (const GstVideoInfo *a, const GstVideoInfo *b)
 }
 
 static gdouble
-get_shape (const GstVideoInfo *info)
+get_aspect (const GstVideoInfo *info)
 {
   return (gdouble) info->width * info->par_n / info->height / info->par_d;
 }
@@ -104,7 +104,7 @@ adds_borders (GstElement *element, const GstVideoInfo *in, const GstVideoInfo *o
 
   if (g_object_class_find_property (G_OBJECT_GET_CLASS (element), "add-borders"))
     g_object_get (element, "add-borders", &may, NULL);
-  return may && ABS (get_shape (out) / get_shape (in) - 1) * MAX (out->width, out->height) >= 2;
+  return may && ABS (get_aspect (out) / get_aspect (in) - 1) * MAX (out->width, out->height) >= 2;
 }
 
 /* Whether the boxes that came out, of which @after is one, no longer lie on what they marked. */
@@ -114,7 +114,7 @@ has_misplaced (GstElement *element, const GstVideoInfo *in, const GstVideoInfo *
 {
   if (is_passing_through (element) || glfx_quirk_moves_boxes (element))
     return FALSE;
-  if (turns (element) || adds_borders (element, in, out))
+  if (rotates_or_warps (element) || adds_borders (element, in, out))
     return TRUE;
 
   /* A box that lies where it lay, though the frame's size has changed by enough to move it. */
@@ -125,13 +125,13 @@ has_misplaced (GstElement *element, const GstVideoInfo *in, const GstVideoInfo *
 }
 
 /* The info is all zero for what is not raw video. */
-static Passage
+static Record
 describe (GstPad *pad, const GstBuffer *buffer)
 {
   g_autoptr (GstEvent) event = gst_pad_get_sticky_event (pad, GST_EVENT_SEGMENT, 0);
   g_autoptr (GstCaps) caps = gst_pad_get_current_caps (pad);
   const GstSegment *segment = NULL;
-  Passage passage = { GST_CLOCK_TIME_NONE,
+  Record record = { GST_CLOCK_TIME_NONE,
     GST_BUFFER_DURATION_IS_VALID (buffer) ? MAX (buffer->duration, 1) : 1 };
 
   if (event)
@@ -141,25 +141,25 @@ describe (GstPad *pad, const GstBuffer *buffer)
       !gst_structure_has_field (gst_caps_get_structure (caps, 0), "width");
 
   if (segment && segment->format == GST_FORMAT_TIME && !is_packet) {
-    passage.start = gst_segment_to_running_time (segment, GST_FORMAT_TIME, GST_BUFFER_PTS (buffer));
-    passage.duration = MAX ((gdouble) passage.duration / ABS (segment->rate), 1);
+    record.start = gst_segment_to_running_time (segment, GST_FORMAT_TIME, GST_BUFFER_PTS (buffer));
+    record.duration = MAX ((gdouble) record.duration / ABS (segment->rate), 1);
   }
   if (caps && gst_structure_has_name (gst_caps_get_structure (caps, 0), "video/x-raw"))
-    gst_video_info_from_caps (&passage.info, caps);
-  return passage;
+    gst_video_info_from_caps (&record.info, caps);
+  return record;
 }
 
 static void
-passage_free (gpointer data)
+record_free (gpointer data)
 {
-  Passage *passage = data;
+  Record *record = data;
 
-  gst_buffer_unref (passage->boxes);
-  g_free (passage);
+  gst_buffer_unref (record->boxes);
+  g_free (record);
 }
 
 static gboolean
-holds_middle_of (const Passage *outer, const Passage *inner)
+holds_middle_of (const Record *outer, const Record *inner)
 {
   const GstClockTime middle = inner->start + inner->duration / 2;
 
@@ -167,14 +167,14 @@ holds_middle_of (const Passage *outer, const Passage *inner)
 }
 
 static gboolean
-is_timed (const Passage *passage)
+is_timed (const Record *record)
 {
-  return GST_CLOCK_TIME_IS_VALID (passage->start);
+  return GST_CLOCK_TIME_IS_VALID (record->start);
 }
 
 /* An element may hold frames back, drop them or retime them, so they are matched by their times. */
 static gboolean
-is_same_frame (const Passage *in, const Passage *out)
+is_same_frame (const Record *in, const Record *out)
 {
   return !is_timed (in) || !is_timed (out) || in->start == out->start ||
       holds_middle_of (in, out) || holds_middle_of (out, in);
@@ -191,7 +191,7 @@ find_label (const GArray *boxes, GQuark label)
 }
 
 static void
-inspect (GlfxSuspect *suspect, const Passage *in, const Passage *out, const GArray *after)
+inspect (GlfxSuspect *suspect, const Record *in, const Record *out, const GArray *after)
 {
   g_autoptr (GArray) before = glfx_boxes_read (in->boxes);
   g_autoptr (GHashTable) judged = g_hash_table_new (NULL, NULL);
@@ -213,7 +213,7 @@ inspect (GlfxSuspect *suspect, const Passage *in, const Passage *out, const GArr
 
 /* Returns @frame, which it takes, with any boxes given back. */
 static GstBuffer *
-note_exit (GlfxSuspect *suspect, const Passage *out, GstBuffer *frame)
+note_exit (GlfxSuspect *suspect, const Record *out, GstBuffer *frame)
 {
   static const gchar *const blenders[] = { "deinterlace", NULL };
   g_autoptr (GArray) after = glfx_boxes_read (frame);
@@ -222,7 +222,7 @@ note_exit (GlfxSuspect *suspect, const Passage *out, GstBuffer *frame)
   const guint reach = gives_back && is_one_of (suspect->element, blenders) ? 2 : 0;
 
   for (GList *link = suspect->inside.head, *next; link; link = next) {
-    Passage *in = link->data;
+    Record *in = link->data;
 
     next = link->next;
     if (reach > 0 || is_same_frame (in, out)) {
@@ -235,7 +235,7 @@ note_exit (GlfxSuspect *suspect, const Passage *out, GstBuffer *frame)
     }
     if (!is_timed (in) || !is_timed (out) ||
         in->start + MAX (reach, 1) * in->duration <= out->start) {
-      passage_free (in);
+      record_free (in);
       g_queue_delete_link (&suspect->inside, link);
     }
   }
@@ -243,7 +243,7 @@ note_exit (GlfxSuspect *suspect, const Passage *out, GstBuffer *frame)
 }
 
 static void
-note_entry (GlfxSuspect *suspect, Passage *in, GstBuffer *frame)
+note_entry (GlfxSuspect *suspect, Record *in, GstBuffer *frame)
 {
   g_autoptr (GstBuffer) boxes = gst_buffer_new ();
   gpointer state = NULL;
@@ -257,24 +257,24 @@ note_entry (GlfxSuspect *suspect, Passage *in, GstBuffer *frame)
   in->boxes = g_steal_pointer (&boxes);
   g_queue_push_tail (&suspect->inside, g_memdup2 (in, sizeof *in));
   if (suspect->inside.length > MAX_INSIDE)
-    passage_free (g_queue_pop_head (&suspect->inside));
+    record_free (g_queue_pop_head (&suspect->inside));
 }
 
 typedef struct {
   GlfxSuspect *suspect;
   GstPad *pad;
-} Gate;
+} Probe;
 
 static gboolean
-note_passage (GstBuffer **buffer, guint index, gpointer data)
+note_buffer (GstBuffer **buffer, guint index, gpointer data)
 {
-  const Gate *gate = data;
-  Passage passage = describe (gate->pad, *buffer);
+  const Probe *probe = data;
+  Record record = describe (probe->pad, *buffer);
 
-  if (GST_PAD_IS_SINK (gate->pad))
-    note_entry (gate->suspect, &passage, *buffer);
+  if (GST_PAD_IS_SINK (probe->pad))
+    note_entry (probe->suspect, &record, *buffer);
   else
-    *buffer = note_exit (gate->suspect, &passage, *buffer);
+    *buffer = note_exit (probe->suspect, &record, *buffer);
   return TRUE;
 }
 
@@ -287,13 +287,13 @@ on_data (GstPad *pad, GstPadProbeInfo *info, gpointer data)
   if (info->type & GST_PAD_PROBE_TYPE_BUFFER) {
     GstBuffer *buffer = info->data;
 
-    note_passage (&buffer, 0, &(Gate){ suspect, pad });
+    note_buffer (&buffer, 0, &(Probe){ suspect, pad });
     info->data = buffer;
   } else if (info->type & GST_PAD_PROBE_TYPE_BUFFER_LIST) {
     info->data = gst_buffer_list_make_writable (info->data);
-    gst_buffer_list_foreach (info->data, note_passage, &(Gate){ suspect, pad });
+    gst_buffer_list_foreach (info->data, note_buffer, &(Probe){ suspect, pad });
   } else if (GST_EVENT_TYPE (info->data) == GST_EVENT_FLUSH_STOP) {
-    g_queue_clear_full (&suspect->inside, passage_free);
+    g_queue_clear_full (&suspect->inside, record_free);
     suspect->since = 0;
   }
   return GST_PAD_PROBE_OK;
@@ -304,7 +304,7 @@ suspect_clear (gpointer data)
 {
   GlfxSuspect *suspect = data;
 
-  g_queue_clear_full (&suspect->inside, passage_free);
+  g_queue_clear_full (&suspect->inside, record_free);
   g_hash_table_unref (suspect->lost);
   g_mutex_clear (&suspect->lock);
   gst_object_unref (suspect->element);
@@ -378,17 +378,17 @@ glfx_suspect_check (GlfxSuspect *suspect, const gchar *roi, GError **error)
   G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&suspect->lock);
   GstElementFactory *factory = gst_element_get_factory (suspect->element);
   GHashTableIter iter;
-  gpointer label, deed;
+  gpointer label, verb;
 
   for (g_hash_table_iter_init (&iter, suspect->lost);
-       g_hash_table_iter_next (&iter, &label, &deed);) {
+       g_hash_table_iter_next (&iter, &label, &verb);) {
     if (glfx_roi_matches (roi, GPOINTER_TO_UINT (label))) {
       g_set_error (error, GST_LIBRARY_ERROR, GST_LIBRARY_ERROR_SETTINGS,
           "The element \"%s\" (%s) %s the boxes that roi=%s needs: put it before the detector, or "
           "after the effect",
           GST_OBJECT_NAME (suspect->element),
           factory ? GST_OBJECT_NAME (factory) : G_OBJECT_TYPE_NAME (suspect->element),
-          (const gchar *) deed, roi);
+          (const gchar *) verb, roi);
       return FALSE;
     }
   }

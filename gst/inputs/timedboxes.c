@@ -3,7 +3,7 @@
 #include <math.h>
 
 /* Shapes that differ by less are the same, rounded another way. */
-#define SAME_SHAPE 0.02
+#define SAME_ASPECT 0.02
 
 static gint
 compare_starts (gconstpointer a, gconstpointer b)
@@ -58,11 +58,11 @@ typedef struct {
   const GlfxStage *stage;
   gboolean hides;
   GArray *boxes;
-  const GlfxTimedBox *stray;
+  const GlfxTimedBox *useless;
 } Search;
 
 static gdouble
-compare_shape (const GlfxTimedBox *row, GlfxRect frame)
+compare_aspect (const GlfxTimedBox *row, GlfxRect frame)
 {
   return fabs (log (
       row->measured_on[GLFX_X] * frame.max[GLFX_Y] / row->measured_on[GLFX_Y] / frame.max[GLFX_X]));
@@ -72,7 +72,7 @@ gboolean
 glfx_timed_box_is_astray (const GlfxTimedBox *row, const GlfxStage *stage)
 {
   return row->measured_on[GLFX_X] > 0 && stage->spread > 0 &&
-      MIN (compare_shape (row, stage->input), compare_shape (row, stage->frame)) > SAME_SHAPE;
+      MIN (compare_aspect (row, stage->input), compare_aspect (row, stage->frame)) > SAME_ASPECT;
 }
 
 /* A row that was measured on the element's input moves with the picture, as a detector's box does.
@@ -84,7 +84,7 @@ place (const Search *search, const GlfxTimedBox *row)
   const GlfxRect own = { .max = { row->measured_on[GLFX_X], row->measured_on[GLFX_Y] } };
   const gdouble spread = search->hides ? stage->spread : 0;
 
-  if (glfx_rect_is_empty (own) || compare_shape (row, stage->input) > SAME_SHAPE ||
+  if (glfx_rect_is_empty (own) || compare_aspect (row, stage->input) > SAME_ASPECT ||
       (glfx_rect_equal (own, stage->frame) && !glfx_rect_equal (own, stage->input)))
     return glfx_lengths_to_rect (row->box, stage->frame);
   return glfx_rect_grow (
@@ -103,16 +103,17 @@ visit (Search *search, const GlfxTimedBox *row)
       return;
 
     const GlfxRect goal = place (search, next);
-    const gdouble share = CLAMP ((search->when.start - row->end) / (next->start - row->end), 0, 1);
+    const gdouble fraction =
+        CLAMP ((search->when.start - row->end) / (next->start - row->end), 0, 1);
     for (GlfxAxis axis = GLFX_X; axis < GLFX_N_AXES; axis++) {
-      box.min[axis] += share * (goal.min[axis] - box.min[axis]);
-      box.max[axis] += share * (goal.max[axis] - box.max[axis]);
+      box.min[axis] += fraction * (goal.min[axis] - box.min[axis]);
+      box.max[axis] += fraction * (goal.max[axis] - box.max[axis]);
     }
   }
   if ((!row->track && glfx_rect_is_empty (glfx_rect_intersect (box, search->stage->frame))) ||
       glfx_lengths_are_fractions (row->box, G_N_ELEMENTS (row->box)) ||
       glfx_timed_box_is_astray (row, search->stage))
-    search->stray = row;
+    search->useless = row;
   g_array_append_val (search->boxes, box);
 }
 
@@ -138,5 +139,5 @@ glfx_timed_boxes_find (
   Search search = { (gconstpointer) rows->data, when, stage, hides, boxes };
 
   descend (&search, 0, rows->len);
-  return search.stray;
+  return search.useless;
 }

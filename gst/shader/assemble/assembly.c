@@ -171,10 +171,9 @@ glfx_assemble (
       lacks_texcoord (sources[GLFX_SOURCE_VERTEX]))
     advance (vertex, add_lines_at (*vertex, find_main (*vertex), "v_texcoord = a_texcoord;\n"));
 
-  for (const gchar *const *word =
-           (const gchar *const[]){ "textureLod", "texture2DLod", "textureGrad", NULL };
-       *word; word++)
-    assembly->reads_levels |= glfx_code_mentions (*fragment, *word);
+  assembly->reads_levels = glfx_code_mentions (*fragment, "textureLod") ||
+      glfx_code_mentions (*fragment, "texture2DLod") ||
+      glfx_code_mentions (*fragment, "textureGrad");
   assembly->discards = glfx_code_mentions (*fragment, "discard");
   add_canary (vertex, fragment, compiler);
   finish (assembly, vertex, version, compiler);

@@ -2,8 +2,6 @@
 
 #include "shader/assemble/source.h"
 
-#include <string.h>
-
 /* The rest are mostly echoes of these. */
 #define MAX_ERRORS 4
 #define MAX_QUOTE 160

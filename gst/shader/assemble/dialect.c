@@ -124,17 +124,10 @@ has_own_texture (const GlfxCode *code)
   return glfx_token_table_lookup (globals, "texture") != NULL;
 }
 
-static void
-add_rename (GPtrArray *renames, const gchar *from, const gchar *to)
-{
-  g_ptr_array_add (renames, g_strdup (from));
-  g_ptr_array_add (renames, g_strdup (to));
-}
-
 /* Compilers reserve words that Shadertoy's GLSL leaves free: NVIDIA's "char", and Mesa's "packed".
  * The user sets a uniform by its name, so that has to stay, and so does a layout's qualifier. */
 static void
-add_reserved (GPtrArray *renames, const GlfxCode *code)
+add_reserved (GStrvBuilder *renames, const GlfxCode *code)
 {
   g_autoptr (GHashTable) globals = glfx_list_globals (code);
 
@@ -144,7 +137,7 @@ add_reserved (GPtrArray *renames, const GlfxCode *code)
 
     if (!(global && global->statement->kind == GLFX_STATEMENT_UNIFORM) &&
         !(g_str_equal (*word, "packed") && glfx_code_mentions (code, "layout")))
-      add_rename (renames, *word, own);
+      g_strv_builder_add_many (renames, *word, own, NULL);
   }
 }
 
@@ -152,30 +145,29 @@ add_reserved (GPtrArray *renames, const GlfxCode *code)
 static GStrv
 list_renames (const GlfxCode *code, gboolean is_vertex, GlfxVersion version, GlfxCode *result)
 {
-  GPtrArray *renames = g_ptr_array_new ();
+  g_autoptr (GStrvBuilder) renames = g_strv_builder_new ();
 
   if (is_modern (version)) {
-    add_rename (renames, "attribute", "in");
-    add_rename (renames, "varying", is_vertex ? "out" : "in");
-    add_rename (renames, "texture2DLod", "textureLod");
-    add_rename (renames, "texture2DProj", "textureProj");
+    g_strv_builder_add_many (renames, "attribute", "in", NULL);
+    g_strv_builder_add_many (renames, "varying", is_vertex ? "out" : "in", NULL);
+    g_strv_builder_add_many (renames, "texture2DLod", "textureLod", NULL);
+    g_strv_builder_add_many (renames, "texture2DProj", "textureProj", NULL);
   }
   if (is_modern (version) && glfx_code_mentions (code, "gl_FragColor")) {
     g_autofree gchar *output = find_output (code);
 
-    add_rename (renames, "gl_FragColor", output ? output : OWN_OUTPUT);
+    g_strv_builder_add_many (renames, "gl_FragColor", output ? output : OWN_OUTPUT, NULL);
     if (!output)
       glfx_code_add (result, "out vec4 " OWN_OUTPUT ";\n");
   }
   if (!has_own_texture (code)) {
     if (is_modern (version))
-      add_rename (renames, "texture2D", "texture");
+      g_strv_builder_add_many (renames, "texture2D", "texture", NULL);
     else
-      add_rename (renames, "texture", "texture2D");
+      g_strv_builder_add_many (renames, "texture", "texture2D", NULL);
   }
   add_reserved (renames, code);
-  g_ptr_array_add (renames, NULL);
-  return (GStrv) g_ptr_array_free (renames, FALSE);
+  return g_strv_builder_end (renames);
 }
 
 static void

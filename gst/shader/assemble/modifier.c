@@ -3,8 +3,6 @@
 #include "shader/assemble/hoist.h"
 #include "shader/assemble/source.h"
 
-#include <string.h>
-
 #define NOWHERE G_MAXUINT
 
 typedef enum {

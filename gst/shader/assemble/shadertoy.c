@@ -50,10 +50,10 @@ glfx_shadertoy_adapt (const GlfxCode *code, gboolean keeps_alpha)
 
   glfx_code_add (result, PROLOGUE, keeps_alpha ? "glfx_result.a" : "1.0");
 
-  g_autofree gchar *fillings = glfx_copy_zeroed (result, passing);
+  g_autofree gchar *zeroing = glfx_copy_zeroed (result, passing);
   glfx_code_add (result,
       "%svoid glfx_image (inout vec4 glfx_result, vec2 glfx_place) {\n"
       "%smainImage (glfx_result, glfx_place);\n}\n",
-      has_function ? "#undef mainImage\n" : "", fillings);
+      has_function ? "#undef mainImage\n" : "", zeroing);
   return glfx_code_seal (result);
 }

@@ -1,6 +1,5 @@
 #include "shader/assemble/source.h"
 
-#include <string.h>
 #include <sys/stat.h>
 
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
@@ -12,18 +11,16 @@ check_size (const gchar *name, guint64 size, GError **error)
       glfx_shader_fail (error, "%s: a shader is limited to 1 MiB", name);
 }
 
-static gboolean
-check_text (const gchar *name, const gchar *text, gsize length, GError **error)
-{
-  return !memchr (text, '\0', length) ||
-      glfx_shader_fail (error, "%s: this is not UTF-8 text; if it is UTF-16, save it again", name);
-}
-
 GlfxSource *
 glfx_source_new (const gchar *name, const gchar *text, gsize length, GError **error)
 {
-  if (!check_size (name, length, error) || !check_text (name, text, length, error))
+  if (!check_size (name, length, error))
     return NULL;
+  if (memchr (text, '\0', length)) {
+    (void) glfx_shader_fail (
+        error, "%s: this is not UTF-8 text; if it is UTF-16, save it again", name);
+    return NULL;
+  }
 
   GString *clean = g_string_sized_new (length);
   for (gsize i = 0; i < length; i++) {

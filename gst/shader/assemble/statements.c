@@ -1,7 +1,5 @@
 #include "shader/assemble/statements.h"
 
-#include <string.h>
-
 typedef struct {
   const gchar *word;
   GlfxStatementKind kind;

@@ -110,7 +110,7 @@ read_variables (const Zeroing *self, guint type, guint start, GArray *variables)
 
 /* Appends statements that fill @variable, which is a member of @owner unless that is empty. */
 static void
-append_filling (const Zeroing *self, GString *text, const gchar *owner, Variable variable)
+append_zeroing (const Zeroing *self, GString *text, const gchar *owner, Variable variable)
 {
   g_autofree gchar *type = dup_text (self, variable.type, variable.type),
                    *name = dup_text (self, variable.name, variable.name);
@@ -148,7 +148,7 @@ static guint
 read_struct (Zeroing *self, guint name)
 {
   g_autoptr (GArray) members = g_array_new (FALSE, FALSE, sizeof (Variable));
-  g_autoptr (GString) fillings = g_string_new (NULL);
+  g_autoptr (GString) statements = g_string_new (NULL);
   g_autofree gchar *text = dup_text (self, name, name);
   gint n_conditions = 0;
   guint i = name + 2;
@@ -164,20 +164,20 @@ read_struct (Zeroing *self, guint name)
       i = read_variables (self, i, i + 1, members);
   }
   for (guint m = 0; m < members->len; m++)
-    append_filling (self, fillings, "glfx_it.", g_array_index (members, Variable, m));
+    append_zeroing (self, statements, "glfx_it.", g_array_index (members, Variable, m));
   copy_up_to (self, name - 1);
   glfx_code_add (self->result, "#undef glfx_zero_%s\n#define glfx_zero_%s(glfx_it) { %s}\n", text,
-      text, fillings->str);
+      text, statements->str);
   g_hash_table_add (self->structs, (gpointer) glfx_code_token (self->code, name));
   return i + 1;
 }
 
 /* Returns the token that ends the declaration. */
 static guint
-fill_variables (Zeroing *self, guint type, guint start, gboolean allows_statements)
+zero_variables (Zeroing *self, guint type, guint start, gboolean allows_statements)
 {
   g_autoptr (GArray) variables = g_array_new (FALSE, FALSE, sizeof (Variable));
-  g_autoptr (GString) fillings = g_string_new (NULL);
+  g_autoptr (GString) statements = g_string_new (NULL);
   const guint end = read_variables (self, type, start, variables);
   const GlfxToken *token = glfx_code_token (self->code, type);
 
@@ -185,22 +185,22 @@ fill_variables (Zeroing *self, guint type, guint start, gboolean allows_statemen
     const Variable variable = g_array_index (variables, Variable, i);
 
     if (variable.bracket || is_struct (self, type)) {
-      append_filling (self, fillings, "", variable);
+      append_zeroing (self, statements, "", variable);
     } else {
       copy_up_to (self, variable.name + 1);
       glfx_code_add (self->result, "= %.*s (0)\n", (gint) token->length, token->text);
     }
   }
-  if (fillings->len == 0 || !allows_statements || !is_at (self, end, ";"))
+  if (statements->len == 0 || !allows_statements || !is_at (self, end, ";"))
     return end;
 
   copy_up_to (self, end + 1);
   if (token->depth > 0) {
-    glfx_code_add (self->result, "%s\n", fillings->str);
+    glfx_code_add (self->result, "%s\n", statements->str);
   } else {
     /* Only the preprocessor knows whether this declaration is in force. */
-    glfx_code_add (
-        self->result, "void glfx_fill%u () { %s}\n#define GLFX_FILLS%u\n", end, fillings->str, end);
+    glfx_code_add (self->result, "void glfx_fill%u () { %s}\n#define GLFX_FILLS%u\n", end,
+        statements->str, end);
     g_string_append_printf (
         self->in_main, "#ifdef GLFX_FILLS%u\nglfx_fill%u ();\n#endif\n", end, end);
   }
@@ -222,12 +222,12 @@ glfx_copy_zeroed (GlfxCode *result, const GlfxCode *code)
     const gboolean starts_loop = i >= 2 && is_at (&self, i - 2, "for");
     const guint type = starts_statement || starts_loop ? find_type (&self, i) : G_MAXUINT;
     if (is_at (&self, i, "struct") && is_at (&self, i + 2, "{"))
-      i = fill_variables (&self, i + 1, read_struct (&self, i + 1), starts_statement);
+      i = zero_variables (&self, i + 1, read_struct (&self, i + 1), starts_statement);
     else if (is_at (&self, i, "struct"))
       while (i < code->tokens->len && !is_at (&self, i, "}"))
         i++;
     else if (type != G_MAXUINT)
-      i = fill_variables (&self, type, type + 1, !starts_loop);
+      i = zero_variables (&self, type, type + 1, !starts_loop);
     starts_statement = is_at (&self, i, ";") || is_at (&self, i, "{") || is_at (&self, i, "}");
   }
   copy_up_to (&self, code->tokens->len);

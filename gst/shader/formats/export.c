@@ -35,7 +35,6 @@ read_code (const Reader *self, JsonNode *tab)
 static gboolean
 read_input (const Reader *self, JsonNode *input, GlfxRecipePass *pass)
 {
-  static const gchar *const samplers[] = { "iChannel0", "iChannel1", "iChannel2", "iChannel3" };
   g_autofree gchar *number = glfx_json_get_text (input, "channel"),
                    *id = glfx_json_get_text (input, "id");
   JsonNode *sampler = glfx_json_get (input, "sampler");
@@ -49,7 +48,7 @@ read_input (const Reader *self, JsonNode *input, GlfxRecipePass *pass)
   if (has_type (input, "cubemap") || has_type (input, "volume"))
     return glfx_shader_fail (self->error,
         "%s: %s is a cube map or a volume, which glfx does not have", self->file->name,
-        samplers[index]);
+        pass->channels[index].sampler);
 
   GlfxChannel *channel = &pass->channels[index];
   channel->kind = has_type (input, "buffer")                    ? GLFX_READS_TARGET
@@ -149,7 +148,7 @@ read_tabs (const Reader *self)
 }
 
 gboolean
-glfx_read_shadertoy_export (GlfxRecipe *recipe, const gchar *path, GError **error)
+glfx_read_shadertoy_export (GlfxRecipe *recipe, GError **error)
 {
   const GlfxSource *file = recipe->passes[0].sources[GLFX_SOURCE_FRAGMENT];
   const gchar first = file->text[strspn (file->text, " \t\n")];

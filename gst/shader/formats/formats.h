@@ -4,11 +4,9 @@
 
 #include "shader/formats/recipe.h"
 
-typedef gboolean (*GlfxFormatReader) (GlfxRecipe *recipe, const gchar *path, GError **error);
-
 gboolean glfx_read_isf (GlfxRecipe *recipe, const gchar *path, GError **error);
-gboolean glfx_read_transition (GlfxRecipe *recipe, const gchar *path, GError **error);
-gboolean glfx_read_shadertoy_export (GlfxRecipe *recipe, const gchar *path, GError **error);
+void glfx_read_transition (GlfxRecipe *recipe);
+gboolean glfx_read_shadertoy_export (GlfxRecipe *recipe, GError **error);
 
 /* Tries each reader in turn. */
 gboolean glfx_recognise_format (GlfxRecipe *recipe, const gchar *path, GError **error);

@@ -18,7 +18,6 @@ typedef enum {
 /* What a sampler reads, and how. */
 typedef struct {
   const gchar *sampler;
-
   /* The target's name, or what a missing image is called in a warning. */
   const gchar *name;
   GlfxChannelKind kind;

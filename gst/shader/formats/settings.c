@@ -4,7 +4,6 @@
 #include "shader/assemble/source.h"
 
 #include <math.h>
-#include <string.h>
 
 #define SPACES " \t\r\n"
 #define SEPARATORS SPACES ",;"

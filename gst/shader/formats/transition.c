@@ -54,13 +54,13 @@ read_defaults (GlfxRecipe *recipe, const gchar *declaration)
   }
 }
 
-gboolean
-glfx_read_transition (GlfxRecipe *recipe, const gchar *path, GError **error)
+void
+glfx_read_transition (GlfxRecipe *recipe)
 {
   GlfxSource *source = recipe->passes[0].sources[GLFX_SOURCE_FRAGMENT];
 
   if (!is_transition (source))
-    return TRUE;
+    return;
 
   g_autoptr (GRegex) pattern =
       g_regex_new (DECLARATION_PATTERN, G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
@@ -75,5 +75,4 @@ glfx_read_transition (GlfxRecipe *recipe, const gchar *path, GError **error)
   source->epilogue = epilogue;
   recipe->is_flipped = TRUE;
   recipe->required = "to";
-  return TRUE;
 }

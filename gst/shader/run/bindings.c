@@ -3,7 +3,6 @@
 #include "shader/formats/settings.h"
 
 #include <math.h>
-#include <string.h>
 
 /* The values that a name stands for. */
 typedef struct {
@@ -122,7 +121,7 @@ static gboolean
 give_numbers (const GlfxSetting *setting, Target target, GError **error)
 {
   const GlfxType *type = target.first->slot->type;
-  const guint each = GLFX_TYPE_WIDTH (target.first->slot->type);
+  const guint each = GLFX_TYPE_WIDTH (type);
   g_autoptr (GArray) numbers = glfx_setting_get_numbers (
       setting, type->kind == GLFX_KIND_FLOAT && each >= 3 ? each : 0, error);
 

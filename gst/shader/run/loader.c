@@ -41,8 +41,8 @@ glfx_loader_clear (GlfxLoader *loader)
   drop_shader (loader);
   for (guint i = 0; i < GLFX_N_LOADER_TEXTS; i++)
     g_clear_pointer (&loader->texts[i], g_ref_string_release);
-  glfx_watch_free (loader->source_files);
-  glfx_watch_free (loader->image_files);
+  g_hash_table_unref (loader->source_files);
+  g_hash_table_unref (loader->image_files);
 }
 
 /* Copies the properties in [@first, @end), and returns whether any has changed. */
@@ -87,7 +87,7 @@ compile (GlfxLoader *loader, const GlfxEffect *effect, GError **error)
   gboolean readable = TRUE;
 
   g_clear_pointer (&loader->waiting, glfx_user_shader_free);
-  glfx_watch_keep_only (loader->source_files, NULL);
+  g_hash_table_remove_all (loader->source_files);
   for (GlfxSourceRole role = 0; role < GLFX_N_SOURCES; role++) {
     if (loader->texts[2 * role + 1])
       glfx_watch_add (loader->source_files, loader->texts[2 * role + 1]);
@@ -180,7 +180,7 @@ check_images (const GlfxRecipe *recipe, const GArray *settings, GstElement *elem
 
 /* Gives the newest shader its values, and puts both in force. */
 static gboolean
-put_in_force (GlfxLoader *loader, const GlfxEffect *effect, gboolean reread_images, GError **error)
+activate (GlfxLoader *loader, const GlfxEffect *effect, gboolean reread_images, GError **error)
 {
   const GlfxUserShader *shader = loader->waiting ? loader->waiting : loader->shader;
   const GlfxRecipe *recipe = shader->recipe;
@@ -251,10 +251,10 @@ follow_changes (GlfxLoader *loader, const GlfxEffect *effect, GError **error)
   if ((new_sources || !loader->shader) && !compile (loader, effect, error)) {
     /* Values that came with the bad source may still suit the shader that stays. */
     if (loader->shader && (new_values || new_images))
-      put_in_force (loader, effect, new_images, NULL);
+      activate (loader, effect, new_images, NULL);
     return FALSE;
   }
-  return put_in_force (loader, effect, new_images, error);
+  return activate (loader, effect, new_images, error);
 }
 
 gboolean

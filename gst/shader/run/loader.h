@@ -27,8 +27,8 @@ typedef struct {
   GlfxUserShader *waiting;
   /* GRefStrings, as they were when last tried. */
   gchar *texts[GLFX_N_LOADER_TEXTS];
-  GlfxWatch *source_files;
-  GlfxWatch *image_files;
+  /* From glfx_watch_new(). */
+  GHashTable *source_files, *image_files;
 } GlfxLoader;
 
 /* @loader is all zero. */

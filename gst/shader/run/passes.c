@@ -23,7 +23,7 @@ typedef struct {
 
 /* What one kind of shader has kept is upside down to the other. No target has such a name. */
 static const gchar *
-name_output (const GlfxRecipe *recipe)
+get_history_name (const GlfxRecipe *recipe)
 {
   return recipe->is_flipped ? " flipped" : " upright";
 }
@@ -34,7 +34,7 @@ keep_output (GlfxEffect *effect, GlfxPicture *output)
   const GlfxShaderState *state = glfx_effect_get_state (effect);
   const GlfxRecipe *recipe = state->loader.shader->recipe;
 
-  glfx_history_keep (effect->session.history, name_output (recipe), effect->n_frames,
+  glfx_history_keep (effect->session.history, get_history_name (recipe), effect->n_frames,
       glfx_picture_flip (glfx_picture_unpremultiply (output), recipe->is_flipped),
       output->space->canvas->storage);
 }
@@ -104,7 +104,7 @@ make_sampler (Run *run, const GlfxRecipePass *pass, const GlfxUserProgram *progr
     sampler.texture = image ? get_image (run, name, image) : (GlfxTexture){ 0 };
   } else if (g_str_equal (name, "previous")) {
     sampler.texture =
-        get_or_clear (run, glfx_effect_recall (run->effect, name_output (run->recipe)));
+        get_or_clear (run, glfx_effect_recall (run->effect, get_history_name (run->recipe)));
     run->effect->drawing.on_output = keep_output;
   } else {
     sampler.texture = get_video (run, &channel);
@@ -242,7 +242,6 @@ static GlfxPicture *
 finish (const GlfxUserProgram *program, GlfxPicture *drawn, GlfxPicture *video, gboolean flipped)
 {
   GlfxPicture *safe = glfx_picture_derive (drawn, glfx_user_finish_glsl);
-
   const gboolean may_be_clear = video && !video->opaque;
 
   glfx_picture_set_input (safe, "original", program->is_whole || may_be_clear ? video : NULL);

@@ -88,13 +88,11 @@ load_file (GlfxSamplerImage *image, const gchar *path, gboolean flipped, GError 
     flip_rows (&file);
 
   g_autofree guint8 *pixels = file.pixels;
-  if (!glfx_texture_init (&image->texture, image->context,
-          glfx_abilities_of (image->context)->bytes, file.width, file.height, pixels, error)) {
-    g_prefix_error (error, "Cannot use the image \"%s\": ", path);
-    return FALSE;
-  }
-
-  return TRUE;
+  if (glfx_texture_init (&image->texture, image->context, glfx_abilities_of (image->context)->bytes,
+          file.width, file.height, pixels, error))
+    return TRUE;
+  g_prefix_error (error, "Cannot use the image \"%s\": ", path);
+  return FALSE;
 }
 
 GlfxSamplerImage *

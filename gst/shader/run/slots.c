@@ -3,7 +3,6 @@
 #include "shader/assemble/source.h"
 
 #include <gst/gl/gstglfuncs.h>
-#include <string.h>
 
 /* GLSL ES allows no longer names. */
 #define MAX_NAME 1024

@@ -49,14 +49,17 @@ look_up_size (GlfxExpression *expression, const GlfxToken *token)
   return numbers && numbers->len == 1 ? g_array_index (numbers, gdouble, 0) : NAN;
 }
 
+/* NaN if @text cannot be worked out. Without a @text, it is the frame's size along @axis. */
 static gdouble
-evaluate_size (Sizing *sizing, const gchar *text, gdouble usual)
+evaluate_size (Sizing *sizing, const gchar *text, GlfxAxis axis)
 {
-  g_autoptr (GArray) tokens = text ? glfx_tokenize (text) : NULL;
-  const GlfxToken *first = tokens ? &g_array_index (tokens, GlfxToken, 0) : NULL;
-  const gdouble size = first ? glfx_expression_evaluate ((GlfxExpression){
-                                   first, first + tokens->len, FALSE, look_up_size, sizing })
-                             : usual;
+  if (!text)
+    return sizing->frame.max[axis];
+
+  g_autoptr (GArray) tokens = glfx_tokenize (text);
+  const GlfxToken *first = &g_array_index (tokens, GlfxToken, 0);
+  const gdouble size = glfx_expression_evaluate (
+      (GlfxExpression){ first, first + tokens->len, FALSE, look_up_size, sizing });
 
   return size < 1 ? 1 : floor (size);
 }
@@ -78,10 +81,8 @@ glfx_targets_measure (const GlfxRecipe *recipe, const GlfxEffect *effect, const 
 
   for (guint i = 0; i < recipe->n_passes; i++) {
     const GlfxRecipePass *pass = &recipe->passes[i];
-    const gdouble width =
-                      evaluate_size (&sizing, pass->target ? pass->width : NULL, frame.max[GLFX_X]),
-                  height = evaluate_size (
-                      &sizing, pass->target ? pass->height : NULL, frame.max[GLFX_Y]);
+    const gdouble width = evaluate_size (&sizing, pass->target ? pass->width : NULL, GLFX_X);
+    const gdouble height = evaluate_size (&sizing, pass->target ? pass->height : NULL, GLFX_Y);
 
     name = pass->sources[GLFX_SOURCE_FRAGMENT] ? pass->sources[GLFX_SOURCE_FRAGMENT]->name : NULL;
     if (!(width * height <= MAX (MAX_PIXELS, frame.max[GLFX_X] * frame.max[GLFX_Y])))

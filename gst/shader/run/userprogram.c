@@ -2,7 +2,6 @@
 
 #include <gst/gl/gstglfuncs.h>
 #include <math.h>
-#include <string.h>
 
 #include "render/abilities.h"
 
@@ -91,19 +90,18 @@ unref_program (gpointer program)
 
 /* Shaders from desktop programs take liberties that only newer GLSL allows. */
 static GlfxUserProgram *
-compile_somehow (GstGLContext *context, GlfxSource *const sources[GLFX_N_SOURCES], GError **error)
+compile_with_fallback (
+    GstGLContext *context, GlfxSource *const sources[GLFX_N_SOURCES], GError **error)
 {
   GlfxCompiler compiler = describe_compiler (context);
-  GError *first_fault = NULL;
-  GlfxUserProgram *program = compile (context, sources, &compiler, &first_fault);
+  GlfxUserProgram *program = compile (context, sources, &compiler, error);
 
+  if (program || compiler.newest.number < 130)
+    return program;
   compiler.prefers_newest = TRUE;
-  if (!program && compiler.newest.number >= 130)
-    program = compile (context, sources, &compiler, NULL);
+  program = compile (context, sources, &compiler, NULL);
   if (program)
-    g_clear_error (&first_fault);
-  else
-    g_propagate_error (error, first_fault);
+    g_clear_error (error);
   return program;
 }
 
@@ -122,16 +120,16 @@ glfx_user_shader_new (GstGLContext *context, GlfxRecipe *recipe, GError **error)
   *shader = (GlfxUserShader){ recipe, g_ptr_array_new_with_free_func (unref_program) };
   for (guint i = 0; i < recipe->n_passes; i++) {
     GlfxSource *const *sources = recipe->passes[i].sources;
-    const gboolean is_again = i > 0 &&
+    const gboolean is_repeat = i > 0 &&
         sources[GLFX_SOURCE_FRAGMENT] == recipe->passes[i - 1].sources[GLFX_SOURCE_FRAGMENT];
-    GlfxUserProgram *program = is_again ? g_rc_box_acquire (shader->programs->pdata[i - 1])
-                                        : compile_somehow (context, sources, error);
+    GlfxUserProgram *program = is_repeat ? g_rc_box_acquire (shader->programs->pdata[i - 1])
+                                         : compile_with_fallback (context, sources, error);
 
     if (!program)
       return NULL;
     g_ptr_array_add (shader->programs, program);
     recipe->is_flipped |= program->is_shadertoy;
-    if (!is_again) {
+    if (!is_repeat) {
       g_hash_table_foreach (program->declared, add_declared, declared);
       g_hash_table_unref (program->declared);
       program->declared = g_hash_table_ref (declared);

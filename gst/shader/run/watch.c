@@ -1,6 +1,5 @@
 #include "shader/run/watch.h"
 
-#include <string.h>
 #include <sys/stat.h>
 
 /* Saving takes several steps, between which the file is missing or incomplete. */
@@ -18,10 +17,6 @@ typedef struct {
   Version latest;
   gint64 latest_since;
 } File;
-
-struct GlfxWatch {
-  GHashTable *files;
-};
 
 static Version
 read_version (const gchar *path)
@@ -52,41 +47,31 @@ is_stable (const File *file)
       (file->latest.changed && g_get_real_time () - file->latest.changed >= SETTLING_TIME);
 }
 
-GlfxWatch *
+GHashTable *
 glfx_watch_new (void)
 {
-  GlfxWatch *watch = g_new (GlfxWatch, 1);
-
-  watch->files = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free);
-  return watch;
+  return g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free);
 }
 
 void
-glfx_watch_free (GlfxWatch *watch)
-{
-  g_hash_table_unref (watch->files);
-  g_free (watch);
-}
-
-void
-glfx_watch_add (GlfxWatch *watch, const gchar *path)
+glfx_watch_add (GHashTable *watch, const gchar *path)
 {
   File *file = g_new0 (File, 1);
 
   file->known = file->latest = read_version (path);
-  g_hash_table_insert (watch->files, g_strdup (path), file);
+  g_hash_table_insert (watch, g_strdup (path), file);
 }
 
 static gboolean
 is_left_out (gpointer path, gpointer file, gpointer paths)
 {
-  return !paths || !g_hash_table_contains (paths, path);
+  return !g_hash_table_contains (paths, path);
 }
 
 void
-glfx_watch_keep_only (GlfxWatch *watch, GHashTable *paths)
+glfx_watch_keep_only (GHashTable *watch, GHashTable *paths)
 {
-  g_hash_table_foreach_remove (watch->files, is_left_out, paths);
+  g_hash_table_foreach_remove (watch, is_left_out, paths);
 }
 
 static void
@@ -98,13 +83,13 @@ accept_change (gpointer path, gpointer value, gpointer unused)
 }
 
 gboolean
-glfx_watch_poll (GlfxWatch *watch)
+glfx_watch_poll (GHashTable *watch)
 {
   gboolean changed = FALSE, stable = TRUE;
   GHashTableIter iter;
   gpointer path, value;
 
-  g_hash_table_iter_init (&iter, watch->files);
+  g_hash_table_iter_init (&iter, watch);
   while (g_hash_table_iter_next (&iter, &path, &value)) {
     File *file = value;
     Version version = read_version (path);
@@ -119,6 +104,6 @@ glfx_watch_poll (GlfxWatch *watch)
     }
   }
   if (changed && stable)
-    g_hash_table_foreach (watch->files, accept_change, NULL);
+    g_hash_table_foreach (watch, accept_change, NULL);
   return changed && stable;
 }

@@ -3,15 +3,13 @@
 
 #include <glib.h>
 
-typedef struct GlfxWatch GlfxWatch;
-
-GlfxWatch *glfx_watch_new (void);
-void glfx_watch_free (GlfxWatch *watch);
+/* A table from paths to what was last seen of their files. */
+GHashTable *glfx_watch_new (void);
 
 /* Call this before reading the file, so that no edit falls between the two. */
-void glfx_watch_add (GlfxWatch *watch, const gchar *path);
-/* Forgets the files that are not keys of @paths, which may be NULL. */
-void glfx_watch_keep_only (GlfxWatch *watch, GHashTable *paths);
+void glfx_watch_add (GHashTable *watch, const gchar *path);
+/* Forgets the files that are not keys of @paths. */
+void glfx_watch_keep_only (GHashTable *watch, GHashTable *paths);
 
 /* Returns TRUE once for each change, when its writer seems to be done. */
-gboolean glfx_watch_poll (GlfxWatch *watch);
+gboolean glfx_watch_poll (GHashTable *watch);
