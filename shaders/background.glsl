@@ -1,8 +1,9 @@
 // Lays the subject on a new background, with an edge that is finer than its mask's.
 //
 // A pixel at the edge is a mixture, colour = alpha F + (1 - alpha) B. `near` and `far` are blurred
-// samples of the subject's colour F and the old background's B, so alpha is the pixel's place on the
-// line between the two. That is trusted over the mask as far as F and B differ and explain the pixel.
+// samples of the subject's colour F and the old background's B, so alpha is the pixel's place on
+// the line between the two. That is trusted over the mask as far as F and B differ and the pixel
+// lies near the line.
 
 // The squared distance of F and B at which the colours count as much as the mask.
 const float LEAST_CONTRAST = 0.01;
@@ -21,7 +22,7 @@ vec4 effect (vec2 p, vec4 colour, vec4 mask, vec4 near, vec4 far, vec4 behind)
   vec3 misfit = offset - place * line;
   float trust = known * contrast / (contrast + LEAST_CONTRAST + MISFIT * dot (misfit, misfit));
 
-  // The stretch keeps the camera's noise from making a haze.
+  // `place` is stretched a little past 0 and 1, so that the camera's noise does not make a haze.
   float alpha = mix (smoothstep (0.35, 0.75, mask.a), clamp (1.16 * place - 0.08, 0.0, 1.0), trust);
   alpha = clamp (alpha, smoothstep (0.75, 0.97, mask.a), smoothstep (0.01, 0.15, mask.a));
 

@@ -1,4 +1,4 @@
-// The colour times how surely it is the subject's, or the background's, with that weight as the alpha.
+// The colour times its weight, with the weight as the alpha. Blurred, rgb / a is a weighted mean.
 
 vec4 effect (vec2 p, vec4 colour, vec4 weight)
 {

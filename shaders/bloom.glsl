@@ -1,9 +1,9 @@
-// The glow moves each encoded value toward white. Added as light, its faint tail would grey every
-// shadow.
+// The glow moves each encoded value toward white. If it were added in linear light, its faint tail
+// would turn every shadow grey.
 
 uniform float intensity, white;
 
-// The share of the glow that black takes.
+// The fraction of the glow that a black pixel takes.
 const float ON_BLACK = 0.4;
 
 // The glow's alpha is its brightness, so that it also shows over transparency.

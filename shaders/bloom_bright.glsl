@@ -1,4 +1,4 @@
-// The light above the threshold. A parabola rounds the corner, so that a glow never pops in.
+// The light above the threshold, with a quadratic soft knee so that a glow never pops in.
 
 uniform float threshold;
 

@@ -1,4 +1,4 @@
-// The sampled form.
+// glfxblur when `quality` or `directions` is set: the mean of samples along rays from the pixel.
 
 const int MAX_SAMPLES = 8;
 uniform float radius;

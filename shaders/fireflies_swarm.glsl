@@ -3,7 +3,7 @@
 // Position in pixels, the inverse square of the size, and brightness.
 uniform vec4 flies[8];
 
-// The squared distances, in sizes, at which a body and a halo end.
+// The squared distances at which a body and a halo end, in units of the fly's size.
 const vec2 REACH = vec2 (2.0, 64.0);
 
 vec4 effect (vec2 p, vec4 light)

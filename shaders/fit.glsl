@@ -1,3 +1,5 @@
+// The picture inside `rect`, which is its left, top, right and bottom, and the bars outside.
+
 uniform vec4 rect;
 
 vec4 effect (vec2 p, vec4 picture, vec4 bars)

@@ -3,7 +3,7 @@
 uniform float level, density, drift;
 uniform vec4 fog_colour;
 
-// The octaves are whole multiples, so that the sum repeats as the noise does.
+// Three octaves of noise. Their frequencies are whole numbers, so the sum has the noise's period.
 float billows (vec3 at)
 {
   return 0.55 * simplex (at) + 0.3 * simplex (2.0 * at + 17.0) + 0.15 * simplex (4.0 * at + 43.0);

@@ -1,4 +1,4 @@
-// Contrast, saturation and temperature. All are linear, so they work on weighted colours.
+// Contrast, saturation and temperature. All are linear maps, so they work on premultiplied colours.
 
 uniform float contrast, saturation, temperature;
 

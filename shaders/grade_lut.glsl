@@ -3,7 +3,8 @@
 const int LATTICE_TABLE = 1;
 uniform float size, columns;
 uniform vec3 domain_min, domain_max;
-// Between these and the domain, the outer cells are carried on.
+// The input is clamped to these. Where they lie beyond the domain, the outer cells are
+// extrapolated.
 uniform vec3 lowest, highest;
 
 vec4 table (vec2 p);
@@ -33,7 +34,8 @@ vec3 look_up_curves (vec3 cell, vec3 inside)
       vec3 (on_curves (next.r).r, on_curves (next.g).g, on_curves (next.b).b), inside);
 }
 
-// The tetrahedron goes from corner to corner of the cell, along the largest fraction's axis first.
+// Tetrahedral interpolation. The four points lie on a path between opposite corners of the cell,
+// which goes along the axis of the largest fraction first.
 vec3 look_up_lattice (vec3 cell, vec3 inside)
 {
   vec3 ahead = vec3 (inside.r >= inside.g, inside.g >= inside.b, inside.b > inside.r);

@@ -1,4 +1,5 @@
-// A random number at each point of a lattice, interpolated.
+// Value noise: a random number at each point of a lattice, interpolated. It is strongest in the mid
+// tones.
 
 uniform float amount, size;
 uniform vec3 seed;

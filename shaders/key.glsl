@@ -1,8 +1,10 @@
-// A screen is lit unevenly, so a colour counts by its cast relative to its brightness.
+// A chroma key. A colour's cast is how far the key's channels stand above its others. A screen is
+// lit unevenly, so the cast is measured relative to the colour's brightness.
 
 uniform vec3 key_colour;
 uniform float tolerance, softness, spill, edge;
-// The key's strongest channel, its two strongest, and how far it is like the second.
+// Masks of the key's strongest channel and of its two strongest. `blend` goes from 0 for a key like
+// the first, such as green, to 1 for a key like the second, such as cyan.
 uniform vec3 primary, secondary;
 uniform float blend;
 const int UNMIXES = 1;
@@ -22,7 +24,8 @@ vec3 chroma (vec3 colour)
   return colour - (colour.r + colour.g + colour.b) / 3.0;
 }
 
-// How far these channels all stand above the others. Yellow and cyan have none of green's.
+// How far the least of `channels` stands above the greatest of the others. For green, that is 0 in
+// yellow and in cyan.
 float excess (vec3 colour, vec3 channels)
 {
   float least = -highest (-colour - 4.0 * (1.0 - channels));
@@ -35,7 +38,8 @@ vec2 casts (vec3 colour)
   return vec2 (excess (colour, primary) * (1.0 - blend), excess (colour, secondary) * blend);
 }
 
-// The same for the key's very hue, which falls to 0 at 60 degrees from it.
+// The cast along the key's exact hue, a unit vector. 0.57735 is 1 / tan 60, so it falls to 0 at 60
+// degrees from that hue.
 float hue_cast (vec3 colour, vec3 hue)
 {
   return dot (colour, hue) - length (cross (chroma (colour), hue)) * 0.57735;
@@ -64,7 +68,8 @@ float matte (vec3 own)
 
 // Half red and half green is olive, which by its colour alone could be the subject's own. So this
 // looks to both sides of the pixel. If one is screen, and the pixel's colour lies on the line from
-// there to the other's, it is a mix of the two. Returns the subject's colour, and its part in that.
+// there to the other's, it is a mix of the two. Returns the subject's colour, with its fraction of
+// the mix as the alpha.
 vec4 unmix (vec2 p, vec3 own)
 {
   vec2 reach = edge / pixel_shape;
@@ -77,18 +82,21 @@ vec4 unmix (vec2 p, vec3 own)
   vec3 screen = ends_on_screen ? second : first, subject = ends_on_screen ? first : second;
 
   vec3 line = screen - subject;
-  // A pixel that is only darker than the subject is not on the way to a dark screen.
+  // The mix is limited by the change in chroma, so that a pixel that is only darker than the
+  // subject is not taken for a mix with a dark screen.
   float most = 1.25 * dot (own - subject, chroma (key_colour)) / max (abs (is_across ? across : along), 1e-4);
   float mixed = clamp (min (dot (own - subject, line) / max (dot (line, line), 1e-4), most), 0.0, 1.0);
   float off_line = length (own - subject - mixed * line) / max (mixed * length (line), 1e-4);
 
-  // A gentle slope is no edge, but uneven light.
+  // It is a mix only if that side is screen, the colour is near the line, and the two sides differ
+  // clearly. A small difference is uneven light, not an edge.
   mixed *= (1.0 - matte (screen)) * (1.0 - smoothstep (0.35, 0.7, off_line)) *
       smoothstep (0.1, 0.3, length (line)) * has_hue ();
   return vec4 (own - mixed * line, 1.0 - mixed);
 }
 
-// In a bright pixel the cast is screen that shows through, so the subject's channels rise.
+// Takes the cast out of the key's channels. In a bright pixel the cast is screen that shows
+// through, so all channels are also lifted, which keeps the pixel from turning dark.
 vec3 despill (vec3 own)
 {
   vec2 cast_of = casts (own);

@@ -10,6 +10,7 @@ const float PI = 3.14159265;
 // colour.
 const float LEAST_ALPHA = 1.0 / 1048576.0;
 
+// Premultiplies a colour by its alpha. straight() undoes that.
 vec4 weighted (vec4 colour)
 {
   return vec4 (colour.rgb, 1.0) * colour.a;
@@ -25,7 +26,7 @@ float luma (vec3 colour)
   return dot (colour, vec3 (0.2126, 0.7152, 0.0722));
 }
 
-// A vignette: 0 at the centre, a fraction of the frame, and 1 half a diagonal away or further.
+// A vignette: 0 at `centre`, which is a fraction of the frame, rising to 1 toward the corners.
 float corner_shade (vec2 p, vec2 centre, float softness)
 {
   float away = length ((p - centre * frame_size) * pixel_shape) / length (frame_size * pixel_shape);
@@ -74,7 +75,7 @@ float simplex (vec3 at)
   y = inside.y - y + skew;
   z = inside.z - z + skew;
 
-  // Irrational strides spread the gradients evenly over a cube.
+  // Multiples of irrational numbers, modulo 1, spread the gradients evenly over a cube.
   vec4 slope_x = fract (hash * 0.8191725) - 0.5;
   vec4 slope_y = fract (hash * 0.6710436 + 0.3) - 0.5;
   vec4 slope_z = fract (hash * 0.5497005 + 0.6) - 0.5;

@@ -1,4 +1,4 @@
-// The sampled form.
+// glfxmotionblur when `quality` is set: the mean of that many samples along the streak.
 
 const int MAX_SAMPLES = 8;
 uniform vec2 travel;

@@ -1,3 +1,5 @@
+// The card over its shadow, and both over the picture.
+
 uniform vec4 shadow_colour;
 
 vec4 effect (vec2 p, vec4 colour, vec4 card, vec4 cast_shadow)

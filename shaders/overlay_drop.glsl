@@ -1,3 +1,5 @@
+// Moves the card down by `drop` pixels, to be blurred into its shadow.
+
 uniform float drop;
 
 vec4 card (vec2 p);

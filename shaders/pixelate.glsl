@@ -1,4 +1,4 @@
-// The point form: the picture at the nearest corner of the grid.
+// glfxpixelate with sample=point: the picture at the nearest corner of the grid.
 
 uniform float size;
 
@@ -8,6 +8,6 @@ vec4 effect (vec2 p)
 {
   vec2 cell = size / pixel_shape;
 
-  // A centre that lies midway rounds up, whatever the precision.
+  // The extra 0.002 makes a pixel midway between two corners round up, whatever the precision.
   return source (floor ((floor (p) + 0.502) / cell + 0.5) * cell);
 }

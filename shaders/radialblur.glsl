@@ -1,4 +1,4 @@
-// The sampled form.
+// glfxradialblur when `quality` is set: the mean of that many samples on the way to the centre.
 
 const int MAX_SAMPLES = 8;
 uniform vec2 centre;

@@ -1,3 +1,5 @@
+// An unsharp mask on luma. Taking `threshold` off the detail (coring) leaves noise as it is.
+
 uniform float amount, threshold;
 
 vec4 effect (vec2 p, vec4 colour, vec4 blurred)

@@ -1,14 +1,17 @@
+// Lays the subject on the shadowed background, and lights both.
+
 uniform int light_blend;
 uniform float white;
 
 const int ADD = 1;
-// What a light of 1 multiplies the darkest tones by, less 1.
+// A light of 1 multiplies the darkest tones by 1 + GAIN.
 const float GAIN = 4.0;
 
 vec4 effect (vec2 p, vec4 subject, vec4 background, vec4 shadow, vec4 light)
 {
   vec4 scene = subject + background * shadow * (1.0 - subject.a);
-  // Multiplied, black stays black and white is never passed.
+  // With light-blend=multiply, a tone t becomes (t + lift) / (1 + lift), so black stays black and
+  // nothing passes white.
   vec3 tone = clamp (straight (scene).rgb / white, 0.0, 1.0), lift = GAIN * light.rgb * tone;
   vec3 gained = light_blend == ADD ? light.rgb : lift * (1.0 - tone) / (1.0 + lift);
 

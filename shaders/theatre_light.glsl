@@ -6,7 +6,7 @@ uniform float intensity, spot_radius, ambient_radius;
 uniform vec4 light_colour;
 
 const float AMBIENT_STRENGTH = 0.3;
-// The share of the spot's radius that is fully lit.
+// The fraction of the spot's radius that is fully lit.
 const float SPOT_CORE = 0.4;
 
 vec4 effect (vec2 p, vec4 subject)

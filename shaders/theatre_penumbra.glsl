@@ -1,4 +1,5 @@
-// One axis of the shadow's blur, which widens with the distance from the light.
+// One axis of the shadow's blur, which widens with the distance from the light. The pass along x
+// also magnifies the silhouette and moves it.
 
 const int MAX_SAMPLES = 5;
 uniform vec2 centre, shadow;
@@ -19,7 +20,8 @@ vec4 effect (vec2 p)
   float jitter = dither ? grain ((p * axis.x + p.yx * axis.y) / cell) : 0.5;
   vec2 fall = axis.x * shadow * min (screen.x, screen.y) / pixel_shape;
   vec2 first = light + (p - fall - light) / magnification + spacing * (jitter - 0.5 * quality);
-  // Reading between two columns halves the first axis's grain, which would beat with the second's.
+  // The pass along y reads a little to each side in turn. That averages the dither of the pass
+  // along x, which would otherwise form a moire pattern with this one's.
   float aside = dither ? min (0.25 * spacing.y, 0.5 * cell) : 0.0;
   float sum = 0.0;
 

@@ -4,7 +4,8 @@ uniform vec2 centre;
 uniform float shadow_strength, vignette, dim, spot_radius;
 uniform vec4 shadow_colour;
 
-// The spot's edge on the background, in radii of the spot on the subject, which stands nearer.
+// Where the pool of light on the background starts and ends fading, in multiples of spot_radius. It
+// is wider than the spot on the subject, which stands nearer to the light.
 const vec2 POOL_EDGE = vec2 (0.95, 1.3);
 
 vec4 effect (vec2 p, vec4 silhouette)

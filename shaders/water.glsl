@@ -1,3 +1,5 @@
+// Below the shore, shows the picture above it mirrored, bent by the waves and tinted by depth.
+
 uniform float level, ripple;
 
 vec4 source (vec2 p);
@@ -13,7 +15,8 @@ vec4 effect (vec2 p, vec4 colour, vec4 waves)
   vec2 bend = wave.xy * vec2 (1.0, 1.5) / pixel_shape * (ripple * (0.25 + 1.25 * depth));
   float y = 2.0 * shore - p.y + bend.y;
 
-  // Deep water would reflect more than there is: fold back at the top, and never read below.
+  // Low in the frame, the mirrored point may lie above the top edge, so it is folded back there. It
+  // never lies below the shore.
   vec4 mirrored = source (vec2 (p.x + bend.x, min (abs (y), shore - 0.5)));
   vec3 water = mix (mirrored.rgb * SHALLOW_TINT, DEEP * mirrored.a, 0.12 + 0.38 * depth);
 

@@ -11,6 +11,6 @@ vec4 effect (vec2 p)
   float chop = simplex (vec3 (surface * vec2 (2.4, 10.0) + vec2 (drift, 40.0), 2.0 * drift));
   vec3 wave = swell * vec3 (1.0, -0.5, 0.5) + chop * vec3 (0.5, 1.0, 0.7);
 
-  // Around a half, as some contexts store no negative values.
+  // The values are centred on 0.5, because some contexts cannot store negative ones.
   return vec4 (0.5 + 0.3 * wave, 1.0);
 }

@@ -4,14 +4,16 @@
 
 #include "shaders.h"
 
-/* Discs on a ring leave no gap if it is at most this many of their radii, plus as many cells. */
+/* A mask that has grown by r cells can grow by a ring of up to MAX_RING x (r + 1) cells in one
+ * pass. A larger ring would leave gaps. */
 #define MAX_RING 1.5
-/* Up to this many cells, eight points are round to a fifth of one. */
+/* Up to this radius in cells, an octagon is within a fifth of a cell of its circle. */
 #define MAX_OCTAGON 5
-/* On larger cells, the edge would be off by over a pixel. */
+/* The largest cell in pixels. On larger ones, the edge would be off by over a pixel. */
 #define MAX_CELL 2
 
-/* Growing by one disc and then by another is growing by their sum, so the rings get larger fast. */
+/* Dilates or erodes by a disc. Each pass takes the maximum or minimum over a ring of points. The
+ * radii of the passes add up, to ratio ^ n - 1 cells after n passes, so few passes are needed. */
 static GlfxPicture *
 grow (GlfxPicture *mask, const gdouble cell[GLFX_N_AXES], GlfxMaskEdge edge)
 {
@@ -33,8 +35,9 @@ grow (GlfxPicture *mask, const gdouble cell[GLFX_N_AXES], GlfxMaskEdge edge)
     glfx_picture_set_texels (mask, "source", stored);
     glfx_picture_set_constant (mask, "POINTS", n_points);
     glfx_picture_set_constant (mask, "GROWS", edge.grow > 0);
-    /* The polygon lies as far outside the circle as inside. Of many points that are each rounded to
-     * a pixel, the farthest overshoots. */
+    /* The points form a polygon, which this radius puts as far outside the circle at its corners as
+     * inside at its sides. A hard mask is read at whole pixels, where the farthest of many points
+     * overshoots, so its ring is a little smaller. */
     const gdouble radius =
         cells * 2 / (1 + cos (G_PI / n_points)) - (edge.is_hard && n_points > 8 ? 0.4 : 0);
     glfx_picture_set_uniform (mask, "radius", GLFX_FLOATS (radius * unit));

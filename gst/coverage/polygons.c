@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-/* Keeps a centre that lies on an edge inside, whatever the rounding. */
+/* Keeps a pixel whose centre lies exactly on an edge inside, whatever the rounding. */
 #define SLACK 1e-6
 
 typedef struct {
@@ -19,7 +19,8 @@ compare_crossings (gconstpointer a, gconstpointer b)
 }
 
 /* Fills the pixels of @row that lie inside at the height @y, and returns whether there are any.
- * Where a polygon crosses itself, what it winds around twice is inside too. */
+ * This is a scanline fill by the nonzero winding rule, so a polygon that crosses itself gets no
+ * holes. */
 static gboolean
 fill_row (guint32 *row, GlfxGrid grid, const GlfxEdge *edges, guint n_edges, gdouble y)
 {
@@ -51,6 +52,8 @@ fill_row (guint32 *row, GlfxGrid grid, const GlfxEdge *edges, guint n_edges, gdo
   return filled;
 }
 
+/* Returns whether the polygon holds any pixel. Each row is scanned just above and just below its
+ * centre, so that a horizontal edge through the centres takes them in. */
 static gboolean
 fill (guint32 *texels, GlfxGrid grid, const GlfxEdge *edges, guint n_edges, GlfxRect bounds)
 {

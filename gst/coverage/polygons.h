@@ -12,11 +12,12 @@ typedef struct {
   GPtrArray *shapes;
   GlfxRect frame;
 
-  /* Of GlfxEdge, for all polygons, and of GlfxRect, for each. */
+  /* The GlfxEdge of all polygons, and a GlfxRect around each polygon. */
   GArray *edges, *bounds;
-  /* The index of one that holds the centre of no pixel, or -1. */
+  /* The index of a polygon that holds the centre of no pixel, or -1. */
   gint empty;
-  /* RGBA bytes on `grid`, all 255 inside. The rim is outside, unless it is that of the frame. */
+  /* RGBA bytes on `grid`: 255 inside, and 0 outside. A texture's edge texels repeat beyond it, so
+   * the grid has a border of zeros wherever the frame leaves room. */
   GBytes *texels;
   GlfxGrid grid;
 } GlfxPolygons;

@@ -15,14 +15,16 @@ typedef enum {
 typedef struct {
   GlfxShape shape;
   gdouble feather;
-  /* The number of boxes may change, so one is drawn by the same programs as many. */
+  /* The number of boxes may change. A single box is then drawn as many are, so that no new program
+   * has to be compiled. */
   gboolean varies;
 } GlfxShapeStyle;
 
 /* The part of the frame in which the shape of @box is above 0. */
 GlfxRect glfx_shape_get_reach (const GlfxSpace *space, GlfxRect box, GlfxShapeStyle style);
 
-/* The union of @boxes. Sets @bounds to a rectangle outside which it is 0. NULL is 1 everywhere. */
+/* Returns the union of @boxes, or NULL if that is 1 everywhere. Sets @bounds to a rectangle outside
+ * which it is 0. */
 GlfxPicture *glfx_cover_boxes (const GlfxSpace *space, const GlfxRect *boxes, gsize n_boxes,
     GlfxShapeStyle style, GlfxRect *bounds);
 /* The same for polygons, but never NULL. */

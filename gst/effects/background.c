@@ -14,7 +14,7 @@ static const GlfxParam params[] = {
   { NULL },
 };
 
-/* What may be the subject does not count, so it leaves no halo. */
+/* Pixels that may belong to the subject are left out of the blur, so that it leaves no halo. */
 static GlfxPicture *
 blur_behind (GlfxEffect *effect, GlfxPicture *input, GlfxPicture *mask)
 {
@@ -25,6 +25,7 @@ blur_behind (GlfxEffect *effect, GlfxPicture *input, GlfxPicture *mask)
                     : input;
 }
 
+/* The local mean colour of the pixels that @weight selects. Its alpha is their total weight. */
 static GlfxPicture *
 sample_colours (GlfxEffect *effect, GlfxPicture *input, GlfxPicture *weight)
 {
@@ -52,7 +53,8 @@ replace (GlfxEffect *effect, GlfxPicture *input, GlfxPicture *mask, GlfxPicture 
       result, glfx_picture_is_opaque (input) && glfx_picture_is_opaque (image));
 }
 
-/* A rim of the old background hides in its own blur, so only a new one needs a fine edge. */
+/* Only a replaced background needs the fine edge: a rim of the old background cannot be seen
+ * against its own blur. */
 static GlfxPicture *
 render (GlfxEffect *effect, GlfxPicture *input)
 {

@@ -1,7 +1,7 @@
 #include "effect_shaders.h"
 #include "effects.h"
 
-/* From here on, the blur hides that its light was gathered in squares of four pixels. */
+/* From this radius on, the light is gathered at half size, and the blur hides that. */
 #define MIN_RADIUS_TO_BIN 20
 
 static const GlfxParam params[] = {

@@ -1,6 +1,7 @@
 #include "effect_shaders.h"
 #include "effects.h"
 
+/* What `quality` or `directions` is when only the other one is set. */
 enum {
   USUAL_QUALITY = 8,
   USUAL_DIRECTIONS = 16,

@@ -7,7 +7,7 @@
 #define MAX_LATTICE_SIDE 129
 
 #define MAX_LINE_BYTES 65536
-/* What a half float holds. */
+/* The greatest half float, in which a GPU may store the table. */
 #define MAX_MAGNITUDE 65504
 
 /* Where video's black and white lie among 10-bit codes. */
@@ -21,7 +21,7 @@ typedef struct {
   const gchar *name;
   guint line;
   guint n_points;
-  /* NaN until given. */
+  /* From DOMAIN_MIN and DOMAIN_MAX, and NaN until those are given. */
   gfloat domain_min[3];
   gfloat domain_max[3];
   gboolean takes_video_range, gives_video_range;

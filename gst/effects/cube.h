@@ -13,7 +13,8 @@ typedef struct {
   GArray *values;
 } GlfxCubeTable;
 
-/* At least one table is there. With both, the curves apply first. */
+/* A cube has at least one of the two tables. If it has both, the 1D curves apply before the 3D
+ * lattice. */
 typedef struct {
   GlfxCubeTable curves;
   GlfxCubeTable lattice;

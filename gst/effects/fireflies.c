@@ -6,7 +6,7 @@
 /* The length of `flies` in fireflies_swarm.glsl. Compilers unroll a loop this short. */
 #define BATCH 8
 #define FLIES_IN_PASS (3 * BATCH)
-/* The light is drawn on cells of a third of the size. */
+/* The light is smooth, so it is drawn on a coarse grid with this many cells to a body's radius. */
 #define CELLS_IN_SIZE 3
 
 static const GlfxParam params[] = {
@@ -18,21 +18,23 @@ static const GlfxParam params[] = {
   { NULL },
 };
 
-/* A number from 0 to 1 for each trait of each fly. Irrational strides keep the flies apart. */
+/* A fixed number from 0 to 1 for one trait of a fly; @prime selects the trait. Multiples of an
+ * irrational number, modulo 1, spread evenly (a Weyl sequence), which keeps the flies apart. */
 static gdouble
 trait (gint fly, gint prime)
 {
   return fmod ((fly + 1) * sqrt (prime), 1);
 }
 
-/* A sine whose phase is the fly's own, as is its rate, between half @rate and one and a half. */
+/* A sine of @time. Each fly has its own phase, and its own speed of 0.5 to 1.5 times @rate. */
 static gdouble
 sway (gint fly, gint prime, gdouble rate, gdouble time)
 {
   return sin ((0.5 + trait (fly, prime)) * rate * time + fly * fly + prime);
 }
 
-/* Worked out in doubles here, a path is as smooth after weeks as at the start. */
+/* Sets the fly's element of `flies`. Its path is worked out here in doubles, because a shader's
+ * floats would make it jerky once the time is large. */
 static void
 place_fly (gint fly, const GlfxRect *frame, gdouble size, gdouble time, gfloat uniform[4])
 {
@@ -60,8 +62,8 @@ draw_swarm (GlfxEffect *effect, const GlfxPicture *input)
   gboolean *has_drawn = glfx_effect_get_state (effect);
   GlfxPicture *swarm = NULL;
 
-  /* The first pass has a program of its own. An empty one before it gets the other compiled at
-   * once, and not when the count grows. */
+  /* The first pass has no input, so its program differs from that of later passes. The first frame
+   * starts with an empty pass, so that both are compiled at once, and not when `count` grows. */
   for (gint first = *has_drawn ? 0 : -FLIES_IN_PASS; first < MAX (count, 1);
        first += FLIES_IN_PASS) {
     for (gint batch = first; batch < first + FLIES_IN_PASS; batch += BATCH) {

@@ -3,8 +3,7 @@
 #include "effect_shaders.h"
 #include "effects.h"
 
-/* The radius of the blur in the bars, as a share of the copy's height or width, whichever is less.
- */
+/* The radius of the blur in the bars, as a fraction of the input's shorter side. */
 #define BLUR_FRACTION 0.06
 
 enum {
@@ -29,8 +28,8 @@ static const GlfxParam params[] = {
   { NULL },
 };
 
-/* Gives @rect a @size beyond the frame's along @axis, with @centre as near the frame's middle as
- * can be. */
+/* Along @axis, gives @rect a @size that is larger than the frame's. @centre, a fraction of @size,
+ * goes as near to the frame's middle as it can without uncovering an edge. */
 static void
 overhang (GlfxRect *rect, GlfxRect frame, GlfxAxis axis, gdouble size, gdouble centre)
 {
@@ -38,7 +37,7 @@ overhang (GlfxRect *rect, GlfxRect frame, GlfxAxis axis, gdouble size, gdouble c
   rect->max[axis] = MAX (rect->min[axis] + size, frame.max[axis]);
 }
 
-/* The smallest rectangle of @shape that covers the frame, times @zoom. */
+/* The smallest rectangle with the ratio @aspect that covers the frame, times @zoom. */
 static GlfxRect
 cover (GlfxRect frame, gdouble aspect, gdouble zoom, const gdouble centre[GLFX_N_AXES])
 {
@@ -51,8 +50,8 @@ cover (GlfxRect frame, gdouble aspect, gdouble zoom, const gdouble centre[GLFX_N
   return rect;
 }
 
-/* The largest that fits in the frame, times @zoom. Bars are an even number of pixels, so that no
- * chroma sample is half picture. */
+/* The largest rectangle with the ratio @aspect that fits in the frame, times @zoom. Its edges lie
+ * on even pixels, so that no chroma sample is half picture and half bar. */
 static GlfxRect
 contain (GlfxRect frame, gdouble aspect, gdouble zoom, const gdouble centre[GLFX_N_AXES])
 {

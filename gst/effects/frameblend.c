@@ -3,6 +3,7 @@
 #include "effect_shaders.h"
 #include "effects.h"
 
+/* What is left of a frame after `duration` seconds. */
 #define FADED 0.01
 
 static const GlfxParam params[] = {

@@ -4,12 +4,12 @@
 #include "effects.h"
 #include "lutfile.h"
 
-/* Video goes beyond black and white. A table that ends at either is carried on this much further.
- */
+/* Video has values below black and above white, so a table whose domain ends at 0 or 1 is
+ * extrapolated by this much. */
 #define HEADROOM 0.5F
 
-/* A table in a texture. Curves are rows of `columns` points. A lattice is rows of `columns`
- * squares, one square for each blue. */
+/* A table in a square texture of `side` texels. Curves are rows of `columns` points. A lattice is
+ * rows of `columns` tiles, one for each blue, with red across each tile and green down it. */
 typedef struct {
   const GlfxCubeTable *points;
   gboolean is_lattice;

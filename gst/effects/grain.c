@@ -3,7 +3,7 @@
 #include "effect_shaders.h"
 #include "effects.h"
 
-/* 2 ^ 32 over the golden ratio: its multiples differ in all their upper bits. */
+/* 2 ^ 32 over the golden ratio, for Fibonacci hashing: neighbouring times get unrelated seeds. */
 #define GOLDEN_HASH 2654435769U
 
 static const GlfxParam params[] = {
@@ -15,7 +15,8 @@ static const GlfxParam params[] = {
 static GlfxPicture *
 render (GlfxEffect *effect, GlfxPicture *input)
 {
-  /* Milliseconds, which every container keeps. */
+  /* The time is rounded to milliseconds, so the grain is the same whatever the container's
+   * precision. */
   const guint32 seed = (guint64) llround (glfx_effect_get_time (effect) * 1000) * GOLDEN_HASH;
   GlfxPicture *grainy = glfx_effect_shade (effect, glfx_grain_glsl, input);
 

@@ -1,12 +1,13 @@
 #include "effect_shaders.h"
 #include "effects.h"
 
-/* As its middle channel rises from the lowest to the highest, a key turns from a primary such as
- * green into a secondary such as cyan between these shares. */
+/* A key is treated as a primary colour, such as green, or a secondary one, such as cyan. That
+ * depends on where its middle channel lies from its lowest (0) to its highest (1). Between these
+ * two fractions, it is a blend of both. */
 #define PRIMARY_UP_TO 0.6
 #define SECONDARY_FROM 0.9
-/* Beside an edge, the subject and the screen are read from squares of half its width, up to this.
- */
+/* The colours on both sides of an edge are averaged over squares of half of `edge`, but of no more
+ * pixels than this. */
 #define MAX_CELL 8
 
 static const GlfxParam params[] = {

@@ -1,4 +1,5 @@
-/* In every layout red rises to the right. Nothing in the file says which one it has.
+/* An image holds a 3D table in one of these layouts, and nothing in the file says which. In all of
+ * them, red rises to the right.
  *
  *   Hald    The points run row by row through a square. A preview may stand beside that.
  *   Tiled   There is a square tile for each blue, and green rises down each tile.
@@ -14,14 +15,15 @@
 #define MAX_FILE_MIB 256
 #define MAX_POINTS 256
 #define MAX_HALD_WIDTH 8192
-/* A strip is taken to be upside down if that parts its black and white by this much more. */
+/* A strip is read upside down if that multiplies the contrast of its black and white by more than
+ * this. */
 #define CLEARLY_MORE 1.2
 
 typedef struct {
   const GdkPixbuf *image;
   /* Points along each axis, or 0 if the image's size does not fit this layout. */
   gint size;
-  /* Of a Hald image's square, and 0 for tiles. */
+  /* The side of a Hald image's square in pixels, or 0 for tiles. */
   gint side;
   gboolean is_upside_down;
 } Layout;
@@ -82,7 +84,8 @@ measure_roughness (const Layout *layout)
   return sum;
 }
 
-/* Upside down, green and magenta are taken for black and white, and are more alike in luma. */
+/* The difference in luma between the table's white and black. A strip that is read the wrong way up
+ * gives magenta and green for them, which differ less. */
 static gdouble
 measure_contrast (Layout layout, gboolean is_upside_down)
 {

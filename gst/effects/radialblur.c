@@ -1,7 +1,7 @@
 #include "effect_shaders.h"
 #include "effects.h"
 
-/* Steps of a zoom are ratios, so it cannot reach 0. */
+/* A path's zoom advances by a constant ratio at each step, so it must stay above 0. */
 #define LEAST_ZOOM (1. / 256)
 
 static const GlfxParam params[] = {

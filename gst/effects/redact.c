@@ -11,14 +11,15 @@ typedef enum {
   STYLE_ERASE,
 } Style;
 
+/* A cell is a mosaic's block or a blur's radius. These are the defaults of `cells`. */
 static const gdouble usual_cells[] = { [STYLE_MOSAIC] = 8, [STYLE_BLUR] = 4, [STYLE_OVAL] = 2 };
 
-/* In pixels. A cell of one would hide nothing. */
+/* In pixels. A cell of one pixel would hide nothing. */
 #define LEAST_CELL 2
-/* Through smaller blocks a line of text could be read, so a small box has fewer, down to three. */
+/* In pixels. Text could be read through smaller blocks, so by default a small box gets fewer blocks
+ * instead, down to three across. */
 #define USUAL_LEAST_BLOCK 8
-/* A mosaic takes blocks that are in use already, if they are from this to that many times as large
- * as it wants. */
+/* A box reuses a block size that is between these multiples of the size that it wants. */
 #define FINEST_BLOCK 0.85
 #define COARSEST_BLOCK 1.4
 
@@ -33,7 +34,7 @@ static const GlfxParam params[] = {
   { NULL },
 };
 
-/* The sizes of a mosaic's blocks in one frame. They differ by a factor, so there are few. */
+/* The block sizes that one frame uses. Similar sizes are merged, so there are few. */
 typedef struct {
   gdouble sizes[128];
   guint count;
@@ -42,7 +43,7 @@ typedef struct {
 /* Boxes with the same `cell` share one mosaic or blur. */
 typedef struct {
   GlfxRect reach;
-  /* In pixels. */
+  /* In pixels: the cell that suits the box's size, and the one that it is given. */
   gdouble wanted, cell;
 } Box;
 
@@ -81,7 +82,8 @@ round_radius (gdouble wanted)
   return exp2 (ceil (log2 (wanted) - 1e-5));
 }
 
-/* Returns the size in @blocks that serves best, or @best if none is nearer. That may be 0. */
+/* Returns the reusable size in @blocks that is nearest to @wanted, or @best if none is nearer than
+ * that. A @best of 0 stands for none. */
 static gdouble
 find_block (const Blocks *blocks, gdouble wanted, gdouble best)
 {
@@ -93,8 +95,8 @@ find_block (const Blocks *blocks, gdouble wanted, gdouble best)
   return best;
 }
 
-/* Sharing the sizes of this frame makes neighbours look alike, and sharing those of the last keeps
- * the blocks still while a box wavers. A new size is even, as chroma samples are. */
+/* Reusing a size of this frame makes neighbouring boxes look alike. Reusing one of the last frame
+ * keeps the blocks still while a box's size wavers. */
 static gdouble
 choose_block (const Blocks *before, Blocks *now, gdouble wanted)
 {
@@ -123,8 +125,8 @@ compare_cells (gconstpointer a, gconstpointer b)
                                      : compare_wanted_descending (b, a);
 }
 
-/* A blur's radius is rounded up to a power of two. An oval lies between the one below and the next.
- */
+/* Gives each box its cell, and sorts the boxes by that. An oval gets the power of two below its
+ * wanted radius, and is a mix of that blur and one twice as wide. */
 static void
 choose_cells (GlfxEffect *effect, GArray *boxes)
 {

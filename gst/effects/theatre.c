@@ -85,7 +85,7 @@ draw_light (GlfxEffect *effect, GlfxPicture *subject)
   return glfx_picture_mark_opaque (light, TRUE);
 }
 
-/* The image, else @scenery, else the colour. */
+/* Returns the `background` image if it is set, else @scenery, else `background-colour`. */
 static GlfxPicture *
 draw_background (GlfxEffect *effect, GlfxPicture *scenery)
 {

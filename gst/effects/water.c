@@ -3,11 +3,12 @@
 #include "effect_shaders.h"
 #include "effects.h"
 
-/* The waves are long and low, so their grid has this many cells in the frame's height. */
+/* The waves are drawn on a coarse grid. They are wide and flat, so a cell's width and height are
+ * the frame's height divided by these. */
 #define CELLS_ACROSS 90
 #define CELLS_DOWN 360
 #define DRIFT_PER_SECOND 0.4
-/* The furthest that water.glsl bends a reflection, in ripples. */
+/* The furthest that water.glsl shifts a reflection, in multiples of `ripple`. */
 #define MAX_BEND 4
 
 static const GlfxParam params[] = {

@@ -14,7 +14,7 @@ typedef enum {
   GLFX_CARD,
   GLFX_WORDS,
   GLFX_PATTERN,
-  /* It gives a mask, and all before it give boxes. */
+  /* This analyser gives a mask. All those before it give boxes. */
   GLFX_PERSON,
   GLFX_N_ANALYSERS,
 } GlfxAnalyserKind;
@@ -26,13 +26,14 @@ typedef struct {
   const gchar *factory;
   /* The label on the marks that it leaves, which is also how effects ask for it. */
   const gchar *label;
-  /* For one that finds nothing with its default settings: how to name it among the effects. */
+  /* For an analyser that finds nothing without settings: an example of them, as it would be written
+   * among the effects. NULL for the others. */
   const gchar *example;
 } GlfxAnalyserInfo;
 
 extern const GlfxAnalyserInfo glfx_analysers[GLFX_N_ANALYSERS];
 
-/* Those whose labels @roi names. "*" names none. */
+/* The analysers whose labels @roi names. "*" names none. */
 GlfxAnalyserSet glfx_analysers_for_roi (const gchar *roi);
 
 /* Whether @roi has no label but those of @set. */
@@ -41,5 +42,6 @@ gboolean glfx_analysers_cover_roi (GlfxAnalyserSet set, const gchar *roi);
 /* Returns a full reference. The error says what to install. */
 GstElement *glfx_analyser_new (GlfxAnalyserKind kind, GError **error);
 
-/* Whether it finds a box in @picture. That is also TRUE if it cannot look. */
+/* Runs the analyser on @picture, and returns whether it finds a box. It is also TRUE if the
+ * analyser cannot be run. */
 gboolean glfx_analyser_may_find (GlfxAnalyserKind kind, const GlfxImageFile *picture);

@@ -26,20 +26,20 @@ typedef enum {
   N_COLUMNS,
 } Column;
 
-/* Older files may have any ordinary word for a column of notes, so a new column is named for glfx.
- */
+/* Users' files may have a column of notes under any ordinary word, so a column that is added to the
+ * format gets the prefix "glfx-". */
 static const gchar *const names[N_COLUMNS] = { "start", "end", "x", "y", "width", "height", "track",
   "frame-width", "frame-height", "glfx-follow" };
 
 typedef struct {
   const gchar *path;
-  /* A file without the column for it is then read only up to its header. */
+  /* Only followed rows are kept, so a file without their column is read only up to its header. */
   gboolean wants_followed;
   gchar separator;
   guint line;
   GError *error;
 
-  /* The record in hand: its fields, each ended by a NUL, and where each starts. */
+  /* The current record: its fields, each ended by a NUL, and where each starts. */
   GString *text;
   guint offsets[MAX_COLUMNS];
   guint n_fields;
@@ -52,7 +52,7 @@ typedef struct {
   guint most_found;
 
   GArray *rows;
-  /* From a name to its number. */
+  /* From a track's name to its number. */
   GHashTable *tracks;
 } Reader;
 
@@ -71,6 +71,7 @@ refuse (Reader *self, const gchar *format, ...)
   return FALSE;
 }
 
+/* A field that the record lacks is empty. So is the cell of a column that the file lacks. */
 static gchar *
 get_field (const Reader *self, guint index)
 {
@@ -83,6 +84,8 @@ get_cell (const Reader *self, Column column)
   return get_field (self, self->places[column]);
 }
 
+/* Takes the record for the header if it names all required columns. Otherwise it is a title, and is
+ * skipped. */
 static void
 read_header (Reader *self)
 {
@@ -110,7 +113,8 @@ read_header (Reader *self)
     refuse (self, "there are two columns called %s", names[repeated]);
 }
 
-/* In "1,234" and "1.234", the mark is a decimal one unless it is the other one of this file. */
+/* Whether @text may have a thousands separator: "1.234" in a file that is separated by semicolons,
+ * and "1,234" in any other. Other commas and points are decimal marks. */
 static gboolean
 may_have_thousands (const Reader *self, const gchar *text)
 {
@@ -144,7 +148,7 @@ read_time (Reader *self, Column column, gdouble *seconds)
       refuse (self, "%s must be " GLFX_TIME_FORMS ", not \"%.40s\"", names[column], text);
 }
 
-/* With the frame's size, pixels become percentages. */
+/* If the row gives the size of the frame that it was measured on, its pixels become percentages. */
 static gboolean
 read_box (Reader *self, GlfxTimedBox *row)
 {
@@ -167,7 +171,7 @@ read_box (Reader *self, GlfxTimedBox *row)
 static guint
 number_track (Reader *self, const gchar *name)
 {
-  /* Systems differ in how they store accents. */
+  /* Systems differ in how they encode accents, so names are compared in a normal form. */
   g_autofree gchar *normal =
       g_str_is_ascii (name) ? NULL : g_utf8_normalize (name, -1, G_NORMALIZE_ALL);
   g_autofree gchar *key = g_ascii_strdown (normal ? normal : name, -1);
@@ -250,7 +254,8 @@ is_blank (unsigned char character)
   return character == ' ';
 }
 
-/* Gives up early if the header does not come with this separator. */
+/* Parses line by line, to count the lines. It gives up after MAX_TITLE_LINES without a header, as
+ * the file then has another separator. */
 static void
 parse (Reader *self, const gchar *at, const gchar *end)
 {

@@ -118,7 +118,8 @@ glfx_boxes_move (GstBuffer *to, GstBuffer *from, const GlfxStage *stage)
   }
 }
 
-/* No detector has these in a label, and people use them to mean "or", "and", "not" and "any". */
+/* Refuses the symbols that people write for "or", "and", "not" and "any". No detector has them in a
+ * label, so such a @roi would match nothing and leave everything showing. */
 gpointer
 glfx_roi_read (const gchar *roi, GError **error)
 {

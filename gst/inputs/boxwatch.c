@@ -13,12 +13,14 @@ struct GlfxBoxWatch {
 
 typedef struct {
   GlfxBoxWatch *watch;
-  /* A pipeline may hold a loop. */
+  /* The elements that have been reached, because a pipeline may hold a loop. */
   GHashTable *visited;
+  /* The suspect that owns the next sink pad, or NULL. */
   GlfxSuspect *suspect;
 } Walk;
 
-/* The handler goes when the walk is forgotten. */
+/* Has @signal mark the walk as out of date. The handler is disconnected when `last_walk` is
+ * freed. */
 static void
 expire_on (const Walk *walk, gpointer instance, const gchar *signal)
 {

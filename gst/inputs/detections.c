@@ -4,31 +4,33 @@
 
 #include "inputs/findings.h"
 
-/* Boxes are kept at least this long, for effects that have yet to be swapped in. */
+/* Boxes are remembered at least this long, so that an effect that is added later can hold them. */
 #define MIN_MEMORY (2 * GST_SECOND)
 
 /* Timestamps are rounded, so a frame at the very end of the hold may seem to be past it. */
 #define TIME_SLACK GST_MSECOND
 
-/* A box continues an earlier one that was heading to within this many of its sizes. */
+/* A box continues an earlier one if it lies within this many of its own sizes of where that was
+ * heading. */
 #define MAX_JUMP 3
 
-/* A frame that is shown twice must not make its boxes seem to have stopped. */
+/* A box keeps at least this fraction of its last speed, so that a repeated frame does not make it
+ * seem to have stopped. */
 #define SPEED_DECAY 0.75
 
 enum {
   MIN_HELD_FRAMES = 2,
-  /* For a stream whose timestamps do not advance. */
+  /* Bounds the history of a stream whose timestamps do not advance. */
   MAX_FRAMES = 4096,
   MAX_LABELS = 32,
 };
 
 typedef struct {
   GlfxLabelledBox box;
-  /* Of its centre, and the most of any of its edges. Both are in pixels a second. */
+  /* In pixels a second: the velocity of its centre, and the speed of its fastest edge. */
   gdouble velocity[GLFX_N_AXES];
   gdouble speed;
-  /* A later frame has the same thing. */
+  /* A box in a later frame has been matched to this one. */
   gboolean continued;
 } Detection;
 
@@ -39,12 +41,13 @@ typedef struct {
 } Frame;
 
 struct GlfxDetections {
-  /* Those with boxes, the latest first. */
+  /* The recent frames that had boxes, the latest first. */
   GQueue frames;
   Frame now;
   gdouble size[GLFX_N_AXES];
+  /* How long frames are remembered: the longest hold that has been asked for, or MIN_MEMORY. */
   GstClockTime memory;
-  /* Of the boxes, and of the marks. */
+  /* The labels that have come on boxes, and on marks. Unused entries are 0. */
   GQuark labels[MAX_LABELS], marks[MAX_LABELS];
   /* A box has come from a detector that leaves no marks. */
   gboolean has_unmarked_box;
@@ -129,7 +132,7 @@ compare_tracks (gconstpointer a, gconstpointer b)
       (left->expected[GLFX_X] < right->expected[GLFX_X]);
 }
 
-/* From left to right. */
+/* Returns a Track for each detection that is not continued yet, sorted by its expected x. */
 static GArray *
 list_tracks (const GlfxDetections *detections)
 {
@@ -154,6 +157,7 @@ list_tracks (const GlfxDetections *detections)
   return tracks;
 }
 
+/* A binary search for the first track that is expected at @left or to the right of it. */
 static guint
 find_first_track (const GArray *tracks, gdouble left)
 {
@@ -170,7 +174,8 @@ find_first_track (const GArray *tracks, gdouble left)
   return low;
 }
 
-/* Offers @detection to the track that is nearest to it. */
+/* Offers @detection to the nearest track with its label, which keeps the nearest of its offers. The
+ * search goes outward both ways along x, and stops where x alone is too far. */
 static void
 claim_track (GArray *tracks, Detection *detection)
 {
@@ -351,7 +356,8 @@ glfx_detections_list_labels (const GlfxDetections *detections)
   return g_string_free (list, FALSE);
 }
 
-/* Where a box may be after @seconds: it may have gone on, sped up, stopped or turned. */
+/* Returns a rectangle that holds the box after @seconds, whether it has gone on, sped up, stopped
+ * or turned. */
 static GlfxRect
 predict (const Detection *detection, gdouble seconds)
 {

@@ -7,7 +7,7 @@
 
 typedef struct GlfxDetections GlfxDetections;
 
-/* On each side: a share of the box's size, and the least number of pixels. */
+/* What is added on each side of a box: a fraction of its size, but at least `least` pixels. */
 typedef struct {
   gdouble fraction, least[GLFX_N_AXES];
 } GlfxMargin;
@@ -20,14 +20,15 @@ void glfx_detections_clear (GlfxDetections *detections);
 void glfx_detections_add_frame (
     GlfxDetections *detections, GstBuffer *buffer, const GstVideoInfo *info, GstClockTime time);
 
-/* Whether that frame has any. */
+/* Whether the latest frame has any boxes. */
 gboolean glfx_detections_are_new (const GlfxDetections *detections);
 
 /* Whether @roi matches one of the first few labels that have come, on a box or a mark. */
 gboolean glfx_detections_have_had (const GlfxDetections *detections, const gchar *roi);
 
-/* Whether a mark for @roi has come, and whether @buffer is without one that has. */
+/* Whether any frame has had a mark that @roi matches. */
 gboolean glfx_detections_were_marked (const GlfxDetections *detections, const gchar *roi);
+/* Whether @buffer lacks such a mark that an earlier frame had. */
 gboolean glfx_detections_lack_mark (
     const GlfxDetections *detections, const gchar *roi, GstBuffer *buffer);
 
@@ -37,8 +38,9 @@ gboolean glfx_detections_may_be_sought (const GlfxDetections *detections, const 
 /* The first few labels that have come, for a message. */
 gchar *glfx_detections_list_labels (const GlfxDetections *detections);
 
-/* Appends to @boxes, of GlfxRect in pixels and with their @margin, each different box that @roi
- * matches in the last @hold seconds, or two frames if that is longer. One that has since been
- * missed takes in all that it may have moved to. Stops and returns FALSE past the limit. */
+/* Appends a GlfxRect to @boxes, in pixels and with its @margin, for each different box that @roi
+ * matches in the last @hold seconds, or two frames if that is longer. A box that its detector has
+ * since lost is grown to hold wherever it may have moved. Stops and returns FALSE past
+ * GLFX_MAX_BOXES. */
 gboolean glfx_detections_find (
     GlfxDetections *detections, const gchar *roi, gdouble hold, GlfxMargin margin, GArray *boxes);

@@ -5,7 +5,9 @@
 
 #define JPEG_PREFIX "Exif\0"
 
-/* Both formats are a header and then chunks, each with a length and a type before its data. */
+/* PNG and WebP are both a header and then chunks, each with a length and a type before its data.
+ * PNG has the length first and a checksum last; WebP has the type first and pads to an even
+ * size. */
 static GBytes *
 find_exif (GBytes *file)
 {
@@ -68,7 +70,7 @@ glfx_exif_turn_upright (GdkPixbuf *pixbuf, const gchar *path)
 {
   const gchar number[] = { '0' + glfx_exif_read_orientation (path), '\0' };
 
-  /* This leaves alone what the decoder has found itself. */
+  /* Setting an option does not replace one that the decoder has set itself, as it does for JPEG. */
   gdk_pixbuf_set_option (pixbuf, "orientation", number);
   return gdk_pixbuf_apply_embedded_orientation (pixbuf);
 }

@@ -3,7 +3,8 @@
 #define MASK_META "GlfxMaskMeta"
 #define MARK_META "GlfxMarkMeta"
 
-/* If the shape on screen changes, there are borders. */
+/* Whether the display aspect ratio stays the same. If it changes, the scaler may have added
+ * borders. */
 static gboolean
 only_stretches (const GstVideoMetaTransform *scaling)
 {
@@ -24,8 +25,8 @@ copy_fields (const GstStructure *from, GstStructure *to)
   }
 }
 
-/* A mask is stretched to its frame, so it stays right when that is only scaled. A mark goes the
- * same way, and is lost wherever boxes may be. */
+/* A mask is stretched to its frame, so it stays right when that is only copied or scaled. A mark
+ * follows the same rule, so that it is dropped wherever its boxes may have been lost. */
 static gboolean
 transform (
     GstBuffer *to, GstCustomMeta *meta, GstBuffer *from, GQuark type, gpointer data, gpointer name)

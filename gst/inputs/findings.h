@@ -21,8 +21,8 @@ void glfx_buffer_add_mask (GstBuffer *buffer, const gchar *name, const GlfxMask 
 /* The codes are NULL if there is no such mask, and else last as long as @buffer. */
 GlfxMask glfx_buffer_find_mask (GstBuffer *buffer, const gchar *name);
 
-/* The frame has a box for each thing with this label that could be found, even if that is none.
- * Returns the mark's fields. */
+/* Marks the frame as searched for @label: it has a box for each such thing that was found, which
+ * may be none. Returns the mark's fields. */
 GstStructure *glfx_buffer_add_mark (GstBuffer *buffer, const gchar *label);
 /* NULL if @meta is no mark. */
 const gchar *glfx_mark_get_label (GstMeta *meta);

@@ -14,14 +14,17 @@
 
 struct GlfxImage {
   gchar *location;
-  /* Of a file. */
+  /* These are for a file. */
   GlfxImageFile file;
   GlfxTexture texture;
   GstGLContext *context;
-  /* What the CPU has read of that texture as a mask, by luma and by alpha. */
+  /* The texture as the CPU has read it back for a mask: first by luma, then by alpha. */
   guint8 *mask_codes[2];
+  /* The analysers that have been run on the file, and those of them that may have found
+   * something. */
   GlfxAnalyserSet searched, found;
-  /* Of a layer, for the current frame: from a pad, or else attached by an analyser. */
+  /* These are for a layer, whose current frame comes from a pad, or is a mask that an analyser has
+   * attached. */
   const GlfxLayerMeta *layer;
   GlfxMask attached;
   gboolean was_attached;
@@ -78,6 +81,7 @@ glfx_image_get_location (const GlfxImage *image)
 gboolean
 glfx_image_prepare (GlfxImage *image, GstBuffer *buffer, gboolean is_analysed, GError **error)
 {
+  /* An attached mask has no layer meta. These give it a timing, for frames with it and without. */
   static const GlfxLayerMeta frameless[] = { { .timing = GLFX_LAYER_ON_TIME },
     { .timing = GLFX_LAYER_STALE } };
   const gchar *name = image->location + 1;
@@ -145,7 +149,7 @@ upload_mask (GlfxCanvas *canvas, const GlfxMask *mask)
   return glfx_picture_mark_opaque (stored, TRUE);
 }
 
-/* @in_colour converts it into the video's colour space, which a mask must not be. */
+/* With @in_colour, the layer is converted into the video's colour space. A mask must not be. */
 static GlfxPicture *
 store_layer (const GlfxImage *image, const GlfxSpace *space, gboolean in_colour)
 {
@@ -212,7 +216,7 @@ store_file (GlfxImage *image, const GlfxSpace *space, GlfxRect rect)
   return stored;
 }
 
-/* In a space of its own, and fine enough for @rect. */
+/* Returns the image as a stored picture in a space of its own, with enough texels for @rect. */
 static GlfxPicture *
 store (GlfxImage *image, const GlfxSpace *space, GlfxRect rect, gboolean in_colour)
 {
@@ -237,7 +241,8 @@ glfx_image_scale (GlfxImage *image, const GlfxSpace *space, GlfxRect rect)
   return glfx_picture_scale (store (image, space, rect, TRUE), space, rect);
 }
 
-/* What an analyser has attached belongs to the element's input, which a fit may have moved. */
+/* An attached mask describes the element's input, which glfxfit may have moved to @source. It is 0
+ * outside that. */
 static GlfxPicture *
 place_mask (GlfxImage *image, const GlfxSpace *space, GlfxRect source)
 {
@@ -256,7 +261,8 @@ glfx_image_get_mask (
 {
   const GlfxLayerMeta *layer = image->layer;
 
-  /* A file shows whether its alpha is used. A layer's next frame may differ from this one. */
+  /* A file can be searched for transparent pixels once. A layer's next frame may differ from this
+   * one, so its channel cannot be guessed. */
   if (channel == GLFX_CHANNEL_AUTO && layer && layer->frame && glfx_format_has_alpha (&layer->info))
     glfx_canvas_fail (space->canvas,
         g_error_new (GST_LIBRARY_ERROR, GST_LIBRARY_ERROR_SETTINGS,
@@ -301,6 +307,7 @@ glfx_image_fill (GlfxImage *image, const GlfxSpace *space)
           space->frame, MAX (height * aspect - width, 0) / 2, MAX (width / aspect - height, 0) / 2),
       TRUE);
 
-  /* Left stored, it would show what was cropped to an effect that samples beyond the frame. */
+  /* Multiplying by 1 makes it a picture that is not stored. A stored one would show the cropped
+   * parts to an effect that samples beyond the frame. */
   return glfx_picture_multiply (filled, glfx_picture_new_grey (space, 1));
 }

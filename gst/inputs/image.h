@@ -33,7 +33,7 @@ gboolean glfx_image_may_show (GlfxImage *image, const gchar *roi);
 /* A layer with no frame yet is stale, and draws as black. */
 GlfxLayerTiming glfx_image_get_timing (const GlfxImage *image);
 
-/* All but a mask come in the colour space of the video. */
+/* The pictures below are in the colour space of the video, except for a mask. */
 
 /* A layer's frame, in a space of its own. */
 GlfxPicture *glfx_image_get_layer (const GlfxImage *image, const GlfxSpace *space);
@@ -41,8 +41,9 @@ GlfxPicture *glfx_image_get_layer (const GlfxImage *image, const GlfxSpace *spac
  * Its first input is stored. */
 GlfxPicture *glfx_image_get_mask (
     GlfxImage *image, const GlfxSpace *space, GlfxRect source, GlfxMaskChannel channel);
-/* Its width over its height on screen, or 0 for a layer that has no frame. */
+/* Its display aspect ratio, or 0 for a layer that has no frame. */
 gdouble glfx_image_get_shape (const GlfxImage *image);
+/* The image, scaled by a Lanczos filter to @rect. */
 GlfxPicture *glfx_image_scale (GlfxImage *image, const GlfxSpace *space, GlfxRect rect);
-/* The image in its own shape, filling the frame and cropped about its centre. */
+/* The image in its own aspect ratio, filling the frame and cropped about its centre. */
 GlfxPicture *glfx_image_fill (GlfxImage *image, const GlfxSpace *space);

@@ -4,6 +4,7 @@
 
 #include "inputs/exif.h"
 
+/* Up to this fraction of the pixels may be translucent by accident; see `has_real_alpha`. */
 #define MAX_STRAY_FRACTION 0.001
 
 enum {
@@ -35,7 +36,7 @@ note_rows (GdkPixbufLoader *loader, gint x, gint y, gint width, gint height, Pro
   progress->rows = MAX (progress->rows, y + height);
 }
 
-/* Bit by bit, so that a huge file is refused by how it starts. */
+/* Feeds the file in chunks, so that a huge image is refused as soon as its header is read. */
 static gboolean
 feed (GdkPixbufLoader *loader, const gchar *path, const Progress *progress, GError **error)
 {
@@ -68,7 +69,8 @@ decode (const gchar *path, GError **error)
   g_signal_connect (loader, "size-prepared", G_CALLBACK (check_size), &progress);
   g_signal_connect (loader, "area-updated", G_CALLBACK (note_rows), &progress);
   const gboolean written = feed (loader, path, &progress, error);
-  /* Closing makes up the rest of a file that was cut short. */
+  /* Closing the loader fills in the rest of a file that was cut short, so the rows are counted
+   * first. */
   const GdkPixbuf *begun = gdk_pixbuf_loader_get_pixbuf (loader);
   const gboolean cut_short = begun && progress.rows < gdk_pixbuf_get_height (begun);
   const gboolean closed = gdk_pixbuf_loader_close (loader, written ? error : NULL);

@@ -10,7 +10,8 @@ typedef struct {
   gint height;
   /* Some pixel is not opaque. */
   gboolean has_alpha;
-  /* And that is more than a few stray, translucent ones, such as an editor leaves at the rim. */
+  /* Some pixel is fully transparent, or more are translucent than the few that an editor may leave
+   * at the rim. */
   gboolean has_real_alpha;
 } GlfxImageFile;
 

@@ -3,7 +3,7 @@
 
 #include <gst/video/video.h>
 
-/* How well a layer's frame suits the main one. */
+/* How well the time of a layer's frame matches that of the main frame. */
 typedef enum {
   GLFX_LAYER_ON_TIME,
   /* It is the first or the last frame of a video that has not begun, or has ended. */

@@ -15,13 +15,13 @@ typedef struct {
 /* Reads "12.5" or "40%". */
 gboolean glfx_length_parse (const gchar *text, GlfxLength *length);
 gdouble glfx_length_to_pixels (GlfxLength length, gdouble side);
-/* Of X, Y, WIDTH and HEIGHT. */
+/* @box is X, Y, WIDTH and HEIGHT. */
 GlfxRect glfx_lengths_to_rect (const GlfxLength box[4], GlfxRect frame);
 
 #define GLFX_FRACTIONS_ADVICE \
   "the numbers are pixels, so write a share of the frame as 25%, not 0.25"
 
-/* Whether they all seem meant as shares of the frame. */
+/* Whether all are from -1 to 1 pixel, and so were probably meant as fractions of the frame. */
 gboolean glfx_lengths_are_fractions (const GlfxLength *lengths, gsize count);
 
 #define GLFX_TIME_FORMS "seconds, M:SS or H:MM:SS"

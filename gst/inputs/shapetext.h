@@ -4,7 +4,8 @@
 #include "inputs/measure.h"
 
 enum {
-  /* Of each kind. Past this many detections, an effect covers the whole frame. */
+  /* The limit for each source of boxes. Past this many detections, an effect covers the whole
+   * frame. */
   GLFX_MAX_BOXES = 4096,
   GLFX_MAX_POINTS = 1024,
 };

@@ -4,7 +4,8 @@
 
 #include "render/filters/lanczos.h"
 
-/* Past any texture's size, so that it is refused before it can overflow. */
+/* Larger than any texture, so a side that is clamped to this is refused later and cannot
+ * overflow. */
 #define MAX_SIDE (1 << 16)
 
 GlfxStage
@@ -28,7 +29,7 @@ glfx_stage_get_shape (const GlfxStage *stage)
   return stage->frame.max[GLFX_X] * stage->pixel_aspect / stage->frame.max[GLFX_Y];
 }
 
-/* Most encoders take only even sizes. */
+/* Rounds a derived side to an even number, as most encoders need, unless it is unchanged. */
 static gdouble
 round_side (gdouble side, gdouble before)
 {
@@ -59,7 +60,8 @@ glfx_stage_place (GlfxStage *stage, const GlfxStage *before, GlfxPlacement place
   const gboolean had_echo = !glfx_rect_is_empty (before->echo.copy);
 
   stage->source = glfx_rect_map (before->source, from, to);
-  /* One lobe more is for chroma, which came in blocks. */
+  /* The Lanczos filter reaches as many pixels as it has lobes. Subsampled chroma reaches one
+   * more. */
   stage->spread = before->spread * scale + (GLFX_LANCZOS_LOBES + 1) * MAX (scale, 1);
   stage->echo = had_echo ? (GlfxPlacement){ glfx_rect_map (before->echo.picture, from, to),
     glfx_rect_map (before->echo.copy, from, to) }

@@ -6,16 +6,16 @@
 #include "inputs/boxmeta.h"
 
 enum {
-  /* More frames than an encoder holds. */
+  /* The most frames that are remembered inside an element. That is more than an encoder holds. */
   MAX_INSIDE = 256
 };
 
-/* A frame with boxes that has gone into an element. */
+/* Describes a frame that goes into an element or comes out of it. */
 typedef struct {
   /* In running time. The start may be none. */
   GstClockTime start, duration;
   GstVideoInfo info;
-  /* Empty but for its metas. */
+  /* For a frame that goes in: an empty buffer with a copy of its boxes, marks and masks. */
   GstBuffer *boxes;
 } Record;
 
@@ -27,8 +27,9 @@ struct GlfxSuspect {
 
   /* Guards the rest. */
   GMutex lock;
+  /* A Record for each frame with such metas that has gone in and may yet come out. */
   GQueue inside;
-  /* From each label that it has lost to what it did. */
+  /* From each label that it has lost to the words of the error message that say how. */
   GHashTable *lost;
   /* Frames before this running time went by unwatched. */
   GstClockTime since;
@@ -42,7 +43,8 @@ is_one_of (GstElement *element, const gchar *const *names)
   return factory && g_strv_contains (names, GST_OBJECT_NAME (factory));
 }
 
-/* These pass on the buffers themselves, or are our own. */
+/* Whether the element is known to keep boxes: it passes on the buffers themselves, or is one of
+ * glfx's own. */
 static gboolean
 is_trusted (GstElement *element)
 {
@@ -107,7 +109,8 @@ adds_borders (GstElement *element, const GstVideoInfo *in, const GstVideoInfo *o
   return may && ABS (get_aspect (out) / get_aspect (in) - 1) * MAX (out->width, out->height) >= 2;
 }
 
-/* Whether the boxes that came out, of which @after is one, no longer lie on what they marked. */
+/* Whether the boxes that came out no longer lie on what they marked. @before and @after are one box
+ * as it went in and as it came out. */
 static gboolean
 has_misplaced (GstElement *element, const GstVideoInfo *in, const GstVideoInfo *out,
     const GlfxRect *before, const GlfxRect *after)
@@ -117,14 +120,15 @@ has_misplaced (GstElement *element, const GstVideoInfo *in, const GstVideoInfo *
   if (rotates_or_warps (element) || adds_borders (element, in, out))
     return TRUE;
 
-  /* A box that lies where it lay, though the frame's size has changed by enough to move it. */
+  /* A box is misplaced if it has not moved, though the change of size should have moved it by over
+   * two pixels. */
   return in->width > 0 && out->width > 0 && !GST_IS_AGGREGATOR (element) &&
       glfx_rect_equal (*before, *after) &&
       (ABS (out->width - in->width) * before->max[GLFX_X] > 2. * in->width ||
           ABS (out->height - in->height) * before->max[GLFX_Y] > 2. * in->height);
 }
 
-/* The info is all zero for what is not raw video. */
+/* The record's `info` is all zero unless the pad has raw video. */
 static Record
 describe (GstPad *pad, const GstBuffer *buffer)
 {
@@ -211,7 +215,9 @@ inspect (GlfxSuspect *suspect, const Record *in, const Record *out, const GArray
   }
 }
 
-/* Returns @frame, which it takes, with any boxes given back. */
+/* Compares a frame that comes out with those that went in. Boxes that the element has dropped
+ * without moving the picture are attached again, and other losses are noted. Takes @frame, and
+ * returns it or a copy. */
 static GstBuffer *
 note_exit (GlfxSuspect *suspect, const Record *out, GstBuffer *frame)
 {

@@ -9,7 +9,7 @@ typedef struct GlfxSuspect GlfxSuspect;
 GlfxSuspect *glfx_suspect_new (GstElement *element, GstPad *src_pad);
 void glfx_suspect_free (GlfxSuspect *suspect);
 
-/* A pad may be given again. */
+/* Watches the frames that pass @pad. Giving a pad a second time does nothing. */
 void glfx_suspect_watch_pad (GlfxSuspect *suspect, GstPad *pad);
 
 /* Fails, naming the element, if it has lost boxes that @roi matches. */

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-/* Shapes that differ by less are the same, rounded another way. */
+/* Aspect ratios that differ by less than this fraction count as the same, rounded differently. */
 #define SAME_ASPECT 0.02
 
 static gint
@@ -13,6 +13,9 @@ compare_starts (gconstpointer a, gconstpointer b)
   return (first->start > second->start) - (first->start < second->start);
 }
 
+/* The rows, sorted by start, are an implicit interval tree: the middle row of a range is its root,
+ * and the two halves are its subtrees. This sets each root's `latest`, and returns that of the
+ * range. */
 static gdouble
 note_latest (GlfxTimedBox *rows, guint first, guint end)
 {
@@ -61,6 +64,7 @@ typedef struct {
   const GlfxTimedBox *useless;
 } Search;
 
+/* How far the aspect ratio that @row was measured on is from that of @frame: |log (a / b)|. */
 static gdouble
 compare_aspect (const GlfxTimedBox *row, GlfxRect frame)
 {
@@ -91,6 +95,7 @@ place (const Search *search, const GlfxTimedBox *row)
       glfx_stage_map (stage, glfx_lengths_to_rect (row->box, stage->input)), spread, spread);
 }
 
+/* Appends the row's box if it shows. Between two rows of a track, the box is interpolated. */
 static void
 visit (Search *search, const GlfxTimedBox *row)
 {
@@ -117,6 +122,7 @@ visit (Search *search, const GlfxTimedBox *row)
   g_array_append_val (search->boxes, box);
 }
 
+/* Visits the rows that may show, and skips each subtree that ends too early or starts too late. */
 static void
 descend (Search *search, guint first, guint end)
 {

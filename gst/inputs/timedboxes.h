@@ -4,7 +4,7 @@
 #include "inputs/measure.h"
 #include "inputs/stage.h"
 
-/* The label of the boxes that come of followed rows begins with this. */
+/* Boxes that are found by following a row have labels that begin with this. */
 #define GLFX_MARKED_LABEL "marked"
 
 typedef struct {
@@ -14,31 +14,33 @@ typedef struct {
   GlfxLength box[4];
   /* The size of the frame that it was measured on, or 0. */
   gfloat measured_on[GLFX_N_AXES];
-  /* From 1, or 0 for none. */
+  /* The number of its track, from 1, or 0 for none. */
   guint track;
   guint line;
-  /* What it shows is to be covered wherever that goes. */
+  /* What the box holds is to be followed and covered wherever it goes. */
   gboolean is_followed;
 
   /*< private >*/
   /* The line of a followed row from this one on, or 0. */
   guint followed_line;
-  /* The index of the row that it glides to, or 0. */
+  /* The index of the next row of its track, to which the box glides, or 0. */
   guint next;
-  /* The latest end, with glides, in the subtree of the search that has this row in its middle. */
+  /* The latest time at which any row in this row's subtree shows, glides included. */
   gdouble latest;
 } GlfxTimedBox;
 
-/* Orders an array of GlfxTimedBox. */
+/* Sorts and links an array of GlfxTimedBox, as the functions below need it. */
 void glfx_timed_boxes_index (GArray *rows, guint n_tracks);
 
 /* The line of a followed row, or 0 if there is none. */
 guint glfx_timed_boxes_find_followed (const GArray *rows);
 
-/* Whether it was measured on another shape of frame, before an earlier element reframed that. */
+/* Whether the picture has been reframed, and @row was measured on an aspect ratio that fits neither
+ * the element's input nor the stage's frame. Its place is then unknown. */
 gboolean glfx_timed_box_is_astray (const GlfxTimedBox *row, const GlfxStage *stage);
 
-/* Appends a GlfxRect to @boxes for each row that shows in @when. If it @hides, that takes in what
- * scaling has spread. Returns a row among them that could hide nothing, if there is one. */
+/* Appends a GlfxRect to @boxes for each row that shows in @when. If the effect @hides, a box that
+ * moves with the picture is grown by the stage's `spread`. Returns one of those rows that would
+ * fail to hide anything, or NULL. */
 const GlfxTimedBox *glfx_timed_boxes_find (
     const GArray *rows, GlfxInterval when, const GlfxStage *stage, gboolean hides, GArray *boxes);

@@ -41,7 +41,8 @@ add_lines_at (const GlfxCode *code, guint token, const gchar *lines)
   return glfx_code_seal (result);
 }
 
-/* A main() that is a macro stands for mainImage(). */
+/* Whether it has mainImage() and no main() of its own. A macro called main is taken to be another
+ * name for mainImage(). */
 static gboolean
 is_shadertoy (const GlfxCode *shader)
 {
@@ -61,6 +62,7 @@ read_code (const gchar *name, const gchar *text, gboolean is_complete)
   return code;
 }
 
+/* Puts the format's prologue and Shadertoy's Common tab before @code, and the epilogue after it. */
 static GlfxCode *
 wrap (const GlfxCode *code, const GlfxSource *shader)
 {
@@ -103,7 +105,7 @@ combine (const GlfxSource *shader, const gchar *built_in, const GlfxSource *modi
   return glfx_version_raise (version, code, compiler, error) ? g_steal_pointer (&code) : NULL;
 }
 
-/* A vertex shader that knows nothing of v_texcoord still gives it to the fragment shader. */
+/* Whether the user's vertex shader never mentions v_texcoord. It then gets a line that sets it. */
 static gboolean
 lacks_texcoord (const GlfxSource *vertex)
 {
@@ -112,7 +114,9 @@ lacks_texcoord (const GlfxSource *vertex)
   return code && !glfx_code_mentions (code, "v_texcoord");
 }
 
-/* Later GPUs have room for any shader, and their shaders may have an output of any type. */
+/* Adds the test of render/canary.h, which shows whether the GPU really runs the program. Only old
+ * GPUs get it: newer ones have room for any shader, and their shaders' output need not be
+ * gl_FragColor. */
 static void
 add_canary (GlfxCode **vertex, GlfxCode **fragment, const GlfxCompiler *compiler)
 {

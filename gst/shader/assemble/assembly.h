@@ -10,6 +10,7 @@ typedef struct {
   /* As glfx_list_uniforms() fills it. A driver would leave out those that have no effect. */
   GHashTable *uniforms;
   gboolean is_shadertoy;
+  /* The fragment shader chooses mipmap levels, as with textureLod(). */
   gboolean reads_levels;
   gboolean discards;
 } GlfxAssembly;

@@ -2,7 +2,7 @@
 
 #include "shader/assemble/source.h"
 
-/* The rest are mostly echoes of these. */
+/* Errors after the first few mostly follow from those, and are left out. */
 #define MAX_ERRORS 4
 #define MAX_QUOTE 160
 
@@ -155,7 +155,8 @@ glfx_code_is_directive (const GlfxCode *code, const GlfxStatement *statement, co
       glfx_token_is (first + 1, name);
 }
 
-/* A fault that shows in a line of ours, such as an open brace, lies in the user's line before. */
+/* Returns the user's line to blame for an error in @line. An error in a generated line, such as one
+ * that an open brace causes, is blamed on the user's last line before it. */
 static GlfxPlace
 find_blame (const GlfxCode *code, guint line)
 {
@@ -178,7 +179,7 @@ glfx_code_fail (const GlfxCode *code, guint token, const gchar *message, GError 
   return glfx_shader_fail (error, "%s:%u: %s", place.name, place.line, message);
 }
 
-/* NULL for a line that is ours, or is not there. */
+/* The start of the line's text, or NULL if it is generated or does not exist. */
 static const gchar *
 find_users_line (const GlfxCode *code, guint line)
 {
@@ -191,7 +192,8 @@ find_users_line (const GlfxCode *code, guint line)
   return start;
 }
 
-/* A compiler misses a semicolon only at the next token, which may begin the next line. */
+/* Whether @line seems to lack its semicolon. A compiler notices that only at the next token, and so
+ * reports the following line. */
 static gboolean
 lacks_semicolon (const GlfxCode *code, guint line, const gchar *complaint)
 {

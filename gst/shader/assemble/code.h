@@ -30,14 +30,14 @@ GlfxCode *glfx_code_new (void);
 GlfxCode *glfx_code_from_text (const gchar *name, const gchar *text);
 void glfx_code_free (GlfxCode *code);
 
-/* Adds whole lines of our own, each of which ends with "\n". */
+/* Adds generated text, in whole lines that each end with "\n". */
 void glfx_code_add (GlfxCode *code, const gchar *format, ...) G_GNUC_PRINTF (2, 3);
 /* Adds the tokens of @from that lie in [@start, @end). */
 void glfx_code_copy (GlfxCode *code, const GlfxCode *from, guint start, guint end);
 /* The same, replacing names by @renames: pairs of old and new, and then NULL. */
 void glfx_code_copy_renamed (
     GlfxCode *code, const GlfxCode *from, guint start, guint end, const gchar *const *renames);
-/* Returns @code. */
+/* Ends the writing, and splits the text into tokens and statements. Returns @code. */
 GlfxCode *glfx_code_seal (GlfxCode *code);
 
 /* @index may be one past the last token. */

@@ -4,16 +4,18 @@
 
 #include "glsl/expression.h"
 
+/* How many macros that name other macros are followed. They may form a cycle. */
 #define MAX_ALIASES 8
 
-/* The numbers are NaN where only the compiler knows. */
+/* This file uses three-valued logic: 0, 1, and NaN for what only the compiler can know. */
 typedef struct {
   gdouble is_defined, value;
   /* The name that it stands for, or NULL. */
   const GlfxToken *alias;
 } Macro;
 
-/* One #if, up to its #endif. These are 0, 1 or NaN too. */
+/* One #if, up to its #endif: whether the code around it is live, whether one of its branches has
+ * been taken, and whether the current branch is live. */
 typedef struct {
   gdouble outer, has_taken, is_live;
 } Conditional;
@@ -67,7 +69,8 @@ look_up (GlfxExpression *expression, const GlfxToken *name)
       : NAN;
 }
 
-/* @word is the one after the #. */
+/* Evaluates the condition of #if, #ifdef, #ifndef, #elif or #else. @word is the token after the
+ * #. */
 static gdouble
 test (Scope *scope, const GlfxToken *word, const GlfxToken *end)
 {
@@ -82,13 +85,15 @@ test (Scope *scope, const GlfxToken *word, const GlfxToken *end)
   return isnan (value) ? NAN : value != 0;
 }
 
+/* Logical AND, in which 0 wins over NaN. */
 static gdouble
 both (gdouble a, gdouble b)
 {
   return a == 0 || b == 0 ? 0 : a * b;
 }
 
-/* Only a plain number or name is followed: any other text depends on where it is put. */
+/* Notes a #define or an #undef. A macro's value is known only if it is a single number or name, as
+ * the meaning of any other text depends on where it is expanded. */
 static void
 define (Scope *scope, const GlfxToken *word, const GlfxToken *end, gdouble is_live)
 {
@@ -105,8 +110,8 @@ define (Scope *scope, const GlfxToken *word, const GlfxToken *end, gdouble is_li
   g_hash_table_insert (scope->macros, (gpointer) (word + 1), g_memdup2 (&macro, sizeof macro));
 }
 
-/* Returns whether the statement counts. Directives that are not matched are left to the compiler.
- */
+/* Follows one directive or token, and returns FALSE if it is to be blanked. An #else or #endif
+ * without its #if is left for the compiler to report. */
 static gboolean
 follow (Scope *scope, GArray *open, const GlfxToken *first, const GlfxToken *end,
     GlfxStatementKind kind)
@@ -142,7 +147,7 @@ glfx_code_drop_dead_branches (GlfxCode *code, GlfxPreprocessor preprocessor)
   g_autoptr (GArray) open = g_array_new (FALSE, FALSE, sizeof (Conditional));
   Scope scope = { preprocessor, macros };
 
-  /* By tokens, as a directive may stand inside a declaration. */
+  /* This walks tokens and not statements, because a directive may stand inside a declaration. */
   g_array_append_vals (open, &(Conditional){ 1, 1, 1 }, 1);
   for (const GlfxToken *first = glfx_code_token (code, 0), *end; first->length > 0; first = end) {
     GlfxStatementKind kind = GLFX_STATEMENT_PLAIN;

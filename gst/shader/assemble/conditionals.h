@@ -4,9 +4,9 @@
 #include "shader/assemble/code.h"
 
 typedef struct {
-  /* No other code will define macros for this. */
+  /* No more code will be joined to this, so a macro that it does not define is undefined. */
   gboolean is_complete;
-  /* That of #version, or 0 while it is not known. */
+  /* The number after #version, or 0 while it is not known. */
   guint version;
   gboolean es;
 } GlfxPreprocessor;

@@ -13,7 +13,8 @@ is_modern (GlfxVersion version)
   return version.number >= 130;
 }
 
-/* The desktop version that can do all that @version can. */
+/* The desktop version with all the features of @version, by which ES and desktop versions are
+ * compared. */
 static guint
 get_rank (GlfxVersion version)
 {
@@ -201,7 +202,8 @@ add_precision (GlfxCode *result, GlfxVersion version)
     glfx_code_add (result, "#define lowp\n#define mediump\n#define highp\n");
 }
 
-/* Whether we have said the same in our own way, or it would put the lines' numbers out. */
+/* Whether the statement is left out: #version, default precisions and the derivatives extension are
+ * generated, and #line would upset the line numbers in the compiler's log. */
 static gboolean
 is_replaced (const GlfxCode *code, const GlfxStatement *statement)
 {

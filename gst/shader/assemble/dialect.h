@@ -16,7 +16,8 @@ typedef struct {
   gboolean has_es3;
   /* GLES that can turn an int into a float unasked, as desktop GL does. */
   gboolean has_conversions;
-  /* It may be too small for a shader, and not say so. */
+  /* The GPU may be too small for a shader, and skip its draws without an error; see
+   * render/canary.h. */
   gboolean skips_draws;
   /* A shader that names no version gets the newest, not the most portable. */
   gboolean prefers_newest;

@@ -1,6 +1,7 @@
 #include "shader/assemble/globals.h"
 
-/* A repeated declaration is written out once for each name in it, so that is kept in bounds. */
+/* add_guarded() copies a declaration's qualifiers and type once for each name in it. These limit
+ * the length of that text and the number of copies. */
 #define MAX_SHARED_BYTES 256
 #define MAX_GUARDS 4096
 
@@ -84,7 +85,8 @@ glfx_list_globals (const GlfxCode *code)
   return list_names (code, TRUE);
 }
 
-/* A macro may use the input whose name it takes, as in "#define iTime (1.5 * iTime)". */
+/* Macros do not count as declarations here, because one may use the input whose name it takes, as
+ * in "#define iTime (1.5 * iTime)". */
 GlfxCode *
 glfx_declare_inputs (const GlfxCode *code, gboolean is_vertex)
 {
@@ -133,14 +135,16 @@ count_guards (const GlfxCode *code, const GlfxStatement *statement, GHashTable *
   return repeats ? n_names : 0;
 }
 
-/* Only the preprocessor knows which declarations are in force, so it picks the first. One of
- * another type gets another guard, and so reaches the compiler, which reports the clash. */
+/* Writes each name's declaration inside an #ifndef guard. Only the preprocessor knows which
+ * declarations are in force, and this way it keeps the first of those. A declaration with another
+ * type gets another guard, so the compiler reports the clash. */
 static void
 add_guarded (GlfxCode *result, const GlfxCode *code, const GlfxStatement *statement)
 {
   guint first = find_name (code, statement, statement->start);
   const GlfxToken *type = glfx_code_token (code, first - 1);
 
+  /* Steps back over the brackets in "float[3] weights". */
   if (type->kind != GLFX_TOKEN_NAME && first - statement->start >= 4)
     type -= 3;
   for (guint name = first, next; name < statement->end; name = next) {
@@ -189,7 +193,8 @@ get_length (const GlfxCode *code, const GlfxGlobal *array, GHashTable *globals)
   const GlfxToken *size = name + 2;
   const GlfxGlobal *constant = g_hash_table_lookup (globals, size);
   if (constant && (!constant->repeat || constant->repeat > array->name)) {
-    /* Over the "=", and again over the ";". */
+    /* The value is the token after a macro's name, or the second after a constant's. It must be the
+     * last but for a constant's ";". */
     const guint step = constant->statement->kind == GLFX_STATEMENT_MACRO ? 1 : 2;
 
     if (constant->name + 2 * step == constant->statement->end)

@@ -6,7 +6,8 @@
 /* A name's first declaration. */
 typedef struct {
   const GlfxStatement *statement;
-  /* Tokens. The type is the one before the statement's first name. */
+  /* The indices of the name's token and its type's. The type is the token before the statement's
+   * first name. */
   guint name;
   guint type;
   /* The token where it is declared a second time, or 0. */
@@ -16,8 +17,8 @@ typedef struct {
 /* Returns a token table of GlfxGlobal, which borrows from @code. */
 GHashTable *glfx_list_globals (const GlfxCode *code);
 
-/* Declares the inputs such as `tex` and `time` that @code uses, unless it has its own idea of them.
- */
+/* Declares the built-in inputs, such as `tex` and `time`, that @code uses and does not declare
+ * itself. */
 GlfxCode *glfx_declare_inputs (const GlfxCode *code, gboolean is_vertex);
 
 /* Lets only the first declaration of each uniform, attribute and varying count. */

@@ -34,7 +34,8 @@ list_macros (const GlfxCode *code)
   return macros;
 }
 
-/* A macro is expanded where it is used, so the names in it are needed from there. */
+/* Marks a statement as hoisted, and the names in it as needed. A macro is expanded where it is
+ * used, so the names in the definitions of its macros are needed too. */
 static void
 hoist_statement (Plan *plan, guint index)
 {
@@ -120,7 +121,7 @@ glfx_hoist (const GlfxCode *code, const gboolean *chosen, GlfxCode *front, GlfxC
 
     if (hoisted[i])
       glfx_code_copy (front, code, statement->start, statement->end);
-    /* The front may have left the macro with a later value. */
+    /* The macro is defined again in @rest, where its last value from @front would clash. */
     if (hoisted[i] && statement->kind == GLFX_STATEMENT_MACRO)
       glfx_code_add (rest, "#undef %.*s\n", (gint) first[2].length, first[2].text);
     if (!hoisted[i] || (first->in_directive && !chosen[i]))

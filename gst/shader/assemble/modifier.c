@@ -62,7 +62,7 @@ opens_function (const GlfxCode *code, const GlfxStatement *statement)
       glfx_token_is (glfx_code_token (code, statement->end - 1), "{");
 }
 
-/* A compiler would put these badly, or blame the code that follows them. */
+/* Catches mistakes that a compiler would describe badly, or blame on the code that follows them. */
 static gboolean
 check_statement (
     const GlfxCode *modifier, const GlfxStatement *statement, gboolean in_body, GError **error)
@@ -126,7 +126,8 @@ is_marker (const gchar *at, const gchar *end, const gchar *marker)
   return *marker == '\0';
 }
 
-/* Between two tokens there is nothing but white space and comments. */
+/* Counts the // comments that are @marker in the gap before the token at @index. A gap holds
+ * nothing but white space and comments. */
 static guint
 count_markers_before (const GlfxCode *shader, guint index, const gchar *marker)
 {
@@ -192,7 +193,8 @@ glfx_modifier_insert (const GlfxCode *modifier, const GlfxCode *shader, GError *
     }
     glfx_code_copy (result, shader, copied, marker);
     glfx_code_copy (result, parts[part], 0, parts[part]->tokens->len);
-    /* An unfinished last statement fails here, rather than in the main shader's next line. */
+    /* This empty block makes an unfinished last statement fail here, and not in the main shader's
+     * next line. */
     if (part == PART_BODY)
       glfx_code_add (result, "{}\n");
     copied = marker;

@@ -2,7 +2,7 @@
 
 #include "shader/assemble/zeroing.h"
 
-/* As on the site, main() comes first, where the shader's macros cannot change it. The site also
+/* As on Shadertoy, main() comes first, where the shader's macros cannot change it. Shadertoy also
  * defines HW_PERFORMANCE, and shaders take their cheaper paths when it is 0. */
 #define PROLOGUE                                                 \
   "#define HW_PERFORMANCE 0\n"                                   \
@@ -14,7 +14,8 @@
 
 /* A shader may add to its result before it has written it, and counts on that being zero. So this
  * turns the "out" of the function mainImage into "inout", and sets @has_function if there is one.
- * What follows a macro of that name is renamed by it, and is another function. */
+ * While a macro called mainImage is defined, a function of that name is really another one, and is
+ * left alone. */
 static GlfxCode *
 pass_result_in (const GlfxCode *code, gboolean *has_function)
 {

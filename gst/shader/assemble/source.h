@@ -15,11 +15,13 @@ typedef struct GlfxSource {
   /* With no byte order mark, and "\n" for every line ending. */
   gchar *text;
 
-  /* What its format puts around it, or NULL: our own lines, and a user's that several share. */
+  /* What its format puts around it, each of which may be NULL: generated lines before and after it,
+   * and the Common tab of a Shadertoy export. */
   gchar *prologue;
   const gchar *epilogue;
   const struct GlfxSource *common;
-  /* It is a tab of a Shadertoy export. The alpha of a buffer's tab counts. */
+  /* It is a tab of a Shadertoy export, and that tab is a buffer. Only a buffer keeps the alpha that
+   * it writes. */
   gboolean is_exported, is_buffer;
 } GlfxSource;
 

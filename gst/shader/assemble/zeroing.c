@@ -1,6 +1,6 @@
-/* A scalar, vector or matrix gets an initialiser. An array or a struct has none that every version
- * of GLSL can spell, so statements after its declaration fill it. For each struct there is a macro,
- * glfx_zero_NAME, which fills a variable of it. */
+/* A scalar, vector or matrix gets an initialiser. Arrays and structs have no initialiser that every
+ * version of GLSL accepts, so statements after their declaration set them to zero. For each struct
+ * there is a macro, glfx_zero_NAME, which does that to a variable of it. */
 #include "shader/assemble/zeroing.h"
 
 #include "shader/assemble/globals.h"
@@ -57,7 +57,8 @@ find_macro (const Zeroing *self, guint index)
   return global && global->statement->kind == GLFX_STATEMENT_MACRO ? global : NULL;
 }
 
-/* Also under a short name, as after "#define V vec3". */
+/* Whether the token is a scalar, vector or matrix type, or a macro for one, as after "#define V
+ * vec3". */
 static gboolean
 is_basic_type (const Zeroing *self, guint index)
 {
@@ -87,8 +88,8 @@ find_closing_bracket (const Zeroing *self, guint bracket)
   return 0;
 }
 
-/* Reads the names of @type from @start on, and adds those without a value to @variables. Returns
- * the token that ends them. */
+/* Reads the variables that a declaration of @type lists from @start on, and adds those without an
+ * initialiser to @variables. Returns the token that ends the list. */
 static guint
 read_variables (const Zeroing *self, guint type, guint start, GArray *variables)
 {
@@ -108,7 +109,8 @@ read_variables (const Zeroing *self, guint type, guint start, GArray *variables)
   return i;
 }
 
-/* Appends statements that fill @variable, which is a member of @owner unless that is empty. */
+/* Appends statements that set @variable to zero. @owner is "" or, for a member, the struct's
+ * variable and a dot. */
 static void
 append_zeroing (const Zeroing *self, GString *text, const gchar *owner, Variable variable)
 {
@@ -172,7 +174,8 @@ read_struct (Zeroing *self, guint name)
   return i + 1;
 }
 
-/* Returns the token that ends the declaration. */
+/* Sets the variables of one declaration to zero, and returns the token that ends it. Arrays and
+ * structs are left as they are unless the place @allows_statements. */
 static guint
 zero_variables (Zeroing *self, guint type, guint start, gboolean allows_statements)
 {

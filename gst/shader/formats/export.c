@@ -62,7 +62,7 @@ read_input (const Reader *self, JsonNode *input, GlfxRecipePass *pass)
   channel->nearest = g_strcmp0 (filter, "nearest") == 0;
   channel->mipmaps = g_strcmp0 (filter, "mipmap") == 0;
   channel->repeats = g_strcmp0 (glfx_json_get_string (sampler, "wrap"), "repeat") == 0;
-  /* The site flips a picture as it uploads it, which it never does to a buffer. */
+  /* Shadertoy's "vflip" applies only when it uploads a picture, so never to a buffer. */
   channel->is_upside_down = channel->kind != GLFX_READS_TARGET &&
       glfx_json_get (sampler, "vflip") && !glfx_json_is_true (sampler, "vflip");
   return TRUE;
@@ -94,7 +94,8 @@ add_pass (const Reader *self, JsonNode *tab, GlfxRecipePass pass, const GlfxSour
   return TRUE;
 }
 
-/* The site has called a tab both "Buf A" and "Buffer A", and one export may have both kinds. */
+/* Buffers run in the order of their last letter. Shadertoy has called a tab both "Buf A" and
+ * "Buffer A", and one export may have both kinds, so whole names would sort wrongly. */
 static gint
 get_letter (JsonNode *tab)
 {

@@ -6,7 +6,8 @@
 #include "shader/formats/json.h"
 
 #define KEY_PATTERN "\"(ISFVSN|INPUTS|PASSES|IMPORTED|CATEGORIES)\"\\s*:"
-/* GLSL ES cannot paste tokens, so these macros are given an image's size as text. */
+/* GLSL ES cannot paste tokens, so a macro cannot make _NAME_imgSize of an image's name. Each call
+ * of these macros is rewritten to pass that uniform first. */
 #define SIZED_PATTERN "\\b(IMG_PIXEL|IMG_SIZE)([ \\t]*\\(\\s*)(\\w+)"
 #define MAX_ITEMS 256
 
@@ -99,7 +100,8 @@ read_input (const Reader *self, JsonNode *input, const gchar *key)
       self->error, "%s: the ISF input %s has the unknown TYPE \"%.32s\"", self->name, name, type);
 }
 
-/* A shader from a stranger must not show the user's other pictures. */
+/* An imported image must lie in the shader's folder, so that a shader from a stranger cannot show
+ * the user's other pictures. */
 static gboolean
 read_import (const Reader *self, JsonNode *import, const gchar *key)
 {
@@ -152,7 +154,7 @@ read_pass (const Reader *self, JsonNode *node, const gchar *key)
   return !pass.target || declare_image (self, pass.target);
 }
 
-/* Version 1 lists them apart from the passes. */
+/* Version 1 of ISF lists the persistent targets apart from the passes. */
 static gboolean
 read_persistent (const Reader *self, JsonNode *node, const gchar *key)
 {
@@ -186,6 +188,8 @@ read_each (const Reader *self, JsonNode *list,
   return TRUE;
 }
 
+/* Unless the user gave a vertex shader, takes NAME.vs from beside the fragment shader, or else a
+ * plain one. */
 static gboolean
 find_vertex_shader (const Reader *self)
 {
@@ -216,8 +220,8 @@ adapt (GlfxSource *source, const gchar *prologue, const gchar *more)
   source->prologue = g_strconcat (prologue, more, NULL);
 }
 
-/* The first block comment that is ISF's JSON, from after its opening up to @end. NULL if none is.
- */
+/* Finds the first block comment that holds ISF's JSON. Returns the start of its contents and sets
+ * @end to their end, or returns NULL. */
 static const gchar *
 find_json (const gchar *text, const gchar **end)
 {

@@ -1,6 +1,6 @@
 #include "shader/formats/json.h"
 
-/* The parser recurses without a limit. */
+/* JSON-GLib's parser recurses without a limit, so deep nesting would overflow the stack. */
 #define MAX_DEPTH 64
 
 static gboolean

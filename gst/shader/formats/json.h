@@ -1,5 +1,5 @@
-/* Reads JSON whose shape cannot be trusted. Any node may be NULL, or of another kind than expected.
- */
+/* Reads JSON whose structure cannot be trusted. Any node may be NULL, or of another kind than
+ * expected. */
 #pragma once
 
 #include <json-glib/json-glib.h>

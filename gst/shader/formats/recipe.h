@@ -1,4 +1,4 @@
-/* What any format of shader comes to: programs, and a list of passes that draw with them. */
+/* The form into which every format of shader is read: a list of passes, each with its sources. */
 #pragma once
 
 #include "shader/assemble/source.h"
@@ -29,12 +29,14 @@ typedef struct {
 typedef struct {
   /* They are borrowed, and may be NULL. */
   GlfxSource *sources[GLFX_N_SOURCES];
-  /* NULL if only the effect's result is drawn, as by the last pass in any case. */
+  /* The name of the buffer that it draws into, or NULL for none. Either way, what the last pass
+   * draws is the effect's result. */
   const gchar *target;
   gboolean is_persistent, is_float;
   /* Expressions, or NULL for the frame's size. */
   const gchar *width, *height;
-  /* A sampler that is not among them reads the target of its name, if there is one. */
+  /* Shadertoy's inputs. A sampler that is not among them reads the target of its name, if there is
+   * one. */
   GlfxChannel channels[4];
 } GlfxRecipePass;
 
@@ -48,8 +50,9 @@ typedef struct {
   /* A sampler that `uniforms` must give an image, or NULL. */
   const gchar *required;
 
-  /* The other files that it was looked for in, and what the above borrow. */
+  /* Other files that were read or looked for, which `watch` has to follow. */
   GPtrArray *paths;
+  /* These own the sources and the strings that the fields above borrow. */
   GPtrArray *sources;
   GStringChunk *strings;
 } GlfxRecipe;

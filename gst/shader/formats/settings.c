@@ -152,7 +152,7 @@ add_colour (GArray *numbers, const gchar *word, guint n_channels)
   static const guint shifts[] = { 16, 8, 0, 24 };
   guint32 argb;
 
-  /* In decimals, it is a number. */
+  /* A colour in decimal digits would look like a number, so only hexadecimal is taken for one. */
   if (n_channels == 0 || !strpbrk (word, "#xX") || !glfx_colour_parse (word, &argb))
     return FALSE;
   for (guint i = 0; i < MIN (n_channels, G_N_ELEMENTS (shifts)); i++)
@@ -190,7 +190,7 @@ read_numbers (const GlfxSetting *setting, guint n_channels, GArray *numbers, GEr
     }
     g_autofree gchar *word = g_utf8_make_valid (at, length);
     at += length;
-    /* As in "vec3 (1, 0, 0)". */
+    /* Skips the name of a constructor, as in "vec3 (1, 0, 0)". */
     if ((strstr (word, "vec") || g_str_has_prefix (word, "mat")) && *skip (at, SPACES) == '(')
       continue;
     if (!add_colour (numbers, word, n_channels) && !add_number (numbers, word))

@@ -9,7 +9,7 @@
 /* A name, a comment that gives a value, or any other comment. */
 #define ITEM_PATTERN "(\\w+)|(?|/\\*\\s*=([^*]+)\\*/|//[ \\t]*=([^;/\\n]+))|/\\*[^*]*\\*/|//[^\\n]*"
 
-/* `to` fills the frame in its own shape. */
+/* getToColor() crops `to` so that it fills the frame in its own aspect ratio. */
 static const gchar prologue[] =
     "uniform float progress, ratio;\n"
     "uniform sampler2D from, to;\n"
@@ -32,7 +32,8 @@ is_transition (const GlfxSource *source)
       (!glfx_code_mentions (code, "mainImage") || glfx_code_mentions (code, "getToColor"));
 }
 
-/* A value counts for the names since the one before, as in "a, b; // = vec2 (1)". */
+/* Reads the defaults that a declaration's comments give. A value applies to all the names since the
+ * last value, as in "a, b; // = vec2 (1)". */
 static void
 read_defaults (GlfxRecipe *recipe, const gchar *declaration)
 {

@@ -159,8 +159,8 @@ give (GlfxBindings *bindings, const GlfxSetting *setting, GError **error)
   return TRUE;
 }
 
-/* Other programs take whatever numbers there are: one fills a vector, and a colour may lack alpha.
- */
+/* Defaults are read as leniently as other hosts read them: a single number fills a vector, and
+ * other missing numbers, such as a colour's alpha, are 1. */
 static void
 give_default (GlfxBindings *bindings, const GlfxSetting *setting)
 {

@@ -8,7 +8,7 @@ typedef struct {
   gdouble numbers[GLFX_MAX_TYPE_WIDTH];
   /* A sampler's file or @LAYER, or NULL. */
   gchar *image;
-  /* The user's own value wins over one that is built in. */
+  /* The value comes from the user or the shader's defaults, so no built-in one replaces it. */
   gboolean is_given;
 } GlfxBinding;
 

@@ -2,7 +2,8 @@
 
 #include <math.h>
 
-/* All follow from the stream and the mouse, so a frame is the same after a seek. */
+/* All the values follow from the stream and the mouse, and none from the clock, so a frame is the
+ * same after a seek. */
 void
 glfx_inputs_offer (GlfxBindings *bindings, const GlfxEffect *effect, const GlfxPassInputs *pass)
 {
@@ -12,8 +13,9 @@ glfx_inputs_offer (GlfxBindings *bindings, const GlfxEffect *effect, const GlfxP
                 height = effect->stage.frame.max[GLFX_Y];
   const gdouble rate = info->fps_n > 0 ? (gdouble) info->fps_n / info->fps_d : 30;
   const gdouble delta = pass->delta > 0 ? pass->delta : 1 / rate;
-  /* A shader that has targets sets them up in its frame 0, and one from Shadertoy often takes the
-   * next few for that too. */
+  /* A shader sets up its persistent targets in frame 0, so the number is 0 whenever they are clear.
+   * Shadertoy's shaders often take the next few frames for that too, so iFrame counts on from
+   * there. */
   const gdouble number = pass->age == 0 ? 0 : round (time * rate);
   const gdouble x = frame->has_pointer ? effect->pointer[GLFX_X] : 0.5;
   const gdouble y = frame->has_pointer ? effect->pointer[GLFX_Y] : 0.5;
@@ -44,6 +46,7 @@ glfx_inputs_offer (GlfxBindings *bindings, const GlfxEffect *effect, const GlfxP
   glfx_bindings_offer (bindings, "PASSINDEX", GLFX_FLOATS (pass->pass));
   glfx_bindings_offer (
       bindings, "RENDERSIZE", GLFX_FLOATS (pass->size.max[GLFX_X], pass->size.max[GLFX_Y]));
+  /* Only a transition gets `ratio`. Other shaders may mean something else by that name. */
   if (g_hash_table_contains (bindings->program->declared, "_to_imgSize"))
     glfx_bindings_offer (bindings, "ratio", GLFX_FLOATS (width / height));
 }

@@ -10,7 +10,7 @@ typedef struct {
   /* Frames since the persistent targets were clear, or -1 if there are none. */
   gint64 age;
   guint pass;
-  /* Of what the pass draws into. */
+  /* The size of the pass's target. */
   GlfxRect size;
 } GlfxPassInputs;
 

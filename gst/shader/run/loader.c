@@ -4,7 +4,7 @@
 #include "shader/run/manifest.h"
 #include "shader/run/samplers.h"
 
-/* The first are in the order of GlfxSourceRole. */
+/* The text and the file of each source, in the order of GlfxSourceRole, and then the values. */
 static const gchar *const properties[GLFX_N_LOADER_TEXTS] = {
   "vertex",
   "vertex-location",
@@ -127,7 +127,8 @@ glfx_loader_animate (GPtrArray *bindings, const GlfxEffect *effect, GError **err
   return TRUE;
 }
 
-/* Adds to @images. Those in @reusable, which may be NULL, are not read again. */
+/* Adds the images of @bindings to @images. Those in @reusable, which may be NULL, are not read
+ * again. */
 static gboolean
 load_images (GlfxLoader *loader, const GlfxEffect *effect, const GlfxBindings *bindings,
     gboolean flipped, GHashTable *reusable, GHashTable *images, GError **error)
@@ -178,7 +179,8 @@ check_images (const GlfxRecipe *recipe, const GArray *settings, GstElement *elem
   return TRUE;
 }
 
-/* Gives the newest shader its values, and puts both in force. */
+/* Binds `uniforms` to the waiting shader, or else to the current one. Only if all of that succeeds
+ * do the shader, its values and its images replace those in use. */
 static gboolean
 activate (GlfxLoader *loader, const GlfxEffect *effect, gboolean reread_images, GError **error)
 {

@@ -15,13 +15,15 @@ typedef struct {
   const GlfxLoader *loader;
   const GlfxRecipe *recipe;
   GlfxPicture *input;
-  /* These are stored when a sampler first needs them. */
+  /* The input and a transparent frame, each put in a texture when a sampler first needs it. */
   GlfxPicture *video, *clear;
   /* From a target's name to what it holds now. */
   GHashTable *targets;
 } Run;
 
-/* What one kind of shader has kept is upside down to the other. No target has such a name. */
+/* The name under which the output is kept for `previous`. Flipped and upright shaders use different
+ * names, so that neither reads the other's output upside down. The space keeps them apart from
+ * targets' names. */
 static const gchar *
 get_history_name (const GlfxRecipe *recipe)
 {
@@ -52,6 +54,8 @@ get_video (Run *run, const GlfxChannel *channel)
 {
   if (!run->video)
     run->video = glfx_store_for_sampler (run->input, run->recipe->is_flipped);
+  /* These settings would change a texture that other contexts may be reading, so they get a
+   * copy. */
   if (run->video->texture.shared && (channel->mipmaps || channel->repeats || channel->nearest))
     run->video = glfx_picture_render (run->video, run->video->grid);
   return run->video->texture;
@@ -161,7 +165,7 @@ gather_samplers (Run *run, const GlfxRecipePass *pass, GlfxBindings *bindings)
   return samplers;
 }
 
-/* Shaders count on a plain target to clip and to round. */
+/* Shaders count on a target that is not a float one to clip and to round, so it gets 8 bits. */
 static GlfxStorage
 choose_storage (const GlfxCanvas *canvas, const GlfxRecipePass *pass)
 {
@@ -189,8 +193,8 @@ draw (Run *run, GlfxPassInputs inputs)
   glfx_inputs_offer (bindings, run->effect, &inputs);
   drawn->opaque = bindings->program->is_shadertoy && !pass->target;
 
-  /* The shader may discard pixels, or move the picture off them. A target then keeps what it had.
-   */
+  /* The shader may discard pixels, or move the picture off them. Those are cleared, except that a
+   * persistent target keeps what it had under discarded ones. */
   GlfxPicture *before = pass->is_persistent && pass->target && bindings->program->discards
       ? g_hash_table_lookup (run->targets, pass->target)
       : NULL;
@@ -236,8 +240,9 @@ recall_targets (const Run *run, gint64 last_age)
   return age;
 }
 
-/* A whole shader was written for a screen, which clips each channel. Unclipped, its colours would
- * come out differently in YUV. */
+/* Turns what the shader drew into an upright, premultiplied picture with no NaN. A whole shader was
+ * written for a screen, which clips each channel, so it is clipped here too. Its colours would
+ * otherwise come out differently in Y'CbCr. */
 static GlfxPicture *
 finish (const GlfxUserProgram *program, GlfxPicture *drawn, GlfxPicture *video, gboolean flipped)
 {

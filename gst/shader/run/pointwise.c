@@ -6,7 +6,8 @@
 #include "shader/assemble/modifier.h"
 #include "shaders.h"
 
-/* A longer one is worked out once for each pixel, not each time that the pixel is read. */
+/* A longer modifier counts as costly: it is worked out once for each pixel, not each time that the
+ * pixel is read. */
 #define MAX_CHEAP_TOKENS 200
 
 struct GlfxPointwise {
@@ -27,7 +28,7 @@ reads_own_pixel (const GlfxCode *code, guint index)
   return TRUE;
 }
 
-/* Whether it reads no other pixel, and has no statement that a snippet cannot. */
+/* Whether the modifier reads no other pixel, and uses nothing that a snippet cannot. */
 static gboolean
 keeps_to_its_pixel (const GlfxCode *code)
 {
@@ -48,7 +49,8 @@ keeps_to_its_pixel (const GlfxCode *code)
   return TRUE;
 }
 
-/* A pass may run a snippet several times for one fragment, and a variable would carry over. */
+/* Counts the global variables. A pass may run a snippet several times for one fragment, and their
+ * values would carry over, so a modifier that has any cannot be a snippet. */
 static guint
 count_variables (const GlfxCode *code)
 {

@@ -11,7 +11,8 @@ GlfxPointwise *glfx_pointwise_new (
     GstGLContext *context, GlfxSource *const sources[GLFX_N_SOURCES]);
 void glfx_pointwise_free (GlfxPointwise *pointwise);
 
-/* What the modifier makes of @straight. Its uniforms are left to set. */
+/* What the modifier makes of @straight, a picture in straight alpha. The caller sets the user's
+ * uniforms. */
 GlfxPicture *glfx_pointwise_apply (const GlfxPointwise *pointwise, GlfxPicture *straight);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (GlfxPointwise, glfx_pointwise_free)

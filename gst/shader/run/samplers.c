@@ -31,7 +31,8 @@ glfx_store_for_sampler (GlfxPicture *picture, gboolean flipped)
   const GlfxGrid frame = glfx_grid_cover (picture->space->frame, 1, 1);
 
   picture = glfx_picture_unpremultiply (picture);
-  /* In straight alpha, a transparent pixel keeps its colour anyway. */
+  /* LEAST_ALPHA lets a transparent pixel keep its colour when it is premultiplied. Straight alpha
+   * does not need that, so the step is undone. */
   GlfxPicture *untouched = glfx_picture_undo (picture, GLFX_NODE_LEAST_ALPHA);
   picture = glfx_picture_settle (glfx_picture_flip (untouched ? untouched : picture, flipped));
 

@@ -7,7 +7,8 @@
 /* Upside down if @flipped, and else @input itself. */
 GlfxPicture *glfx_picture_flip (GlfxPicture *input, gboolean flipped);
 
-/* The frame as a stored picture, for this frame only. */
+/* Returns @picture in straight alpha, in a texture of exactly its size that lasts for this frame
+ * only. */
 GlfxPicture *glfx_store_for_sampler (GlfxPicture *picture, gboolean flipped);
 
 /* An upside-down copy, for this frame only. */

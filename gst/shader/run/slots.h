@@ -4,7 +4,7 @@
 #include "render/program.h"
 
 typedef struct {
-  /* For an element of an array, the array's. */
+  /* The uniform's name. The elements of an array all have the array's name. */
   gchar *name;
   guint index;
   /* How many elements the array has in use, or 0 if there is no array. */

@@ -6,8 +6,8 @@
 
 /* A target may have this many pixels, or as many as the frame. */
 #define MAX_PIXELS (4096 * 4096)
-/* Together they may take this much, or as much as this many frames of floats. Shadertoy's four
- * buffers and its image are 13 of those. */
+/* All targets together may take this many MiB, or as much as this many frames of floats if that is
+ * more. Shadertoy's four buffers, at three copies each, and its image come to 13 frames. */
 #define MAX_MIB 1024
 #define MAX_FLOAT_FRAMES 16
 
@@ -28,7 +28,8 @@ find_setting (const GArray *settings, const gchar *name)
   return NULL;
 }
 
-/* An input that only sizes a target is no uniform of the program. */
+/* Gives the value of a name in a size's expression. It looks in the settings and not in the
+ * bindings, because an input that only sizes a target is no uniform of the program. */
 static gdouble
 look_up_size (GlfxExpression *expression, const GlfxToken *token)
 {

@@ -88,7 +88,8 @@ unref_program (gpointer program)
   g_rc_box_release_full (program, clear_program);
 }
 
-/* Shaders from desktop programs take liberties that only newer GLSL allows. */
+/* Shaders from desktop programs take liberties that only newer GLSL allows, so one that fails is
+ * tried again in the newest version. If both fail, the error is that of the first try. */
 static GlfxUserProgram *
 compile_with_fallback (
     GstGLContext *context, GlfxSource *const sources[GLFX_N_SOURCES], GError **error)

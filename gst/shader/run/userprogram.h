@@ -16,7 +16,7 @@ typedef struct {
   gboolean is_shadertoy;
   /* Its fragment shader is the user's own, not a modified built-in one. */
   gboolean is_whole;
-  /* It asks for levels of mipmaps. */
+  /* It chooses mipmap levels, as with textureLod(), so its textures need mipmaps. */
   gboolean reads_levels;
   gboolean discards;
 } GlfxUserProgram;
@@ -25,7 +25,8 @@ typedef struct {
   GlfxRecipe *recipe;
   /* A GlfxUserProgram for each pass. */
   GPtrArray *programs;
-  /* If there is one, it draws, and the program only describes the uniforms. */
+  /* The modifier as a snippet, or NULL. If it is set, it does the drawing, and the program only
+   * describes the uniforms. */
   GlfxPointwise *pointwise;
 } GlfxUserShader;
 

@@ -38,8 +38,9 @@ versions_differ (const Version *a, const Version *b)
   return memcmp (a, b, sizeof (Version)) != 0;
 }
 
-/* The file's own age decides even if frames are rare. How long it has looked the same decides for
- * one that is missing, or dated by another machine's clock. */
+/* Whether the file has been left alone for SETTLING_TIME. Its own timestamp shows that even if
+ * polls are rare. For a file that is missing, or dated by another machine's clock, what counts is
+ * how long the polls have seen no change. */
 static gboolean
 is_stable (const File *file)
 {

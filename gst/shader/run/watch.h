@@ -1,4 +1,4 @@
-/* Notices changes to files by looking at them, which needs no main loop and no thread. */
+/* Notices changes to files by polling, which needs no main loop and no thread. */
 #pragma once
 
 #include <glib.h>
