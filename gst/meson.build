@@ -17,6 +17,7 @@ sources = files(
   'chain/effect.c',
   'chain/frame.c',
   'chain/framing.c',
+  'chain/messages.c',
   'chain/names.c',
   'chain/params.c',
   'chain/redaction.c',

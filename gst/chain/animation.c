@@ -1,12 +1,13 @@
 /* A track is a list of values and a control source that gives a position in that list, so one
  * source serves numbers of any range, colours and choices alike. */
-#include "animation.h"
+#include "chain/animation.h"
 
 #include <gst/controller/controller.h>
 #include <math.h>
 #include <string.h>
 
 #include "chain/colour.h"
+#include "chain/messages.h"
 #include "chain/names.h"
 
 #define MAX_TEXT_BYTES 65536
@@ -65,9 +66,6 @@ to_clock_time (gdouble seconds)
   return llround (fmin (fmax (seconds, 0), MAX_SECONDS) * GST_SECOND);
 }
 
-#define REFUSE(error, ...) \
-  (g_set_error (error, GST_LIBRARY_ERROR, GST_LIBRARY_ERROR_SETTINGS, __VA_ARGS__), FALSE)
-
 static gboolean
 parse_number (gchar *text, gdouble min, gdouble max, gdouble *number, GError **error)
 {
@@ -77,9 +75,9 @@ parse_number (gchar *text, gdouble min, gdouble max, gdouble *number, GError **e
 
   *number = g_ascii_strtod (g_strstrip (text), &end);
   if (end == text || *end || !isfinite (*number))
-    return REFUSE (error, "'%.64s' is not a number", text);
+    return GLFX_REFUSE (error, "'%.64s' is not a number", text);
   if (*number < min || *number > max)
-    return REFUSE (error, "%.64s is out of the range %s to %s", text,
+    return GLFX_REFUSE (error, "%.64s is out of the range %s to %s", text,
         g_ascii_formatd (low, sizeof low, "%g", min),
         g_ascii_formatd (high, sizeof high, "%g", max));
   return TRUE;
@@ -89,7 +87,7 @@ static gboolean
 parse_whole (gchar *text, gdouble min, gdouble max, gdouble *number, GError **error)
 {
   return parse_number (text, min, max, number, error) &&
-      (*number == floor (*number) || REFUSE (error, "%.64s is not a whole number", text));
+      (*number == floor (*number) || GLFX_REFUSE (error, "%.64s is not a whole number", text));
 }
 
 static gboolean
@@ -98,7 +96,8 @@ parse_colour (gchar *text, gdouble *number, GError **error)
   guint32 colour;
 
   if (!glfx_colour_parse (g_strstrip (text), &colour))
-    return REFUSE (error, "'%.64s' is not a colour, which is written " GLFX_COLOUR_FORMS, text);
+    return GLFX_REFUSE (
+        error, "'%.64s' is not a colour, which is written " GLFX_COLOUR_FORMS, text);
   *number = colour;
   return TRUE;
 }
@@ -109,7 +108,7 @@ parse_switch (gchar *text, gdouble *number, GError **error)
   g_auto (GValue) value = G_VALUE_INIT;
 
   if (!gst_value_deserialize (g_value_init (&value, G_TYPE_BOOLEAN), g_strstrip (text)))
-    return REFUSE (error, "'%.64s' is neither true nor false", text);
+    return GLFX_REFUSE (error, "'%.64s' is neither true nor false", text);
   *number = g_value_get_boolean (&value);
   return TRUE;
 }
@@ -127,7 +126,7 @@ parse_choice (gchar *text, GEnumClass *choices, gdouble *number, GError **error)
     }
     g_string_append_printf (known, "%s%s", known->len ? ", " : "", choice->value_nick);
   }
-  return REFUSE (error, "'%.64s' is not one of %s", text, known->str);
+  return GLFX_REFUSE (error, "'%.64s' is not one of %s", text, known->str);
 }
 
 static gboolean
@@ -147,7 +146,7 @@ parse_value (GParamSpec *property, gchar *text, gdouble *number, GError **error)
     return parse_switch (text, number, error);
   if (G_IS_PARAM_SPEC_ENUM (property))
     return parse_choice (text, G_PARAM_SPEC_ENUM (property)->enum_class, number, error);
-  return REFUSE (error, "that property cannot be animated");
+  return GLFX_REFUSE (error, "that property cannot be animated");
 }
 
 static gboolean
@@ -165,7 +164,7 @@ static gboolean
 parse_sine (Track *track, gchar **items, GError **error)
 {
   if (g_strv_length (items) != 3)
-    return REFUSE (error, "expected sine(MIN,MAX,PERIOD)");
+    return GLFX_REFUSE (error, "expected sine(MIN,MAX,PERIOD)");
 
   /* One cycle a second. The source keeps its period in whole nanoseconds, and would drift. */
   track->position = gst_lfo_control_source_new ();
@@ -173,7 +172,7 @@ parse_sine (Track *track, gchar **items, GError **error)
 
   return add_value (track, items[0], error) && add_value (track, items[1], error) &&
       parse_number (items[2], -MAX_SECONDS, MAX_SECONDS, &track->period, error) &&
-      (track->period > 0 || REFUSE (error, "the period must be more than 0"));
+      (track->period > 0 || GLFX_REFUSE (error, "the period must be more than 0"));
 }
 
 static gboolean
@@ -191,19 +190,19 @@ parse_keys (Track *track, gchar **items, GError **error)
     gdouble seconds;
 
     if (!equals)
-      return REFUSE (error, "expected SECONDS=VALUE, not '%.64s'", g_strstrip (items[i]));
+      return GLFX_REFUSE (error, "expected SECONDS=VALUE, not '%.64s'", g_strstrip (items[i]));
     *equals = '\0';
     if (!parse_number (items[i], 0, MAX_SECONDS, &seconds, error) ||
         !add_value (track, equals + 1, error))
       return FALSE;
     if (i > 0 && to_clock_time (seconds) <= previous)
-      return REFUSE (error, "the key at %.64s s is out of order", items[i]);
+      return GLFX_REFUSE (error, "the key at %.64s s is out of order", items[i]);
 
     previous = to_clock_time (seconds);
     gst_timed_value_control_source_set (
         GST_TIMED_VALUE_CONTROL_SOURCE (track->position), previous, i);
   }
-  return items[0] || REFUSE (error, "it has no keys");
+  return items[0] || GLFX_REFUSE (error, "it has no keys");
 }
 
 /* Takes NAME(...) off the text, if it has that form. */
@@ -216,7 +215,7 @@ unwrap_curve (gchar **text, Curve *curve, GError **error)
   if (!bracket)
     return TRUE;
   if (!g_str_has_suffix (bracket, ")"))
-    return REFUSE (error, "expected it to end with ')'");
+    return GLFX_REFUSE (error, "expected it to end with ')'");
   bracket[strlen (bracket) - 1] = '\0';
   *bracket = '\0';
 
@@ -226,7 +225,7 @@ unwrap_curve (gchar **text, Curve *curve, GError **error)
       return TRUE;
     }
   }
-  return REFUSE (error, "'%.64s' is not one of linear, smooth, step, sine", *text);
+  return GLFX_REFUSE (error, "'%.64s' is not one of linear, smooth, step, sine", *text);
 }
 
 static gboolean
@@ -244,7 +243,7 @@ find_property (Track *track, const gchar *name, GObjectClass *owner, gboolean op
   if (!property)
     property = g_object_class_find_property (owner, british);
   if (property && !is_controllable (property) && !open)
-    return REFUSE (error, "that property cannot be animated");
+    return GLFX_REFUSE (error, "that property cannot be animated");
   if (property && !is_controllable (property))
     property = NULL;
 
@@ -256,7 +255,7 @@ find_property (Track *track, const gchar *name, GObjectClass *owner, gboolean op
     for (guint i = 0; i < n_properties; i++)
       if (is_controllable (properties[i]))
         g_string_append_printf (known, " %s", properties[i]->name);
-    return REFUSE (error, "unknown property; these can be animated:%s", known->str);
+    return GLFX_REFUSE (error, "unknown property; these can be animated:%s", known->str);
   }
 
   track->property = property ? g_param_spec_ref (property) : NULL;
@@ -275,12 +274,12 @@ add_track (GPtrArray *tracks, const gchar *text, GObjectClass *owner, gboolean o
   g_ptr_array_add (tracks, track);
 
   if (!halves[1] || !*g_strstrip (halves[0]))
-    return REFUSE (error, "expected PROPERTY:KEYS, as in mix:0=0,2=1");
+    return GLFX_REFUSE (error, "expected PROPERTY:KEYS, as in mix:0=0,2=1");
   if (!find_property (track, halves[0], owner, open, error))
     return FALSE;
   for (guint i = 0; i + 1 < tracks->len; i++)
     if (g_str_equal (((const Track *) tracks->pdata[i])->name, track->name))
-      return REFUSE (error, "that property already has a track");
+      return GLFX_REFUSE (error, "that property already has a track");
 
   gchar *list = g_strstrip (halves[1]);
   if (!unwrap_curve (&list, &track->curve, error))
@@ -293,7 +292,7 @@ GlfxAnimation *
 glfx_animation_parse (const gchar *text, GObjectClass *owner, gboolean open, GError **error)
 {
   if (strlen (text) > MAX_TEXT_BYTES) {
-    (void) REFUSE (error, "animate is longer than the limit of 64 KiB");
+    (void) GLFX_REFUSE (error, "animate is longer than the limit of 64 KiB");
     return NULL;
   }
 

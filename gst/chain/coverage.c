@@ -2,10 +2,10 @@
 
 #include <math.h>
 
+#include "chain/messages.h"
 #include "chain/redaction.h"
 #include "compat/quirks.h"
 #include "coverage/maskedge.h"
-#include "inputs/findings.h"
 #include "render/debug.h"
 #include "shaders.h"
 
@@ -107,13 +107,11 @@ glfx_coverage_check (
 
   const guint followed =
       settings->timed_boxes ? glfx_timed_boxes_find_followed (settings->timed_boxes) : 0;
-  if (followed && !(settings->roi && strstr (settings->roi, GLFX_MARKED_LABEL))) {
-    g_set_error (error, GST_LIBRARY_ERROR, GST_LIBRARY_ERROR_SETTINGS,
+  if (followed && !(settings->roi && strstr (settings->roi, GLFX_MARKED_LABEL)))
+    return GLFX_REFUSE (error,
         "Nothing follows the box in line %u of glfx%s: name its box file in the effects of a "
         "glfxbin",
         followed, settings->name);
-    return FALSE;
-  }
   if (!get_labels (self))
     return TRUE;
   if (settings->scope.is_on)
@@ -121,13 +119,11 @@ glfx_coverage_check (
   warn_if_silent (self, frame, SILENT_SECONDS);
 
   const GlfxAnalyserInfo *absent = frame->is_analysed ? NULL : find_absent_analyser (self, frame);
-  if (absent) {
-    g_set_error (error, GST_LIBRARY_ERROR, GST_LIBRARY_ERROR_SETTINGS,
+  if (absent)
+    return GLFX_REFUSE (error,
         "Nothing looks for %s=%s of glfx%s: put %s straight before it, use glfxbin, or set "
         "detect=false if a detector of your own attaches the boxes",
         name_labels (self), absent->label, settings->name, absent->factory);
-    return FALSE;
-  }
 
   if (!settings->roi)
     return TRUE;

@@ -1,7 +1,6 @@
 #include "chain/effect.h"
 
 #include "chain/redaction.h"
-#include "inputs/timedboxes.h"
 #include "render/history.h"
 
 GlfxEffect *
@@ -236,10 +235,9 @@ glfx_effect_check_stage (const GlfxEffect *effect, GError **error)
       (!glfx_coverage_is_confined (&effect->coverage) && values[GLFX_MIX].number == 1 &&
           values[GLFX_START].number == 0 && values[GLFX_END].number == GLFX_FOR_EVER))
     return TRUE;
-  g_set_error (error, GST_LIBRARY_ERROR, GST_LIBRARY_ERROR_SETTINGS,
+  return GLFX_REFUSE (error,
       "glfx%s changes the frame's %s here, so it cannot have a region, a mask, mix, start or end",
       effect->info->name, resizes (effect) ? "size" : "colour space");
-  return FALSE;
 }
 
 /* Placing the picture once gives the size of the crop, which does not depend on its centre. */
@@ -289,13 +287,11 @@ prepare_stage (GlfxEffect *effect, GError **error)
       !(info->flags & (GLFX_EFFECT_IN_PLACE | GLFX_EFFECT_HIDES | GLFX_EFFECT_GROUP));
   if (effect->is_on)
     effect->stage = glfx_effect_restage (info, effect->values, &before, effect->frame->output_size);
-  if ((info->place || recolours (effect)) && walk->n_forks > 0) {
-    g_set_error (error, GST_LIBRARY_ERROR, GST_LIBRARY_ERROR_SETTINGS,
+  if ((info->place || recolours (effect)) && walk->n_forks > 0)
+    return GLFX_REFUSE (error,
         "glfx%s changes the frame's %s, so it cannot stand in a branch: put it before or after "
         "the group",
         info->name, info->place ? "size" : "colour space");
-    return FALSE;
-  }
   if (info->place && effect->is_on)
     place (effect, &before);
   walk->stage = effect->stage;

@@ -5,6 +5,7 @@
 #include "chain/animation.h"
 #include "chain/coverage.h"
 #include "chain/framing.h"
+#include "chain/messages.h"
 #include "chain/params.h"
 
 /* Flags that are not for effects: */

@@ -20,6 +20,7 @@ typedef struct {
   GstClockTime timestamp;
   gdouble time;
   GlfxInterval interval;
+  GstClockTime running_time;
   /* Changes with each flush, so that history can be dropped. */
   guint epoch;
 
@@ -41,5 +42,10 @@ typedef struct {
   gdouble pointer[GLFX_N_AXES];
 } GlfxFrameContext;
 
-/* Posts @error's message as it is. */
-void glfx_post (GstElement *element, GstMessageType type, const GError *error);
+/* Forgets the earlier frames, as at the start of a stream or after a flush. */
+void glfx_frame_context_flush (GlfxFrameContext *frame);
+
+/* Moves on to @buffer, and notes its times and its detections. @source_format is the format that
+ * it had before any glfxbin repacked it. */
+void glfx_frame_context_advance (GlfxFrameContext *frame, GstBuffer *buffer,
+    const GstSegment *segment, const GstVideoFormatInfo *source_format);

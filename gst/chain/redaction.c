@@ -1,5 +1,6 @@
 #include "chain/redaction.h"
 
+#include "chain/messages.h"
 #include "inputs/findings.h"
 #include "shaders.h"
 
@@ -15,21 +16,17 @@ gboolean
 glfx_redaction_check_place (
     const gchar *name, gboolean has_roi, const GlfxWalk *walk, GError **error)
 {
-  if (walk->n_forks > 0) {
-    g_set_error (error, GST_LIBRARY_ERROR, GST_LIBRARY_ERROR_SETTINGS,
+  if (walk->n_forks > 0)
+    return GLFX_REFUSE (error,
         "glfx%s would leak in a group with several branches, as the other branches still show the "
         "picture: put it before the group",
         name);
-    return FALSE;
-  }
 
   /* A detector that runs after the move sees the moved picture, so its boxes are right. */
-  if (walk->moved_by && (walk->boxes_are_older || !has_roi)) {
-    g_set_error (error, GST_LIBRARY_ERROR, GST_LIBRARY_ERROR_SETTINGS,
+  if (walk->moved_by && (walk->boxes_are_older || !has_roi))
+    return GLFX_REFUSE (error,
         "glfx%s would leak after glfx%s, which moves pixels out of their boxes: put it first", name,
         walk->moved_by);
-    return FALSE;
-  }
   return TRUE;
 }
 
@@ -49,12 +46,12 @@ glfx_redaction_check_pasted (
 {
   const GlfxImage *image = find_pasted (walk, detects ? roi : "*");
 
-  if (image)
-    g_set_error (error, GST_LIBRARY_ERROR, GST_LIBRARY_ERROR_SETTINGS,
-        "glfx%s roi=%s would leak what %s shows, as boxes are found before that is laid on. Put it "
-        "first to leave that picture as it is, or hide both in a second glfxbin or a second run",
-        name, roi, glfx_image_get_location (image));
-  return !image;
+  return !image ||
+      GLFX_REFUSE (error,
+          "glfx%s roi=%s would leak what %s shows, as boxes are found before that is laid on. Put "
+          "it first to leave that picture as it is, or hide both in a second glfxbin or a second "
+          "run",
+          name, roi, glfx_image_get_location (image));
 }
 
 static gboolean
@@ -80,11 +77,10 @@ glfx_redaction_check_mask (const gchar *name, const GlfxImage *mask, GError **er
   if (!glfx_image_is_attached (mask) ||
       !g_str_equal (glfx_image_get_location (mask), glfx_analysers[GLFX_PERSON].label))
     return TRUE;
-  g_set_error (error, GST_LIBRARY_ERROR, GST_LIBRARY_ERROR_SETTINGS,
+  return GLFX_REFUSE (error,
       "glfx%s mask=@person would leak, as that mask is made for one person at a webcam. Write "
       "roi=person to hide people, or add region-invert=true to hide all else",
       name);
-  return FALSE;
 }
 
 gboolean
@@ -116,49 +112,43 @@ glfx_redaction_refuse_row (
     const gchar *name, const GlfxTimedBox *row, const GlfxStage *stage, GError **error)
 {
   if (glfx_lengths_are_fractions (row->box, G_N_ELEMENTS (row->box)))
-    g_set_error (error, GST_LIBRARY_ERROR, GST_LIBRARY_ERROR_SETTINGS,
-        "The box in line %u of glfx%s would hide one pixel: %s", row->line, name,
-        GLFX_FRACTIONS_ADVICE);
-  else if (glfx_timed_box_is_astray (row, stage))
-    g_set_error (error, GST_LIBRARY_ERROR, GST_LIBRARY_ERROR_SETTINGS,
+    return GLFX_REFUSE (error, "The box in line %u of glfx%s would hide one pixel: %s", row->line,
+        name, GLFX_FRACTIONS_ADVICE);
+  if (glfx_timed_box_is_astray (row, stage))
+    return GLFX_REFUSE (error,
         "The box in line %u of glfx%s was measured on a frame of %gx%g, which an earlier element "
         "has reframed: put glfx%s first, or into the same glfxbin as glfxfit",
         row->line, name, row->measured_on[GLFX_X], row->measured_on[GLFX_Y], name);
-  else
-    glfx_redaction_refuse_shape (name, "The box in line", row->line, stage->frame, error);
-  return FALSE;
+  return glfx_redaction_refuse_shape (name, "The box in line", row->line, stage->frame, error);
 }
 
 gboolean
 glfx_redaction_refuse_echo (const gchar *name, GError **error)
 {
-  g_set_error (error, GST_LIBRARY_ERROR, GST_LIBRARY_ERROR_SETTINGS,
+  return GLFX_REFUSE (error,
       "glfx%s would leak after glfxfit, whose bars show the picture again, as only rectangles are "
       "followed there: put it first",
       name);
-  return FALSE;
 }
 
 gboolean
 glfx_redaction_refuse_region (const gchar *name, GlfxRect region, GError **error)
 {
-  g_set_error (error, GST_LIBRARY_ERROR, GST_LIBRARY_ERROR_SETTINGS,
+  return GLFX_REFUSE (error,
       "The box of glfx%s lies wholly off the frame, so it would hide nothing. Its numbers are "
       "shares of the frame, from 0 to 1; if yours are pixels, write box=%.0f,%.0f,%.0f,%.0f",
       name, region.min[GLFX_X], region.min[GLFX_Y], region.max[GLFX_X] - region.min[GLFX_X],
       region.max[GLFX_Y] - region.min[GLFX_Y]);
-  return FALSE;
 }
 
 gboolean
 glfx_redaction_refuse_shape (
     const gchar *name, const gchar *kind, guint number, GlfxRect frame, GError **error)
 {
-  g_set_error (error, GST_LIBRARY_ERROR, GST_LIBRARY_ERROR_SETTINGS,
+  return GLFX_REFUSE (error,
       "%s %u of glfx%s would hide nothing: it has no area, or lies wholly off the frame, which is "
       "%.0fx%.0f here",
       kind, number, name, frame.max[GLFX_X], frame.max[GLFX_Y]);
-  return FALSE;
 }
 
 GlfxPicture *

@@ -43,9 +43,7 @@ refuse (Parser *parser, const gchar *place, const gchar *format, ...)
       ? g_strdup ("the end")
       : g_strdup_printf ("\"%s%s\"", quote, length > QUOTED_CHARACTERS ? "..." : "");
 
-  g_set_error (parser->error, GST_LIBRARY_ERROR, GST_LIBRARY_ERROR_SETTINGS,
-      "Bad effects at %s: %s", where, fault);
-  return FALSE;
+  return GLFX_REFUSE (parser->error, "Bad effects at %s: %s", where, fault);
 }
 
 static gchar

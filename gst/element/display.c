@@ -3,7 +3,7 @@
 #include <gst/gl/egl/egl.h>
 #include <gst/gl/egl/gstgldisplay_egl.h>
 
-#include "chain/frame.h"
+#include "chain/messages.h"
 #include "render/abilities.h"
 #include "render/debug.h"
 

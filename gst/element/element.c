@@ -64,21 +64,19 @@ glfx_element_get_property (GObject *object, guint id, GValue *value, GParamSpec 
 static gboolean
 check_locked (GlfxElement *self, GError **error)
 {
-  gpointer fault = NULL;
+  gpointer fault;
   GHashTableIter faults;
-
-  g_hash_table_iter_init (&faults, self->faults);
-  g_hash_table_iter_next (&faults, NULL, &fault);
 
   if (self->repeated) {
     g_autofree gchar *message = glfx_param_explain_repeat (self->repeated);
 
-    g_set_error (error, GST_LIBRARY_ERROR, GST_LIBRARY_ERROR_SETTINGS, "glfx%s: %s",
-        get_info (self)->name, message);
-  } else if (fault) {
-    g_propagate_error (error, g_error_copy (fault));
+    return GLFX_REFUSE (error, "glfx%s: %s", get_info (self)->name, message);
   }
-  return !fault && !self->repeated;
+  g_hash_table_iter_init (&faults, self->faults);
+  if (!g_hash_table_iter_next (&faults, NULL, &fault))
+    return TRUE;
+  g_propagate_error (error, g_error_copy (fault));
+  return FALSE;
 }
 
 gboolean

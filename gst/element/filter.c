@@ -3,42 +3,12 @@
 #include "chain/redaction.h"
 #include "element/caps.h"
 #include "element/display.h"
-#include "element/fence.h"
 #include "element/formatchoice.h"
 #include "element/output.h"
 #include "element/reframe.h"
-#include "inputs/layermeta.h"
 #include "render/debug.h"
-#include "render/video/download.h"
-
-/* The pace of a stream that has neither timestamps nor a frame rate. */
-#define USUAL_FRAME_DURATION (GST_SECOND / 30)
 
 G_DEFINE_ABSTRACT_TYPE (GlfxFilter, glfx_filter, GST_TYPE_GL_FILTER)
-
-static void
-forget_history (GlfxFilter *self)
-{
-  glfx_detections_clear (self->frame.detections);
-  self->frame.epoch++;
-  self->frame.timestamp = self->running_time = GST_CLOCK_TIME_NONE;
-}
-
-static GstClockTime
-get_nominal_duration (const GstVideoInfo *info)
-{
-  return info->fps_n > 0 ? gst_util_uint64_scale_int (GST_SECOND, info->fps_d, info->fps_n)
-                         : USUAL_FRAME_DURATION;
-}
-
-/* A frame with no time of its own follows the one before. */
-static GstClockTime
-advance (GstClockTime last, GstClockTime now, const GstVideoInfo *info)
-{
-  if (GST_CLOCK_TIME_IS_VALID (now))
-    return now;
-  return GST_CLOCK_TIME_IS_VALID (last) ? last + get_nominal_duration (info) : 0;
-}
 
 static void
 watch_boxes (GlfxFilter *self)
@@ -48,52 +18,17 @@ watch_boxes (GlfxFilter *self)
     glfx_box_watch_update (self->frame.box_watch, GST_BASE_TRANSFORM_SINK_PAD (self));
 }
 
-/* The rows of the two fields of interlaced video alternate, and each has its own chroma. */
-static void
-find_chroma_block (GlfxFilter *self)
-{
-  const GstVideoInfo *info = self->frame.info;
-  const GstVideoFormatInfo *format = self->host ? self->host->source_format : info->finfo;
-  const guint halvings = format->h_sub[GST_VIDEO_COMP_U];
-
-  self->frame.chroma_block[GLFX_X] = 1 << format->w_sub[GST_VIDEO_COMP_U];
-  self->frame.chroma_block[GLFX_Y] = 1
-      << (halvings +
-             ((halvings || GST_VIDEO_INFO_FIELD_HEIGHT (info) < info->height) &&
-                 GST_VIDEO_INFO_IS_INTERLACED (info)));
-}
-
 static void
 begin_frame (GlfxFilter *self, GstBuffer *buffer)
 {
-  const GstSegment *segment = &GST_BASE_TRANSFORM (self)->segment;
   GlfxFrameContext *frame = &self->frame;
-  GstClockTime stream_time = GST_CLOCK_TIME_NONE, running_time = GST_CLOCK_TIME_NONE;
-  gdouble duration = GST_BUFFER_DURATION_IS_VALID (buffer) && buffer->duration > 0
-      ? buffer->duration
-      : get_nominal_duration (frame->info);
 
-  if (segment->format == GST_FORMAT_TIME && GST_BUFFER_PTS_IS_VALID (buffer)) {
-    /* After a seek, the first frame may start before the segment does. */
-    const GstClockTime pts = CLAMP (GST_BUFFER_PTS (buffer), segment->start, segment->stop);
-
-    duration = MAX (duration - (gdouble) GST_CLOCK_DIFF (buffer->pts, pts), 1) *
-        ABS (segment->applied_rate);
-    stream_time = gst_segment_to_stream_time (segment, GST_FORMAT_TIME, pts);
-    running_time = gst_segment_to_running_time (segment, GST_FORMAT_TIME, pts);
-  }
-
-  frame->buffer = buffer;
-  frame->timestamp = advance (frame->timestamp, stream_time, frame->info);
-  frame->time = (gdouble) frame->timestamp / GST_SECOND;
-  frame->interval = (GlfxInterval){ frame->time, frame->time + MAX (duration / GST_SECOND, 1e-5) };
-  self->running_time = advance (self->running_time, running_time, frame->info);
+  glfx_frame_context_advance (frame, buffer, &GST_BASE_TRANSFORM (self)->segment,
+      self->host ? self->host->source_format : frame->info->finfo);
   frame->output_size[GLFX_X] = GST_GL_FILTER (self)->out_info.width;
   frame->output_size[GLFX_Y] = GST_GL_FILTER (self)->out_info.height;
   frame->is_analysed = self->host != NULL;
   frame->analysers = self->host ? g_atomic_int_get (&self->host->analysers) : 0;
-  find_chroma_block (self);
-  glfx_detections_add_frame (frame->detections, buffer, frame->info, self->running_time);
 
   GST_OBJECT_LOCK (self);
   frame->has_pointer = self->has_pointer;
@@ -124,7 +59,8 @@ prepare (GlfxFilter *self)
     g_ptr_array_set_size (self->walk.pasted, 0);
     glfx_moved_meta_read (&self->frame, &self->walk);
     watch_boxes (self);
-    self->frame.unwatched = glfx_box_watch_has_missed (self->frame.box_watch, self->running_time);
+    self->frame.unwatched =
+        glfx_box_watch_has_missed (self->frame.box_watch, self->frame.running_time);
     if (GLFX_FILTER_GET_CLASS (self)->prepare (self, &self->frame, &self->walk, &self->error) &&
         glfx_reframe_output (self, &self->error))
       return TRUE;
@@ -143,99 +79,15 @@ glfx_filter_get_stats (GlfxFilter *self)
       stats.n_in_doubt, NULL);
 }
 
-static gboolean
-is_reframed (const GlfxFilter *self)
-{
-  const GlfxStage *stage = &self->walk.stage;
-
-  return !glfx_rect_equal (stage->source, stage->input) ||
-      !glfx_rect_equal (stage->frame, stage->input);
-}
-
-/* What is tied to the frame's memory, its encoding or a size that has changed is dropped. */
-static gboolean
-glfx_filter_transform_meta (
-    GstBaseTransform *transform, GstBuffer *output, GstMeta *meta, GstBuffer *input)
-{
-  const GType api = meta->info->api;
-
-  if (is_reframed (GLFX_FILTER (transform)) &&
-      (glfx_meta_is_finding (meta) ||
-          gst_meta_api_type_has_tag (
-              api, g_quark_from_static_string (GST_META_TAG_VIDEO_SIZE_STR))))
-    return FALSE;
-  return api != glfx_layer_meta_api_get_type () && api != GST_GL_SYNC_META_API_TYPE &&
-      api != GST_PARENT_BUFFER_META_API_TYPE &&
-      !gst_meta_api_type_has_tag (api, g_quark_from_static_string (GST_META_TAG_MEMORY_STR)) &&
-      !gst_meta_api_type_has_tag (
-          api, g_quark_from_static_string (GST_META_TAG_VIDEO_COLORSPACE_STR));
-}
-
-/* A frame to draw into, with the metas of @input. */
-static GstFlowReturn
-get_spare (GlfxFilter *self, GstBuffer *input, GstBuffer **spare)
-{
-  GstBaseTransform *transform = GST_BASE_TRANSFORM (self);
-  const GstGLBaseFilter *base = GST_GL_BASE_FILTER (self);
-
-  if (!self->host || !self->host->wants_system_memory)
-    return GST_BASE_TRANSFORM_CLASS (glfx_filter_parent_class)
-        ->prepare_output_buffer (transform, input, spare);
-  if (!self->downloads)
-    self->downloads = glfx_download_pool_new (base->context, base->out_caps);
-
-  const GstFlowReturn flow = self->downloads ? glfx_download_pool_acquire (self->downloads, spare)
-                                             : GST_FLOW_NOT_NEGOTIATED;
-  if (flow == GST_FLOW_OK)
-    GST_BASE_TRANSFORM_GET_CLASS (self)->copy_metadata (transform, input, *spare);
-  return flow;
-}
-
-static void
-forget_downloads (GlfxFilter *self)
-{
-  if (self->downloads)
-    gst_buffer_pool_set_active (self->downloads, FALSE);
-  gst_clear_object (&self->downloads);
-}
-
-/* Other kinds of memory may be slow to write, and a meta that is tied to the memory may lead to
- * another copy of the pixels, in which nothing would be hidden. */
-static gboolean
-may_overwrite (GlfxFilter *self, GstBuffer *input)
-{
-  gboolean may = self->host && self->host->wants_system_memory && !self->frame.wants_stand_ins &&
-      !is_reframed (self) && gst_buffer_is_writable (input) && gst_buffer_n_memory (input) == 1 &&
-      gst_buffer_is_all_memory_writable (input) &&
-      !GST_MEMORY_IS_READONLY (gst_buffer_peek_memory (input, 0)) &&
-      gst_memory_is_type (gst_buffer_peek_memory (input, 0), GST_ALLOCATOR_SYSMEM);
-  gpointer state = NULL;
-
-  for (GstMeta *meta; may && (meta = gst_buffer_iterate_meta (input, &state));)
-    may = meta->info->api == GST_VIDEO_META_API_TYPE ||
-        meta->info->api == glfx_layer_meta_api_get_type () ||
-        glfx_filter_transform_meta (GST_BASE_TRANSFORM (self), input, meta, input);
-  return may;
-}
-
-/* Sets @output to @input, or to a new reference to another frame. */
 static GstFlowReturn
 draw (GlfxFilter *self, GstBuffer *input, GstBuffer **output)
 {
-  for (;;) {
-    g_autoptr (GstBuffer) spare = NULL;
-    const GstFlowReturn flow = get_spare (self, input, &spare);
+  GstFlowReturn flow;
 
-    if (flow != GST_FLOW_OK)
-      return flow;
-    *output = glfx_output_draw (self, input, spare, may_overwrite (self, input));
-    if (*output == spare)
-      gst_buffer_ref (spare);
-    if (*output)
-      return GST_FLOW_OK;
-    if (!recover (self) || !prepare (self))
-      return GST_FLOW_ERROR;
-  }
+  do {
+    flow = glfx_output_draw (self, input, output);
+  } while (self->error && recover (self) && prepare (self));
+  return flow;
 }
 
 /* Draws the frame with stand-ins into a buffer that is thrown away. */
@@ -277,18 +129,13 @@ glfx_filter_prepare_output_buffer (
   GST_OBJECT_UNLOCK (self);
   if (glfx_effect_is_idle (self->effect) &&
       glfx_format_is_same (&filter->in_info, &filter->out_info)) {
-    *output =
-        self->host && self->host->wants_system_memory ? input : glfx_fence_passing_frame (input);
+    *output = glfx_output_pass (self, input);
     return GST_FLOW_OK;
   }
-  if ((flow = draw (self, input, output)) != GST_FLOW_OK)
-    return flow;
-
-  glfx_moved_meta_write (*output, &self->frame, &self->walk);
-  if (is_reframed (self))
-    glfx_boxes_move (*output, input, &self->walk.stage);
-  glfx_redaction_revoke_marks (*output, &self->walk);
-  return GST_FLOW_OK;
+  flow = draw (self, input, output);
+  if (flow == GST_FLOW_OK)
+    glfx_output_update_metas (self, *output);
+  return flow;
 }
 
 static GstFlowReturn
@@ -356,7 +203,7 @@ glfx_filter_set_caps (GstGLFilter *filter, GstCaps *input, GstCaps *output)
       !glfx_format_read_caps (&filter->out_info, output))
     return FALSE;
   watch_boxes (GLFX_FILTER (filter));
-  forget_downloads (GLFX_FILTER (filter));
+  glfx_output_drop_pool (GLFX_FILTER (filter));
   GLFX_LOG (
       "caps", filter, "reads %" GST_PTR_FORMAT ", and writes %" GST_PTR_FORMAT, input, output);
   return TRUE;
@@ -384,7 +231,6 @@ glfx_filter_gl_stop (GstGLBaseFilter *base)
 
   glfx_effect_unload (self->effect);
   glfx_output_stop (self);
-  forget_downloads (self);
   GST_GL_BASE_FILTER_CLASS (glfx_filter_parent_class)->gl_stop (base);
 }
 
@@ -395,7 +241,7 @@ glfx_filter_start (GstBaseTransform *transform)
 
   glfx_detections_free (self->frame.detections);
   self->frame.detections = glfx_detections_new ();
-  forget_history (self);
+  glfx_frame_context_flush (&self->frame);
   self->frame.wants_stand_ins = TRUE;
   GST_OBJECT_LOCK (self);
   self->stats = (struct GlfxStats){ 0 };
@@ -407,12 +253,12 @@ glfx_filter_start (GstBaseTransform *transform)
 static gboolean
 glfx_filter_stop (GstBaseTransform *transform)
 {
-  G_GNUC_UNUSED g_autoptr (GRecMutexLocker) locker =
-      g_rec_mutex_locker_new (&GLFX_FILTER (transform)->context_lock);
+  GlfxFilter *self = GLFX_FILTER (transform);
+  G_GNUC_UNUSED g_autoptr (GRecMutexLocker) locker = g_rec_mutex_locker_new (&self->context_lock);
 
-  glfx_effect_unload (GLFX_FILTER (transform)->effect);
-  GLFX_FILTER (transform)->watches_boxes = FALSE;
-  glfx_box_watch_update (GLFX_FILTER (transform)->frame.box_watch, NULL);
+  glfx_effect_unload (self->effect);
+  self->watches_boxes = FALSE;
+  glfx_box_watch_update (self->frame.box_watch, NULL);
   return GST_BASE_TRANSFORM_CLASS (glfx_filter_parent_class)->stop (transform);
 }
 
@@ -422,7 +268,7 @@ glfx_filter_sink_event (GstBaseTransform *transform, GstEvent *event)
   GlfxFilter *self = GLFX_FILTER (transform);
 
   if (GST_EVENT_TYPE (event) == GST_EVENT_FLUSH_STOP)
-    forget_history (self);
+    glfx_frame_context_flush (&self->frame);
   if (GST_EVENT_TYPE (event) == GST_EVENT_EOS) {
     GLFX_FILTER_GET_CLASS (self)->conclude (self, &self->frame);
     glfx_output_conclude (self);
@@ -509,7 +355,7 @@ glfx_filter_class_init (GlfxFilterClass *klass)
   transform_class->transform_caps = glfx_filter_transform_caps;
   transform_class->fixate_caps = glfx_filter_fixate_caps;
   transform_class->prepare_output_buffer = glfx_filter_prepare_output_buffer;
-  transform_class->transform_meta = glfx_filter_transform_meta;
+  transform_class->transform_meta = glfx_output_transform_meta;
   transform_class->transform = glfx_filter_transform;
   base_class->supported_gl_api = GST_GL_API_OPENGL | GST_GL_API_OPENGL3 | GST_GL_API_GLES2;
   base_class->gl_set_caps = glfx_filter_gl_set_caps;

@@ -27,7 +27,6 @@ typedef struct {
   GstBufferPool *downloads;
   GlfxFrameContext frame;
   GlfxWalk walk;
-  GstClockTime running_time;
   /* From when `roi` is first set until the element stops. */
   gboolean watches_boxes;
   GlfxWitness lost_alpha;

@@ -199,11 +199,9 @@ glfx_group_prepare (
 
   if (!take_up_wanted (self, error))
     return FALSE;
-  if (self->current->analysers->len > 0 && !filter->host) {
-    g_set_error_literal (error, GST_LIBRARY_ERROR, GST_LIBRARY_ERROR_SETTINGS,
-        "Only glfxbin runs analysers: use that, or put them before glfxgroup as elements");
-    return FALSE;
-  }
+  if (self->current->analysers->len > 0 && !filter->host)
+    return GLFX_REFUSE (
+        error, "Only glfxbin runs analysers: use that, or put them before glfxgroup as elements");
   filter->effect->coverage.settings.hides = holds_redaction (self->current);
   if (!GLFX_FILTER_CLASS (glfx_group_parent_class)->prepare (filter, frame, walk, error))
     return FALSE;

@@ -1,8 +1,11 @@
 #include "element/output.h"
 
+#include "chain/redaction.h"
 #include "element/fence.h"
+#include "inputs/layermeta.h"
 #include "render/cpu/cpu.h"
 #include "render/planner/planner.h"
+#include "render/video/download.h"
 
 /* Lost alpha is looked for at this many points along each side. */
 #define SURVEY_POINTS 128
@@ -13,6 +16,88 @@ typedef struct {
   gboolean may_overwrite;
   GstBuffer *output;
 } Trip;
+
+static gboolean
+writes_system_memory (const GlfxFilter *self)
+{
+  return self->host && self->host->wants_system_memory;
+}
+
+static gboolean
+is_reframed (const GlfxFilter *self)
+{
+  const GlfxStage *stage = &self->walk.stage;
+
+  return !glfx_rect_equal (stage->source, stage->input) ||
+      !glfx_rect_equal (stage->frame, stage->input);
+}
+
+static gboolean
+has_tag (GType api, const gchar *tag)
+{
+  return gst_meta_api_type_has_tag (api, g_quark_from_static_string (tag));
+}
+
+gboolean
+glfx_output_transform_meta (
+    GstBaseTransform *transform, GstBuffer *output, GstMeta *meta, GstBuffer *input)
+{
+  const GType api = meta->info->api;
+
+  if (is_reframed (GLFX_FILTER (transform)) &&
+      (glfx_meta_is_finding (meta) || has_tag (api, GST_META_TAG_VIDEO_SIZE_STR)))
+    return FALSE;
+  return api != glfx_layer_meta_api_get_type () && api != GST_GL_SYNC_META_API_TYPE &&
+      api != GST_PARENT_BUFFER_META_API_TYPE && !has_tag (api, GST_META_TAG_MEMORY_STR) &&
+      !has_tag (api, GST_META_TAG_VIDEO_COLORSPACE_STR);
+}
+
+/* A frame to draw into, with the metas of @input. */
+static GstFlowReturn
+get_spare (GlfxFilter *self, GstBuffer *input, GstBuffer **spare)
+{
+  GstBaseTransform *transform = GST_BASE_TRANSFORM (self);
+  const GstGLBaseFilter *base = GST_GL_BASE_FILTER (self);
+
+  if (!writes_system_memory (self))
+    return GST_BASE_TRANSFORM_CLASS (g_type_class_peek (GST_TYPE_GL_FILTER))
+        ->prepare_output_buffer (transform, input, spare);
+  if (!self->downloads)
+    self->downloads = glfx_download_pool_new (base->context, base->out_caps);
+
+  const GstFlowReturn flow = self->downloads ? glfx_download_pool_acquire (self->downloads, spare)
+                                             : GST_FLOW_NOT_NEGOTIATED;
+  if (flow == GST_FLOW_OK)
+    GST_BASE_TRANSFORM_GET_CLASS (self)->copy_metadata (transform, input, *spare);
+  return flow;
+}
+
+void
+glfx_output_drop_pool (GlfxFilter *self)
+{
+  if (self->downloads)
+    gst_buffer_pool_set_active (self->downloads, FALSE);
+  gst_clear_object (&self->downloads);
+}
+
+/* Other kinds of memory may be slow to write, and a meta that is tied to the memory may lead to
+ * another copy of the pixels, in which nothing would be hidden. */
+static gboolean
+may_overwrite (GlfxFilter *self, GstBuffer *input)
+{
+  gboolean may = writes_system_memory (self) && !self->frame.wants_stand_ins &&
+      !is_reframed (self) && gst_buffer_is_writable (input) && gst_buffer_n_memory (input) == 1 &&
+      gst_buffer_is_all_memory_writable (input) &&
+      !GST_MEMORY_IS_READONLY (gst_buffer_peek_memory (input, 0)) &&
+      gst_memory_is_type (gst_buffer_peek_memory (input, 0), GST_ALLOCATOR_SYSMEM);
+  gpointer state = NULL;
+
+  for (GstMeta *meta; may && (meta = gst_buffer_iterate_meta (input, &state));)
+    may = meta->info->api == GST_VIDEO_META_API_TYPE ||
+        meta->info->api == glfx_layer_meta_api_get_type () ||
+        glfx_output_transform_meta (GST_BASE_TRANSFORM (self), input, meta, input);
+  return may;
+}
 
 static void
 watch_alpha (GlfxFilter *self, GlfxPicture *result)
@@ -95,14 +180,35 @@ make_trip (GstGLContext *context, gpointer data)
     glfx_fence_frame (trip->spare);
 }
 
-GstBuffer *
-glfx_output_draw (GlfxFilter *self, GstBuffer *input, GstBuffer *spare, gboolean may_overwrite)
+GstFlowReturn
+glfx_output_draw (GlfxFilter *self, GstBuffer *input, GstBuffer **output)
 {
-  Trip trip = { self, input, spare, may_overwrite };
+  g_autoptr (GstBuffer) spare = NULL;
+  const GstFlowReturn flow = get_spare (self, input, &spare);
 
+  if (flow != GST_FLOW_OK)
+    return flow;
+
+  Trip trip = { self, input, spare, may_overwrite (self, input) };
   gst_gl_context_thread_add (GST_GL_BASE_FILTER (self)->context, make_trip, &trip);
   warn_of_alpha (self);
-  return trip.output;
+  *output = trip.output == spare ? g_steal_pointer (&spare) : trip.output;
+  return *output ? GST_FLOW_OK : GST_FLOW_ERROR;
+}
+
+GstBuffer *
+glfx_output_pass (GlfxFilter *self, GstBuffer *input)
+{
+  return writes_system_memory (self) ? input : glfx_fence_passing_frame (input);
+}
+
+void
+glfx_output_update_metas (GlfxFilter *self, GstBuffer *output)
+{
+  glfx_moved_meta_write (output, &self->frame, &self->walk);
+  if (is_reframed (self))
+    glfx_boxes_move (output, self->frame.buffer, &self->walk.stage);
+  glfx_redaction_revoke_marks (output, &self->walk);
 }
 
 void
@@ -119,4 +225,5 @@ glfx_output_stop (GlfxFilter *self)
   self->has_warned_of_alpha = FALSE;
   g_clear_pointer (&self->canvas, glfx_canvas_free);
   g_clear_pointer (&self->cpu, glfx_cpu_free);
+  glfx_output_drop_pool (self);
 }
