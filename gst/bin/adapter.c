@@ -167,7 +167,7 @@ can_hand_on (GlfxAdapter *self, GstBuffer *frame, gboolean has_textures)
 /* Returns a new reference. alphacolor converts a frame in place, and leaves its old format in the
  * video meta, with which it cannot be mapped. */
 static GstBuffer *
-correct_meta (GstBuffer *frame, const GstVideoInfo *info)
+correct_video_meta (GstBuffer *frame, const GstVideoInfo *info)
 {
   const GstVideoMeta *meta = gst_buffer_get_video_meta (frame);
 
@@ -183,7 +183,7 @@ correct_meta (GstBuffer *frame, const GstVideoInfo *info)
 static GstBuffer *
 adapt (GlfxAdapter *self, GstBuffer *given, gboolean has_textures, GstBuffer *pooled)
 {
-  g_autoptr (GstBuffer) in = correct_meta (given, &self->in.info);
+  g_autoptr (GstBuffer) in = correct_video_meta (given, &self->in.info);
 
   if (has_textures && needs_swizzle (self))
     return swizzle (self, in);

@@ -30,8 +30,10 @@ is_set_up_for (gconstpointer element, gconstpointer data)
   const GlfxAnalyserInfo *info = data;
   g_autofree gchar *setting = NULL;
 
-  if (!is_of_factory (element, info->factory) || !info->example)
-    return is_of_factory (element, info->factory);
+  if (!is_of_factory (element, info->factory))
+    return FALSE;
+  if (!info->example)
+    return TRUE;
 
   const gboolean is_follower = info == &glfx_analysers[GLFX_FOLLOWED];
   g_object_get ((gpointer) element, is_follower ? "label" : info->label, &setting, NULL);
@@ -81,7 +83,7 @@ on_event (GstPad *pad, GstPadProbeInfo *info, gpointer data)
 
 /* The frames that they hold back go on first. */
 static void
-take_out (GlfxAnalysis *self)
+remove_analysers (GlfxAnalysis *self)
 {
   g_autoptr (GstQuery) drain = gst_query_new_drain ();
 
@@ -97,14 +99,14 @@ take_out (GlfxAnalysis *self)
 
 /* If upstream negotiated again, its query could wait for ever behind a sink that has prerolled. */
 static void
-link_quietly (GstPad *from, GstPad *to)
+link_without_reconfigure (GstPad *from, GstPad *to)
 {
   gst_pad_link_full (from, to, GST_PAD_LINK_CHECK_NO_RECONFIGURE);
 }
 
 /* One that does not start says why itself. */
 static gboolean
-put_in (GlfxAnalysis *self, const GPtrArray *analysers)
+insert_analysers (GlfxAnalysis *self, const GPtrArray *analysers)
 {
   g_autoptr (GstPad) target = gst_pad_get_peer (self->inside);
   GstPad *next = self->bin->sink;
@@ -120,11 +122,11 @@ put_in (GlfxAnalysis *self, const GPtrArray *analysers)
     gst_base_transform_set_qos_enabled (GST_BASE_TRANSFORM (analyser),
         gst_base_transform_is_qos_enabled (GST_BASE_TRANSFORM (self->bin->group)));
     gst_bin_add (GST_BIN (self->bin), analyser);
-    link_quietly (GST_BASE_TRANSFORM_SRC_PAD (analyser), next);
+    link_without_reconfigure (GST_BASE_TRANSFORM_SRC_PAD (analyser), next);
     next = GST_BASE_TRANSFORM_SINK_PAD (analyser);
     good = gst_element_sync_state_with_parent (analyser);
   }
-  link_quietly (self->inside, next);
+  link_without_reconfigure (self->inside, next);
   for (GlfxAnalyserKind kind = 0; kind < GLFX_N_ANALYSERS; kind++)
     kinds |= g_ptr_array_find_with_equal_func (
                  self->running, glfx_analysers[kind].factory, is_of_factory, NULL)
@@ -152,8 +154,8 @@ on_frame (GstPad *pad, GstPadProbeInfo *info, gpointer data)
           memcmp (chosen->pdata, self->running->pdata, chosen->len * sizeof (gpointer)) == 0)) {
     return GST_PAD_PROBE_OK;
   } else {
-    take_out (self);
-    if (put_in (self, chosen))
+    remove_analysers (self);
+    if (insert_analysers (self, chosen))
       return GST_PAD_PROBE_OK;
   }
   gst_mini_object_unref (info->data);

@@ -110,13 +110,13 @@ request_new_pad (
   if (!name || namesake || g_str_equal (name, template->name_template))
     return NULL;
 
-  GstElement *upload = add_part (element, "glfxbin:adapter", name);
+  GstElement *adapter = add_part (element, "glfxbin:adapter", name);
 
-  link_parts (upload, self->layers, name);
-  gst_element_sync_state_with_parent (upload);
+  link_parts (adapter, self->layers, name);
+  gst_element_sync_state_with_parent (adapter);
 
-  GstPad *ghost = add_ghost (self, element, name, template->name_template, upload);
-  glfx_routing_attach (self, ghost, upload);
+  GstPad *ghost = add_ghost (self, element, name, template->name_template, adapter);
+  glfx_routing_attach (self, ghost, adapter);
   return ghost;
 }
 
@@ -128,16 +128,16 @@ release_pad (GstElement *element, GstPad *ghost)
 
   /* When the bin is disposed of, its elements go before its pads. */
   if (target) {
-    GstElement *upload = glfx_routing_get_adapter (ghost);
+    GstElement *adapter = glfx_routing_get_adapter (ghost);
     g_autoptr (GstPad) layer = gst_element_get_static_pad (self->layers, GST_PAD_NAME (ghost));
 
     /* Flushing first frees a thread that waits in the layer, and stops it without an error. */
     gst_pad_set_active (layer, FALSE);
     gst_pad_set_active (ghost, FALSE);
-    glfx_importer_remove (ghost, upload);
-    gst_element_set_locked_state (upload, TRUE);
-    gst_element_set_state (upload, GST_STATE_NULL);
-    gst_bin_remove (GST_BIN (self), upload);
+    glfx_importer_remove (ghost, adapter);
+    gst_element_set_locked_state (adapter, TRUE);
+    gst_element_set_state (adapter, GST_STATE_NULL);
+    gst_bin_remove (GST_BIN (self), adapter);
     gst_element_release_request_pad (self->layers, layer);
   }
   gst_element_remove_pad (element, ghost);
@@ -308,21 +308,21 @@ glfx_bin_init (GlfxBin *self)
   g_once (&registered, register_parts, NULL);
 
   GstElement *bin = GST_ELEMENT (self), *input = add_part (bin, "bin", "input");
-  GstElement *upload = add_part (input, "glfxbin:adapter", "sink");
+  GstElement *adapter = add_part (input, "glfxbin:adapter", "sink");
 
   self->layers = add_part (bin, "glfxbin:layers", "layers");
   self->group = add_part (bin, "glfxgroup", "effects");
   GLFX_FILTER (self->group)->host = &self->host;
   self->download = add_part (bin, "glfxbin:adapter", "src");
   glfx_adapter_set_last (GLFX_ADAPTER (self->download));
-  self->sink = add_ghost (self, input, "sink", "sink", upload);
-  add_ghost (self, input, "src", "src", upload);
+  self->sink = add_ghost (self, input, "sink", "sink", adapter);
+  add_ghost (self, input, "src", "src", adapter);
   link_parts (input, self->layers, "sink");
   link_parts (self->layers, self->group, "sink");
   link_parts (self->group, self->download, "sink");
   self->analysis = glfx_analysis_new (self, add_ghost (self, bin, "sink", "sink", input));
   self->src = add_ghost (self, bin, "src", "src", self->download);
-  glfx_routing_attach (self, self->sink, upload);
+  glfx_routing_attach (self, self->sink, adapter);
   glfx_routing_attach (self, self->src, self->download);
   gst_pad_add_probe (self->sink, GST_PAD_PROBE_TYPE_BUFFER, show_findings, self, NULL);
   glfx_routing_follow_output (self);

@@ -48,11 +48,11 @@ glfx_caps_importable (GstCaps *uploaded, GstGLContext *context)
 }
 
 GstElement *
-glfx_importer_find (GstPad *ghost, GstElement *upload)
+glfx_importer_find (GstPad *ghost, GstElement *adapter)
 {
   g_autoptr (GstPad) target = gst_ghost_pad_get_target (GST_GHOST_PAD (ghost));
 
-  return GST_PAD_PARENT (target) == upload ? NULL : GST_PAD_PARENT (target);
+  return GST_PAD_PARENT (target) == adapter ? NULL : GST_PAD_PARENT (target);
 }
 
 static void
@@ -83,32 +83,32 @@ keep_boxes (GstPad *pad, GstPadProbeInfo *info, gpointer unused)
   return GST_PAD_PROBE_OK;
 }
 
-GstElement *
-glfx_importer_insert (GstPad *ghost, GstElement *upload)
+gboolean
+glfx_importer_insert (GstPad *ghost, GstElement *adapter)
 {
-  g_autofree gchar *name = g_strconcat (GST_OBJECT_NAME (upload), ":import", NULL);
+  g_autofree gchar *name = g_strconcat (GST_OBJECT_NAME (adapter), ":import", NULL);
   GstElement *importer = gst_element_factory_make ("glupload", name);
 
   if (!importer)
-    return NULL;
+    return FALSE;
   for (GList *pad = importer->pads; pad; pad = pad->next)
     gst_pad_add_probe (pad->data, GST_PAD_PROBE_TYPE_BUFFER, keep_boxes, NULL, NULL);
-  gst_bin_add (GST_BIN (GST_ELEMENT_PARENT (upload)), importer);
+  gst_bin_add (GST_BIN (GST_ELEMENT_PARENT (adapter)), importer);
   aim_at (ghost, importer);
-  gst_element_link_pads_full (importer, "src", upload, "sink", GST_PAD_LINK_CHECK_NOTHING);
+  gst_element_link_pads_full (importer, "src", adapter, "sink", GST_PAD_LINK_CHECK_NOTHING);
   gst_element_sync_state_with_parent (importer);
-  return importer;
+  return TRUE;
 }
 
 void
-glfx_importer_remove (GstPad *ghost, GstElement *upload)
+glfx_importer_remove (GstPad *ghost, GstElement *adapter)
 {
-  GstElement *importer = glfx_importer_find (ghost, upload);
+  GstElement *importer = glfx_importer_find (ghost, adapter);
 
   if (!importer)
     return;
   gst_element_set_locked_state (importer, TRUE);
   gst_element_set_state (importer, GST_STATE_NULL);
-  gst_bin_remove (GST_BIN (GST_ELEMENT_PARENT (upload)), importer);
-  aim_at (ghost, upload);
+  gst_bin_remove (GST_BIN (GST_ELEMENT_PARENT (adapter)), importer);
+  aim_at (ghost, adapter);
 }

@@ -13,10 +13,10 @@ gboolean glfx_buffer_is_dmabuf (GstBuffer *buffer);
 /* The caps in such memory from which glupload can make @uploaded. @context may be NULL. */
 GstCaps *glfx_caps_importable (GstCaps *uploaded, GstGLContext *context);
 
-/* The glupload between @ghost and @upload, or NULL. It is not a new reference. */
-GstElement *glfx_importer_find (GstPad *ghost, GstElement *upload);
+/* The glupload between @ghost and @adapter, or NULL. It is not a new reference. */
+GstElement *glfx_importer_find (GstPad *ghost, GstElement *adapter);
 
-/* Puts one there, and returns it in the same way. NULL if GStreamer has none. */
-GstElement *glfx_importer_insert (GstPad *ghost, GstElement *upload);
+/* Puts one there. Fails if the element is not installed. */
+gboolean glfx_importer_insert (GstPad *ghost, GstElement *adapter);
 
-void glfx_importer_remove (GstPad *ghost, GstElement *upload);
+void glfx_importer_remove (GstPad *ghost, GstElement *adapter);

@@ -19,14 +19,14 @@ glfx_layer_pad_check_live (GlfxLayerPad *pad)
     gst_query_parse_latency (query, &live, NULL, NULL);
 
   g_mutex_lock (&pad->shared->lock);
-  gboolean is_news = live != pad->live;
+  gboolean has_changed = live != pad->live;
   pad->live = live;
   g_cond_broadcast (&pad->shared->changed);
   g_mutex_unlock (&pad->shared->lock);
 
   g_autoptr (GstElement) element = gst_pad_get_parent_element (GST_PAD (pad));
 
-  if (is_news && element)
+  if (has_changed && element)
     gst_element_post_message (element, gst_message_new_latency (GST_OBJECT (element)));
   return live;
 }
@@ -173,7 +173,7 @@ handle_event (GstPad *base, GstObject *parent, GstEvent *taken)
         pad->timeline.silent_until = GST_CLOCK_STIME_NONE;
       /* A stream's first segment is no answer to a seek that came before it started. */
       if (pad->timeline.current || gst_event_get_seqnum (event) == pad->own_seek)
-        pad->astray = FALSE;
+        pad->missed_seek = FALSE;
       break;
     case GST_EVENT_GAP:
       note_gap (pad, event);
@@ -190,7 +190,7 @@ handle_event (GstPad *base, GstObject *parent, GstEvent *taken)
       glfx_timeline_flush (&pad->timeline);
       break;
     case GST_EVENT_FLUSH_STOP:
-      pad->flushing = pad->astray = pad->loops = FALSE;
+      pad->flushing = pad->missed_seek = pad->loops = FALSE;
       glfx_timeline_flush (&pad->timeline);
       break;
     default:
@@ -217,7 +217,7 @@ activate (GstPad *base, GstObject *parent, GstPadMode mode, gboolean active)
 
   /* A pad that is released before it starts is about to be requested again, and stays awaited. */
   pad->overdue = !active && pad->started;
-  pad->started = pad->live = pad->sought = pad->astray = pad->lags = pad->loops = FALSE;
+  pad->started = pad->live = pad->sought = pad->missed_seek = pad->lags = pad->loops = FALSE;
   pad->flushing = !active;
   glfx_timeline_reset (&pad->timeline);
   g_cond_broadcast (&pad->shared->changed);

@@ -42,7 +42,7 @@ struct _GlfxLayerPad {
   /* Someone else has flushed it since the last main frame, so a seek has reached it already. */
   gboolean sought;
   /* It has not followed the main video's last seek. */
-  gboolean astray;
+  gboolean missed_seek;
   /* It has kept a frame back that would only have confirmed the one before, as behind a `tee`. */
   gboolean lags;
   /* The sequence number of the last seek that the bin sent. */

@@ -39,7 +39,7 @@ typedef struct {
   GlfxSpan span;
   /* By gst_util_get_timestamp(). */
   GstClockTime arrival;
-} Turn;
+} MainFrame;
 
 static GPtrArray *
 list_pads (GlfxLayers *self)
@@ -67,7 +67,7 @@ check_main_latency (GlfxLayers *self, GstQuery *query)
 /* How much longer a live layer is worth waiting for. The deadline is a time on the clock, so the
  * waits of successive frames overlap, and a layer that has stalled does not slow the video. */
 static GstClockTimeDiff
-live_patience (GlfxLayers *self, const Turn *turn)
+live_patience (GlfxLayers *self, const MainFrame *main_frame)
 {
   GstElement *element = GST_ELEMENT (self);
   GstClockTimeDiff patience = POLL_INTERVAL;
@@ -77,22 +77,23 @@ live_patience (GlfxLayers *self, const Turn *turn)
 
     if (!GST_CLOCK_TIME_IS_VALID (now))
       return 0;
-    patience = turn->span.start + GST_CLOCK_DIFF (now, self->main_latency + self->latency);
+    patience = main_frame->span.start + GST_CLOCK_DIFF (now, self->main_latency + self->latency);
   }
   if (!self->main_live)
     return patience;
-  return MIN (patience, GST_CLOCK_DIFF (gst_util_get_timestamp (), turn->arrival + self->latency));
+  return MIN (
+      patience, GST_CLOCK_DIFF (gst_util_get_timestamp (), main_frame->arrival + self->latency));
 }
 
 /* How much longer to wait for a layer's frame. */
 static GstClockTimeDiff
-patience_for (GlfxLayers *self, GlfxLayerPad *pad, const Turn *turn)
+patience_for (GlfxLayers *self, GlfxLayerPad *pad, const MainFrame *main_frame)
 {
-  const GlfxPairing pairing = glfx_layer_pad_advance (pad, turn->span);
+  const GlfxPairing pairing = glfx_layer_pad_advance (pad, main_frame->span);
 
   if (pairing == GLFX_PAIRING_LIKELY && !pad->live && !pad->lags) {
     const GstClockTimeDiff left =
-        GST_CLOCK_DIFF (gst_util_get_timestamp (), turn->arrival + CONFIRMATION_PATIENCE);
+        GST_CLOCK_DIFF (gst_util_get_timestamp (), main_frame->arrival + CONFIRMATION_PATIENCE);
 
     pad->lags = left <= 0;
     return left;
@@ -100,24 +101,24 @@ patience_for (GlfxLayers *self, GlfxLayerPad *pad, const Turn *turn)
   if (pairing != GLFX_PAIRING_OPEN)
     return 0;
   if (pad->live)
-    return live_patience (self, turn);
+    return live_patience (self, main_frame);
   if (pad->started)
     return POLL_INTERVAL;
   if (pad->overdue)
     return 0;
   return GST_CLOCK_DIFF (gst_util_get_timestamp (),
-      turn->arrival + (self->main_live ? LIVE_START_PATIENCE : START_PATIENCE));
+      main_frame->arrival + (self->main_live ? LIVE_START_PATIENCE : START_PATIENCE));
 }
 
 /* Returns FALSE if a flush ends the wait. */
 static gboolean
-await_layer (GlfxLayers *self, GlfxLayerPad *pad, const Turn *turn)
+await_layer (GlfxLayers *self, GlfxLayerPad *pad, const MainFrame *main_frame)
 {
   GlfxRendezvous *shared = &self->shared;
   GstClockTimeDiff patience;
 
   g_mutex_lock (&shared->lock);
-  while (!self->flushing && (patience = patience_for (self, pad, turn)) > 0) {
+  while (!self->flushing && (patience = patience_for (self, pad, main_frame)) > 0) {
     gint64 until = g_get_monotonic_time () + GST_TIME_AS_USECONDS (MIN (patience, POLL_INTERVAL));
 
     g_cond_broadcast (&shared->changed);
@@ -142,14 +143,14 @@ await_layer (GlfxLayers *self, GlfxLayerPad *pad, const Turn *turn)
 }
 
 static void
-attach_layer (GlfxLayers *self, GlfxLayerPad *pad, const Turn *turn, GstBuffer *buffer)
+attach_layer (GlfxLayers *self, GlfxLayerPad *pad, const MainFrame *main_frame, GstBuffer *buffer)
 {
   G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->shared.lock);
   const GlfxTimedFrame *frame = pad->timeline.current;
   GlfxLayerTiming timing = glfx_timeline_judge (
-      &pad->timeline, turn->span, pad->live ? self->timeout : GST_CLOCK_TIME_NONE);
+      &pad->timeline, main_frame->span, pad->live ? self->timeout : GST_CLOCK_TIME_NONE);
 
-  if (pad->astray && !glfx_timeline_is_still (&pad->timeline))
+  if (pad->missed_seek && !glfx_timeline_is_still (&pad->timeline))
     timing = GLFX_LAYER_STALE;
   glfx_buffer_add_layer (
       buffer, pad->name, frame ? frame->buffer : NULL, frame ? &frame->info : NULL, timing);
@@ -168,7 +169,7 @@ follow_seek (GlfxLayers *self, GlfxLayerPad *pad)
   g_mutex_lock (&self->shared.lock);
   gboolean needless = pad->live || pad->sought || glfx_timeline_is_still (&pad->timeline);
   pad->own_seek = seqnum;
-  pad->astray = !needless;
+  pad->missed_seek = !needless;
   g_mutex_unlock (&self->shared.lock);
   if (needless || segment->format != GST_FORMAT_TIME)
     return;
@@ -197,16 +198,18 @@ chain (GstPad *sink, GstObject *parent, GstBuffer *buffer)
   GlfxLayers *self = GLFX_LAYERS (parent);
   g_autoptr (GPtrArray) pads = list_pads (self);
   gboolean sought = self->main_sought;
-  Turn turn = { glfx_span_of (&self->segment, buffer), gst_util_get_timestamp () };
+  MainFrame main_frame = { glfx_span_of (&self->segment, buffer), gst_util_get_timestamp () };
 
   self->main_sought = FALSE;
   if (pads->len == 0)
     return gst_pad_push (self->src, buffer);
 
-  if (!GST_CLOCK_STIME_IS_VALID (turn.span.start))
-    turn.span.start = self->next_time;
-  self->next_time = turn.span.start +
-      (GST_CLOCK_TIME_IS_VALID (turn.span.duration) ? (GstClockTimeDiff) turn.span.duration : 1);
+  if (!GST_CLOCK_STIME_IS_VALID (main_frame.span.start))
+    main_frame.span.start = self->next_time;
+  self->next_time = main_frame.span.start +
+      (GST_CLOCK_TIME_IS_VALID (main_frame.span.duration)
+              ? (GstClockTimeDiff) main_frame.span.duration
+              : 1);
   if (!self->main_checked) {
     g_autoptr (GstQuery) query = gst_query_new_latency ();
 
@@ -217,11 +220,11 @@ chain (GstPad *sink, GstObject *parent, GstBuffer *buffer)
 
   buffer = gst_buffer_make_writable (buffer);
   for (guint i = 0; i < pads->len; i++) {
-    if (!await_layer (self, pads->pdata[i], &turn)) {
+    if (!await_layer (self, pads->pdata[i], &main_frame)) {
       gst_buffer_unref (buffer);
       return GST_FLOW_FLUSHING;
     }
-    attach_layer (self, pads->pdata[i], &turn, buffer);
+    attach_layer (self, pads->pdata[i], &main_frame, buffer);
   }
   return gst_pad_push (self->src, buffer);
 }
@@ -404,12 +407,12 @@ void
 glfx_layers_set_timing (GlfxLayers *layers, GstClockTime latency, GstClockTime timeout)
 {
   g_mutex_lock (&layers->shared.lock);
-  gboolean is_news = latency != layers->latency;
+  gboolean has_changed = latency != layers->latency;
   layers->latency = latency;
   layers->timeout = timeout;
   g_mutex_unlock (&layers->shared.lock);
 
-  if (is_news)
+  if (has_changed)
     gst_element_post_message (GST_ELEMENT (layers), gst_message_new_latency (GST_OBJECT (layers)));
 }
 

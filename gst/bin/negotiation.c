@@ -106,14 +106,10 @@ glfx_caps_are_gl (const GstCaps *caps)
 GstCaps *
 glfx_caps_working (const GstCaps *video, const GstCaps *supported)
 {
-  GstCaps *working = glfx_caps_choose_lossless (video, supported);
+  g_autoptr (GstCaps) working = glfx_caps_choose_lossless (video, supported);
+  const guint traits = get_traits (gst_caps_get_features (video, 0)) & TRAIT_FIELDS;
 
-  if (working)
-    gst_caps_set_features_simple (
-        working, gst_caps_features_new (GST_CAPS_FEATURE_MEMORY_GL_MEMORY, NULL));
-  return working
-      ? add_traits (working, get_traits (gst_caps_get_features (video, 0)) & TRAIT_FIELDS)
-      : NULL;
+  return working ? add_traits (in_memory (working, TRUE), traits) : NULL;
 }
 
 static GstCaps *
@@ -149,15 +145,15 @@ glfx_caps_nearest (const GstCaps *input, const GstCaps *allowed)
 }
 
 static gboolean
-is_shallow (const GstVideoFormatInfo *format)
+is_8_bit (const GstVideoFormatInfo *format)
 {
   return format->depth[0] <= 8;
 }
 
 static gboolean
-is_shallow_and_opaque (const GstVideoFormatInfo *format)
+is_8_bit_and_opaque (const GstVideoFormatInfo *format)
 {
-  return is_shallow (format) && !GST_VIDEO_FORMAT_INFO_HAS_ALPHA (format);
+  return is_8_bit (format) && !GST_VIDEO_FORMAT_INFO_HAS_ALPHA (format);
 }
 
 static gboolean
@@ -198,8 +194,8 @@ static GstCaps *
 widen (GstCaps *peer, const GstCaps *supported)
 {
   g_autoptr (GstCaps) template = gst_static_caps_get (&any_video);
-  g_autoptr (GstCaps) shallow = select_formats (supported, is_shallow);
-  g_autoptr (GstCaps) cheap = merge_common (gst_caps_new_empty (), shallow, template);
+  g_autoptr (GstCaps) eight_bit = select_formats (supported, is_8_bit);
+  g_autoptr (GstCaps) cheap = merge_common (gst_caps_new_empty (), eight_bit, template);
   g_autoptr (GstCaps) same = merge_common (gst_caps_new_empty (), peer, template);
   g_autoptr (GstCaps) pictures =
       gst_caps_is_any (peer) ? without_storage (same) : without_storage (peer);
@@ -248,17 +244,17 @@ GstCaps *
 glfx_caps_for_layer (const GstCaps *supported)
 {
   g_autoptr (GstCaps) template = gst_static_caps_get (&any_video);
-  g_autoptr (GstCaps) opaque = select_formats (supported, is_shallow_and_opaque);
+  g_autoptr (GstCaps) opaque = select_formats (supported, is_8_bit_and_opaque);
   GstCaps *result = merge_common (gst_caps_new_empty (), opaque, template);
 
   return gst_caps_merge (result, gst_caps_ref (template));
 }
 
 GstCaps *
-glfx_caps_put_planes_first (GstCaps *caps)
+glfx_caps_put_yuv_first (GstCaps *caps)
 {
   g_autoptr (GstCaps) template = gst_static_caps_get (&any_video);
-  g_autoptr (GstCaps) planes = select_formats (template, is_yuv);
+  g_autoptr (GstCaps) yuv = select_formats (template, is_yuv);
 
-  return gst_caps_merge (merge_common (gst_caps_new_empty (), caps, planes), gst_caps_ref (caps));
+  return gst_caps_merge (merge_common (gst_caps_new_empty (), caps, yuv), gst_caps_ref (caps));
 }

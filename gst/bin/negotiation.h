@@ -32,4 +32,4 @@ GstCaps *glfx_caps_only_gl (const GstCaps *caps);
 GstCaps *glfx_caps_for_layer (const GstCaps *supported);
 /* The same caps, with Y'CbCr before RGB. glupload would otherwise have the driver convert a DMABuf
  * to 8-bit RGBA with no colorimetry, which washes HDR out. */
-GstCaps *glfx_caps_put_planes_first (GstCaps *caps);
+GstCaps *glfx_caps_put_yuv_first (GstCaps *caps);

@@ -28,11 +28,11 @@ static void
 note_renderer (GlfxBin *self, const gchar *renderer)
 {
   GST_OBJECT_LOCK (self);
-  const gboolean is_news = g_strcmp0 (self->renderer, renderer) != 0;
+  const gboolean has_changed = g_strcmp0 (self->renderer, renderer) != 0;
   g_free (self->renderer);
   self->renderer = g_strdup (renderer);
   GST_OBJECT_UNLOCK (self);
-  if (is_news)
+  if (has_changed)
     g_object_notify (G_OBJECT (self), "renderer");
 }
 
@@ -195,7 +195,7 @@ on_import (GstPad *pad, GstPadProbeInfo *info, gpointer ghost)
   if (GST_IS_QUERY (info->data) && asks_for_caps (info->data)) {
     g_autoptr (GstCaps) possible = possible_caps (self, ghost);
     g_autoptr (GstCaps) uploaded = glfx_caps_only_gl (possible);
-    g_autoptr (GstCaps) preferred = glfx_caps_put_planes_first (uploaded);
+    g_autoptr (GstCaps) preferred = glfx_caps_put_yuv_first (uploaded);
 
     answer_with (info->data, preferred);
     return GST_PAD_PROBE_HANDLED;
@@ -213,17 +213,17 @@ on_import (GstPad *pad, GstPadProbeInfo *info, gpointer ghost)
 static gboolean
 start_importing (GstPad *ghost)
 {
-  GstElement *upload = glfx_routing_get_adapter (ghost);
+  GstElement *adapter = glfx_routing_get_adapter (ghost);
 
-  if (glfx_importer_find (ghost, upload))
+  if (glfx_importer_find (ghost, adapter))
     return TRUE;
 
-  if (!glfx_importer_insert (ghost, upload)) {
+  if (!glfx_importer_insert (ghost, adapter)) {
     GST_ELEMENT_ERROR (
-        upload, CORE, MISSING_PLUGIN, ("This kind of memory needs the element glupload."), (NULL));
+        adapter, CORE, MISSING_PLUGIN, ("This kind of memory needs the element glupload."), (NULL));
     return FALSE;
   }
-  gst_pad_add_probe (GST_BASE_TRANSFORM_SINK_PAD (upload),
+  gst_pad_add_probe (GST_BASE_TRANSFORM_SINK_PAD (adapter),
       GST_PAD_PROBE_TYPE_PUSH | GST_PAD_PROBE_TYPE_EVENT_DOWNSTREAM |
           GST_PAD_PROBE_TYPE_QUERY_DOWNSTREAM,
       on_import, ghost, NULL);

@@ -242,10 +242,11 @@ find_property (Track *track, const gchar *name, GObjectClass *owner, gboolean op
 
   if (!property)
     property = g_object_class_find_property (owner, british);
-  if (property && !is_controllable (property) && !open)
-    return GLFX_REFUSE (error, "that property cannot be animated");
-  if (property && !is_controllable (property))
+  if (property && !is_controllable (property)) {
+    if (!open)
+      return GLFX_REFUSE (error, "that property cannot be animated");
     property = NULL;
+  }
 
   if (!property && !open) {
     guint n_properties;
@@ -356,18 +357,18 @@ position_at (const Track *track, gdouble seconds)
 
 /* Rounding never takes the result outside the two ends, which are known to be in range. */
 static gdouble
-blend (gdouble from, gdouble to, gdouble share)
+blend (gdouble from, gdouble to, gdouble fraction)
 {
-  return CLAMP (from * (1 - share) + to * share, MIN (from, to), MAX (from, to));
+  return CLAMP (from * (1 - fraction) + to * fraction, MIN (from, to), MAX (from, to));
 }
 
 static guint32
-blend_colours (guint32 from, guint32 to, gdouble share)
+blend_colours (guint32 from, guint32 to, gdouble fraction)
 {
   guint32 colour = 0;
 
   for (guint shift = 0; shift < 32; shift += 8)
-    colour |= (guint32) round (blend (from >> shift & 0xff, to >> shift & 0xff, share)) << shift;
+    colour |= (guint32) round (blend (from >> shift & 0xff, to >> shift & 0xff, fraction)) << shift;
   return colour;
 }
 
@@ -379,16 +380,16 @@ glfx_animation_get_value (const GlfxAnimation *animation, guint track, gdouble s
   guint key = (guint) position;
   gdouble from = g_array_index (self->values, gdouble, key);
   gdouble to = g_array_index (self->values, gdouble, MIN (key + 1, self->values->len - 1));
-  gdouble share = position - key;
+  gdouble fraction = position - key;
 
   /* The source's own cubic modes are straight between two keys, and so do not ease. */
   if (self->curve == CURVE_SMOOTH)
-    share *= share * (3 - 2 * share);
+    fraction *= fraction * (3 - 2 * fraction);
 
   if (is_discrete (self))
-    return share < 0.5 ? from : to;
+    return fraction < 0.5 ? from : to;
   if (value_type (self) == G_TYPE_UINT)
-    return blend_colours ((guint32) from, (guint32) to, share);
-  return value_type (self) == G_TYPE_INT ? round (blend (from, to, share))
-                                         : blend (from, to, share);
+    return blend_colours ((guint32) from, (guint32) to, fraction);
+  return value_type (self) == G_TYPE_INT ? round (blend (from, to, fraction))
+                                         : blend (from, to, fraction);
 }

@@ -45,7 +45,7 @@ get_labels (const GlfxCoverage *self)
 }
 
 static const gchar *
-name_labels (const GlfxCoverage *self)
+get_labels_property (const GlfxCoverage *self)
 {
   return self->settings.centre_on ? "centre-on" : "roi";
 }
@@ -58,16 +58,15 @@ warn_if_silent (GlfxCoverage *self, const GlfxFrameContext *frame, gdouble secon
 
   g_auto (GStrv) labels = glfx_roi_split (get_labels (self));
   for (gchar **label = labels; *label && !self->record.warned_of_silence; label++) {
-    self->record.warned_of_silence =
-        **label && !glfx_detections_may_be_sought (frame->detections, *label);
-    if (self->record.warned_of_silence) {
+    if (**label && !glfx_detections_may_be_sought (frame->detections, *label)) {
       g_autoptr (GError) warning = g_error_new (GST_LIBRARY_ERROR, GST_LIBRARY_ERROR_SETTINGS,
           "Nothing seems to look for %s=%s of glfx%s, as no box and no mark has come. Check the "
           "spelling, add a detector, or give the place with %s",
-          name_labels (self), *label, self->settings.name,
+          get_labels_property (self), *label, self->settings.name,
           self->settings.centre_on ? "centre-x and centre-y" : "box, polygon, box-file or mask");
 
       glfx_post (frame->element, GST_MESSAGE_WARNING, warning);
+      self->record.warned_of_silence = TRUE;
     }
   }
 }
@@ -123,7 +122,7 @@ glfx_coverage_check (
     return GLFX_REFUSE (error,
         "Nothing looks for %s=%s of glfx%s: put %s straight before it, use glfxbin, or set "
         "detect=false if a detector of your own attaches the boxes",
-        name_labels (self), absent->label, settings->name, absent->factory);
+        get_labels_property (self), absent->label, settings->name, absent->factory);
 
   if (!settings->roi)
     return TRUE;
@@ -192,8 +191,8 @@ static gboolean
 add_region (GlfxCoverage *self, GlfxRect whole, GError **error)
 {
   const GlfxCoverageSettings *settings = &self->settings;
-  const GlfxRect *shares = &settings->region;
-  const GlfxRect region = glfx_rect_map (*shares, (GlfxRect){ .max = { 1, 1 } }, whole);
+  const GlfxRect *fractions = &settings->region;
+  const GlfxRect region = glfx_rect_map (*fractions, (GlfxRect){ .max = { 1, 1 } }, whole);
 
   g_array_append_val (self->boxes, region);
 
@@ -202,7 +201,7 @@ add_region (GlfxCoverage *self, GlfxRect whole, GError **error)
     return TRUE;
   self->record.region_has_shown |= !glfx_rect_is_empty (glfx_rect_intersect (region, whole));
   return self->record.region_has_shown ||
-      glfx_redaction_refuse_region (settings->name, *shares, error);
+      glfx_redaction_refuse_region (settings->name, *fractions, error);
 }
 
 static gboolean
@@ -253,7 +252,7 @@ add_polygons (GlfxCoverage *self, GlfxRect frame, GError **error)
 }
 
 static void
-judge_mask (GlfxCoverage *self, const GlfxFrameContext *frame)
+check_mask_timing (GlfxCoverage *self, const GlfxFrameContext *frame)
 {
   const GlfxCoverageSettings *settings = &self->settings;
   const GlfxLayerTiming timing = glfx_image_get_timing (settings->mask);
@@ -292,7 +291,7 @@ glfx_coverage_prepare (
 
   self->in_doubt = FALSE;
   if (settings->mask)
-    judge_mask (self, frame);
+    check_mask_timing (self, frame);
   if (frame->wants_stand_ins && settings->style.varies)
     add_stand_ins (self, walk, whole);
   else if (settings->roi && !add_detections (self, frame, error))
@@ -432,7 +431,7 @@ glfx_coverage_conclude (GlfxCoverage *self, const GlfxFrameContext *frame, gbool
   if (!self->record.has_frames)
     return;
   if (hides_its_shapes (self) && settings->timed_boxes && self->record.end > 0 &&
-      !glfx_redaction_judge_rows (
+      !glfx_redaction_check_row_times (
           settings->name, settings->timed_boxes, self->record.end, frame->element))
     return;
 

@@ -149,8 +149,8 @@ scale_lengths (GlfxEffect *effect)
 static GlfxCoverageSettings
 describe_coverage (const GlfxEffect *effect)
 {
-  const GlfxValue *values = effect->values, *x = &values[GLFX_REGION_X],
-                  *y = &values[GLFX_REGION_Y];
+  const GlfxValue *values = effect->values;
+  const GlfxValue *x = &values[GLFX_REGION_X], *y = &values[GLFX_REGION_Y];
   const GlfxValue *width = &values[GLFX_REGION_WIDTH], *height = &values[GLFX_REGION_HEIGHT];
   const GlfxGroupScope *outer = &effect->walk->scope;
   const gboolean has_ovals = effect->info->covers_ovals && effect->info->covers_ovals (effect);
@@ -244,11 +244,11 @@ glfx_effect_check_stage (const GlfxEffect *effect, GError **error)
 static void
 follow_boxes (GlfxEffect *effect, const GlfxStage *before, const gchar *labels)
 {
-  const GlfxRect frame = effect->stage.frame,
-                 picture =
-                     effect->info->place (effect, glfx_stage_get_shape (before), frame).picture;
-  GlfxValue *x = &effect->values[glfx_params_find (effect->info, "centre-x")],
-            *y = &effect->values[glfx_params_find (effect->info, "centre-y")];
+  const GlfxEffectInfo *info = effect->info;
+  const GlfxRect frame = effect->stage.frame;
+  const GlfxRect picture = info->place (effect, glfx_stage_get_shape (before), frame).picture;
+  GlfxValue *x = &effect->values[glfx_params_find (info, "centre-x")];
+  GlfxValue *y = &effect->values[glfx_params_find (info, "centre-y")];
   gdouble size[GLFX_N_AXES], centre[] = { x->number, y->number };
 
   for (GlfxAxis axis = GLFX_X; axis < GLFX_N_AXES; axis++)
@@ -391,8 +391,9 @@ update (GlfxEffect *effect, GError **error)
   }
   /* To the history, a flush is a frame that was missed. */
   effect->n_frames += flushed;
-  *session =
-      (GlfxEffectSession){ session->context, TRUE, session->history, frame->epoch, frame->time };
+  session->loaded = TRUE;
+  session->epoch = frame->epoch;
+  session->time = frame->time;
   return !info->update || info->update (effect, frame->time, delta, error);
 }
 
@@ -442,7 +443,7 @@ render (GlfxEffect *effect, GlfxPicture *input)
 }
 
 static GlfxPicture *
-finish (GlfxEffect *effect, GlfxPicture *input, GlfxPicture *result, GlfxPicture *amount)
+mix_in (GlfxEffect *effect, GlfxPicture *input, GlfxPicture *result, GlfxPicture *amount)
 {
   const gdouble mix = effect->values[GLFX_MIX].number;
 
@@ -495,7 +496,7 @@ glfx_effect_apply (GlfxEffect *effect, GlfxPicture *input, GlfxScope outer, gboo
     glfx_coverage_note_drawn (
         &effect->coverage, effect->walk, drawing->scope.coverage, drawing->scope.area);
   drawing->space = result->space;
-  result = finish (effect, input, result, own);
+  result = mix_in (effect, input, result, own);
   if (!glfx_rect_contains (bounds, space->frame))
     glfx_picture_mark_changed (result, input, bounds);
   if (drawing->on_output)

@@ -13,7 +13,7 @@
 /* `animate` may have tracks that are no properties, which glfxshader reads itself. */
 #define GLFX_EFFECT_OPEN_TRACKS (1 << 16)
 /* It draws other effects, and is whatever they are. */
-#define GLFX_EFFECT_GROUP (1 << 18)
+#define GLFX_EFFECT_GROUP (1 << 17)
 
 /* What the groups around an effect confine it to. */
 typedef struct {

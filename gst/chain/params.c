@@ -33,7 +33,7 @@ static const GlfxParam common_params[GLFX_N_COMMON_PARAMS] = {
   [GLFX_ROI_MARGIN] = { "roi-margin", GLFX_PARAM_NUMBER,
       "Grows each such box on every side by this share of its size", 0.1, 0, 10 },
   [GLFX_ROI_HOLD] = { "roi-hold", GLFX_PARAM_NUMBER,
-      "Seconds that such a box stays after its frame", 0.2, 0, GLFX_MAX_HOLD_SECONDS },
+      "Seconds that such a box stays after its frame", 0.2, 0, 10 },
   [GLFX_MASK] = { "mask", GLFX_PARAM_IMAGE,
       "An image file, or @LAYER, that confines the effect to where it is white" },
   [GLFX_MASK_CHANNEL] = { "mask-channel", GLFX_PARAM_CHOICE,

@@ -38,8 +38,6 @@ typedef enum {
   GLFX_N_COMMON_PARAMS,
 } GlfxCommonParam;
 
-#define GLFX_MAX_HOLD_SECONDS 10
-
 typedef struct {
   gdouble number;
   /* A GRefString, so that a snapshot need not copy a long shader. */

@@ -84,7 +84,8 @@ glfx_redaction_check_mask (const gchar *name, const GlfxImage *mask, GError **er
 }
 
 gboolean
-glfx_redaction_judge_rows (const gchar *name, const GArray *rows, gdouble end, GstElement *element)
+glfx_redaction_check_row_times (
+    const gchar *name, const GArray *rows, gdouble end, GstElement *element)
 {
   gint64 duration;
 
@@ -215,22 +216,20 @@ glfx_moved_meta_read (const GlfxFrameContext *frame, GlfxWalk *walk)
 {
   GstCustomMeta *meta = find_meta (frame->buffer);
 
-  walk->moved_by = NULL;
-  walk->boxes_are_older = FALSE;
   walk->stage = glfx_stage_start (frame->info);
   if (!meta)
     return;
 
   const GstStructure *mark = gst_custom_meta_get_structure (meta);
-  const GlfxStage *left =
+  const GlfxStage *written =
       g_bytes_get_data (g_value_get_boxed (gst_structure_get_value (mark, "stage")), NULL);
   const GlfxRect now = walk->stage.frame;
 
   walk->moved_by = gst_structure_get_string (mark, "effect");
   gst_structure_get_boolean (mark, "had-boxes", &walk->boxes_are_older);
-  walk->stage.spread = left->spread * now.max[GLFX_Y] / left->frame.max[GLFX_Y];
-  walk->stage.echo = (GlfxPlacement){ glfx_rect_map (left->echo.picture, left->frame, now),
-    glfx_rect_map (left->echo.copy, left->frame, now) };
+  walk->stage.spread = written->spread * now.max[GLFX_Y] / written->frame.max[GLFX_Y];
+  walk->stage.echo = (GlfxPlacement){ glfx_rect_map (written->echo.picture, written->frame, now),
+    glfx_rect_map (written->echo.copy, written->frame, now) };
 }
 
 void

@@ -22,7 +22,7 @@ void glfx_redaction_revoke_marks (GstBuffer *output, const GlfxWalk *walk);
 gboolean glfx_redaction_check_mask (const gchar *name, const GlfxImage *mask, GError **error);
 
 /* Warns, and returns FALSE, if one of @rows starts after the video, which has played up to @end. */
-gboolean glfx_redaction_judge_rows (
+gboolean glfx_redaction_check_row_times (
     const gchar *name, const GArray *rows, gdouble end, GstElement *element);
 
 /* These set the error for a @region, in shares, or for a numbered shape that is off the frame. They

@@ -148,7 +148,7 @@ convert (const gchar *text, const GlfxParam *param, GParamSpec *spec, GValue *va
     return TRUE;
   }
   if (param && param->type == GLFX_PARAM_TIME) {
-    gdouble seconds;
+    gdouble seconds = 0;
     const gboolean is_time = glfx_time_parse (text, &seconds);
 
     g_value_set_double (value, seconds);

@@ -199,7 +199,7 @@ choose_display (GstElement *element, GError **error)
 }
 
 static gboolean
-peer_stays_silent (GstElement *element, GstPad *pad, gpointer query)
+peer_has_no_answer (GstElement *element, GstPad *pad, gpointer query)
 {
   return !gst_pad_peer_query (pad, query);
 }
@@ -211,10 +211,10 @@ ask_for (GstElement *element, const gchar *type)
   g_autoptr (GstQuery) query = gst_query_new_context (type);
   GstContext *context = NULL;
 
-  gst_element_foreach_src_pad (element, peer_stays_silent, query);
+  gst_element_foreach_src_pad (element, peer_has_no_answer, query);
   gst_query_parse_context (query, &context);
   if (!context) {
-    gst_element_foreach_sink_pad (element, peer_stays_silent, query);
+    gst_element_foreach_sink_pad (element, peer_has_no_answer, query);
     gst_query_parse_context (query, &context);
   }
 

@@ -161,7 +161,7 @@ retire (GlfxLayout **layout)
 }
 
 static gboolean
-take_up_wanted (GlfxGroup *self, GError **error)
+switch_to_wanted (GlfxGroup *self, GError **error)
 {
   retire (&self->replaced);
 
@@ -197,7 +197,7 @@ glfx_group_prepare (
   gboolean prepared = TRUE;
   GlfxFilter *member;
 
-  if (!take_up_wanted (self, error))
+  if (!switch_to_wanted (self, error))
     return FALSE;
   if (self->current->analysers->len > 0 && !filter->host)
     return GLFX_REFUSE (

@@ -73,7 +73,7 @@ unite (GlfxPicture *a, GlfxPicture *b)
 
 /* Between two steps. It frees the textures that a user's shader has left behind. */
 static void
-tidy_up (guint mark, Result result)
+release_textures (guint mark, Result result)
 {
   GlfxPicture *const kept[] = { result.picture, result.coverage };
 
@@ -107,7 +107,7 @@ render_branch (const GPtrArray *branch, GlfxPicture *input, GlfxScope scope, gbo
       result.coverage =
           i == 0 ? effect->drawing.coverage : unite (result.coverage, effect->drawing.coverage);
     if (i + 1 < branch->len)
-      tidy_up (mark, result);
+      release_textures (mark, result);
   }
   return result;
 }
@@ -139,7 +139,7 @@ glfx_layout_render (const GlfxLayout *layout, GlfxEffect *group, GlfxPicture *in
     if (need_coverage)
       result.coverage = unite (result.coverage, above.coverage);
     if (i + 1 < layout->branches->len)
-      tidy_up (mark, result);
+      release_textures (mark, result);
   }
   group->drawing.coverage = glfx_picture_multiply (group->drawing.coverage, result.coverage);
   group->drawing.erases = result.erases;

@@ -8,14 +8,14 @@
 #include "render/video/download.h"
 
 /* Lost alpha is looked for at this many points along each side. */
-#define SURVEY_POINTS 128
+#define ALPHA_SAMPLES 128
 
 typedef struct {
   GlfxFilter *filter;
   GstBuffer *input, *spare;
   gboolean may_overwrite;
   GstBuffer *output;
-} Trip;
+} Job;
 
 static gboolean
 writes_system_memory (const GlfxFilter *self)
@@ -103,8 +103,8 @@ static void
 watch_alpha (GlfxFilter *self, GlfxPicture *result)
 {
   const GlfxRect frame = result->space->frame;
-  const gdouble step[] = { MAX (frame.max[GLFX_X] / SURVEY_POINTS, 1),
-    MAX (frame.max[GLFX_Y] / SURVEY_POINTS, 1) };
+  const gdouble step[] = { MAX (frame.max[GLFX_X] / ALPHA_SAMPLES, 1),
+    MAX (frame.max[GLFX_Y] / ALPHA_SAMPLES, 1) };
 
   if (self->host && g_atomic_int_get (&self->host->warns_of_alpha) && !self->lost_alpha.has_seen &&
       !self->walk.has_stand_ins && !result->opaque &&
@@ -123,13 +123,13 @@ warn_of_alpha (GlfxFilter *self)
 }
 
 static GstBuffer *
-draw (const Trip *trip)
+draw (const Job *job)
 {
-  GlfxFilter *self = trip->filter;
+  GlfxFilter *self = job->filter;
   const GstGLFilter *filter = GST_GL_FILTER (self);
-  GlfxVideo *source = glfx_video_open (self->canvas, &filter->in_info, trip->input,
-      (trip->may_overwrite ? GST_MAP_READWRITE : GST_MAP_READ) |
-          glfx_buffer_choose_reading (trip->input, self->canvas));
+  GlfxVideo *source = glfx_video_open (self->canvas, &filter->in_info, job->input,
+      (job->may_overwrite ? GST_MAP_READWRITE : GST_MAP_READ) |
+          glfx_buffer_choose_reading (job->input, self->canvas));
 
   if (!source)
     return NULL;
@@ -142,7 +142,7 @@ draw (const Trip *trip)
       self->effect, source->picture, (GlfxScope){ .area = source->space->frame }, FALSE);
   watch_alpha (self, result);
 
-  GstBuffer *output = glfx_planner_write (result, mark, source, &filter->out_info, trip->spare);
+  GstBuffer *output = glfx_planner_write (result, mark, source, &filter->out_info, job->spare);
   glfx_cpu_end (self->cpu, self->canvas);
   self->frame.video = NULL;
   return output;
@@ -162,22 +162,22 @@ make_canvas (GlfxFilter *self, GstGLContext *context)
 }
 
 static void
-make_trip (GstGLContext *context, gpointer data)
+run_job (GstGLContext *context, gpointer data)
 {
-  Trip *trip = data;
-  GlfxFilter *self = trip->filter;
+  Job *job = data;
+  GlfxFilter *self = job->filter;
 
   if (!self->canvas)
     make_canvas (self, context);
   glfx_canvas_begin (self->canvas, self->frame.time);
 
-  GstBuffer *output = draw (trip);
+  GstBuffer *output = draw (job);
   if (glfx_pacer_is_timing (self->pacer))
     context->gl_vtable->Finish ();
   if (glfx_canvas_end (self->canvas, &self->error))
-    trip->output = output;
-  if (trip->output == trip->spare)
-    glfx_fence_frame (trip->spare);
+    job->output = output;
+  if (job->output == job->spare)
+    glfx_fence_frame (job->spare);
 }
 
 GstFlowReturn
@@ -189,10 +189,10 @@ glfx_output_draw (GlfxFilter *self, GstBuffer *input, GstBuffer **output)
   if (flow != GST_FLOW_OK)
     return flow;
 
-  Trip trip = { self, input, spare, may_overwrite (self, input) };
-  gst_gl_context_thread_add (GST_GL_BASE_FILTER (self)->context, make_trip, &trip);
+  Job job = { self, input, spare, may_overwrite (self, input) };
+  gst_gl_context_thread_add (GST_GL_BASE_FILTER (self)->context, run_job, &job);
   warn_of_alpha (self);
-  *output = trip.output == spare ? g_steal_pointer (&spare) : trip.output;
+  *output = job.output == spare ? g_steal_pointer (&spare) : job.output;
   return *output ? GST_FLOW_OK : GST_FLOW_ERROR;
 }
 

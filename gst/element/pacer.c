@@ -52,19 +52,19 @@ forget_pace (GlfxPacer *self)
 static void
 add_sample (Estimate *estimate, gdouble sample, GstClockTime period)
 {
-  const gdouble usual = 8 * estimate->excess + period, error = MIN (sample - estimate->mean, usual);
+  const gdouble limit = 8 * estimate->excess + period, error = MIN (sample - estimate->mean, limit);
 
   if (estimate->n_samples++ < 2) {
     estimate->mean = sample;
     return;
   }
-  estimate->mean += (error < -usual ? 0.5 : GAIN) * error;
+  estimate->mean += (error < -limit ? 0.5 : GAIN) * error;
   estimate->excess += GAIN * (MAX (error, 0) - estimate->excess);
 }
 
 /* Few samples are greater than this. */
 static gdouble
-get_cautious (const Estimate *estimate)
+get_upper_bound (const Estimate *estimate)
 {
   return estimate->mean + 4 * estimate->excess;
 }
@@ -91,7 +91,7 @@ should_skip (const GlfxPacer *self, gdouble age)
 
   /* Once frames stop getting fresher, skipping more would not help. */
   return self->has_been_late && pace->lateness.n_samples >= 2 &&
-      age + get_cautious (&pace->lateness) > pace->period &&
+      age + get_upper_bound (&pace->lateness) > pace->period &&
       age < pace->skipped_age - pace->period / 8.;
 }
 
@@ -150,7 +150,7 @@ announce_latency (GstElement *element, gpointer unused)
 static gboolean
 follow_processing_time (GlfxPacer *self)
 {
-  const gdouble needed = get_cautious (&self->pace.processing);
+  const gdouble needed = get_upper_bound (&self->pace.processing);
 
   if (!self->is_live || !self->has_been_late || self->pace.processing.n_samples < 2 ||
       (needed <= self->latency + self->pace.period / 4. &&
@@ -231,7 +231,7 @@ on_downstream_event (GstPad *pad, GstPadProbeInfo *info, gpointer data)
 }
 
 static GstPadProbeReturn
-on_answer (GstPad *pad, GstPadProbeInfo *info, gpointer data)
+on_answered_query (GstPad *pad, GstPadProbeInfo *info, gpointer data)
 {
   GlfxPacer *self = data;
   GstClockTime min, max;
@@ -264,7 +264,7 @@ glfx_pacer_attach (GstBaseTransform *element)
   gst_pad_add_probe (
       element->srcpad, GST_PAD_PROBE_TYPE_EVENT_UPSTREAM, on_upstream_event, self, NULL);
   gst_pad_add_probe (element->srcpad, GST_PAD_PROBE_TYPE_QUERY_UPSTREAM | GST_PAD_PROBE_TYPE_PULL,
-      on_answer, self, NULL);
+      on_answered_query, self, NULL);
   return self;
 }
 

@@ -6,11 +6,11 @@ static gboolean
 restage (GlfxFilter *filter, GlfxStage *stage, const gint wanted[GLFX_N_AXES])
 {
   GST_OBJECT_LOCK (filter);
-  const gboolean is_settled = filter->negotiates_stage;
-  if (is_settled)
+  const gboolean is_negotiating = filter->negotiates_stage;
+  if (is_negotiating)
     *stage = filter->stage;
   GST_OBJECT_UNLOCK (filter);
-  return is_settled || GLFX_FILTER_GET_CLASS (filter)->restage (filter, stage, wanted);
+  return is_negotiating || GLFX_FILTER_GET_CLASS (filter)->restage (filter, stage, wanted);
 }
 
 static void
@@ -70,16 +70,15 @@ find_wanted (const GlfxStage *stage, const GstCaps *allowed, gint wanted[GLFX_N_
 static gboolean
 allows_size (const GstCaps *allowed, const GstCaps *caps)
 {
+  static const gchar *const fields[] = { "width", "height", "pixel-aspect-ratio" };
   g_autoptr (GstCaps) size = gst_caps_new_empty_simple ("video/x-raw");
 
   gst_caps_set_features_simple (size, gst_caps_features_new_any ());
-  for (const gchar *const *name =
-           (const gchar *const[]){ "width", "height", "pixel-aspect-ratio", NULL };
-       *name; name++) {
-    const GValue *value = gst_structure_get_value (gst_caps_get_structure (caps, 0), *name);
+  for (gsize i = 0; i < G_N_ELEMENTS (fields); i++) {
+    const GValue *value = gst_structure_get_value (gst_caps_get_structure (caps, 0), fields[i]);
 
     if (value)
-      gst_caps_set_value (size, *name, value);
+      gst_caps_set_value (size, fields[i], value);
   }
   return gst_caps_can_intersect (size, allowed);
 }

@@ -14,7 +14,7 @@ matches (const gchar *pattern, const gchar *text)
 }
 
 static gboolean
-has_sound_range (const GlfxParam *param)
+has_valid_range (const GlfxParam *param)
 {
   gdouble min = param->min, max = param->max;
 
@@ -54,7 +54,7 @@ check_param (const GlfxEffectInfo *info, guint index, GObjectClass *base, GError
   if ((param->type == GLFX_PARAM_FILE || param->read) && (!param->read || !param->free))
     return FAULT (
         error, "the parameter \"%s\" needs functions to read and free its file", param->name);
-  if (!has_sound_range (param))
+  if (!has_valid_range (param))
     return FAULT (error, "the parameter \"%s\" starts outside its range", param->name);
   return TRUE;
 }

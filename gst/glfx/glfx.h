@@ -127,8 +127,8 @@ typedef struct {
   gboolean (*is_neutral) (const GlfxEffect *effect);
 
   /* With this, the integer parameters "width" and "height" give the result a @frame of that size,
-   * with square pixels. @shape is the input's width over its height, on screen. Since: 0.2 */
-  GlfxPlacement (*place) (const GlfxEffect *effect, gdouble shape, GlfxRect frame);
+   * with square pixels. @aspect_ratio is the input's, on screen. Since: 0.2 */
+  GlfxPlacement (*place) (const GlfxEffect *effect, gdouble aspect_ratio, GlfxRect frame);
 
   /* Settings that show it off, such as "radius=24", for glfx-render --describe. Since: 0.2 */
   const gchar *example;
