@@ -72,6 +72,12 @@ is_taken (GstPlugin *plugin, const gchar *element_name, const gchar *type_name)
 }
 
 static gboolean
+has_param (const GlfxEffectInfo *info, const gchar *name)
+{
+  return glfx_params_find (info, name) >= 0;
+}
+
+static gboolean
 check_info (const GlfxEffectInfo *info, GError **error)
 {
   g_autoptr (GTypeClass) base = g_type_class_ref (GLFX_TYPE_ELEMENT);
@@ -81,9 +87,11 @@ check_info (const GlfxEffectInfo *info, GError **error)
   if (!info->shader && !info->render)
     return FAULT (error, "it has neither a shader nor a render callback");
 
-  if (info->place &&
-      (glfx_params_find (info, "width") < 0 || glfx_params_find (info, "height") < 0))
+  if (info->place && !(has_param (info, "width") && has_param (info, "height")))
     return FAULT (error, "its place callback needs the parameters \"width\" and \"height\"");
+  if (info->place && has_param (info, "centre-on") &&
+      !(has_param (info, "centre-x") && has_param (info, "centre-y")))
+    return FAULT (error, "\"centre-on\" needs the parameters \"centre-x\" and \"centre-y\"");
 
   for (guint i = GLFX_N_COMMON_PARAMS; i < glfx_params_count (info); i++) {
     if (!check_param (info, i, G_OBJECT_CLASS (base), error))

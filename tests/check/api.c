@@ -24,6 +24,12 @@ add_effect (const GlfxEffectInfo *info)
     fail ("%s", error->message);
 }
 
+static GlfxPlacement
+fill_frame (const GlfxEffect *effect, gdouble aspect_ratio, GlfxRect frame)
+{
+  return (GlfxPlacement){ frame };
+}
+
 static const struct {
   GlfxEffectInfo info;
   const gchar *fault;
@@ -41,6 +47,12 @@ static const struct {
   { { "a", SOUND, PARAMS ({ "k", GLFX_PARAM_NUMBER, "", 2, 0, 1 }) }, "outside its range" },
   { { "a", SOUND, PARAMS ({ "k", GLFX_PARAM_CHOICE }) }, "needs choices" },
   { { "a", SOUND, PARAMS ({ "k", GLFX_PARAM_CHOICE, "", 2, .choices = "x|y" }) }, "its range" },
+  { { "a", SOUND, .place = fill_frame }, "needs the parameters \"width\"" },
+  { { "a", SOUND,
+        PARAMS ({ "width", GLFX_PARAM_INTEGER }, { "height", GLFX_PARAM_INTEGER },
+            { "centre-on", GLFX_PARAM_TEXT }),
+        .place = fill_frame },
+      "needs the parameters \"centre-x\"" },
 };
 
 GST_START_TEST (a_faulty_descriptor_is_refused)
