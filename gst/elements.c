@@ -36,7 +36,7 @@ static const GlfxEffectInfo *const effects[] = {
 gboolean
 glfx_private_register_elements (GstPlugin *plugin)
 {
-  /* So that any element can attach one by its name. */
+  /* Registering these types now lets any element attach the metas by name. */
   glfx_mask_meta_api_get_type ();
   glfx_mark_meta_api_get_type ();
   for (gsize i = 0; i < G_N_ELEMENTS (effects); i++) {

@@ -23,7 +23,7 @@ struct _GlfxAdapter {
   Side in, out;
   /* Downstream reads GstVideoMeta. */
   gboolean takes_any_layout;
-  /* Each is made by the first frame that needs it. */
+  /* Each converter is made by the first frame that needs it. */
   GstVideoConverter *converter;
   GstGLColorConvert *swizzler;
 };
@@ -45,8 +45,8 @@ new_converter (GstVideoInfo in, GstVideoInfo out)
       same_codes ? GST_VIDEO_MATRIX_MODE_NONE : GST_VIDEO_MATRIX_MODE_FULL, NULL);
   gst_structure_set (options, GST_VIDEO_CONVERTER_OPT_CHROMA_MODE, GST_TYPE_VIDEO_CHROMA_MODE,
       GST_VIDEO_CHROMA_MODE_DOWNSAMPLE_ONLY, NULL);
-  /* The converter's shortcuts stretch chroma planes. Any quantization rules them out, and with no
-   * dither it has no other effect. */
+  /* GstVideoConverter's fast paths scale the chroma planes. Asking for any quantization turns them
+   * off, and without dither it has no other effect. */
   if (!same_chroma)
     gst_structure_set (options, GST_VIDEO_CONVERTER_OPT_DITHER_QUANTIZATION, G_TYPE_UINT, 2, NULL);
   in.chroma_site = out.chroma_site = GST_VIDEO_CHROMA_SITE_NONE;
@@ -130,8 +130,8 @@ swizzle (GlfxAdapter *self, GstBuffer *in)
   return self->swizzler ? gst_gl_color_convert_perform (self->swizzler, in) : NULL;
 }
 
-/* Whether the frame's rows run downward, and its memory holds them all. With @exactly, they must
- * also lie as they do where there is no video meta. */
+/* Whether the frame's strides are positive, and its memory holds all its rows. With @exactly, it
+ * must also have the default layout, for a reader that ignores GstVideoMeta. */
 static gboolean
 has_layout (GstBuffer *frame, const GstVideoInfo *info, gboolean exactly)
 {
@@ -202,7 +202,7 @@ prepare_output_buffer (GstBaseTransform *base, GstBuffer *in, GstBuffer **out)
   const gboolean hands_on = can_hand_on (self, in, has_textures);
   GstGLSyncMeta *sync = has_textures ? gst_buffer_get_gl_sync_meta (in) : NULL;
 
-  /* Whoever gets the textures themselves waits for them. */
+  /* If the textures are handed on as they are, their reader waits for the sync point instead. */
   if (sync && !(hands_on && self->out.target))
     gst_gl_sync_meta_wait (sync, self->parent.context);
   if (has_textures && !self->out.target && self->in.target != GST_GL_TEXTURE_TARGET_EXTERNAL_OES &&
@@ -234,7 +234,7 @@ transform (GstBaseTransform *base, GstBuffer *in, GstBuffer *out)
   return GST_FLOW_OK;
 }
 
-/* The picture stays as it is, so all that describes it still holds, but not how it is stored. */
+/* The picture stays as it is, so its metas are copied, except those about how it is stored. */
 static gboolean
 transform_meta (GstBaseTransform *base, GstBuffer *out, GstMeta *meta, GstBuffer *in)
 {

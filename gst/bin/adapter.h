@@ -7,7 +7,8 @@
 #define GLFX_TYPE_ADAPTER (glfx_adapter_get_type ())
 G_DECLARE_FINAL_TYPE (GlfxAdapter, glfx_adapter, GLFX, ADAPTER, GstGLBaseFilter)
 
-/* Both are fixed, and hold from the next buffer or caps event on. */
+/* Sets the fixed caps of the input and the output, from the next buffer or caps event on. */
 void glfx_adapter_set_route (GlfxAdapter *adapter, GstCaps *from, GstCaps *to);
-/* Its output leaves the bin, so that must be in the memory which its caps name. */
+/* Marks the adapter whose output leaves the bin. Its frames must really be in the memory that their
+ * caps name. */
 void glfx_adapter_set_last (GlfxAdapter *adapter);

@@ -11,9 +11,10 @@ struct GlfxAnalysis {
   GstPad *inside;
   /* The analysers between the entrance and the bin's `sink`, in order. */
   GPtrArray *running;
-  /* Those with default settings, made when first needed. */
+  /* The analysers with default settings, each made when it is first needed. */
   GstElement *own[GLFX_N_ANALYSERS];
-  /* Frames of this stream have come with their marks, so they are left to whoever made those. */
+  /* The analysers whose marks have come on frames of this stream. They run upstream, so the bin
+   * does not run them again. */
   GlfxAnalyserSet upstream;
 };
 
@@ -81,7 +82,7 @@ on_event (GstPad *pad, GstPadProbeInfo *info, gpointer data)
   return GST_PAD_PROBE_OK;
 }
 
-/* The frames that they hold back go on first. */
+/* The drain query first pushes out the frames that the analysers hold back. */
 static void
 remove_analysers (GlfxAnalysis *self)
 {
@@ -104,7 +105,7 @@ link_without_reconfigure (GstPad *from, GstPad *to)
   gst_pad_link_full (from, to, GST_PAD_LINK_CHECK_NO_RECONFIGURE);
 }
 
-/* One that does not start says why itself. */
+/* Returns FALSE if an analyser does not start. It posts the error itself. */
 static gboolean
 insert_analysers (GlfxAnalysis *self, const GPtrArray *analysers)
 {
@@ -133,7 +134,8 @@ insert_analysers (GlfxAnalysis *self, const GPtrArray *analysers)
         << kind;
   g_atomic_int_set (&self->bin->host.analysers, kinds);
 
-  /* They learn from this whether to pace themselves, and have missed the pipeline's own. */
+  /* The new analysers have missed the pipeline's latency query, which tells them whether the video
+   * is live. */
   g_autoptr (GstQuery) latency = gst_query_new_latency ();
   gst_pad_peer_query (self->bin->sink, latency);
   return good;
@@ -163,7 +165,8 @@ on_frame (GstPad *pad, GstPadProbeInfo *info, gpointer data)
   return GST_PAD_PROBE_HANDLED;
 }
 
-/* An application's probes on the bin's pad may attach marks, so this looks behind that pad. */
+/* An application's probes on the bin's pad may attach marks, so the probes here go on the internal
+ * pad behind it. */
 GlfxAnalysis *
 glfx_analysis_new (GlfxBin *bin, GstPad *entrance)
 {

@@ -4,6 +4,7 @@
 
 #include "bin/bintype.h"
 
-/* @entrance is the bin's sink pad, whose target is `sink`. The bin frees the result. */
+/* @entrance is the bin's outer sink pad, whose target is the bin's field `sink`. The bin frees the
+ * result. */
 GlfxAnalysis *glfx_analysis_new (GlfxBin *bin, GstPad *entrance);
 void glfx_analysis_free (GlfxAnalysis *self);

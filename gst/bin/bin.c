@@ -79,7 +79,7 @@ add_part (GstElement *bin, const gchar *factory, const gchar *role)
   return part;
 }
 
-/* Gives @bin a pad for that of @part which goes the same way. */
+/* Gives @bin a ghost pad for the pad of @part that has the template's direction. */
 static GstPad *
 add_ghost (
     GlfxBin *self, GstElement *bin, const gchar *name, const gchar *template_name, GstElement *part)

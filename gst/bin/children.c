@@ -1,7 +1,8 @@
 #include "bin/children.h"
 
-/* Whoever wraps a launch line in a bin ghosts the first unlinked pad that they find, at any depth.
- * The pad lives on with the effect, whose base class points to it. */
+/* Code that wraps a launch line in a bin ghosts the first unlinked pad that it finds, at any depth,
+ * so an effect's pads are removed. The effect keeps a reference to each, because its base class
+ * points to them. */
 static gboolean
 hide_pad (GstElement *effect, GstPad *pad, gpointer unused)
 {

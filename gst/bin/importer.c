@@ -61,7 +61,7 @@ aim_at (GstPad *ghost, GstElement *element)
   gst_ghost_pad_set_target (GST_GHOST_PAD (ghost), GST_BASE_TRANSFORM_SINK_PAD (element));
 }
 
-/* glupload drops boxes. */
+/* glupload drops the boxes on a frame, so this copies them from its input to its output. */
 static GstPadProbeReturn
 keep_boxes (GstPad *pad, GstPadProbeInfo *info, gpointer unused)
 {

@@ -1,5 +1,5 @@
-/* Memory that only GStreamer's glupload knows how to bring into GL, such as a DMABuf. A glupload is
- * put in front of an upload for as long as such memory comes. */
+/* Handles memory that only GStreamer's glupload can bring into GL, such as a DMABuf. A glupload
+ * stands in front of the adapter for as long as such memory comes. */
 
 #pragma once
 

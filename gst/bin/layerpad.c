@@ -4,7 +4,7 @@
 
 /* A layer that is not live is held back at this many waiting frames. */
 #define LOOKAHEAD 2
-/* A live one cannot be, and loses its oldest past this many. */
+/* A live layer cannot be held back, and loses its oldest frames beyond this many. */
 #define LIVE_BACKLOG 128
 
 G_DEFINE_TYPE (GlfxLayerPad, glfx_layer_pad, GST_TYPE_PAD)

@@ -3,15 +3,16 @@
 
 #include "bin/timeline.h"
 
-/* What a stream plays between two seeks that do not flush, as for looping. Each demuxer has its own
- * idea of the running time at which a lap begins, and laps may overlap. */
+/* A lap is what a stream plays between two seeks that do not flush, as in looping. Each demuxer has
+ * its own idea of the running time at which a lap begins, and laps may overlap. */
 typedef struct {
   guint number;
   guint32 seqnum;
   GstClockTime base;
 } GlfxLap;
 
-/* Takes note of a flush or a segment, when @n_seeks of that kind have been sent. */
+/* Updates @lap if @event is a flush or a new segment. @n_seeks counts the seeks without a flush so
+ * far, and becomes the lap's number. */
 void glfx_lap_follow (GlfxLap *lap, GstEvent *event, guint n_seeks);
 
 /* What the main video's thread and the layers' threads share. */
@@ -36,18 +37,22 @@ struct _GlfxLayerPad {
   gboolean live;
   /* A stream has begun. Until then nobody knows whether one will, or whether it is live. */
   gboolean started;
-  /* It was waited for in vain before it started. */
+  /* The wait for the layer to start has timed out, or its pad was released, so frames no longer
+   * wait for it. */
   gboolean overdue;
   gboolean flushing;
   /* Someone else has flushed it since the last main frame, so a seek has reached it already. */
   gboolean sought;
-  /* It has not followed the main video's last seek. */
+  /* The layer has not followed the main video's last seek, so its frames are from the wrong
+   * place. */
   gboolean missed_seek;
-  /* It has kept a frame back that would only have confirmed the one before, as behind a `tee`. */
+  /* A wait for the layer's next frame, which would only have confirmed the current one, has timed
+   * out. That happens behind a `tee`, and such waits are then skipped. */
   gboolean lags;
   /* The sequence number of the last seek that the bin sent. */
   guint32 own_seek;
-  /* It runs the main video's laps. Its timeline holds frames of one lap only. */
+  /* The layer loops along with the main video. Its timeline holds only frames of the lap
+   * `timeline_lap`. */
   gboolean loops;
   GlfxLap lap;
   guint timeline_lap;

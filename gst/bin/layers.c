@@ -6,7 +6,8 @@
 /* How long a layer may take to start, for instance while decodebin finds its decoder. */
 #define START_PATIENCE (5 * GST_SECOND)
 #define LIVE_START_PATIENCE GST_SECOND
-/* How long a frame's duration is doubted. It may be nominal, and only the next frame tells. */
+/* How long to wait for a layer's next frame when the current one seems to last long enough. Its
+ * duration may be nominal, and only the next frame's timestamp confirms it. */
 #define CONFIRMATION_PATIENCE GST_SECOND
 
 /* The clock, the state and a layer's liveness change unannounced, so a wait looks this often. */
@@ -34,10 +35,10 @@ struct _GlfxLayers {
 
 G_DEFINE_TYPE (GlfxLayers, glfx_layers, GST_TYPE_ELEMENT)
 
-/* The main frame that waits. */
+/* The frame of the main video that is waiting for its layers. */
 typedef struct {
   GlfxSpan span;
-  /* By gst_util_get_timestamp(). */
+  /* When it arrived, by gst_util_get_timestamp(). */
   GstClockTime arrival;
 } MainFrame;
 

@@ -14,8 +14,8 @@ in_memory (const GstCaps *caps, gboolean gl)
   return copy;
 }
 
-/* Caps features that say nothing of memory, and pass from the input to the output. A set of them is
- * a mask with a bit for each. */
+/* Traits are the caps features that say nothing of memory, and pass from the input to the output. A
+ * set of them is a bit mask, in this order. */
 static const gchar *const trait_names[] = { GST_CAPS_FEATURE_FORMAT_INTERLACED,
   GST_CAPS_FEATURE_META_GST_VIDEO_OVERLAY_COMPOSITION };
 
@@ -41,8 +41,9 @@ omit_system_memory (GstCapsFeatures *features, GstStructure *structure, gpointer
   return TRUE;
 }
 
-/* Takes @caps. Beside a trait, some elements name system memory and some do not, and GStreamer
- * tells the two apart. */
+/* Takes @caps, and adds the features in @traits. Beside such a feature, some elements name
+ * memory:SystemMemory and some do not. GStreamer tells the two apart, so the result has both
+ * spellings. */
 static GstCaps *
 add_traits (GstCaps *caps, guint traits)
 {
@@ -162,7 +163,7 @@ is_yuv (const GstVideoFormatInfo *format)
   return GST_VIDEO_FORMAT_INFO_IS_YUV (format);
 }
 
-/* Caps in both kinds of memory, with some of the formats of `source`. */
+/* Caps in system and in GL memory, with those formats of @source that pass @is_wanted. */
 static GstCaps *
 select_formats (const GstCaps *source, gboolean (*is_wanted) (const GstVideoFormatInfo *))
 {

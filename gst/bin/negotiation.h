@@ -21,8 +21,8 @@ GstCaps *glfx_caps_working (const GstCaps *video, const GstCaps *supported);
  * then in its format. NULL if none has its size and rate. */
 GstCaps *glfx_caps_nearest (const GstCaps *input, const GstCaps *allowed);
 
-/* What one end of the bin can have when the other end's peer has `peer`: any format and memory,
- * at the peer's sizes and rates. The cheapest come first. */
+/* The caps that one end of the bin can have when the other end's peer has @peer: any format and
+ * memory, at the peer's sizes and rates. Those that are cheapest to process come first. */
 GstCaps *glfx_caps_widen (GstCaps *peer, const GstCaps *supported);
 
 /* Those of @caps that are in GL memory. */

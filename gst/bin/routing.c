@@ -36,7 +36,8 @@ note_renderer (GlfxBin *self, const gchar *renderer)
     g_object_notify (G_OBJECT (self), "renderer");
 }
 
-/* The formats that the group carries in its context at this size. NULL after posting an error. */
+/* The formats that the group supports in its GL context, at the size of @video. NULL if there is no
+ * context, or after posting an error for a frame that is too large. */
 static GstCaps *
 find_supported (GlfxBin *self, const GstCaps *video)
 {
@@ -76,7 +77,7 @@ get_source_format (const GstCaps *given)
 static gboolean
 route_output (GlfxBin *self, const GstCaps *input, GError **error)
 {
-  /* These differ only behind an importer. */
+  /* The caps at the bin's own pad. They differ from @input only if a glupload stands in between. */
   const GstCaps *given = g_object_get_data (G_OBJECT (self->sink), GIVEN_KEY);
 
   gst_pad_check_reconfigure (self->src);
@@ -184,7 +185,8 @@ handle_query (GstPad *pad, GstObject *parent, GstQuery *query)
   return TRUE;
 }
 
-/* Towards an importer, the adapter's pad answers as the bin's own would. */
+/* While a glupload stands in front of the adapter, the adapter's pad answers caps queries and
+ * routes caps as the bin's own pad would. */
 static GstPadProbeReturn
 on_import (GstPad *pad, GstPadProbeInfo *info, gpointer ghost)
 {
@@ -275,8 +277,8 @@ sink_event (GstPad *pad, GstObject *parent, GstEvent *event)
   return gst_pad_event_default (pad, parent, event);
 }
 
-/* A request to reconfigure passes the inner elements by, so that their routes change only between
- * two frames. It has marked the source pad on its way. */
+/* A reconfigure event bypasses the inner elements, so that their routes change only between two
+ * frames. It has flagged the bin's source pad, which reroute_if_asked() checks. */
 static gboolean
 src_event (GstPad *pad, GstObject *parent, GstEvent *event)
 {

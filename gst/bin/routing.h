@@ -7,7 +7,7 @@
 /* Takes over the queries and events of @ghost, whose target is a pad of @adapter. */
 void glfx_routing_attach (GlfxBin *self, GstPad *ghost, GstElement *adapter);
 
-/* Not a new reference. */
+/* The adapter behind @ghost. It is not a new reference. */
 GstElement *glfx_routing_get_adapter (GstPad *ghost);
 
 /* From now on, the output is chosen again when downstream or the effects ask for that. */

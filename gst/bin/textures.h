@@ -1,9 +1,9 @@
-/* Moves frames that are in GL memory, where the effects pass them through. */
+/* Downloads and copies frames in GL memory, for the adapters. */
 #pragma once
 
 #include <gst/gl/gl.h>
 
-/* Starts the download that mapping them will finish. */
+/* Starts to download the textures into their pixel buffers. Mapping them waits for that. */
 gboolean glfx_textures_start_download (GstBuffer *textures);
 
 /* Copies between textures of different targets. */

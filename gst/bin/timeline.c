@@ -72,20 +72,22 @@ glfx_timeline_push (GlfxTimeline *timeline, const GlfxTimedFrame *frame)
   timeline->moves |= ++timeline->n_frames > 1;
 }
 
-/* By how much a frame comes after the main one, in the order of the timestamps. */
+/* How much later @frame starts than the main one, in the order of their timestamps. */
 static GstClockTimeDiff
 get_lead (const GlfxTimedFrame *frame, GlfxSpan main)
 {
   return frame->reversed ? main.start - frame->span.start : frame->span.start - main.start;
 }
 
+/* Half of @duration, which may be unknown, but at least the rounding of timestamps. */
 static GstClockTimeDiff
 get_half (GstClockTime duration)
 {
   return MAX (GST_CLOCK_TIME_IS_VALID (duration) ? duration / 2 : 0, ROUNDING);
 }
 
-/* After a seek, rounding may leave a sliver of the frame before the one that was sought. */
+/* Whether @span is far shorter than @beside. After a seek, rounding may leave such a sliver of the
+ * frame before the one that was sought. */
 static gboolean
 is_sliver (GlfxSpan span, GlfxSpan beside)
 {

@@ -29,7 +29,8 @@ typedef struct {
   GstClockTimeDiff silent_until;
   /* Since the last flush. */
   guint64 n_frames;
-  /* It is more than one picture. A flush does not change that. */
+  /* The layer has had more than one frame, so it is no still picture. A flush does not change
+   * that. */
   gboolean moves;
   gboolean ended;
 } GlfxTimeline;
@@ -37,7 +38,7 @@ typedef struct {
 /* Whether a frame that is still to come might suit a main frame better than the current one. */
 typedef enum {
   GLFX_PAIRING_OPEN,
-  /* Only if the current one's duration is wrong. */
+  /* A better frame can come only if the current one's duration is wrong. */
   GLFX_PAIRING_LIKELY,
   GLFX_PAIRING_FINAL,
 } GlfxPairing;
@@ -62,9 +63,10 @@ void glfx_timeline_step (GlfxTimeline *timeline);
  * however their timestamps were rounded. */
 GlfxPairing glfx_timeline_advance (GlfxTimeline *timeline, GlfxSpan main);
 
-/* How well the current frame suits. It is stale more than `timeout` from the main one. */
+/* How well the current frame suits the main one. It is stale if they start more than @timeout
+ * apart. */
 GlfxLayerTiming glfx_timeline_judge (
     const GlfxTimeline *timeline, GlfxSpan main, GstClockTime timeout);
 
-/* A single picture, which holds at any time. */
+/* Whether the layer is a single picture, which holds at any time. */
 gboolean glfx_timeline_is_still (const GlfxTimeline *timeline);

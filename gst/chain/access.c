@@ -95,7 +95,8 @@ glfx_effect_get_mask (GlfxEffect *effect, const gchar *name)
   return image ? glfx_coverage_read_mask (&effect->coverage, image, effect->drawing.space) : NULL;
 }
 
-/* Premultiplied, and in the video's colour space. The bits of @alpha are set in it first. */
+/* Reads a colour parameter as premultiplied RGBA in the video's colour space. The bits of @alpha
+ * are set in it first. */
 static void
 read_colour (const GlfxEffect *effect, guint index, guint32 alpha, gfloat rgba[4])
 {
@@ -175,7 +176,8 @@ glfx_effect_keep (GlfxEffect *effect, const gchar *name, GlfxPicture *picture)
 {
   const GlfxCanvas *canvas = picture->space->canvas;
 
-  /* In halves, what feeds back into itself would stop fading while it still shows. */
+  /* With half floats, rounding would stop a picture that feeds back into itself from fading
+   * away. */
   return glfx_history_keep (effect->session.history, name, effect->n_frames, picture,
       canvas->abilities->draws_floats ? canvas->abilities->floats : canvas->storage);
 }

@@ -166,7 +166,8 @@ parse_sine (Track *track, gchar **items, GError **error)
   if (g_strv_length (items) != 3)
     return GLFX_REFUSE (error, "expected sine(MIN,MAX,PERIOD)");
 
-  /* One cycle a second. The source keeps its period in whole nanoseconds, and would drift. */
+  /* The source runs at 1 Hz, and position_at() gives it the phase. It keeps a period in whole
+   * nanoseconds, so any other would drift. */
   track->position = gst_lfo_control_source_new ();
   g_object_set (track->position, "frequency", 1.0, "amplitude", 0.5, "offset", 0.5, NULL);
 
@@ -205,7 +206,7 @@ parse_keys (Track *track, gchar **items, GError **error)
   return items[0] || GLFX_REFUSE (error, "it has no keys");
 }
 
-/* Takes NAME(...) off the text, if it has that form. */
+/* If the text has the form CURVE(KEYS), sets @curve and leaves only the keys. */
 static gboolean
 unwrap_curve (gchar **text, Curve *curve, GError **error)
 {
@@ -355,7 +356,7 @@ position_at (const Track *track, gdouble seconds)
   return CLAMP (position, 0, track->values->len - 1);
 }
 
-/* Rounding never takes the result outside the two ends, which are known to be in range. */
+/* Linear interpolation. The clamp keeps rounding errors from leaving the property's range. */
 static gdouble
 blend (gdouble from, gdouble to, gdouble fraction)
 {
@@ -382,7 +383,8 @@ glfx_animation_get_value (const GlfxAnimation *animation, guint track, gdouble s
   gdouble to = g_array_index (self->values, gdouble, MIN (key + 1, self->values->len - 1));
   gdouble fraction = position - key;
 
-  /* The source's own cubic modes are straight between two keys, and so do not ease. */
+  /* This is smoothstep. The control source's own cubic modes give a straight line between two keys,
+   * and so do not ease. */
   if (self->curve == CURVE_SMOOTH)
     fraction *= fraction * (3 - 2 * fraction);
 

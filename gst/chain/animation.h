@@ -6,8 +6,8 @@
 /* Never changes once parsed, so threads may share it. */
 typedef struct GlfxAnimation GlfxAnimation;
 
-/* Checks each track against the controllable properties of @owner. With @open, any other name is a
- * track of any finite numbers, for the effect to check. */
+/* Checks each track against the controllable properties of @owner. With @open, any other name makes
+ * an open track: it takes any finite numbers, and the effect must check them itself. */
 GlfxAnimation *glfx_animation_parse (
     const gchar *text, GObjectClass *owner, gboolean open, GError **error);
 void glfx_animation_free (GlfxAnimation *animation);
@@ -19,7 +19,8 @@ const gchar *glfx_animation_get_name (const GlfxAnimation *animation, guint trac
 
 gboolean glfx_animation_is_open (const GlfxAnimation *animation, guint track);
 
-/* A value that the property can hold: whole for an integer, a choice, a switch or a colour. */
+/* The track's value at a stream time. It is a whole number for an integer, a choice, a switch or a
+ * colour. */
 gdouble glfx_animation_get_value (const GlfxAnimation *animation, guint track, gdouble seconds);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (GlfxAnimation, glfx_animation_free)

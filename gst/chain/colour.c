@@ -9,7 +9,8 @@ glfx_colour_parse (const gchar *text, guint32 *colour)
   const gboolean is_opaque = prefix > 0 && strlen (text + prefix) == 6;
   guint64 number;
 
-  /* CSS has the alpha of eight digits last, and other programs have it first. */
+  /* A # with eight digits is ambiguous: CSS has the alpha last, and other programs have it
+   * first. */
   if ((*text == '#' && !is_opaque) ||
       !g_ascii_string_to_unsigned (text + prefix, prefix ? 16 : 10, 0, G_MAXUINT32, &number, NULL))
     return FALSE;

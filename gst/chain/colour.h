@@ -1,4 +1,4 @@
-/* Colours as people write them, and as shaders take them. */
+/* Parses colours as people write them. */
 
 #pragma once
 

@@ -11,7 +11,7 @@
 
 /* Boxes on this many frames are enough to suspect a misspelt label. */
 #define UNMATCHED_FRAMES 10
-/* And this long with no sign of a detector is enough to suspect that there is none. */
+/* This many seconds with no sign of a detector are enough to suspect that there is none. */
 #define SILENT_SECONDS 5
 
 static void
@@ -37,7 +37,8 @@ warn_if_unmatched (GlfxCoverage *self, const GlfxFrameContext *frame, guint n_fr
   self->record.has_matched = TRUE;
 }
 
-/* An effect that changes the frame's size cannot have `roi` as well. */
+/* The labels that need a detector. An effect with `centre-on` changes the frame's size, so it
+ * cannot have `roi` as well. */
 static const gchar *
 get_labels (const GlfxCoverage *self)
 {
@@ -127,7 +128,7 @@ glfx_coverage_check (
   if (!settings->roi)
     return TRUE;
 
-  /* People hide faces with a blur too. */
+  /* People hide faces with a blur too, so any effect on glfx's own detections is checked. */
   const gboolean may_hide =
       settings->hides || (settings->scope.detects && glfx_analysers_for_roi (settings->roi));
   return !may_hide || settings->invert ||
@@ -140,7 +141,8 @@ add_detections (GlfxCoverage *self, const GlfxFrameContext *frame, GError **erro
 {
   const GlfxCoverageSettings *settings = &self->settings;
   const gdouble spread = hides_its_shapes (self) ? settings->stage.spread : 0;
-  /* The boxes are in the input's pixels, and what an earlier effect has spread is in its own. */
+  /* Scaling by an earlier effect smears each pixel over `spread` pixels of this stage. The margin
+   * must take that in, and is measured in the input's pixels, as the boxes are. */
   const GlfxRect reach = glfx_rect_map (
       (GlfxRect){ .max = { spread, spread } }, settings->stage.source, settings->stage.input);
   const GlfxMargin margin = { settings->roi_margin,
@@ -164,7 +166,7 @@ add_detections (GlfxCoverage *self, const GlfxFrameContext *frame, GError **erro
     *box = glfx_stage_map (&settings->stage, *box);
   }
 
-  /* A label that came before this effect did is not misspelt either. */
+  /* A label is not misspelt if boxes had it before this effect was added or switched on. */
   self->record.has_matched = self->record.has_matched || self->boxes->len > 0 ||
       glfx_detections_have_had (frame->detections, settings->roi);
   self->record.n_unmatched +=
@@ -272,7 +274,8 @@ check_mask_timing (GlfxCoverage *self, const GlfxFrameContext *frame)
   self->record.warned_of_mask = TRUE;
 }
 
-/* Of every size, as a redaction goes about them differently. */
+/* Adds dummy boxes for the rehearsal of the first frame. They come in every size, because the
+ * shaders that a redaction needs depend on the size of the box. */
 static void
 add_stand_ins (GlfxCoverage *self, GlfxWalk *walk, GlfxRect whole)
 {
@@ -296,7 +299,7 @@ glfx_coverage_prepare (
     add_stand_ins (self, walk, whole);
   else if (settings->roi && !add_detections (self, frame, error))
     return FALSE;
-  /* The region's defaults make it the whole frame. */
+  /* Without other shapes the region always counts, and its defaults make it the whole frame. */
   if ((!has_shapes (settings) || has_region (settings)) && !add_region (self, whole, error))
     return FALSE;
   if (settings->box_shapes && !add_boxes (self, whole, error))
@@ -354,7 +357,8 @@ cover_mask (const GlfxCoverageSettings *settings, const GlfxSpace *space, gdoubl
   const gdouble *cell = mask->inputs[0]->grid.step;
 
   if (settings->wave != 0) {
-    /* The image itself is what is sampled, as it is already in a texture. */
+    /* The wave samples the stored image and not the mask made of it, which would need a texture of
+     * its own. */
     GlfxPicture *waved = glfx_picture_derive (mask->inputs[0], glfx_wave_glsl);
 
     glfx_picture_set_uniform (waved, "wave",
@@ -413,7 +417,8 @@ glfx_coverage_note_drawn (
     GlfxCoverage *self, const GlfxWalk *walk, GlfxPicture *amount, GlfxRect area)
 {
   GlfxWitness *witness = &self->record.covering;
-  /* No alpha reaches 2, so stand-ins cover nothing. */
+  /* The range of alpha that counts as full cover. No alpha reaches 2, so a rehearsal with stand-ins
+   * compiles the witness's shader but counts for nothing. */
   const gfloat full[] = { walk->has_stand_ins ? 2 : 254.5F / G_MAXUINT8, 2 };
 
   witness->has_seen |= !amount && !walk->has_stand_ins;

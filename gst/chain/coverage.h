@@ -10,9 +10,9 @@
 
 /* What an effect's properties ask for in one frame. It owns nothing. */
 typedef struct {
-  /* The effect's, for messages. */
+  /* The effect's name, for messages. */
   const gchar *name;
-  /* It is a redaction, or a group around one. */
+  /* The effect is a redaction, or a group around one. */
   gboolean hides;
   /* What its groups pass down, combined with the effect's own properties. */
   GlfxGroupScope scope;
@@ -20,7 +20,8 @@ typedef struct {
   GlfxShapeStyle style;
   GlfxStage stage;
 
-  /* As shares of the frame. It varies if it is bound or animated. */
+  /* The region-* properties, as fractions of the frame. The region varies if one of them is bound
+   * or animated. */
   GlfxRect region;
   gboolean region_varies;
   /* From glfx_boxes_parse(), glfx_polygons_parse() and glfx_box_file_read(), or NULL. */
@@ -28,7 +29,7 @@ typedef struct {
   const GArray *timed_boxes;
   const gchar *roi;
   gdouble roi_margin, roi_hold;
-  /* Labels that confine nothing, but need a detector as `roi` does. */
+  /* The labels in `centre-on`. They confine nothing, but need a detector as those in `roi` do. */
   const gchar *centre_on;
 
   GlfxImage *mask;
@@ -38,16 +39,17 @@ typedef struct {
 } GlfxCoverageSettings;
 
 typedef struct {
-  /* For one frame. */
+  /* These four fields are renewed for each frame. */
   GlfxCoverageSettings settings;
-  /* Of GlfxRect: in pixels, with their margins, and not clipped to the frame. */
+  /* Each is a GlfxRect in pixels, with its margin, and not clipped to the frame. */
   GArray *boxes;
-  /* The last boxes are only the bounds of these. */
+  /* The polygons, or NULL. Their bounding boxes are the last entries of `boxes`. */
   GlfxPolygons *polygons;
   /* A mask or the boxes cannot be relied on, so everything is covered. */
   gboolean in_doubt;
 
-  /* What has come of them since the element started. */
+  /* What has happened since the element started, for the warnings about settings that never
+   * apply. */
   struct GlfxCoverageRecord {
     gboolean has_frames, has_been_on, region_has_shown, has_matched, warned_of_mask,
         warned_of_silence;
@@ -60,26 +62,30 @@ typedef struct {
   } record;
 } GlfxCoverage;
 
-/* Fails if it could not be relied on, now or once it is due. */
+/* Fails if the settings would leak, or lack the analyser that they need. This runs even before the
+ * effect's `start`, so that such a fault shows at once. */
 gboolean glfx_coverage_check (
     GlfxCoverage *self, const GlfxFrameContext *frame, const GlfxWalk *walk, GError **error);
 /* Finds the boxes for the frame, once the settings are those of that frame. */
 gboolean glfx_coverage_prepare (
     GlfxCoverage *self, const GlfxFrameContext *frame, GlfxWalk *walk, GError **error);
-/* Whether any property confines it. */
+/* Whether any property confines the effect to a part of the frame. */
 gboolean glfx_coverage_is_confined (const GlfxCoverage *self);
+/* Whether the effect applies to no pixel of this frame. */
 gboolean glfx_coverage_is_nothing (const GlfxCoverage *self);
-/* Sets @bounds to a rectangle outside which the effect changes nothing. NULL is 1 everywhere. */
+/* Returns the coverage as a picture, or NULL if it is 1 everywhere. Sets @bounds to a rectangle
+ * outside which the effect changes nothing. */
 GlfxPicture *glfx_coverage_build (const GlfxCoverage *self, const GlfxFrameContext *frame,
     const GlfxSpace *space, GlfxRect *bounds);
 
-/* Another of the effect's masks, read as its own is. */
+/* Reads @image as a mask, with the effect's mask-channel, mask-grow and mask-feather. */
 GlfxPicture *glfx_coverage_read_mask (
     const GlfxCoverage *self, GlfxImage *image, const GlfxSpace *space);
 
-/* A redaction has been drawn by @amount, which may be NULL, in @area. */
+/* Records whether a redaction has covered any pixel in full. @amount is its coverage in @area, or
+ * NULL for 1. */
 void glfx_coverage_note_drawn (
     GlfxCoverage *self, const GlfxWalk *walk, GlfxPicture *amount, GlfxRect area);
-/* At the end of a stream, warns of labels and rows that never applied, and of an idle @redaction.
- */
+/* At the end of a stream, warns of labels and box file rows that never applied, and of a @redaction
+ * that covered nothing. */
 void glfx_coverage_conclude (GlfxCoverage *self, const GlfxFrameContext *frame, gboolean redaction);

@@ -196,7 +196,7 @@ is_due (const GlfxEffect *effect)
 static gboolean
 resizes (const GlfxEffect *effect)
 {
-  /* Two members of a group may end at the size that they began with. */
+  /* The members of a group may scale down and up again to the first size. The spread shows that. */
   return !glfx_stage_has_same_frame (&effect->stage, &effect->coverage.settings.stage) ||
       effect->stage.spread != effect->coverage.settings.stage.spread;
 }
@@ -298,7 +298,8 @@ prepare_stage (GlfxEffect *effect, GError **error)
   return glfx_effect_check_stage (effect, error);
 }
 
-/* Its own images are those that it shows, as the mask is a common parameter. */
+/* Notes the images that the effect shows in the frame. Those are its own image parameters, but for
+ * `subject`, which is a mask. */
 static void
 note_pasted (const GlfxEffect *effect)
 {
@@ -389,7 +390,7 @@ update (GlfxEffect *effect, GError **error)
     if (info->load && !info->load (effect, error))
       return FALSE;
   }
-  /* To the history, a flush is a frame that was missed. */
+  /* Skipping a frame number makes the history forget what was kept before the flush. */
   effect->n_frames += flushed;
   session->loaded = TRUE;
   session->epoch = frame->epoch;
@@ -442,6 +443,7 @@ render (GlfxEffect *effect, GlfxPicture *input)
   return result;
 }
 
+/* Tints @result, and lays it on @input by `mix` and @amount, the effect's own coverage. */
 static GlfxPicture *
 mix_in (GlfxEffect *effect, GlfxPicture *input, GlfxPicture *result, GlfxPicture *amount)
 {

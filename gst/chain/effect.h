@@ -8,16 +8,16 @@
 #include "chain/messages.h"
 #include "chain/params.h"
 
-/* Flags that are not for effects: */
+/* These extend GlfxEffectFlags, and are not in the public API. */
 
 /* `animate` may have tracks that are no properties, which glfxshader reads itself. */
 #define GLFX_EFFECT_OPEN_TRACKS (1 << 16)
-/* It draws other effects, and is whatever they are. */
+/* The effect is a group. Whether it moves pixels or hides any depends on its members. */
 #define GLFX_EFFECT_GROUP (1 << 17)
 
 /* What the groups around an effect confine it to. */
 typedef struct {
-  /* Its result is not read outside this. */
+  /* The effect's result is not read outside this. */
   GlfxRect area;
   /* NULL is 1 everywhere. */
   GlfxPicture *coverage;
@@ -29,24 +29,26 @@ typedef struct {
   gpointer contents;
 } GlfxResource;
 
-/* From the first frame that is drawn until glfx_effect_unload(). */
+/* The effect's state in GL, from the first frame that is drawn until glfx_effect_unload(). */
 typedef struct {
   GstGLContext *context;
   gboolean loaded;
   GHashTable *history;
-  /* Of the last update. */
+  /* The epoch and the time of the last frame that was drawn. */
   guint epoch;
   gdouble time;
 } GlfxEffectSession;
 
-/* During glfx_effect_apply(), and as its result. */
+/* The working state of glfx_effect_apply(), which its caller may read afterwards. */
 typedef struct {
   const GlfxSpace *space;
-  /* With the effect's own coverage taken in. */
+  /* The groups' scope, narrowed by the effect's own coverage. */
   GlfxScope scope;
-  /* Where it applies. If that is needed, a group narrows it to where its members do. */
+  /* Where the effect applies. If `need_coverage` is set, a group narrows it to where its members
+   * apply. */
   gboolean need_coverage;
   GlfxPicture *coverage;
+  /* See glfx_effect_mark_erasing(). */
   gboolean erases;
   /* A render callback may set this, to be shown the result with tint, mix and coverage. */
   void (*on_output) (GlfxEffect *effect, GlfxPicture *output);
@@ -66,14 +68,15 @@ struct GlfxEffect {
   GlfxResource *resources;
   const GlfxAnimation *animation;
   GlfxCoverage coverage;
-  /* The mouse, as shares of its own frame. */
+  /* The mouse, as fractions of the frame that this effect gets. */
   gdouble pointer[GLFX_N_AXES];
-  /* `enabled`, whatever the time. */
+  /* The value of `enabled`, before `start` and `end` are applied to it. */
   gboolean is_on;
   /* A glfxbin runs the analysers that it needs. */
   gboolean is_analysed;
+  /* It may show a pixel somewhere that a later redaction cannot follow. */
   gboolean moves_pixels;
-  /* What its result is drawn on. The coverage's settings have what its input was. */
+  /* The stage of its result. That of its input is in the coverage's settings. */
   GlfxStage stage;
 
   GlfxFraming framing;
@@ -87,7 +90,8 @@ void glfx_effect_free (GlfxEffect *effect);
 /* Call once `values` and `animation` hold the snapshot for the frame. */
 gboolean glfx_effect_prepare (
     GlfxEffect *effect, const GlfxFrameContext *frame, GlfxWalk *walk, GError **error);
-/* Call once `stage` is that of the result. Fails if it cannot be mixed with the input. */
+/* Call once `stage` is that of the result. Fails if the effect changes the size or the colour
+ * space, and also has settings that would mix its result with its input. */
 gboolean glfx_effect_check_stage (const GlfxEffect *effect, GError **error);
 /* The size and the colour space that an effect with these values makes of @before. */
 GlfxStage glfx_effect_restage (const GlfxEffectInfo *info, const GlfxValue *values,
@@ -99,6 +103,6 @@ gboolean glfx_effect_is_idle (const GlfxEffect *effect);
 GlfxPicture *glfx_effect_apply (
     GlfxEffect *effect, GlfxPicture *input, GlfxScope outer, gboolean need_coverage);
 
-/* Frees what it has read, and what it has in GL. Any thread may call this while no frame is in
- * hand. */
+/* Frees the files that the effect has read, and its GL objects. Any thread may call this between
+ * frames. */
 void glfx_effect_unload (GlfxEffect *effect);

@@ -11,12 +11,13 @@ typedef struct {
   GstElement *element;
   GstBuffer *buffer;
   const GstVideoInfo *info;
-  /* The pixels that shared a chroma sample when the frame came. */
+  /* The size of the block of pixels that shared one chroma sample in the source's format. */
   gint chroma_block[GLFX_N_AXES];
   /* The frame, while it is being drawn. */
   const GlfxVideo *video;
 
-  /* Stream time. */
+  /* The stream time in nanoseconds, the same in seconds, and the seconds for which the frame
+   * shows. */
   GstClockTime timestamp;
   gdouble time;
   GlfxInterval interval;
@@ -26,18 +27,18 @@ typedef struct {
 
   /* The element is in a glfxbin, so a frame lacks a mark only while its analyser starts. */
   gboolean is_analysed;
-  /* Those that the bin runs. Nothing can lose their boxes on the way. */
+  /* The analysers that the bin runs. No element in between can lose their boxes. */
   GlfxAnalyserSet analysers;
   GlfxDetections *detections;
   GlfxBoxWatch *box_watch;
-  /* The frame may have lost boxes before the watch began. */
+  /* The frame was already on its way when the box watch began, so it may have lost boxes unseen. */
   gboolean unwatched;
   /* The first frame is rehearsed with stand-ins for boxes that may come later, so that their
    * shaders are compiled before the stream runs. */
   gboolean wants_stand_ins;
   /* The size that downstream has agreed to. */
   gint output_size[GLFX_N_AXES];
-  /* The mouse, as shares of the input. It may be beyond. */
+  /* The mouse, as fractions of the input frame. It may lie outside 0 to 1. */
   gboolean has_pointer;
   gdouble pointer[GLFX_N_AXES];
 } GlfxFrameContext;

@@ -42,25 +42,27 @@ typedef struct {
   gdouble number;
   /* A GRefString, so that a snapshot need not copy a long shader. */
   gchar *text;
-  /* It is bound or animated. */
+  /* The value has a track in `animate`, or is a part of the region and has a control binding. */
   gboolean varies;
 } GlfxValue;
 
 guint glfx_params_count (const GlfxEffectInfo *info);
 const GlfxParam *glfx_params_get (const GlfxEffectInfo *info, guint index);
-/* Takes _ for -. Returns -1 if there is none. */
+/* Returns the parameter's index, or -1. @name may have _ for -. An effect's own parameter comes
+ * before a common one of that name. */
 gint glfx_params_find (const GlfxEffectInfo *info, const gchar *name);
 
 /* What to tell someone who gives a property twice, where the second would replace the first. */
 gchar *glfx_param_explain_repeat (const gchar *name);
 
-/* The type of a choice is named after @owner. */
+/* For a choice, this also registers an enum type whose name begins with @owner. */
 GParamSpec *glfx_param_new_spec (const GlfxParam *param, const gchar *owner);
 
 GlfxValue *glfx_values_new (const GlfxEffectInfo *info);
 void glfx_values_free (GlfxValue *values, const GlfxEffectInfo *info);
 void glfx_value_copy (GlfxValue *to, const GlfxValue *from);
-/* An empty text is none, unless it is an empty list of shapes. */
+/* Stores a property's value. An empty text becomes NULL, except in `box` and `polygon`, where it is
+ * a list of no shapes. */
 void glfx_value_read (GlfxValue *value, guint index, const GValue *from);
 void glfx_value_write (const GlfxValue *value, GValue *to);
 /* Whether there is such a switch, and it is on. */

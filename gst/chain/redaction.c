@@ -7,7 +7,8 @@
 /* Above the noise that a lossy codec leaves in black, and below the luma of dark blue. */
 #define MASK_THRESHOLD (1. / 32)
 
-/* A track may glide to a row that lies this many seconds past the end. */
+/* A track's boxes are interpolated toward its next row, so a row this many seconds past the end of
+ * the video still has a use. */
 #define GLIDE_SLACK 1
 
 #define META_NAME "GlfxMovedMeta"

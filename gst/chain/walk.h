@@ -10,7 +10,7 @@ typedef struct {
   gdouble reference_size;
   /* None of the groups has `detect` off. */
   gboolean detects;
-  /* All the groups are enabled, due and mixed in. */
+  /* All the groups are enabled, between their `start` and `end`, and have a `mix` above 0. */
   gboolean is_on;
   /* One of them has `roi`. */
   gboolean has_roi;
@@ -19,13 +19,13 @@ typedef struct {
 typedef struct {
   GlfxStage stage;
   GlfxGroupScope scope;
-  /* The groups with several branches that the effect in hand stands in. */
+  /* How many groups with several branches lie around the current effect. */
   guint n_forks;
   /* The last effect that may move pixels, or NULL. */
   const gchar *moved_by;
   /* The boxes on the frame were found before `moved_by` ran. */
   gboolean boxes_are_older;
-  /* The last one that moves pixels and is really drawn. It is known once the graph is built. */
+  /* The last effect that moves pixels and is really drawn. It is known once the graph is built. */
   const gchar *drawn_mover;
   /* The GlfxImages that show in the frame, where no detector has looked. */
   GPtrArray *pasted;

@@ -8,7 +8,7 @@ enum {
   PACK_ROW_LENGTH = 0x0D02,
 };
 
-/* Of the GStreamer that runs: 1.28.3 is 2803. */
+/* The running GStreamer's version, as 100 x minor + micro: 1.28.3 is 2803. */
 static guint
 get_version (void)
 {

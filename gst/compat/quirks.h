@@ -3,10 +3,12 @@
 
 #include <gst/gl/gl.h>
 
-/* 1.28 leaves the row length of its last download set. */
+/* Restores GL's default row length and alignment. GStreamer 1.28 leaves the row length of its last
+ * download set. */
 void glfx_quirk_reset_row_layout (GstGLContext *context, gboolean is_gles2);
 
-/* Before 1.28, no element moves boxes along when it flips a picture or adds borders. */
+/* Whether @element moves boxes along when it flips the picture or adds borders. Before 1.28, none
+ * does. */
 gboolean glfx_quirk_moves_boxes (GstElement *element);
 
 /* 1.28.0 to 1.28.2 lose analytics detections whenever a frame is copied. Fails there if @buffer has

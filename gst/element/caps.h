@@ -5,6 +5,6 @@
 
 GstCaps *glfx_caps_new_template (void);
 
-/* The caps that may be on the other pad: the same first, then other formats. Leaves out what
- * @context, if there is one yet, cannot carry. */
+/* The caps that the other pad may have: first the same as @caps, then other formats. Leaves out the
+ * formats that @context, if there is one yet, does not support. */
 GstCaps *glfx_caps_transform (const GstCaps *caps, GstGLContext *context);

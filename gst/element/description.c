@@ -18,7 +18,7 @@ typedef struct {
   guint depth;
   guint n_effects;
   GHashTable *names;
-  /* Those of the outermost layout. */
+  /* The analysers of the outermost layout. */
   GPtrArray *analysers;
   GError **error;
 } Parser;
@@ -102,7 +102,7 @@ read_value (Parser *parser)
   /* Brackets that pair up, as in mask=take[2].png, are part of the value. */
   const gchar *start = parser->at;
 
-  /* So is the ! of roi=!car, to be refused as such. */
+  /* The ! of roi=!car is part of the value too, so that the error is about that label. */
   if (start[-1] == '=' && start[0] == '!' && g_ascii_isalpha (start[1]))
     parser->at++;
   for (gint open = 0; *parser->at && !strchr (SPACES "!|", *parser->at); parser->at++) {

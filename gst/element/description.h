@@ -10,5 +10,5 @@
 
 #include "element/layout.h"
 
-/* Makes the elements that @description names. An error quotes the place. */
+/* Makes the elements that @description names. An error quotes the text at which parsing failed. */
 GlfxLayout *glfx_description_parse (const gchar *description, GError **error);

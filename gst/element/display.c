@@ -14,15 +14,15 @@
  * on, and do not start a search of their own that would come back to the asker. */
 static GPrivate searching;
 
-/* A display on which a context has been made. All zero is none. */
+/* A display on which a context could be made, or NULL, and whether it renders in software. */
 typedef struct {
   GstGLDisplay *display;
   gboolean software;
 } Candidate;
 
-/* An EGL context that fails to start never lets go of its display, which has a thread and a file
- * descriptor. The usual cause, that there is no screen, is therefore found beforehand. After any
- * other, disposing of the display frees those two. */
+/* An EGL context that fails to start leaks its display, which has a thread and a file descriptor.
+ * The usual cause is that there is no screen, so that is checked beforehand. After any other
+ * failure, disposing of the display frees the thread and the descriptor. */
 static gboolean
 make_context (GstGLDisplay *display, GstGLContext **context, GError **error)
 {
@@ -41,7 +41,8 @@ make_context (GstGLDisplay *display, GstGLContext **context, GError **error)
   return works;
 }
 
-/* Takes @display, which may be NULL. GStreamer hands one out whether or not it works. */
+/* Takes @display, which may be NULL, and tests it. GStreamer hands out a display whether or not it
+ * works. */
 static Candidate
 try_display (GstGLDisplay *display, GError **error)
 {
@@ -94,7 +95,7 @@ list_devices (EGLDeviceEXT devices[MAX_DEVICES])
   return query && query (MAX_DEVICES, devices, &count) ? count : 0;
 }
 
-/* The first device that works, among those that are a GPU, or among all. */
+/* The first EGL device that works. With @gpu, software renderers are left out. */
 static Candidate
 try_devices (gboolean gpu)
 {

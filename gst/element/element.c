@@ -240,7 +240,7 @@ install_params (GObjectClass *klass, const GlfxEffectInfo *info, guint first, gu
   for (guint i = first; i < end; i++) {
     GParamSpec *spec = glfx_param_new_spec (glfx_params_get (info, i), G_OBJECT_CLASS_NAME (klass));
 
-    /* Each change of the frame's size is a negotiation. */
+    /* The frame's size cannot be animated, as each change of it needs a negotiation. */
     if (info && info->place &&
         (g_str_equal (spec->name, "width") || g_str_equal (spec->name, "height")))
       spec->flags &= ~GST_PARAM_CONTROLLABLE;

@@ -15,13 +15,16 @@ typedef struct {
   /* What `animate` parsed to, if it has been set since the last frame. */
   gboolean animation_changed;
   GlfxAnimation *next_animation;
-  /* From a parameter to the GError that says what is wrong with its text. */
+  /* Maps a GParamSpec to the GError that says what is wrong with the property's text. */
   GHashTable *faults;
-  /* A property that the element was made with twice. Launch lines let that pass. */
+  /* The name of a property that was given twice when the element was made. A launch line would
+   * silently keep only the second value. */
   const gchar *repeated;
-  /* The properties set so far, until the first notification ends the element's making. */
+  /* The GParamSpecs that were set while the element was made. The first notification comes after
+   * the last of them, and frees this. */
   GHashTable *made_with;
 
+  /* The animation of the current frame. */
   GlfxAnimation *animation;
 } GlfxElement;
 
@@ -30,7 +33,8 @@ typedef struct GlfxLayout GlfxLayout;
 typedef struct {
   GlfxFilterClass parent_class;
   const GlfxEffectInfo *info;
-  /* Of a group: replaces the members from the next frame on. */
+  /* Only a group has this. It takes @layout, whose members replace the old ones from the next frame
+   * on. */
   void (*take_layout) (GlfxElement *group, GlfxLayout *layout);
 } GlfxElementClass;
 
@@ -43,8 +47,8 @@ GType glfx_element_get_type (void);
 /* For the class_init of a subclass. */
 void glfx_element_class_describe (GlfxElementClass *klass, const GlfxEffectInfo *info);
 
-/* Fails if a text, such as `animate` or `box`, is bad. Otherwise that is an error at the next
- * frame. */
+/* Fails if a text property, such as `animate` or `box`, is bad. Without this call, the error comes
+ * with the next frame. */
 gboolean glfx_element_check (GlfxElement *self, GError **error);
 
 /* Whether `detect` is on, and the effect is on or may be animated to be. Any thread may ask. */

@@ -90,7 +90,8 @@ draw (GlfxFilter *self, GstBuffer *input, GstBuffer **output)
   return flow;
 }
 
-/* Draws the frame with stand-ins into a buffer that is thrown away. */
+/* Draws the frame with dummy boxes into a buffer that is thrown away. That compiles the shaders
+ * that real boxes will need, so that the first box does not stall the stream. */
 static GstFlowReturn
 rehearse (GlfxFilter *self, GstBuffer *input)
 {
@@ -185,7 +186,8 @@ glfx_filter_fixate_caps (
     return gst_caps_new_empty ();
   }
 
-  /* Caps that name no colorimetry still imply one, so only the very same are sure to be right. */
+  /* Caps that name no colorimetry still imply one by their format and size. So the input's own caps
+   * are taken whenever they are on offer. */
   if (gst_caps_is_subset (caps, offered))
     return gst_caps_ref (caps);
 
@@ -314,7 +316,7 @@ glfx_filter_finalize (GObject *object)
   g_ptr_array_unref (self->walk.pasted);
   glfx_box_watch_free (self->frame.box_watch);
   g_rec_mutex_clear (&self->context_lock);
-  /* A query in the NULL state fills this. */
+  /* A context query in the NULL state sets the display, and no change of state clears it then. */
   gst_clear_object (&GST_GL_BASE_FILTER (self)->display);
   G_OBJECT_CLASS (glfx_filter_parent_class)->finalize (object);
 }

@@ -23,17 +23,18 @@ typedef struct {
   GlfxPacer *pacer;
   GlfxCanvas *canvas;
   struct GlfxCpu *cpu;
-  /* Of output frames in system memory, or NULL. */
+  /* The pool of output frames in system memory, or NULL. */
   GstBufferPool *downloads;
   GlfxFrameContext frame;
   GlfxWalk walk;
-  /* From when `roi` is first set until the element stops. */
+  /* The box watch runs from when `roi` is first set until the element stops. */
   gboolean watches_boxes;
   GlfxWitness lost_alpha;
   gboolean has_warned_of_alpha;
 
   GError *error;
-  /* Under the object lock: what the last frame came to, and whether that is being negotiated. */
+  /* Under the object lock: the stage of the last frame's result, and whether caps for it are being
+   * negotiated. */
   GlfxStage stage;
   gboolean negotiates_stage;
   gboolean has_pointer;

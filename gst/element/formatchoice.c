@@ -29,7 +29,7 @@ excess (guint value, guint limit)
   return value > limit ? value - limit : 0;
 }
 
-/* How often chroma is halved on the way, across or down. */
+/* How many times the conversion halves the chroma's resolution, across and down. */
 static guint
 chroma_loss (const GstVideoFormatInfo *from, const GstVideoFormatInfo *to)
 {
@@ -37,7 +37,8 @@ chroma_loss (const GstVideoFormatInfo *from, const GstVideoFormatInfo *to)
       excess (to->h_sub[GST_VIDEO_COMP_U], from->h_sub[GST_VIDEO_COMP_U]);
 }
 
-/* Orders conversions by what they lose, and then by what they waste. */
+/* Orders conversions by what they lose, and then by what they waste. Each criterion is a digit in
+ * base 32, so that it outweighs all later ones. */
 static guint64
 conversion_cost (const GstVideoFormatInfo *from, const GstVideoFormatInfo *to)
 {
@@ -152,7 +153,7 @@ glfx_caps_choose (const GstCaps *input, GstCaps *candidates)
   prefer (&caps, "format", format->name);
   if (gst_caps_features_contains (gst_caps_get_features (caps, 0), "memory:GLMemory"))
     prefer (&caps, "texture-target", "2D");
-  /* Caps that leave it to the default stay so, if they can. */
+  /* Caps that leave the colorimetry to the default go on doing so, if they can. */
   if (format != info.finfo || gst_structure_has_field (given, "colorimetry") ||
       gst_structure_has_field (gst_caps_get_structure (caps, 0), "colorimetry"))
     prefer (&caps, "colorimetry", colorimetry);

@@ -9,6 +9,6 @@ GPtrArray *glfx_caps_list_formats (const GstCaps *caps);
 /* The fixed caps among @candidates that are most like @input, or NULL if there are none. */
 GstCaps *glfx_caps_choose (const GstCaps *input, GstCaps *candidates);
 
-/* @input in 2D textures of the nearest format of @candidates, with its codes kept wherever they can
- * be, or NULL. */
+/* The caps of @input in 2D textures of the nearest format among @candidates, or NULL. Their
+ * colorimetry keeps the sample values unchanged wherever it can. */
 GstCaps *glfx_caps_choose_lossless (const GstCaps *input, const GstCaps *candidates);

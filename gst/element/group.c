@@ -11,7 +11,8 @@ typedef struct {
   /* The element that runs the group, from its first frame until it stops. */
   GWeakRef runner;
 
-  /* Of the streaming thread: the layout of this frame, and the one that it has just replaced. */
+  /* For the streaming thread alone: this frame's layout, and the one that it has just replaced,
+   * which a failure rolls back to. */
   GlfxLayout *current;
   GlfxLayout *replaced;
 } GlfxGroup;
@@ -53,7 +54,7 @@ glfx_group_list_analysers (GstElement *group)
   return g_ptr_array_copy (layout->analysers, (GCopyFunc) (GCallback) gst_object_ref, NULL);
 }
 
-/* Appends to @list, or to a new one. */
+/* Appends the members of @layout and of all groups in it to @list, or to a new list. */
 static GPtrArray *
 list_descendants (const GlfxLayout *layout, GPtrArray *list)
 {
@@ -95,6 +96,8 @@ take_layout (GlfxElement *group, GlfxLayout *layout)
   announce (self, added, gst_child_proxy_child_added);
 }
 
+/* A bad description is only a warning if earlier effects are running, and they go on. Otherwise it
+ * is an error at the first frame. */
 static void
 set_effects (GlfxGroup *self, const gchar *description)
 {

@@ -71,7 +71,8 @@ unite (GlfxPicture *a, GlfxPicture *b)
   return a && b ? glfx_picture_maximum (a, b) : NULL;
 }
 
-/* Between two steps. It frees the textures that a user's shader has left behind. */
+/* Call between two members or branches. It frees the textures drawn since @mark that @result does
+ * not need, such as those of a user's shader. */
 static void
 release_textures (guint mark, Result result)
 {
@@ -88,7 +89,8 @@ render_branch (const GPtrArray *branch, GlfxPicture *input, GlfxScope scope, gbo
 
   Result result = { input };
 
-  /* Before an effect that reads other pixels than its own, the whole frame may be needed. */
+  /* The group's area confines only the last member that reads other pixels than its own, and those
+   * after it. The members before that one must draw the whole frame for it. */
   guint first_confined = branch->len > 0 ? branch->len - 1 : 0;
   while (first_confined > 0 &&
       (get_effect (branch, first_confined)->info->flags &

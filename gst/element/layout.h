@@ -8,9 +8,9 @@ struct GlfxLayout {
   gchar *description;
   /* Each a GPtrArray of GlfxElement. There is at least one. */
   GPtrArray *branches;
-  /* Those of all branches, in order. */
+  /* The members of all branches, in order. */
   GQueue members;
-  /* The elements that are named before them. */
+  /* The analysers that the description names before its effects. */
   GPtrArray *analysers;
 };
 

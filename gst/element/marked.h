@@ -1,4 +1,4 @@
-/* Has the rows of a box file followed that ask for it. */
+/* Sets up tracking for the rows of a box file that ask to be followed. */
 #pragma once
 
 #include <gst/gst.h>

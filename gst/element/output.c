@@ -7,9 +7,10 @@
 #include "render/planner/planner.h"
 #include "render/video/download.h"
 
-/* Lost alpha is looked for at this many points along each side. */
+/* To find out whether alpha is lost, the result is sampled at this many points along each side. */
 #define ALPHA_SAMPLES 128
 
+/* The arguments and the result of one visit to the GL thread. */
 typedef struct {
   GlfxFilter *filter;
   GstBuffer *input, *spare;
@@ -52,7 +53,7 @@ glfx_output_transform_meta (
       !has_tag (api, GST_META_TAG_VIDEO_COLORSPACE_STR);
 }
 
-/* A frame to draw into, with the metas of @input. */
+/* Gets a buffer to draw into, with the metas of @input. */
 static GstFlowReturn
 get_spare (GlfxFilter *self, GstBuffer *input, GstBuffer **spare)
 {
@@ -80,8 +81,9 @@ glfx_output_drop_pool (GlfxFilter *self)
   gst_clear_object (&self->downloads);
 }
 
-/* Other kinds of memory may be slow to write, and a meta that is tied to the memory may lead to
- * another copy of the pixels, in which nothing would be hidden. */
+/* Whether the result may be written into @input. That must be plain system memory, since other
+ * kinds may be slow to write. It must also have no meta that is tied to its memory, which might
+ * lead to another copy of the pixels, in which nothing is hidden. */
 static gboolean
 may_overwrite (GlfxFilter *self, GstBuffer *input)
 {

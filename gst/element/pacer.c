@@ -5,7 +5,8 @@
 #define N_REMEMBERED 64
 /* The weight of a new sample in a running mean. */
 #define GAIN 0.15
-/* In a QoS event whose lateness a pacer has lowered: what the sink really reported. */
+/* The field in which a QoS event keeps the lateness that the sink reported, once a pacer has
+ * lowered it. */
 #define SINK_JITTER "glfx-sink-jitter"
 
 /* A running mean, and the mean of how far samples exceed it, in nanoseconds. */
@@ -29,7 +30,8 @@ struct GlfxPacer {
     Frame frames[N_REMEMBERED];
     guint n_frames;
     GstClockTime period, last_time;
-    /* How long after its time the last frame came, if it was skipped, and else infinity. */
+    /* If the last frame was skipped, how long after its running time it arrived. Otherwise
+     * infinity. */
     gdouble skipped_age;
     /* From a frame's arrival until it leaves the element. */
     Estimate processing;
@@ -46,9 +48,10 @@ forget_pace (GlfxPacer *self)
   self->pace = (struct Pace){ .period = GST_SECOND / 30, .last_time = GST_CLOCK_TIME_NONE };
 }
 
-/* The first frame also waits for shaders or a model, so the second sample replaces its own. A later
- * stall counts only a little, as it says nothing of the frames after it. A frame is never quick by
- * accident, so a sample that is far below the mean counts much. */
+/* Updates an exponential moving average. The first frame also waits for shaders or a model, so the
+ * second sample replaces the first. Later samples are capped, since one stall says nothing of the
+ * frames after it. A sample far below the mean gets more weight, since a frame is never quick by
+ * accident. */
 static void
 add_sample (Estimate *estimate, gdouble sample, GstClockTime period)
 {
@@ -62,14 +65,16 @@ add_sample (Estimate *estimate, gdouble sample, GstClockTime period)
   estimate->excess += GAIN * (MAX (error, 0) - estimate->excess);
 }
 
-/* Few samples are greater than this. */
+/* A value that few samples exceed: the mean plus four deviations, as in TCP's retransmission
+ * timer. */
 static gdouble
 get_upper_bound (const Estimate *estimate)
 {
   return estimate->mean + 4 * estimate->excess;
 }
 
-/* The newest frame that is not after @time, which is a timestamp or else a running time. */
+/* The newest frame whose timestamp is @time, if that @is_timestamp. Otherwise the newest whose
+ * running time is not after @time. */
 static const Frame *
 find_frame (const struct Pace *pace, GstClockTime time, gboolean is_timestamp)
 {
@@ -133,7 +138,8 @@ on_input (GstPad *pad, GstPadProbeInfo *info, gpointer data)
   return GST_PAD_PROBE_OK;
 }
 
-/* Many applications ignore the message, and their video would stay late. */
+/* Recalculates the pipeline's latency as well as posting the message. Many applications ignore the
+ * message, and their video would stay late. */
 static void
 announce_latency (GstElement *element, gpointer unused)
 {
@@ -146,7 +152,8 @@ announce_latency (GstElement *element, gpointer unused)
   gst_element_post_message (element, gst_message_new_latency (GST_OBJECT (element)));
 }
 
-/* Sound skips at each change of latency, so this changes it seldom, and with room to spare. */
+/* Updates the reported latency, and returns whether it has changed. Sound skips at each change, so
+ * there is a wide dead band, and a margin of 10%. */
 static gboolean
 follow_processing_time (GlfxPacer *self)
 {

@@ -16,6 +16,6 @@ typedef struct GlfxPacer GlfxPacer;
 /* Watches the pads of @element, which owns the result. It acts only while `qos` is on. */
 GlfxPacer *glfx_pacer_attach (GstBaseTransform *element);
 
-/* Whether the time that a frame takes is being reported. Work that the element starts but does not
- * wait for would be missing from it. */
+/* Whether the time that a frame takes is being reported as latency. The element must then wait for
+ * the GPU to finish, or that time would be too short. */
 gboolean glfx_pacer_is_timing (GlfxPacer *pacer);

@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+/* While a prepared frame's stage is being negotiated, that is the answer. Otherwise the properties
+ * give it. */
 static gboolean
 restage (GlfxFilter *filter, GlfxStage *stage, const gint wanted[GLFX_N_AXES])
 {
@@ -20,7 +22,7 @@ remove_hdr_fields (GstStructure *structure)
       structure, "colorimetry", "mastering-display-info", "content-light-level", NULL);
 }
 
-/* It finds out what the effects change by giving them a tiny frame of HDR. */
+/* A trial with a tiny HDR stage shows whether the effects change the size or the colour space. */
 GstCaps *
 glfx_reframe_widen (GlfxFilter *filter, const GstCaps *caps)
 {
@@ -54,7 +56,8 @@ find_nearest (const GstCaps *allowed, const gchar *side, gint length)
   return length;
 }
 
-/* The size among @allowed that is nearest to the stage's, in its shape where there is a choice. */
+/* The size among @allowed that is nearest to the stage's, with its aspect ratio where there is a
+ * choice. */
 static void
 find_wanted (const GlfxStage *stage, const GstCaps *allowed, gint wanted[GLFX_N_AXES])
 {
@@ -117,7 +120,7 @@ glfx_reframe_caps (GlfxFilter *filter, const GstCaps *input, GstCaps *allowed, G
 
   const gint width = after.frame.max[GLFX_X], height = after.frame.max[GLFX_Y];
   if (!glfx_stage_has_same_frame (&before, &after)) {
-    /* What caps leave unsaid depends on their size. */
+    /* The default colorimetry depends on the size, so the input's must now be named. */
     set_colorimetry (output, &info);
     gst_caps_set_simple (output, "width", G_TYPE_INT, width, "height", G_TYPE_INT, height,
         "pixel-aspect-ratio", GST_TYPE_FRACTION, 1, 1, NULL);
@@ -177,7 +180,8 @@ glfx_reframe_output (GlfxFilter *filter, GError **error)
   }
 
   GST_OBJECT_LOCK (filter);
-  /* Downstream may insist on other colours, as after a LUT from HDR to SDR. It is asked once. */
+  /* Downstream may insist on another colour space, as after a LUT from HDR to SDR. So a change of
+   * colour space is negotiated once, and not again for each frame. */
   const gboolean has_changed = filter->negotiates_stage =
       !glfx_stage_has_same_frame (stage, &agreed) ||
       (!glfx_colour_space_is_alike (stage->colours, agreed.colours) &&

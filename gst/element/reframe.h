@@ -3,10 +3,12 @@
 
 #include "element/filtertype.h"
 
-/* @caps without what the effects make differ from one pad to the other. */
+/* Copies @caps without the fields that the effects may change: the size, the colour space or
+ * both. */
 GstCaps *glfx_reframe_widen (GlfxFilter *filter, const GstCaps *caps);
 
-/* The fixed caps @input as they come out. NULL if @allowed does not have that size. */
+/* The caps that the effects make of the fixed caps @input. Fails if @allowed does not have their
+ * size. */
 GstCaps *glfx_reframe_caps (
     GlfxFilter *filter, const GstCaps *input, GstCaps *allowed, GError **error);
 

@@ -1,4 +1,4 @@
-/* Checks a descriptor, and makes an element of it. */
+/* Checks a GlfxEffectInfo, and registers an element for it. */
 
 #include <math.h>
 

@@ -44,7 +44,7 @@ typedef enum {
   GLFX_PARAM_NUMBER,  /* gdouble; float in a shader */
   GLFX_PARAM_INTEGER, /* gint; int or float in a shader */
   GLFX_PARAM_SWITCH,  /* gboolean; bool in a shader */
-  GLFX_PARAM_COLOUR,  /* guint, 0xAARRGGBB; an premultiplied vec4, or a plain vec3 */
+  GLFX_PARAM_COLOUR,  /* guint, 0xAARRGGBB; a premultiplied vec4, or a plain vec3 */
   GLFX_PARAM_CHOICE,  /* an enum; int in a shader */
   GLFX_PARAM_TEXT,    /* a string, NULL when unset */
   GLFX_PARAM_IMAGE,   /* a file or @LAYER; see glfx_effect_get_picture() */
@@ -83,7 +83,7 @@ typedef enum {
   GLFX_EFFECT_IN_PLACE = 1 << 0,
   /* An opaque input gives an opaque result, which saves work. */
   GLFX_EFFECT_KEEPS_OPAQUE = 1 << 1,
-  /* It takes no colour further beyond black or white, which saves work for Y'CbCr. */
+  /* The effect pushes no colour further beyond black or white, which saves work for Y'CbCr. */
   GLFX_EFFECT_KEEPS_RANGE = 1 << 2,
   /* It is a redaction: masks count in full, and it may not stand where it would leak. Since: 0.2 */
   GLFX_EFFECT_HIDES = 1 << 3,
@@ -133,8 +133,8 @@ typedef struct {
   /* Settings that show it off, such as "radius=24", for glfx-render --describe. Since: 0.2 */
   const gchar *example;
 
-  /* Whether it now applies in a soft-edged oval that holds the ellipse in each box, and not in the
-   * box itself. See glfx_effect_get_reach(). Since: 0.3 */
+  /* Whether the effect now applies in a soft-edged oval around the ellipse in each box, and not in
+   * the box itself. See glfx_effect_get_reach(). Since: 0.3 */
   gboolean (*covers_ovals) (const GlfxEffect *effect);
 
   gpointer reserved[GST_PADDING_LARGE - 3];
@@ -184,37 +184,42 @@ GLFX_API GlfxPicture *glfx_picture_from_linear (GlfxPicture *picture);
 GLFX_API gconstpointer glfx_effect_get_file (const GlfxEffect *effect, const gchar *name);
 /* Stream time in seconds. */
 GLFX_API gdouble glfx_effect_get_time (const GlfxEffect *effect);
-/* If "follow-pointer" is on and the mouse has been seen: its place, as shares of the frame. */
+/* The mouse's position, as fractions of the frame. NULL unless "follow-pointer" is on and the mouse
+ * has been seen. */
 GLFX_API const gdouble *glfx_effect_get_pointer (const GlfxEffect *effect);
 
 /* The rest is for render callbacks. */
 
-/* A colour parameter, everywhere. */
+/* A picture that is filled with a colour parameter. */
 GLFX_API GlfxPicture *glfx_effect_get_colour (GlfxEffect *effect, const gchar *name);
 /* An image parameter as an amount in all channels, stretched to the frame and read as
  * "mask-channel" says. NULL when it is unset, and 0 while a layer is stale. */
 GLFX_API GlfxPicture *glfx_effect_get_mask (GlfxEffect *effect, const gchar *name);
-/* An image parameter's width over its height on screen, or 0 while there is no image. */
+/* An image parameter's aspect ratio on screen, or 0 while there is no image. */
 GLFX_API gdouble glfx_effect_get_shape (const GlfxEffect *effect, const gchar *name);
-/* Such an image, as glfx_effect_scale() gives it. */
+/* An image parameter, scaled to @rect as by glfx_effect_scale(). NULL when it is unset. */
 GLFX_API GlfxPicture *glfx_effect_scale_image (
     GlfxEffect *effect, const gchar *name, GlfxRect rect);
-/* All of @picture, scaled by a Lanczos filter to @rect of the result. Beyond, its edges go on. */
+/* All of @picture, scaled by a Lanczos filter to @rect of the result. Outside @rect, its edge
+ * pixels repeat. */
 GLFX_API GlfxPicture *glfx_effect_scale (GlfxEffect *effect, GlfxPicture *picture, GlfxRect rect);
-/* RGBA floats, one texel to a pixel. They are uploaded once while each frame passes the same
- * @texels. */
+/* A picture of a lookup table of RGBA floats, one texel to a pixel. The table is uploaded only once
+ * if each frame passes the same @texels. */
 GLFX_API GlfxPicture *glfx_effect_get_table (
     GlfxEffect *effect, GBytes *texels, gint width, gint height);
 
-/* The result is not read outside this, and shows by the amount in the coverage. NULL is 1. */
+/* The effect's result is not read outside the area, and is mixed in by the amount in the coverage.
+ * A NULL coverage is 1 everywhere. */
 GLFX_API GlfxRect glfx_effect_get_area (const GlfxEffect *effect);
 GLFX_API GlfxPicture *glfx_effect_get_coverage (const GlfxEffect *effect);
-/* The bounds of its shapes, unclipped and without feather. None if it applies outside them too. */
+/* The bounds of the effect's shapes, unclipped and without feather. There are none if it also
+ * applies outside them. */
 GLFX_API const GlfxRect *glfx_effect_get_boxes (const GlfxEffect *effect, gsize *n_boxes);
-/* 1 in these boxes and 0 outside @bounds, which it sets. NULL is 1 everywhere. */
+/* A coverage that is 1 in @boxes and 0 outside @bounds, which it sets. NULL is 1 everywhere. */
 GLFX_API GlfxPicture *glfx_effect_cover_boxes (
     GlfxEffect *effect, const GlfxRect *boxes, gsize n_boxes, GlfxRect *bounds);
-/* Nothing of what it covers may stay in this frame, not even in a neighbour's chroma. */
+/* Declares that nothing of what the effect covers may stay in this frame, not even in a chroma
+ * sample that is shared with a pixel outside. */
 GLFX_API void glfx_effect_mark_erasing (GlfxEffect *effect);
 
 /* Keeps @picture for the next frame to recall, and returns it stored. Recalling gives NULL at
@@ -230,7 +235,7 @@ GLFX_API gdouble glfx_picture_get_pixel_aspect (const GlfxPicture *picture);
 /* Facts that save work. A false one gives a wrong picture. Marking returns @picture. */
 GLFX_API gboolean glfx_picture_is_opaque (const GlfxPicture *picture);
 GLFX_API GlfxPicture *glfx_picture_mark_opaque (GlfxPicture *picture, gboolean opaque);
-/* It equals @original outside @changed. */
+/* Declares that @picture equals @original outside @changed. */
 GLFX_API void glfx_picture_mark_changed (
     GlfxPicture *picture, GlfxPicture *original, GlfxRect changed);
 
@@ -238,7 +243,7 @@ GLFX_API void glfx_picture_mark_changed (
  * input is spliced in as it is, not stored to be filtered. */
 GLFX_API void glfx_picture_set_texels (GlfxPicture *reader, const gchar *name, GlfxPicture *input);
 
-/* Channel by channel. NULL stands for 1. */
+/* Multiplies channel by channel. NULL stands for 1. */
 GLFX_API GlfxPicture *glfx_picture_multiply (GlfxPicture *a, GlfxPicture *b);
 /* @below where the alpha of @amount is 0, and @above where it is 1, both exactly. */
 GLFX_API GlfxPicture *glfx_picture_mix (
@@ -296,10 +301,12 @@ GLFX_API GlfxRect glfx_rect_unite (GlfxRect a, GlfxRect b);
 GLFX_API GlfxRect glfx_rect_map (GlfxRect rect, GlfxRect from, GlfxRect to);
 GLFX_API GlfxRect glfx_rect_grow (GlfxRect rect, gdouble x, gdouble y);
 
-/* Sets the constant that bounds a loop, which a uniform ends with a break after @count turns. */
+/* Sets the constant that bounds a shader's loop to at least @count. The shader must end the loop
+ * with a break at a uniform, so that one program can serve many counts. */
 GLFX_API void glfx_picture_set_loop_bound (GlfxPicture *picture, const gchar *name, gint count);
 
-/* NOISE_PERIOD in shaders. Wrap a growing number to it before a float makes it coarse. */
+/* The period of the shaders' noise, NOISE_PERIOD there. Wrap a growing coordinate to it before
+ * passing it as a float, which would lose precision. */
 #define GLFX_NOISE_PERIOD 753
 
 /* All that follows: Since: 0.3 */
