@@ -1,4 +1,4 @@
-/* Reads the CSV file that docs/box-files.md describes. */
+/* Reads the CSV file that docs/coverage.md describes. */
 #pragma once
 
 #include "inputs/timedboxes.h"
