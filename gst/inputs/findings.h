@@ -1,5 +1,5 @@
 /* What an analyser attaches to a frame besides boxes: masks, and the marks that say what it has
- * looked for. Both plugins have a copy of this; docs/vision.md describes the metas. */
+ * looked for. Both plugins have a copy of this; docs/pipelines.md describes the metas. */
 #pragma once
 
 #include <gst/video/video.h>

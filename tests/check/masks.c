@@ -354,7 +354,7 @@ GST_START_TEST (colour_hidden_in_a_picture_does_not_bleed_out)
 }
 GST_END_TEST
 
-/* As docs/vision.md tells other analysers to: the left half is the person. */
+/* As docs/pipelines.md tells other analysers to: the left half is the person. */
 static Picture *
 render_with_person (Rig *rig, const Picture *picture, gboolean has_mask)
 {
