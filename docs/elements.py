@@ -15,8 +15,8 @@ INTRODUCTION = """\
 - Colours are `0xAARRGGBB`. An image is a PNG or JPEG file, or `@NAME` for a layer of `glfxbin`.
 - Inside `glfxbin`'s `effects`, the `glfx` of a name may be left out.
 
-Other pages explain [`glfxbin`](bin.md), [chains and groups](groups.md), [regions and masks](coverage.md),
-[`animate`](animation.md), [the blurs](blurs.md), [the looks](looks.md) and [shaders](shaders.md)."""
+Other pages explain [`glfxbin`](bin.md), [chains and groups](syntax.md), [regions and masks](coverage.md),
+[`animate`](syntax.md#animation), [the blurs](blurs.md), [the looks](looks.md) and [shaders](shaders.md)."""
 
 # Ranges that end here have no end worth naming.
 UNBOUNDED = 1e9

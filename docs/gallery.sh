@@ -82,14 +82,16 @@ show looks.md#water-fog-and-fireflies water dusk.jpg 'water level=0.67 ripple=3'
 show looks.md#water-fog-and-fireflies fog dusk.jpg 'fog level=0.52'
 show looks.md#water-fog-and-fireflies fireflies dusk.jpg 'fireflies size=4'
 show shaders.md shader astronaut.jpg 'shader fragment-location=edges.frag'
-show groups.md group dusk.jpg \
+show syntax.md group dusk.jpg \
   '[ fireflies size=4 ! water level=0.67 ripple=3 | fog backdrop=false density=0.3 ]'
 mv gallery.md "$docs"
 
 # For the README and the cookbook.
 convert -i astronaut.jpg -i astronaut-mask.png -filter_complex '[1][0]scale2ref[m][p];[p][m]alphamerge' figure.png
 walk="'W/2-w/2+W/5*clip(1.5*sin(t*2*PI/5),-1,1)':H-h"
-for place in coffee dusk; do
+convert -f lavfi -i color=0xb8c4c8:size=960x540 -i coffee.jpg -frames:v 1 -filter_complex \
+  '[1]scale=180:-2,pad=iw+16:ih+16:8:8:white[p];[0][p]overlay=40:50,drawbox=780:0:180:540:0x6a7880:fill,vignette' room.jpg
+for place in room dusk; do
   convert -loop 1 -t 5 -i $place.jpg -i figure.png -pix_fmt yuv420p -filter_complex \
     "[0]scale=960:-2,crop=960:540,setsar=1[a];[1]scale=-2:440[b];[a][b]overlay=$walk" $place.mp4
 done
@@ -98,8 +100,8 @@ printf '%s\n' '$ deploy --verbose' 'Reading the settings' 'owner  jane.doe@examp
   'Mail to ops@example.org' 'Done in 42 seconds' >terminal.txt
 convert -f lavfi -i color=0xeef0f4:size=640x360:duration=5 -pix_fmt yuv420p -vf \
   "drawtext=font=monospace:fontsize=26:textfile=terminal.txt:line_spacing=30:x=24:y='24-110*(1-cos(t*2*PI/5))'" scroll.mp4
-film faces coffee.mp4 'redact roi=face style=oval'
-film call coffee.mp4 'background image=dusk.jpg ! fit centre-on=face zoom=1.4'
+film faces room.mp4 'redact roi=face style=oval'
+film call room.mp4 'background image=dusk.jpg ! fit centre-on=face zoom=1.4'
 film secrets scroll.mp4 'redact roi=email,ip,key'
 film short dusk.mp4 'fit width=304 height=540 centre-on=face'
 pair password screen.png 'redact box=178,158,236,38 '

@@ -145,9 +145,8 @@ static GstPadProbeReturn
 on_frame (GstPad *pad, GstPadProbeInfo *info, gpointer data)
 {
   GlfxAnalysis *self = data;
-  GstBuffer *frame = GST_IS_BUFFER (info->data) ? info->data : gst_buffer_list_get (info->data, 0);
   g_autoptr (GError) error = NULL;
-  g_autoptr (GPtrArray) chosen = choose_analysers (self, frame, &error);
+  g_autoptr (GPtrArray) chosen = choose_analysers (self, info->data, &error);
 
   if (!chosen) {
     glfx_post (GST_ELEMENT (self->bin), GST_MESSAGE_ERROR, error);
@@ -174,8 +173,7 @@ glfx_analysis_new (GlfxBin *bin, GstPad *entrance)
   g_autoptr (GstPad) inside = GST_PAD (gst_proxy_pad_get_internal (GST_PROXY_PAD (entrance)));
 
   *self = (GlfxAnalysis){ bin, inside, g_ptr_array_new_with_free_func (gst_object_unref) };
-  gst_pad_add_probe (
-      inside, GST_PAD_PROBE_TYPE_BUFFER | GST_PAD_PROBE_TYPE_BUFFER_LIST, on_frame, self, NULL);
+  gst_pad_add_probe (inside, GST_PAD_PROBE_TYPE_BUFFER, on_frame, self, NULL);
   gst_pad_add_probe (inside, GST_PAD_PROBE_TYPE_EVENT_DOWNSTREAM, on_event, self, NULL);
   return self;
 }

@@ -79,6 +79,18 @@ add_part (GstElement *bin, const gchar *factory, const gchar *role)
   return part;
 }
 
+/* A ghost pad would pass a list on whole, past the probes that look at each frame. */
+static GstFlowReturn
+chain_one_by_one (GstPad *pad, GstObject *parent, GstBufferList *list)
+{
+  GstFlowReturn flow = GST_FLOW_OK;
+
+  for (guint i = 0; i < gst_buffer_list_length (list) && flow == GST_FLOW_OK; i++)
+    flow = gst_pad_chain (pad, gst_buffer_ref (gst_buffer_list_get (list, i)));
+  gst_buffer_list_unref (list);
+  return flow;
+}
+
 /* Gives @bin a ghost pad for the pad of @part that has the template's direction. */
 static GstPad *
 add_ghost (
@@ -89,6 +101,8 @@ add_ghost (
   g_autoptr (GstPad) target = gst_element_get_static_pad (part, is_sink ? "sink" : "src");
   GstPad *ghost = gst_ghost_pad_new_from_template (name, target, template);
 
+  if (is_sink)
+    gst_pad_set_chain_list_function (ghost, chain_one_by_one);
   gst_element_add_pad (bin, ghost);
   return ghost;
 }

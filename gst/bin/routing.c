@@ -310,6 +310,5 @@ void
 glfx_routing_follow_output (GlfxBin *self)
 {
   self->host.reroute = reroute;
-  gst_pad_add_probe (self->sink, GST_PAD_PROBE_TYPE_BUFFER | GST_PAD_PROBE_TYPE_BUFFER_LIST,
-      reroute_if_asked, self, NULL);
+  gst_pad_add_probe (self->sink, GST_PAD_PROBE_TYPE_BUFFER, reroute_if_asked, self, NULL);
 }

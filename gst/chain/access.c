@@ -68,7 +68,7 @@ glfx_effect_get_shape (const GlfxEffect *effect, const gchar *name)
 {
   const GlfxImage *image = effect->resources[find_param (effect, name)].contents;
 
-  return image ? glfx_image_get_shape (image) : 0;
+  return image ? glfx_image_get_aspect (image) : 0;
 }
 
 GlfxPicture *

@@ -246,7 +246,7 @@ follow_boxes (GlfxEffect *effect, const GlfxStage *before, const gchar *labels)
 {
   const GlfxEffectInfo *info = effect->info;
   const GlfxRect frame = effect->stage.frame;
-  const GlfxRect picture = info->place (effect, glfx_stage_get_shape (before), frame).picture;
+  const GlfxRect picture = info->place (effect, glfx_stage_get_aspect (before), frame).picture;
   GlfxValue *x = &effect->values[glfx_params_find (info, "centre-x")];
   GlfxValue *y = &effect->values[glfx_params_find (info, "centre-y")];
   gdouble size[GLFX_N_AXES], centre[] = { x->number, y->number };
@@ -268,7 +268,7 @@ place (GlfxEffect *effect, const GlfxStage *before)
     follow_boxes (effect, before, labels);
 
   const GlfxPlacement placement =
-      effect->info->place (effect, glfx_stage_get_shape (before), frame);
+      effect->info->place (effect, glfx_stage_get_aspect (before), frame);
   const gboolean is_whole =
       glfx_rect_contains (glfx_rect_grow (frame, 0.01, 0.01), placement.picture) &&
       glfx_rect_contains (glfx_rect_grow (placement.picture, 0.01, 0.01), frame);

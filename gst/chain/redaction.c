@@ -138,7 +138,7 @@ glfx_redaction_refuse_region (const gchar *name, GlfxRect region, GError **error
 {
   return GLFX_REFUSE (error,
       "The box of glfx%s lies wholly off the frame, so it would hide nothing. Its numbers are "
-      "shares of the frame, from 0 to 1; if yours are pixels, write box=%.0f,%.0f,%.0f,%.0f",
+      "fractions of the frame, from 0 to 1; if yours are pixels, write box=%.0f,%.0f,%.0f,%.0f",
       name, region.min[GLFX_X], region.min[GLFX_Y], region.max[GLFX_X] - region.min[GLFX_X],
       region.max[GLFX_Y] - region.min[GLFX_Y]);
 }

@@ -9,9 +9,9 @@
 
 static const GlfxParam params[] = {
   { "image", GLFX_PARAM_IMAGE, "The image file, or @LAYER, to place" },
-  { "x", GLFX_PARAM_NUMBER, "Its left edge, as a share of the frame's width", 0.72, -4, 4 },
-  { "y", GLFX_PARAM_NUMBER, "Its top edge, as a share of the frame's height", 0.05, -4, 4 },
-  { "width", GLFX_PARAM_NUMBER, "Its width, as a share of the frame's", 0.25, 0, 4 },
+  { "x", GLFX_PARAM_NUMBER, "Its left edge, as a fraction of the frame's width", 0.72, -4, 4 },
+  { "y", GLFX_PARAM_NUMBER, "Its top edge, as a fraction of the frame's height", 0.05, -4, 4 },
+  { "width", GLFX_PARAM_NUMBER, "Its width, as a fraction of the frame's", 0.25, 0, 4 },
   { "corner", GLFX_PARAM_LENGTH, "The radius of its corners, in pixels", 0, 0, 4096 },
   { "outline", GLFX_PARAM_LENGTH, "The width of a line around it, in pixels", 0, 0, 256 },
   { "outline-colour", GLFX_PARAM_COLOUR, "The line's colour (0xAARRGGBB)", 0xffffffff },

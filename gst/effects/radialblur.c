@@ -5,12 +5,12 @@
 #define LEAST_ZOOM (1. / 256)
 
 static const GlfxParam params[] = {
-  { "centre-x", GLFX_PARAM_NUMBER, "What the streaks point at, as a share of the width", 0.5, -1,
+  { "centre-x", GLFX_PARAM_NUMBER, "What the streaks point at, as a fraction of the width", 0.5, -1,
       2 },
-  { "centre-y", GLFX_PARAM_NUMBER, "What the streaks point at, as a share of the height", 0.5, -1,
-      2 },
-  { "strength", GLFX_PARAM_NUMBER, "Length of a streak, as a share of its way to the centre", 0.1,
-      0, 1 },
+  { "centre-y", GLFX_PARAM_NUMBER, "What the streaks point at, as a fraction of the height", 0.5,
+      -1, 2 },
+  { "strength", GLFX_PARAM_NUMBER, "Length of a streak, as a fraction of its way to the centre",
+      0.1, 0, 1 },
   { "quality", GLFX_PARAM_INTEGER, "Samples along a streak; 0 is smooth", 0, 0, 256 },
   { "follow-pointer", GLFX_PARAM_SWITCH, "Put the centre under the mouse" },
   { "dither", GLFX_PARAM_SWITCH, "Trade the sampled form's ghost copies for fine grain" },

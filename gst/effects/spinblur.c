@@ -1,8 +1,8 @@
 #include "effects.h"
 
 static const GlfxParam params[] = {
-  { "centre-x", GLFX_PARAM_NUMBER, "What it turns about, as a share of the width", 0.5, -1, 2 },
-  { "centre-y", GLFX_PARAM_NUMBER, "What it turns about, as a share of the height", 0.5, -1, 2 },
+  { "centre-x", GLFX_PARAM_NUMBER, "What it turns about, as a fraction of the width", 0.5, -1, 2 },
+  { "centre-y", GLFX_PARAM_NUMBER, "What it turns about, as a fraction of the height", 0.5, -1, 2 },
   { "angle", GLFX_PARAM_NUMBER, "Length of the streaks in degrees", 8, 0, 360 },
   { "follow-pointer", GLFX_PARAM_SWITCH, "Put the centre under the mouse" },
   { "linear-light", GLFX_PARAM_SWITCH, "Blur light, not encoded values, so highlights spread" },

@@ -285,7 +285,7 @@ glfx_image_get_mask (
 }
 
 gdouble
-glfx_image_get_shape (const GlfxImage *image)
+glfx_image_get_aspect (const GlfxImage *image)
 {
   if (!image->layer)
     return (gdouble) image->file.width / image->file.height;
@@ -300,7 +300,7 @@ GlfxPicture *
 glfx_image_fill (GlfxImage *image, const GlfxSpace *space)
 {
   const gdouble width = space->frame.max[GLFX_X], height = space->frame.max[GLFX_Y];
-  const gdouble own = glfx_image_get_shape (image);
+  const gdouble own = glfx_image_get_aspect (image);
   const gdouble aspect = own > 0 ? own / space->pixel_aspect : width / height;
   GlfxPicture *filled = place (image, space,
       glfx_rect_grow (

@@ -42,7 +42,7 @@ GlfxPicture *glfx_image_get_layer (const GlfxImage *image, const GlfxSpace *spac
 GlfxPicture *glfx_image_get_mask (
     GlfxImage *image, const GlfxSpace *space, GlfxRect source, GlfxMaskChannel channel);
 /* Its display aspect ratio, or 0 for a layer that has no frame. */
-gdouble glfx_image_get_shape (const GlfxImage *image);
+gdouble glfx_image_get_aspect (const GlfxImage *image);
 /* The image, scaled by a Lanczos filter to @rect. */
 GlfxPicture *glfx_image_scale (GlfxImage *image, const GlfxSpace *space, GlfxRect rect);
 /* The image in its own aspect ratio, filling the frame and cropped about its centre. */

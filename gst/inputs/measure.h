@@ -19,7 +19,7 @@ gdouble glfx_length_to_pixels (GlfxLength length, gdouble side);
 GlfxRect glfx_lengths_to_rect (const GlfxLength box[4], GlfxRect frame);
 
 #define GLFX_FRACTIONS_ADVICE \
-  "the numbers are pixels, so write a share of the frame as 25%, not 0.25"
+  "the numbers are pixels, so write a part of the frame as 25%, not 0.25"
 
 /* Whether all are from -1 to 1 pixel, and so were probably meant as fractions of the frame. */
 gboolean glfx_lengths_are_fractions (const GlfxLength *lengths, gsize count);

@@ -24,7 +24,7 @@ glfx_stage_has_same_frame (const GlfxStage *a, const GlfxStage *b)
 }
 
 gdouble
-glfx_stage_get_shape (const GlfxStage *stage)
+glfx_stage_get_aspect (const GlfxStage *stage)
 {
   return stage->frame.max[GLFX_X] * stage->pixel_aspect / stage->frame.max[GLFX_Y];
 }
@@ -39,7 +39,7 @@ round_side (gdouble side, gdouble before)
 GlfxStage
 glfx_stage_resize (const GlfxStage *before, gint width, gint height)
 {
-  const gdouble aspect = glfx_stage_get_shape (before), *old = before->frame.max;
+  const gdouble aspect = glfx_stage_get_aspect (before), *old = before->frame.max;
   GlfxStage stage = *before;
   gdouble *size = stage.frame.max;
 

@@ -23,7 +23,7 @@ typedef struct {
 GlfxStage glfx_stage_start (const GstVideoInfo *info);
 gboolean glfx_stage_has_same_frame (const GlfxStage *a, const GlfxStage *b);
 /* Its display aspect ratio. */
-gdouble glfx_stage_get_shape (const GlfxStage *stage);
+gdouble glfx_stage_get_aspect (const GlfxStage *stage);
 
 /* The stage with a frame of this size, and square pixels. A side of 0 keeps the aspect ratio. */
 GlfxStage glfx_stage_resize (const GlfxStage *before, gint width, gint height);

@@ -21,7 +21,7 @@ enum {
   N_PLANES = PERSON + 80,
 };
 
-/* Hair, hands and feet go beyond the network's box, by this share of its height. */
+/* Hair, hands and feet go beyond the network's box, by this fraction of its height. */
 #define MARGIN 0.06
 /* Each finer size waits this many frames more between searches, and has tiles that share this much.
  */

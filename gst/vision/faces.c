@@ -15,7 +15,7 @@
 #define SCALE_RATIO 3
 #define MIN_FIRST_SIDE 640
 #define MAX_LAST_SIDE 200
-/* Turned faces are looked for at this share of the size, but at no less than this side. */
+/* Turned faces are looked for at this fraction of the size, but at no less than this side. */
 #define TURNED_SHARE 0.4
 #define MIN_TURNED_SIDE 768
 /* The network finds nearly all faces that are up to 30 degrees off. */
@@ -29,7 +29,8 @@
 #define UPRIGHT_PERIOD 5
 #define TURNED_PERIOD 15
 #define LIVE_TILES 1.5
-/* A sighting with this share of the threshold deserves a close-up. A small upright one needs less.
+/* A sighting with this fraction of the threshold deserves a close-up. A small upright one needs
+ * less.
  */
 #define DOUBTFUL_SHARE 0.4
 #define GLIMPSE_SHARE 0.15

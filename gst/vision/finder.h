@@ -5,7 +5,7 @@
 #include "vision/neural.h"
 #include "vision/tracker.h"
 
-/* A thing that is being followed still counts at this share of the threshold. */
+/* A thing that is being followed still counts at this fraction of the threshold. */
 #define GLFX_FAINT_SHARE 0.7
 
 /* A view that is searched from time to time. */

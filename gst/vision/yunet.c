@@ -3,7 +3,7 @@
 #include <math.h>
 
 /* The network's box goes from brow to chin. A head is this many times as wide and as high, and its
- * middle lies higher by this share of the box. */
+ * middle lies higher by this fraction of the box. */
 #define HEAD_WIDTH 1.6
 #define HEAD_HEIGHT 1.47
 #define HEAD_RISE 0.115

@@ -1,4 +1,4 @@
-/* Runs live video for a long time, with faces, a person, a live mask and changing effects.
+/* Runs live video for a long time, with every analyser, a live mask and changing effects.
  *
  *   glfx-soak MINUTES
  *
@@ -17,7 +17,8 @@
   "videotestsrc name=camera is-live=true horizontal-speed=2 "                        \
   "! video/x-raw,format=I420,width=320,height=180,framerate=15/1 "                   \
   "! glfxbin effects=\"overlay image=docs/pictures/sources/astronaut.jpg width=0.8 " \
-  "animate=x:sine(-0.8,1,11)\" ! glfxfaces ! queue ! glfxperson ! queue name=seen "  \
+  "animate=x:sine(-0.8,1,11)\" ! glfxfaces ! queue ! glfxperson ! glfxbodies "       \
+  "! glfxfollow box=100,40,60,60 ! glfxtext ! queue name=seen "                      \
   "! glfxbin name=fx ! fakesink name=screen "                                        \
   "videotestsrc is-live=true pattern=ball "                                          \
   "! video/x-raw,format=GRAY8,width=64,height=64,framerate=10/1 ! fx.sink_spot"
@@ -30,6 +31,8 @@ static const gchar *const scenes[] = {
   "redact style=mosaic roi=face,plate ! vignette animate=amount:sine(0,1,3)" MARK,
   "[ fireflies ! water | fog backdrop=false ]" MARK,
   "background ! fit width=180 height=240 ! grain" MARK,
+  "background image=docs/pictures/sources/dusk.jpg ! fit zoom=1.4 centre-on=face" MARK,
+  "redact roi=followed,text style=erase ! redact roi=person style=oval" MARK,
   "theatre subject=@person animate=centre-x:sine(0,1,5)" MARK,
   "redact roi=* style=blur region-feather=4 ! bloom mask=@spot mask-wave=0.05" MARK,
   "fit width=240 height=160 fill=crop ! redact roi=face ! frameblend ! sharpen" MARK,

@@ -480,9 +480,34 @@ GST_START_TEST (refuses_a_frame_too_wide)
 }
 GST_END_TEST
 
+static void
+count_frame (GstElement *bin, GstSample *sample, gpointer count)
+{
+  ++*(guint *) count;
+}
+
+GST_START_TEST (each_frame_of_a_list_is_signalled)
+{
+  g_autoptr (Rig) rig = rig_new_bin ("blur");
+  g_autoptr (Picture) picture = scene_photo (32, 16);
+  g_autoptr (GstSample) frame = frame_encode (picture, "format=RGBA");
+  GstBufferList *list = gst_buffer_list_new ();
+  guint count = 0;
+
+  gst_sample_unref (rig_process (rig, frame));
+  g_signal_connect (rig->subject, "analysed", G_CALLBACK (count_frame), &count);
+  for (guint i = 0; i < 3; i++)
+    gst_buffer_list_add (list, gst_buffer_copy (gst_sample_get_buffer (frame)));
+  assert_equals_int (gst_pad_push_list (rig->harness->srcpad, gst_buffer_list_new ()), GST_FLOW_OK);
+  assert_equals_int (gst_pad_push_list (rig->harness->srcpad, list), GST_FLOW_OK);
+  assert_equals_int (count, 3);
+}
+GST_END_TEST
+
 void
 add_tests (TCase *tests)
 {
+  tcase_add_test (tests, each_frame_of_a_list_is_signalled);
   tcase_add_test (tests, takes_every_raw_format);
   add_table_test (tests, changes_no_plane_at_any_size, natives);
   tcase_add_test (tests, reads_any_stride);

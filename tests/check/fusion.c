@@ -81,7 +81,7 @@ GST_END_TEST
 
 #define TINT "gl_FragColor.rgb *= "
 
-/* Each gives the pixel its colour times x as a share of the width. */
+/* Each gives the pixel its colour times x as a fraction of the width. */
 static const struct {
   const gchar *modifier, *uniforms;
   gboolean shares;

@@ -1,5 +1,6 @@
 # These hold their own copy of the elements, so they must not see the plugin.
-replay = executable('fuzz-replay', 'replay.c', 'targets.c', dependencies: [internals_dep, gst_check_dep])
+targets = files('targets.c', '../../gst/vision/screen/secrets.c')
+replay = executable('fuzz-replay', 'replay.c', targets, dependencies: [internals_dep, gst_check_dep])
 test('fuzz-replay', replay,
   env: {'GLFX_SOURCE_DIR': meson.project_source_root(), 'GST_REGISTRY_DISABLE': 'yes'},
   suite: 'gl-core',
@@ -7,7 +8,7 @@ test('fuzz-replay', replay,
 )
 
 # It links only with Clang; see ./dev fuzz.
-executable('glfx-fuzz', 'libfuzzer.c', 'targets.c',
+executable('glfx-fuzz', 'libfuzzer.c', targets,
   build_by_default: false,
   dependencies: internals_dep,
   link_args: '-fsanitize=fuzzer',

@@ -1,12 +1,17 @@
 #include "targets.h"
 
+#include <glib/gstdio.h>
 #include <math.h>
+#include <unistd.h>
 
 #include "effects/cube.h"
 #include "element/description.h"
 #include "elements.h"
+#include "inputs/boxfile.h"
+#include "inputs/shapetext.h"
 #include "shader/assemble/assembly.h"
 #include "shader/formats/formats.h"
+#include "vision/screen/secrets.h"
 
 static gboolean
 check_outcome (gconstpointer result, const GError *error)
@@ -156,6 +161,50 @@ fuzz_cube (const gchar *text, gsize size)
   return check_outcome (cube, error);
 }
 
+/* The text is read as the property `box`, as `polygon`, and as a box file. */
+static gboolean
+fuzz_boxes (const gchar *text, gsize size)
+{
+  g_autoptr (GError) box_fault = NULL, polygon_fault = NULL, file_fault = NULL;
+  g_autoptr (GPtrArray) boxes = glfx_boxes_parse (text, &box_fault);
+  g_autoptr (GPtrArray) polygons = glfx_polygons_parse (text, &polygon_fault);
+  g_autofree gchar *path = NULL;
+  const gint file = g_file_open_tmp (NULL, &path, NULL);
+
+  g_assert_cmpint (write (file, text, size), ==, size);
+  close (file);
+
+  g_autoptr (GArray) rows = glfx_box_file_read (path, &file_fault);
+  g_autoptr (GArray) followed = glfx_box_file_read_followed (path);
+  g_unlink (path);
+  g_assert_true (!rows == !followed);
+  return check_outcome (boxes, box_fault) + check_outcome (polygons, polygon_fault) +
+      check_outcome (rows, file_fault) >
+      0;
+}
+
+/* The first line is the property `words`, and the rest is what has been read on a screen. */
+static gboolean
+fuzz_secrets (const gchar *text, gsize size)
+{
+  g_autofree gchar *words = g_strndup (text, strcspn (text, "\n"));
+  g_autofree gchar *line = g_utf8_make_valid (text + strlen (words), -1);
+  g_autoptr (GError) error = NULL;
+  GlfxRules *rules = glfx_rules_new (words, NULL, &error);
+
+  if (!check_outcome (rules, error))
+    return FALSE;
+
+  g_autoptr (GArray) secrets = glfx_rules_apply (rules, line);
+  for (guint i = 0; i < secrets->len; i++) {
+    const GlfxSecret *secret = &g_array_index (secrets, GlfxSecret, i);
+
+    g_assert_true (secret->start <= secret->end && secret->end <= strlen (line));
+  }
+  glfx_rules_free (rules);
+  return secrets->len > 0;
+}
+
 const FuzzTarget fuzz_targets[] = {
   { "description", fuzz_description },
   { "animation", fuzz_animation },
@@ -163,6 +212,8 @@ const FuzzTarget fuzz_targets[] = {
   { "formats", fuzz_formats },
   { "uniforms", fuzz_uniforms },
   { "cube", fuzz_cube },
+  { "boxes", fuzz_boxes },
+  { "secrets", fuzz_secrets },
 };
 
 void

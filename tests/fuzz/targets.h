@@ -11,7 +11,7 @@ typedef struct {
 } FuzzTarget;
 
 enum {
-  FUZZ_N_TARGETS = 6
+  FUZZ_N_TARGETS = 8
 };
 
 extern const FuzzTarget fuzz_targets[FUZZ_N_TARGETS];

@@ -134,7 +134,8 @@ class Commands(unittest.TestCase):
                     self.assertNotIn("WARNING", result.stdout + result.stderr)
                     self.assertTrue(made or result.stdout or "xvfb" in line, "nothing came of it")
                     for path in made:
-                        if path.suffix == ".mp4":
+                        # The copy that a review page plays is untreated.
+                        if path.suffix == ".mp4" and not path.stem.endswith("-copy"):
                             other = re.search(r"(street|screen)\.mp4", line)
                             originals = thumbnails(other[0]) if other else usual
                             self.check_picture(path, originals[12 if "--start 0:12" in line else 0:])
