@@ -17,8 +17,11 @@
  * bytes of raw video, and one second, which must also do for the look-ahead of two analysers. */
 #define MAX_LAG_SECONDS 0.15
 #define QUEUE_BYTES (10 << 20)
+#define MAX_PROPERTIES 8
 
 typedef struct {
+  /* The values of the subclasses' properties, by id. They are under the object lock. */
+  GValue properties[MAX_PROPERTIES + 1];
   GstVideoInfo info;
   GstVideoConverter *converter;
   GlfxStream stream;
@@ -363,36 +366,49 @@ transform_ip (GstBaseTransform *transform, GstBuffer *buffer)
   return GST_FLOW_OK;
 }
 
+static void
+set_property (GObject *object, guint id, const GValue *value, GParamSpec *spec)
+{
+  GValue *stored = &get_private (object)->properties[id];
+
+  GST_OBJECT_LOCK (object);
+  g_value_unset (stored);
+  g_value_copy (value, g_value_init (stored, spec->value_type));
+  GST_OBJECT_UNLOCK (object);
+}
+
+static void
+get_property (GObject *object, guint id, GValue *value, GParamSpec *spec)
+{
+  GST_OBJECT_LOCK (object);
+  g_value_copy (&get_private (object)->properties[id], value);
+  GST_OBJECT_UNLOCK (object);
+}
+
+void
+glfx_analyser_install_property (GlfxAnalyserClass *klass, GParamSpec *spec)
+{
+  g_assert (klass->n_properties < MAX_PROPERTIES && spec->flags & G_PARAM_CONSTRUCT);
+  /* GObject asks the class that installed a property, and classes do not inherit these two. */
+  G_OBJECT_CLASS (klass)->set_property = set_property;
+  G_OBJECT_CLASS (klass)->get_property = get_property;
+  g_object_class_install_property (G_OBJECT_CLASS (klass), ++klass->n_properties, spec);
+}
+
 void
 glfx_analyser_install_text (
-    GObjectClass *klass, guint id, const gchar *name, const gchar *blurb, const gchar *initial)
+    GlfxAnalyserClass *klass, const gchar *name, const gchar *blurb, const gchar *initial)
 {
-  g_object_class_install_property (klass, id,
-      g_param_spec_string (name, name, blurb, initial,
-          G_PARAM_READWRITE | G_PARAM_CONSTRUCT | G_PARAM_STATIC_STRINGS |
-              GST_PARAM_MUTABLE_READY));
-}
-
-void
-glfx_analyser_set_text (GObject *object, gchar **field, const GValue *value)
-{
-  GST_OBJECT_LOCK (object);
-  g_free (*field);
-  *field = g_value_dup_string (value);
-  GST_OBJECT_UNLOCK (object);
-}
-
-void
-glfx_analyser_get_text (GObject *object, gchar *const *field, GValue *value)
-{
-  GST_OBJECT_LOCK (object);
-  g_value_set_string (value, *field);
-  GST_OBJECT_UNLOCK (object);
+  glfx_analyser_install_property (klass,
+      g_param_spec_string (
+          name, name, blurb, initial, GLFX_ANALYSER_PARAM | GST_PARAM_MUTABLE_READY));
 }
 
 static void
 finalize (GObject *object)
 {
+  for (guint id = 1; id <= MAX_PROPERTIES; id++)
+    g_value_unset (&get_private (object)->properties[id]);
   g_clear_pointer (&get_private (object)->converter, gst_video_converter_free);
   glfx_pusher_free (get_private (object)->pusher);
   G_OBJECT_CLASS (glfx_analyser_parent_class)->finalize (object);
@@ -405,10 +421,9 @@ glfx_analyser_class_init (GlfxAnalyserClass *klass)
     GST_STATIC_PAD_TEMPLATE ("sink", GST_PAD_SINK, GST_PAD_ALWAYS, GST_STATIC_CAPS (ANY_VIDEO)),
     GST_STATIC_PAD_TEMPLATE ("src", GST_PAD_SRC, GST_PAD_ALWAYS, GST_STATIC_CAPS (ANY_VIDEO)),
   };
-  GObjectClass *object_class = G_OBJECT_CLASS (klass);
   GstBaseTransformClass *transform_class = GST_BASE_TRANSFORM_CLASS (klass);
 
-  object_class->finalize = finalize;
+  G_OBJECT_CLASS (klass)->finalize = finalize;
   transform_class->start = start;
   transform_class->stop = stop;
   transform_class->set_caps = set_caps;

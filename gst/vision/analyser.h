@@ -69,15 +69,19 @@ struct _GlfxAnalyserClass {
   void (*reset) (GlfxAnalyser *self);
   /* Optional. The stream has ended, and all its frames have left. */
   void (*conclude) (GlfxAnalyser *self);
+
+  /*< private >*/
+  guint n_properties;
 };
 
-/* For a property that holds text, and is read when a stream starts. @field is under the object
- * lock.
- */
+#define GLFX_ANALYSER_PARAM (G_PARAM_READWRITE | G_PARAM_CONSTRUCT | G_PARAM_STATIC_STRINGS)
+
+/* Installs a property whose value the base class stores; the subclass reads it with g_object_get().
+ * The flags of @spec must include GLFX_ANALYSER_PARAM. */
+void glfx_analyser_install_property (GlfxAnalyserClass *klass, GParamSpec *spec);
+/* The same for a string that the subclass reads when a stream starts. */
 void glfx_analyser_install_text (
-    GObjectClass *klass, guint id, const gchar *name, const gchar *blurb, const gchar *initial);
-void glfx_analyser_set_text (GObject *object, gchar **field, const GValue *value);
-void glfx_analyser_get_text (GObject *object, gchar *const *field, GValue *value);
+    GlfxAnalyserClass *klass, const gchar *name, const gchar *blurb, const gchar *initial);
 
 GST_ELEMENT_REGISTER_DECLARE (glfxbodies);
 GST_ELEMENT_REGISTER_DECLARE (glfxfaces);

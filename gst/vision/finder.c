@@ -21,18 +21,7 @@ enum {
   THUMBNAIL_LENGTH = 3 * THUMBNAIL_SIDE * THUMBNAIL_SIDE,
 };
 
-enum {
-  PROP_THRESHOLD = 1,
-  PROP_SIZE,
-  PROP_IGNORE,
-};
-
 typedef struct {
-  /* Under the object lock. */
-  gdouble threshold;
-  gint size;
-  gchar *ignore;
-
   /* From glfx_boxes_parse(), once a stream has started. */
   GPtrArray *zones;
   /* Of GlfxSweep. It is empty before the first frame. */
@@ -306,53 +295,20 @@ reset (GlfxAnalyser *analyser)
 }
 
 static void
-set_property (GObject *object, guint id, const GValue *value, GParamSpec *spec)
-{
-  if (id == PROP_IGNORE) {
-    glfx_analyser_set_text (object, &get_private (object)->ignore, value);
-    return;
-  }
-  GST_OBJECT_LOCK (object);
-  if (id == PROP_THRESHOLD)
-    get_private (object)->threshold = g_value_get_double (value);
-  else
-    get_private (object)->size = g_value_get_int (value);
-  GST_OBJECT_UNLOCK (object);
-}
-
-static void
-get_property (GObject *object, guint id, GValue *value, GParamSpec *spec)
-{
-  GST_OBJECT_LOCK (object);
-  if (id == PROP_THRESHOLD)
-    g_value_set_double (value, get_private (object)->threshold);
-  else if (id == PROP_IGNORE)
-    g_value_set_string (value, get_private (object)->ignore);
-  else
-    g_value_set_int (value, get_private (object)->size);
-  GST_OBJECT_UNLOCK (object);
-}
-
-static void
 finalize (GObject *object)
 {
   glfx_tracker_clear (&get_private (object)->tracker);
   g_array_unref (get_private (object)->sweeps);
   g_clear_pointer (&get_private (object)->zones, g_ptr_array_unref);
-  g_free (get_private (object)->ignore);
   G_OBJECT_CLASS (glfx_finder_parent_class)->finalize (object);
 }
 
 static void
 glfx_finder_class_init (GlfxFinderClass *klass)
 {
-  const GParamFlags flags = G_PARAM_READWRITE | G_PARAM_CONSTRUCT | G_PARAM_STATIC_STRINGS;
-  GObjectClass *object_class = G_OBJECT_CLASS (klass);
   GlfxAnalyserClass *analyser_class = GLFX_ANALYSER_CLASS (klass);
 
-  object_class->set_property = set_property;
-  object_class->get_property = get_property;
-  object_class->finalize = finalize;
+  G_OBJECT_CLASS (klass)->finalize = finalize;
   analyser_class->look_ahead = GLFX_TRACK_REACH;
   analyser_class->notes_size = sizeof (GlfxFinderNotes);
   analyser_class->prepare = prepare;
@@ -361,16 +317,16 @@ glfx_finder_class_init (GlfxFinderClass *klass)
   analyser_class->annotate = annotate;
   analyser_class->clear_notes = clear_notes;
   analyser_class->reset = reset;
-  g_object_class_install_property (object_class, PROP_THRESHOLD,
+  glfx_analyser_install_property (analyser_class,
       g_param_spec_double ("threshold", "Threshold",
           "The confidence from which something counts; lower hides more", 0.1, 1, DEFAULT_THRESHOLD,
-          flags | GST_PARAM_MUTABLE_PLAYING));
-  g_object_class_install_property (object_class, PROP_SIZE,
+          GLFX_ANALYSER_PARAM | GST_PARAM_MUTABLE_PLAYING));
+  glfx_analyser_install_property (analyser_class,
       g_param_spec_int ("size", "Size",
           "The longest side to look at; less is faster and misses small things, and 0 is the full "
           "size",
-          0, G_MAXINT, 0, flags | GST_PARAM_MUTABLE_READY));
-  glfx_analyser_install_text (object_class, PROP_IGNORE, "ignore",
+          0, G_MAXINT, 0, GLFX_ANALYSER_PARAM | GST_PARAM_MUTABLE_READY));
+  glfx_analyser_install_text (analyser_class, "ignore",
       "Spares what lies wholly in X,Y,WIDTH,HEIGHT, in pixels or %; several are separated by ;",
       NULL);
 }

@@ -1,12 +1,6 @@
 #include "vision/neural.h"
 
-enum {
-  PROP_MODEL = 1,
-};
-
 typedef struct {
-  /* Under the object lock. */
-  gchar *path;
   /* It stays from one stream to the next, until the NULL state. */
   GlfxModel model;
 } GlfxNeuralPrivate;
@@ -51,21 +45,8 @@ change_state (GstElement *element, GstStateChange transition)
 }
 
 static void
-set_property (GObject *object, guint id, const GValue *value, GParamSpec *spec)
-{
-  glfx_analyser_set_text (object, &get_private (object)->path, value);
-}
-
-static void
-get_property (GObject *object, guint id, GValue *value, GParamSpec *spec)
-{
-  glfx_analyser_get_text (object, &get_private (object)->path, value);
-}
-
-static void
 finalize (GObject *object)
 {
-  g_free (get_private (object)->path);
   glfx_model_clear (&get_private (object)->model);
   G_OBJECT_CLASS (glfx_neural_parent_class)->finalize (object);
 }
@@ -73,16 +54,12 @@ finalize (GObject *object)
 static void
 glfx_neural_class_init (GlfxNeuralClass *klass)
 {
-  GObjectClass *object_class = G_OBJECT_CLASS (klass);
-
-  object_class->set_property = set_property;
-  object_class->get_property = get_property;
-  object_class->finalize = finalize;
+  G_OBJECT_CLASS (klass)->finalize = finalize;
   GST_ELEMENT_CLASS (klass)->change_state = change_state;
   GLFX_ANALYSER_CLASS (klass)->prepare = prepare;
   GLFX_ANALYSER_CLASS (klass)->explain = explain;
   glfx_analyser_install_text (
-      object_class, PROP_MODEL, "model", "Another ONNX file of the usual model's layout", NULL);
+      GLFX_ANALYSER_CLASS (klass), "model", "Another ONNX file of the usual model's layout", NULL);
 }
 
 static void

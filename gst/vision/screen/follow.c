@@ -27,14 +27,6 @@ enum {
 /* In seconds. A stream that starts later than this after `at` does not have what was marked. */
 #define MAX_LATENESS 1
 
-enum {
-  PROP_BOX = 1,
-  PROP_AT,
-  PROP_IMAGE,
-  PROP_LABEL,
-  N_PROPS,
-};
-
 typedef struct {
   GlfxPattern *pattern;
   gboolean is_on_screen;
@@ -54,9 +46,6 @@ G_DECLARE_FINAL_TYPE (GlfxFollow, glfx_follow, GLFX, FOLLOW, GlfxWatcher)
 
 struct _GlfxFollow {
   GlfxWatcher parent;
-  /* Under the object lock. */
-  gchar *settings[N_PROPS];
-
   /* From start to stop. */
   GArray *markings;
   GlfxGrey image;
@@ -391,24 +380,10 @@ conclude (GlfxAnalyser *analyser)
 }
 
 static void
-set_property (GObject *object, guint id, const GValue *value, GParamSpec *spec)
-{
-  glfx_analyser_set_text (object, &GLFX_FOLLOW (object)->settings[id], value);
-}
-
-static void
-get_property (GObject *object, guint id, GValue *value, GParamSpec *spec)
-{
-  glfx_analyser_get_text (object, &GLFX_FOLLOW (object)->settings[id], value);
-}
-
-static void
 finalize (GObject *object)
 {
   GlfxFollow *self = GLFX_FOLLOW (object);
 
-  for (guint id = 0; id < N_PROPS; id++)
-    g_free (self->settings[id]);
   g_array_unref (self->markings);
   glfx_grey_clear (&self->image);
   g_array_unref (self->targets);
@@ -418,28 +393,25 @@ finalize (GObject *object)
 static void
 glfx_follow_class_init (GlfxFollowClass *klass)
 {
-  GObjectClass *object_class = G_OBJECT_CLASS (klass);
   GlfxAnalyserClass *analyser_class = GLFX_ANALYSER_CLASS (klass);
 
-  object_class->set_property = set_property;
-  object_class->get_property = get_property;
-  object_class->finalize = finalize;
+  G_OBJECT_CLASS (klass)->finalize = finalize;
   analyser_class->prepare = prepare;
   analyser_class->annotate = annotate;
   analyser_class->reset = reset;
   analyser_class->conclude = conclude;
   GLFX_WATCHER_CLASS (klass)->hold = GLFX_TRACK_REACH;
   GLFX_WATCHER_CLASS (klass)->look = look;
-  glfx_analyser_install_text (object_class, PROP_BOX, "box",
+  glfx_analyser_install_text (analyser_class, "box",
       "What to follow: X,Y,WIDTH,HEIGHT in pixels or %; several are separated by ;", NULL);
-  glfx_analyser_install_text (object_class, PROP_AT, "at",
+  glfx_analyser_install_text (analyser_class, "at",
       "When it lies in that box, as " GLFX_TIME_FORMS
       "; one for all, or one for each box; the first frame if unset",
       NULL);
-  glfx_analyser_install_text (object_class, PROP_IMAGE, "image",
+  glfx_analyser_install_text (analyser_class, "image",
       "A picture of what to follow, at its size in the video, in place of box", NULL);
   glfx_analyser_install_text (
-      object_class, PROP_LABEL, "label", "The label of its boxes, for roi", DEFAULT_LABEL);
+      analyser_class, "label", "The label of its boxes, for roi", DEFAULT_LABEL);
   gst_element_class_set_static_metadata (GST_ELEMENT_CLASS (klass), "glfx follow",
       "Filter/Analyzer/Video", "Boxes what has been marked once wherever it goes, for roi=followed",
       "The glfx project");

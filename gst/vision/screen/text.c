@@ -22,19 +22,10 @@ typedef struct {
   GlfxArea area;
 } Memory;
 
-enum {
-  PROP_WORDS = 1,
-  PROP_PATTERN,
-  PROP_LANGUAGE,
-  N_PROPS,
-};
-
 G_DECLARE_FINAL_TYPE (GlfxText, glfx_text, GLFX, TEXT, GlfxWatcher)
 
 struct _GlfxText {
   GlfxWatcher parent;
-  /* Under the object lock. */
-  gchar *settings[N_PROPS];
   GlfxReadings *readings;
   /* Of Memory, the oldest first. */
   GArray *memories;
@@ -165,24 +156,10 @@ annotate (GlfxAnalyser *analyser, const GlfxStream *stream, const GlfxFrame *fra
 }
 
 static void
-set_property (GObject *object, guint id, const GValue *value, GParamSpec *spec)
-{
-  glfx_analyser_set_text (object, &GLFX_TEXT (object)->settings[id], value);
-}
-
-static void
-get_property (GObject *object, guint id, GValue *value, GParamSpec *spec)
-{
-  glfx_analyser_get_text (object, &GLFX_TEXT (object)->settings[id], value);
-}
-
-static void
 finalize (GObject *object)
 {
   GlfxText *self = GLFX_TEXT (object);
 
-  for (guint id = 0; id < N_PROPS; id++)
-    g_free (self->settings[id]);
   g_clear_pointer (&self->readings, glfx_readings_free);
   g_array_unref (self->memories);
   G_OBJECT_CLASS (glfx_text_parent_class)->finalize (object);
@@ -191,20 +168,18 @@ finalize (GObject *object)
 static void
 glfx_text_class_init (GlfxTextClass *klass)
 {
-  GObjectClass *object_class = G_OBJECT_CLASS (klass);
+  GlfxAnalyserClass *analyser_class = GLFX_ANALYSER_CLASS (klass);
 
-  object_class->set_property = set_property;
-  object_class->get_property = get_property;
-  object_class->finalize = finalize;
-  GLFX_ANALYSER_CLASS (klass)->prepare = prepare;
-  GLFX_ANALYSER_CLASS (klass)->annotate = annotate;
+  G_OBJECT_CLASS (klass)->finalize = finalize;
+  analyser_class->prepare = prepare;
+  analyser_class->annotate = annotate;
   GLFX_WATCHER_CLASS (klass)->hold = HOLD;
   GLFX_WATCHER_CLASS (klass)->look = look;
   glfx_analyser_install_text (
-      object_class, PROP_WORDS, "words", "Names or words for roi=words, with commas between", NULL);
-  glfx_analyser_install_text (object_class, PROP_PATTERN, "pattern",
+      analyser_class, "words", "Names or words for roi=words, with commas between", NULL);
+  glfx_analyser_install_text (analyser_class, "pattern",
       "A regular expression for roi=pattern; letter case does not count", NULL);
-  glfx_analyser_install_text (object_class, PROP_LANGUAGE, "language",
+  glfx_analyser_install_text (analyser_class, "language",
       "Tesseract's name for the script's language, such as deu or eng+rus", DEFAULT_LANGUAGE);
   gst_element_class_set_static_metadata (GST_ELEMENT_CLASS (klass), "glfx text",
       "Filter/Analyzer/Video",
