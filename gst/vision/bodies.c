@@ -46,14 +46,13 @@ static void
 plan (const GlfxStream *stream, gint max_side, GArray *sweeps)
 {
   const gdouble longer = MIN (MAX (stream->size.x, stream->size.y), max_side);
-  g_autoptr (GArray) tiles = g_array_new (FALSE, FALSE, sizeof (GlfxView));
 
   for (gint level = 0; level == 0 || (level < MAX_LEVELS && SIDE << level < 1.5 * longer);
        level++) {
     const gint side = ((SIDE - TILE_OVERLAP) << level) + TILE_OVERLAP;
     const GlfxView whole = glfx_view_of_whole (stream->size, stream->up, side, side);
+    g_autoptr (GArray) tiles = glfx_view_cut (&whole, SIDE, SIDE, TILE_OVERLAP);
 
-    glfx_view_cut (&whole, SIDE, SIDE, TILE_OVERLAP, tiles);
     glfx_sweeps_add (sweeps, (GlfxSweep){ .period = MAX (PERIOD * level, 1) }, tiles);
   }
 }
@@ -71,14 +70,11 @@ read_cell (const GlfxView *view, const gfloat *cell, gint column, gint row)
                 y = (row + tanh (cell[Y * N_CELLS])) * SIDE / CELLS;
   const gdouble across = squash (cell[WIDTH * N_CELLS]) * SIDE / 2,
                 down = squash (cell[HEIGHT * N_CELLS]) * SIDE / 2;
-  const GlfxPoint a = glfx_view_locate (view, x - across, y - down),
-                  b = glfx_view_locate (view, x + across, y + down);
+  const GlfxRect box = { { x - across, y - down }, { x + across, y + down } };
   const gdouble height = 2 * down * view->step.y;
 
   return (GlfxSighting){
-    glfx_rect_grow (
-        (GlfxRect){ { MIN (a.x, b.x), MIN (a.y, b.y) }, { MAX (a.x, b.x), MAX (a.y, b.y) } },
-        MARGIN * height, MARGIN * height),
+    glfx_rect_grow (glfx_view_locate_rect (view, box), MARGIN * height, MARGIN * height),
     pow (cell[OBJECT * N_CELLS], 0.6) * pow (cell[PERSON * N_CELLS], 0.4),
     glfx_view_locate (view, x, y),
     height,

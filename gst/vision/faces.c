@@ -61,19 +61,17 @@ plan_angle (const GlfxStream *stream, gdouble turn, gdouble zoom, GArray *sweeps
 {
   const gdouble angle = stream->up + turn;
   const GlfxPoint size = glfx_view_of_whole (stream->size, angle, 1, 1).step;
-  g_autoptr (GArray) tiles = g_array_new (FALSE, FALSE, sizeof (GlfxView));
   gdouble least_face = 0;
 
   for (gint level = 0;; level++) {
     const gdouble step = pow (SCALE_RATIO, level) / zoom;
     const GlfxView whole = { { stream->size.x / 2, stream->size.y / 2 }, angle, { step, step },
       MAX (lround (size.x / step), 1), MAX (lround (size.y / step), 1) };
-
-    glfx_view_cut (&whole, MAX_TILE, GLFX_YUNET_ALIGNMENT, TILE_OVERLAP, tiles);
-
+    g_autoptr (GArray) tiles = glfx_view_cut (&whole, MAX_TILE, GLFX_YUNET_ALIGNMENT, TILE_OVERLAP);
     const GlfxSweep sweep = { .period = choose_period (stream, turn > 0, tiles->len),
       .is_turned = turn > 0,
       .least_size = least_face };
+
     least_face = (tiles->len > 1 ? TILE_OVERLAP : MAX_FACE) * step;
     glfx_sweeps_add (sweeps, sweep, tiles);
     if (MIN (whole.width, whole.height) <= MAX_LAST_SIDE)
@@ -148,12 +146,10 @@ finish_close_ups (Turn *turn, GError **error)
 static gboolean
 is_cut_off (const GlfxSighting *face, const GlfxView *view, const GlfxStream *stream)
 {
-  const GlfxPoint corner = glfx_view_locate (view, 0, 0),
-                  opposite = glfx_view_locate (view, view->width, view->height);
   const gdouble centre[] = { face->centre.x, face->centre.y },
                 size[] = { stream->size.x, stream->size.y };
-  const GlfxRect tile = { { MIN (corner.x, opposite.x), MIN (corner.y, opposite.y) },
-    { MAX (corner.x, opposite.x), MAX (corner.y, opposite.y) } };
+  const GlfxRect tile =
+      glfx_view_locate_rect (view, (GlfxRect){ .max = { view->width, view->height } });
   gboolean is_cut = FALSE;
 
   for (GlfxAxis axis = GLFX_X; axis < GLFX_N_AXES; axis++)
@@ -255,7 +251,7 @@ go_back (Turn *turn, GError **error)
     GlfxTrack *track = turn->tracker->tracks->pdata[i];
     GlfxCloseUp close_up = turn->common;
 
-    close_up.guess = *glfx_track_get_last (track, 0);
+    close_up.guess = *glfx_track_get_last (track);
     close_up.n_frames =
         MIN (track->n_missed_before, track->number ? TURNED_PERIOD : UPRIGHT_PERIOD - 1);
     if (close_up.guess.time == turn->frame->time && close_up.n_frames > 0) {

@@ -41,13 +41,12 @@ get_private (gpointer self)
 }
 
 void
-glfx_sweeps_add (GArray *sweeps, GlfxSweep pattern, GArray *tiles)
+glfx_sweeps_add (GArray *sweeps, GlfxSweep pattern, const GArray *tiles)
 {
   for (guint i = 0; i < tiles->len; i++) {
     pattern.view = g_array_index (tiles, GlfxView, i);
     g_array_append_val (sweeps, pattern);
   }
-  g_array_set_size (tiles, 0);
 }
 
 static gboolean

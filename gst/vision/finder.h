@@ -60,8 +60,8 @@ struct _GlfxFinderClass {
       GlfxTracker *tracker, GError **error);
 };
 
-/* Appends a sweep like @pattern for each of @tiles, of GlfxView, and empties that. */
-void glfx_sweeps_add (GArray *sweeps, GlfxSweep pattern, GArray *tiles);
+/* Appends a sweep like @pattern for each of @tiles, an array of GlfxView. */
+void glfx_sweeps_add (GArray *sweeps, GlfxSweep pattern, const GArray *tiles);
 
 /* Also searches the upright views whose turn it is not in @frame, or all if it is the last, and
  * waits for that. */

@@ -59,10 +59,9 @@ get_sighting (const GlfxTrack *track, guint index)
 }
 
 const GlfxSighting *
-glfx_track_get_last (const GlfxTrack *track, guint n_back)
+glfx_track_get_last (const GlfxTrack *track)
 {
-  return n_back < track->sightings->len ? get_sighting (track, track->sightings->len - 1 - n_back)
-                                        : NULL;
+  return get_sighting (track, track->sightings->len - 1);
 }
 
 /* How far the thing of sighting @index has come at @time, going on as on the other side of that. */
@@ -93,7 +92,7 @@ GlfxSighting
 glfx_track_predict (const GlfxTrack *track, gdouble time)
 {
   const GlfxPoint travel = find_travel (track, track->sightings->len - 1, time);
-  GlfxSighting sighting = *glfx_track_get_last (track, 0);
+  GlfxSighting sighting = *glfx_track_get_last (track);
 
   sighting.box = move (sighting.box, travel);
   sighting.centre = (GlfxPoint){ sighting.centre.x + travel.x, sighting.centre.y + travel.y };
@@ -175,7 +174,7 @@ hand_over (GlfxTracker *tracker, GlfxTrack *track)
   next->number = ++tracker->n_numbers;
   next->last_sure = track->last_sure;
   next->n_missed = 1;
-  next->since = glfx_track_get_last (track, 0)->time;
+  next->since = glfx_track_get_last (track)->time;
   track->has_ended = TRUE;
   track->n_missed = 0;
   return next;
@@ -206,7 +205,7 @@ add_sighting (GlfxTracker *tracker, const GArray *leads, const GlfxSighting *sig
     track = start_track (tracker);
   else if (track->number &&
       (is_cut || crosses != track->is_crossing ||
-          glfx_sightings_differ (glfx_track_get_last (track, 0), sighting, pixels)))
+          glfx_sightings_differ (glfx_track_get_last (track), sighting, pixels)))
     track = hand_over (tracker, track);
   track->is_crossing = crosses;
   track->n_missed_before = track->n_missed - 1;
@@ -227,7 +226,7 @@ glfx_tracker_add (
     track->n_missed++;
     if (!track->has_ended && sightings->len > 0)
       g_array_append_vals (leads,
-          &(Lead){ track, glfx_track_get_last (track, 0)->box,
+          &(Lead){ track, glfx_track_get_last (track)->box,
               glfx_track_predict (track, g_array_index (sightings, GlfxSighting, 0).time).box },
           1);
   }
@@ -290,7 +289,7 @@ locate (const GlfxTrack *track, gdouble time, gdouble hold)
   } else if (before && after) {
     box = glfx_rect_unite (glfx_rect_unite (before->box, after->box),
         glfx_rect_intersect (find_reach (track, next - 1, time), find_reach (track, next, time)));
-  } else if (after || time - glfx_track_get_last (track, 0)->time <= hold ||
+  } else if (after || time - glfx_track_get_last (track)->time <= hold ||
       track->n_missed <= MIN_HELD_FRAMES) {
     box = find_reach (track, after ? next : next - 1, time);
   }

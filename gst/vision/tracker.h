@@ -47,7 +47,7 @@ void glfx_tracker_add (
 gboolean glfx_tracker_add_earlier (
     GlfxTracker *tracker, GlfxTrack *track, const GlfxSighting *sighting);
 
-const GlfxSighting *glfx_track_get_last (const GlfxTrack *track, guint n_back);
+const GlfxSighting *glfx_track_get_last (const GlfxTrack *track);
 /* Its last sighting, moved on to @time at the speed that it had. */
 GlfxSighting glfx_track_predict (const GlfxTrack *track, gdouble time);
 

@@ -12,6 +12,15 @@ glfx_view_locate (const GlfxView *view, gdouble x, gdouble y)
     view->centre.y + across * sin (view->angle) + down * cos (view->angle) };
 }
 
+GlfxRect
+glfx_view_locate_rect (const GlfxView *view, GlfxRect rect)
+{
+  const GlfxPoint a = glfx_view_locate (view, rect.min[GLFX_X], rect.min[GLFX_Y]),
+                  b = glfx_view_locate (view, rect.max[GLFX_X], rect.max[GLFX_Y]);
+
+  return (GlfxRect){ { MIN (a.x, b.x), MIN (a.y, b.y) }, { MAX (a.x, b.x), MAX (a.y, b.y) } };
+}
+
 GlfxPoint
 glfx_view_find (const GlfxView *view, GlfxPoint point)
 {
@@ -32,9 +41,10 @@ glfx_view_of_whole (GlfxPoint size, gdouble angle, gint width, gint height)
     width, height };
 }
 
-void
-glfx_view_cut (const GlfxView *whole, gint max_side, gint alignment, gint overlap, GArray *tiles)
+GArray *
+glfx_view_cut (const GlfxView *whole, gint max_side, gint alignment, gint overlap)
 {
+  GArray *tiles = g_array_new (FALSE, FALSE, sizeof (GlfxView));
   const gint sides[] = { whole->width, whole->height };
   gint count[GLFX_N_AXES], size[GLFX_N_AXES];
 
@@ -55,4 +65,5 @@ glfx_view_cut (const GlfxView *whole, gint max_side, gint alignment, gint overla
 
     g_array_append_val (tiles, tile);
   }
+  return tiles;
 }

@@ -20,14 +20,16 @@ typedef struct {
 
 /* Where a point of the view, from its top left, lies in the frame. */
 GlfxPoint glfx_view_locate (const GlfxView *view, gdouble x, gdouble y);
+/* The same for a rectangle. The view's angle must be a multiple of 90 degrees. */
+GlfxRect glfx_view_locate_rect (const GlfxView *view, GlfxRect rect);
 
-/* The reverse: where a point of the frame lies in the view. */
+/* Where a point of the frame lies in the view. */
 GlfxPoint glfx_view_find (const GlfxView *view, GlfxPoint point);
 
 /* All of a frame of this @size, stretched to @width by @height. */
 GlfxView glfx_view_of_whole (GlfxPoint size, gdouble angle, gint width, gint height);
 
-/* Appends to @tiles, of GlfxView, the fewest of one size that show all of @whole. Their sides are
- * at most @max_side and a multiple of @alignment, and neighbours share at least @overlap pixels. */
-void glfx_view_cut (
-    const GlfxView *whole, gint max_side, gint alignment, gint overlap, GArray *tiles);
+/* Cuts @whole into the fewest tiles of one size, and returns them as an array of GlfxView. Their
+ * sides are at most @max_side and a multiple of @alignment. Neighbours overlap by at least @overlap
+ * pixels. */
+GArray *glfx_view_cut (const GlfxView *whole, gint max_side, gint alignment, gint overlap);

@@ -30,12 +30,11 @@ glfx_area_unite (GlfxArea a, GlfxArea b)
     MAX (a.y + a.height, b.y + b.height) - y };
 }
 
-gdouble
-glfx_area_get_overlap (GlfxArea part, GlfxArea whole)
+gboolean
+glfx_area_contains (GlfxArea outer, GlfxArea inner)
 {
-  const GlfxArea common = glfx_area_intersect (part, whole);
-
-  return (gdouble) common.width * common.height / MAX ((gdouble) part.width * part.height, 1);
+  return inner.x >= outer.x && inner.x + inner.width <= outer.x + outer.width &&
+      inner.y >= outer.y && inner.y + inner.height <= outer.y + outer.height;
 }
 
 GlfxGrey

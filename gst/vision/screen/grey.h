@@ -7,8 +7,7 @@ GlfxArea glfx_area_grow (GlfxArea area, gint x, gint y);
 /* An empty area has a width and a height of 0. */
 GlfxArea glfx_area_intersect (GlfxArea a, GlfxArea b);
 GlfxArea glfx_area_unite (GlfxArea a, GlfxArea b);
-/* The fraction of @part that lies in @whole. */
-gdouble glfx_area_get_overlap (GlfxArea part, GlfxArea whole);
+gboolean glfx_area_contains (GlfxArea outer, GlfxArea inner);
 
 static inline GlfxArea
 glfx_grey_get_area (GlfxGrey grey)

@@ -29,7 +29,7 @@ typedef struct GlfxReadJob {
 } Job;
 
 struct GlfxReadings {
-  GlfxRules *rules;
+  const GlfxRules *rules;
   GlfxReader *reader;
   /* Of GlfxReading, and of GlfxShownLine. */
   GPtrArray *known;
@@ -122,14 +122,12 @@ reading_free (gpointer data)
 }
 
 GlfxReadings *
-glfx_readings_new (GlfxRules *rules, const gchar *language, GError **error)
+glfx_readings_new (const GlfxRules *rules, const gchar *language, GError **error)
 {
   GlfxReader *reader = glfx_reader_new (language, error);
 
-  if (!reader) {
-    glfx_rules_free (rules);
+  if (!reader)
     return NULL;
-  }
   return g_memdup2 (&(GlfxReadings){ rules, reader, g_ptr_array_new_with_free_func (reading_free),
                         g_array_new (FALSE, FALSE, sizeof (GlfxShownLine)) },
       sizeof (GlfxReadings));
@@ -141,14 +139,7 @@ glfx_readings_free (GlfxReadings *self)
   g_array_unref (self->shown);
   g_ptr_array_unref (self->known);
   glfx_reader_free (self->reader);
-  glfx_rules_free (self->rules);
   g_free (self);
-}
-
-const GlfxRules *
-glfx_readings_get_rules (const GlfxReadings *self)
-{
-  return self->rules;
 }
 
 static gint
@@ -194,7 +185,7 @@ recognise_lines (GlfxReadings *self, GlfxGrey frame, gdouble time)
         .still_since = time };
       g_ptr_array_add (self->known, reading);
     } else if (reading->last_seen < time &&
-        glfx_area_get_overlap (line->area, glfx_area_grow (reading->line.area, 1, 1)) < 1) {
+        !glfx_area_contains (glfx_area_grow (reading->line.area, 1, 1), line->area)) {
       scrolls |= reading->last_seen == self->last_time;
       reading->still_since = time;
       reading->line.area.x = line->area.x;

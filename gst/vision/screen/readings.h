@@ -35,10 +35,9 @@ typedef struct {
 
 typedef struct GlfxReadings GlfxReadings;
 
-/* Takes @rules, also if it fails. */
-GlfxReadings *glfx_readings_new (GlfxRules *rules, const gchar *language, GError **error);
+/* @rules must outlive the result. */
+GlfxReadings *glfx_readings_new (const GlfxRules *rules, const gchar *language, GError **error);
 void glfx_readings_free (GlfxReadings *self);
-const GlfxRules *glfx_readings_get_rules (const GlfxReadings *self);
 
 typedef enum {
   /* Reading goes on in other threads. */

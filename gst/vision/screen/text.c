@@ -26,6 +26,7 @@ G_DECLARE_FINAL_TYPE (GlfxText, glfx_text, GLFX, TEXT, GlfxWatcher)
 
 struct _GlfxText {
   GlfxWatcher parent;
+  GlfxRules *rules;
   GlfxReadings *readings;
   /* Of Memory, the oldest first. */
   GArray *memories;
@@ -44,11 +45,10 @@ prepare (GlfxAnalyser *analyser, GlfxStream *stream, GError **error)
 
   g_object_get (self, "words", &words, "pattern", &pattern, "language", &language, NULL);
   g_clear_pointer (&self->readings, glfx_readings_free);
+  g_clear_pointer (&self->rules, glfx_rules_free);
   g_array_set_size (self->memories, 0);
-
-  GlfxRules *rules = glfx_rules_new (words, pattern, error);
-  self->readings =
-      rules ? glfx_readings_new (rules, language ? language : DEFAULT_LANGUAGE, error) : NULL;
+  if ((self->rules = glfx_rules_new (words, pattern, error)))
+    self->readings = glfx_readings_new (self->rules, language ? language : DEFAULT_LANGUAGE, error);
   return self->readings != NULL;
 }
 
@@ -111,11 +111,10 @@ look (GlfxWatcher *watcher, const GlfxStream *stream, const GList *link, GlfxPix
     GlfxArea change, GError **error)
 {
   GlfxText *self = GLFX_TEXT (watcher);
-  GlfxReadings *readings = self->readings;
   const GlfxFrame *frame = link->data;
   const GlfxWatcherNotes *notes = frame->notes;
-  const GArray *lines = glfx_readings_update (readings, glfx_pixels_get_luma (frame->pixels, 0),
-      change.width > 0, frame->time,
+  const GArray *lines = glfx_readings_update (self->readings,
+      glfx_pixels_get_luma (frame->pixels, 0), change.width > 0, frame->time,
       stream->is_live      ? GLFX_READ_LATER
           : frame->is_last ? GLFX_READ_ALL
                            : GLFX_READ_NOW);
@@ -132,7 +131,7 @@ look (GlfxWatcher *watcher, const GlfxStream *stream, const GList *link, GlfxPix
       cover_span (watcher, link, line->area, g_array_index (spans, GlfxSpan, k));
     /* Live, no frame waits, so a line that has not been read may be any kind of secret. */
     for (GlfxSecretKind kind = 0; !spans && stream->is_live && kind < GLFX_N_SECRETS; kind++) {
-      if (glfx_rules_seek (glfx_readings_get_rules (readings), kind))
+      if (glfx_rules_seek (self->rules, kind))
         g_array_append_vals (notes->found, &(GlfxFound){ area, get_label (kind) }, 1);
     }
   }
@@ -150,7 +149,7 @@ annotate (GlfxAnalyser *analyser, const GlfxStream *stream, const GlfxFrame *fra
       ->annotate (analyser, stream, frame, seen_ahead, buffer);
   glfx_buffer_add_mark (buffer, ALL_TEXT);
   for (GlfxSecretKind kind = 0; kind < GLFX_N_SECRETS; kind++) {
-    if (glfx_rules_seek (glfx_readings_get_rules (GLFX_TEXT (analyser)->readings), kind))
+    if (glfx_rules_seek (GLFX_TEXT (analyser)->rules, kind))
       glfx_buffer_add_mark (buffer, glfx_secret_labels[kind]);
   }
 }
@@ -161,6 +160,7 @@ finalize (GObject *object)
   GlfxText *self = GLFX_TEXT (object);
 
   g_clear_pointer (&self->readings, glfx_readings_free);
+  g_clear_pointer (&self->rules, glfx_rules_free);
   g_array_unref (self->memories);
   G_OBJECT_CLASS (glfx_text_parent_class)->finalize (object);
 }

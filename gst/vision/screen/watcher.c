@@ -44,6 +44,12 @@ get_area (const GlfxSpot *spot)
       GlfxArea){ spot->fit.x, spot->fit.y, spot->pattern->grey.width, spot->pattern->grey.height };
 }
 
+static GlfxArea
+get_cover (const GlfxSpot *spot)
+{
+  return glfx_area_grow (get_area (spot), MARGIN, MARGIN);
+}
+
 /* Appends to @shifts how the surroundings of @area may have moved, and returns how many ways. What
  * stands still there, such as a toolbar, often fits best, so a second way is given too. */
 static guint
@@ -121,9 +127,8 @@ move (GlfxSpot *spot, GlfxPixels *from, GlfxPixels *to, gint hint[GLFX_N_AXES])
   for (guint i = 0; i < MAX (n_guesses, 1) && !is_whole; i++)
     is_whole = try_shift (spot, frame, guesses[i], i == 0 || guesses[i] == shift, &best);
   /* Unseen, it goes with whatever moves around it. */
-  if (best.shown == 0) {
+  if (best.shown == 0)
     best = (GlfxFit){ spot->fit.x + shift[GLFX_X], spot->fit.y + shift[GLFX_Y] };
-  }
   spot->shift[GLFX_X] = best.x - spot->fit.x;
   spot->shift[GLFX_Y] = best.y - spot->fit.y;
   spot->fit = best;
@@ -144,9 +149,7 @@ keep_watch (GlfxWatcher *self, GlfxSpot *spot, gdouble time)
 static void
 note (const GlfxSpot *spot, GArray *found)
 {
-  g_array_append_vals (found,
-      &(GlfxFound){ glfx_area_grow (get_area (spot), MARGIN, MARGIN), spot->label, spot->number },
-      1);
+  g_array_append_vals (found, &(GlfxFound){ get_cover (spot), spot->label, spot->number }, 1);
 }
 
 static gboolean
@@ -156,7 +159,7 @@ is_noted (const GlfxSpot *spot, const GArray *found)
     const GlfxFound *other = &g_array_index (found, GlfxFound, i);
 
     if (other->number > 0 && other->label == spot->label &&
-        glfx_area_get_overlap (get_area (spot), other->area) == 1)
+        glfx_area_contains (other->area, get_area (spot)))
       return TRUE;
   }
   return FALSE;
@@ -189,8 +192,7 @@ glfx_watcher_covers (GlfxWatcher *self, GQuark label, GlfxArea area)
   for (guint i = 0; i < spots->len; i++) {
     const GlfxSpot *spot = &g_array_index (spots, GlfxSpot, i);
 
-    if (spot->label == label && spot->fit.shown > 0 &&
-        glfx_area_get_overlap (area, glfx_area_grow (get_area (spot), MARGIN, MARGIN)) == 1)
+    if (spot->label == label && spot->fit.shown > 0 && glfx_area_contains (get_cover (spot), area))
       return TRUE;
   }
   return FALSE;
@@ -218,9 +220,7 @@ glfx_watcher_add_spot (GlfxWatcher *self, const GList *link, GlfxSpot spot, Glfx
   for (guint i = spots->len; i-- > 0;) {
     const GlfxSpot *other = &g_array_index (spots, GlfxSpot, i);
 
-    if (other->label == spot.label &&
-        glfx_area_get_overlap (
-            get_area (other), glfx_area_grow (get_area (&spot), MARGIN, MARGIN)) == 1) {
+    if (other->label == spot.label && glfx_area_contains (get_cover (&spot), get_area (other))) {
       spot.number = other->number;
       g_array_remove_index (spots, i);
     }

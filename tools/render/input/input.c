@@ -8,7 +8,6 @@
 #include "report.h"
 #include "sidedata.h"
 
-#define PICTURE_RATE ((AVRational){ 30, 1 })
 #define ANIMATED "animated PNG and WebP are not supported: convert it to a video or a GIF"
 
 static gboolean
@@ -120,7 +119,7 @@ read_first (Input *self, GError **error)
 gboolean
 input_open (Input *self, const gchar *path, gboolean takes_part, GError **error)
 {
-  *self = (Input){ path, .rate = PICTURE_RATE, .duration = G_MAXINT64 };
+  *self = (Input){ path, .rate = { PICTURE_RATE, 1 }, .duration = G_MAXINT64 };
   if (!check_file (path, takes_part, error) || !read_first (self, error))
     return blame (error, "read", path);
   self->is_untagged = self->first->colorspace == AVCOL_SPC_UNSPECIFIED;

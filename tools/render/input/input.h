@@ -3,6 +3,9 @@
 
 #include "input/decoder.h"
 
+/* The frame rate at which a still picture is repeated to make a video. */
+#define PICTURE_RATE 30
+
 typedef struct {
   const gchar *path;
   /* Its demuxer has no file if another library has read the picture. */

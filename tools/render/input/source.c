@@ -11,6 +11,14 @@
 /* A longer frame, as of a screen that stands still, is kept by a cut that falls inside it. */
 #define LONGEST_CUT_FRAME (GST_SECOND / 5)
 
+/* Rounds @time to the nearest frame of a repeated picture, and goes on by @n_frames. */
+static gint64
+step_picture_time (gint64 time, gint n_frames)
+{
+  return av_rescale (
+      av_rescale (time, PICTURE_RATE, GST_SECOND) + n_frames, GST_SECOND, PICTURE_RATE);
+}
+
 /* The first frame is decoded already, and is used unless it lies well before the span. */
 static gboolean
 begin (Source *self, GError **error)
@@ -38,9 +46,7 @@ begin (Source *self, GError **error)
     return FALSE;
   self->next = decoder_read (decoder, error);
   if (self->next && input->is_picture && !self->is_layer)
-    self->next->pts = self->picks_one
-        ? self->start
-        : av_rescale (av_rescale (self->lead_in, 30, GST_SECOND), GST_SECOND, 30);
+    self->next->pts = self->picks_one ? self->start : step_picture_time (self->lead_in, 0);
   return !*error;
 }
 
@@ -58,7 +64,7 @@ take_frame (Source *self, GError **error)
     self->next = decoder_read (&self->input.decoder, error);
   } else if (!self->is_layer) {
     self->next = av_frame_clone (frame);
-    self->next->pts = av_rescale (av_rescale (frame->pts, 30, GST_SECOND) + 1, GST_SECOND, 30);
+    self->next->pts = step_picture_time (frame->pts, 1);
   }
   /* An encoder cannot order two frames of one time. */
   if (self->next && self->next->pts <= frame->pts)

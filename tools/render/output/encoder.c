@@ -107,7 +107,6 @@ static gboolean
 open_codec (Encoder *self, const AVFrame *frame, GError **error)
 {
   AVCodecContext *codec = self->codec;
-  const gchar *name = codec->codec->name;
 
   if (frame->nb_samples > 0) {
     codec->sample_fmt = frame->format;
@@ -127,7 +126,7 @@ open_codec (Encoder *self, const AVFrame *frame, GError **error)
   }
   if (!succeeds (open_device (codec), error) ||
       !succeeds (avcodec_open2 (codec, NULL, NULL), error)) {
-    g_prefix_error (error, "the encoder %s does not start: ", name);
+    g_prefix_error (error, "the encoder %s does not start: ", codec->codec->name);
     return FALSE;
   }
   self->filter.frame_size = frame->nb_samples > 0 ? codec->frame_size : 0;

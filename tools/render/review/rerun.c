@@ -57,16 +57,13 @@ end_member (JsonBuilder *json, Member *member)
 
   if (json_array_get_length (words) > 0 &&
       !matches (FINDER, json_array_get_string_element (words, 0))) {
-    json_builder_begin_object (json);
-    json_builder_add_value (json_builder_set_member_name (json, "words"),
-        json_node_init_array (json_node_alloc (), words));
-    json_builder_add_boolean_value (
-        json_builder_set_member_name (json, "isPlain"), member->is_plain);
-    json_builder_add_boolean_value (
-        json_builder_set_member_name (json, "isRound"), member->is_round);
-    json_builder_add_boolean_value (
-        json_builder_set_member_name (json, "isRedact"), member->is_redact);
-    json_builder_end_object (json);
+    g_autoptr (JsonObject) object = json_object_new ();
+
+    json_object_set_array_member (object, "words", g_steal_pointer (&words));
+    json_object_set_boolean_member (object, "isPlain", member->is_plain);
+    json_object_set_boolean_member (object, "isRound", member->is_round);
+    json_object_set_boolean_member (object, "isRedact", member->is_redact);
+    json_builder_add_value (json, json_node_init_object (json_node_alloc (), object));
   }
   *member = (Member){ json_array_new (), member->n_rois, .is_plain = TRUE };
 }
