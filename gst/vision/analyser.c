@@ -82,14 +82,14 @@ discard (GlfxAnalyser *self)
 
 /* A pool of fixed size that was agreed on before this element was put in would run dry. */
 static GstBuffer *
-spare_pool (GstBuffer *buffer, guint n_held)
+copy_if_pool_is_short (GstBuffer *buffer, guint n_held)
 {
   g_autoptr (GstStructure) config = buffer->pool ? gst_buffer_pool_get_config (buffer->pool) : NULL;
-  guint most = 0;
+  guint max_buffers = 0;
 
   if (config)
-    gst_buffer_pool_config_get_params (config, NULL, NULL, NULL, &most);
-  if (most == 0 || n_held < most / 4 ||
+    gst_buffer_pool_config_get_params (config, NULL, NULL, NULL, &max_buffers);
+  if (max_buffers == 0 || n_held < max_buffers / 4 ||
       gst_memory_is_type (gst_buffer_peek_memory (buffer, 0), "dmabuf"))
     return buffer;
 
@@ -103,7 +103,7 @@ start_frame (GlfxAnalyser *self, GstBuffer *given)
 {
   const GlfxAnalyserClass *klass = GLFX_ANALYSER_GET_CLASS (self);
   GlfxAnalyserPrivate *priv = get_private (self);
-  GstBuffer *buffer = spare_pool (given, priv->frames.length);
+  GstBuffer *buffer = copy_if_pool_is_short (given, priv->frames.length);
   const GstSegment *segment = &GST_BASE_TRANSFORM (self)->segment;
   const GstClockTime now = segment->format == GST_FORMAT_TIME
       ? gst_segment_to_running_time (segment, GST_FORMAT_TIME, buffer->pts)
@@ -180,7 +180,7 @@ drain (GlfxAnalyser *self)
 }
 
 static void
-give_way (GstElement *element)
+drain_when_starved (GstElement *element)
 {
   GlfxAnalyserPrivate *priv = get_private (element);
 
@@ -206,7 +206,7 @@ start (GstBaseTransform *transform)
   priv->has_starved = FALSE;
   discard (self);
   if (!error)
-    priv->watchdog = glfx_watchdog_new (transform->sinkpad, give_way);
+    priv->watchdog = glfx_watchdog_new (transform->sinkpad, drain_when_starved);
   return !error;
 }
 

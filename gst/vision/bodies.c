@@ -58,7 +58,7 @@ plan (const GlfxStream *stream, gint max_side, GArray *sweeps)
 }
 
 static gdouble
-squash (gdouble value)
+sigmoid (gdouble value)
 {
   return 1 / (1 + exp (-value));
 }
@@ -68,8 +68,8 @@ read_cell (const GlfxView *view, const gfloat *cell, gint column, gint row)
 {
   const gdouble x = (column + tanh (cell[X * N_CELLS])) * SIDE / CELLS,
                 y = (row + tanh (cell[Y * N_CELLS])) * SIDE / CELLS;
-  const gdouble across = squash (cell[WIDTH * N_CELLS]) * SIDE / 2,
-                down = squash (cell[HEIGHT * N_CELLS]) * SIDE / 2;
+  const gdouble across = sigmoid (cell[WIDTH * N_CELLS]) * SIDE / 2,
+                down = sigmoid (cell[HEIGHT * N_CELLS]) * SIDE / 2;
   const GlfxRect box = { { x - across, y - down }, { x + across, y + down } };
   const gdouble height = 2 * down * view->step.y;
 
@@ -97,7 +97,7 @@ search (GlfxNetwork *network, GlfxPixels *pixels, const GlfxView *view, gdouble 
   for (gint i = 0; i < N_CELLS; i++) {
     const GlfxSighting person = read_cell (view, output + i, i % CELLS, i / CELLS);
 
-    if (person.confidence >= GLFX_FAINT_SHARE * threshold &&
+    if (person.confidence >= GLFX_FAINT_FRACTION * threshold &&
         isfinite (person.box.max[GLFX_X] + person.box.max[GLFX_Y]))
       g_array_append_val (people, person);
   }

@@ -55,7 +55,7 @@ crop (const GlfxCloseUp *job, const GlfxFrame *frame, const GlfxSighting *guess,
   const GlfxView view = { guess->centre, guess->angle, { step, step }, side, side };
 
   return glfx_yunet_search (job->stream->network, frame->pixels, &view,
-      MIN (job->threshold * GLFX_FAINT_SHARE, LEAST_TRIAL), error);
+      MIN (job->threshold * GLFX_FAINT_FRACTION, LEAST_TRIAL), error);
 }
 
 /* Sets @face to the nearest of about the same size within @reach sizes, or its confidence to 0. */
@@ -99,9 +99,9 @@ follow (const GlfxCloseUp *job, const GlfxFrame *frame, GlfxSighting *face, gboo
 }
 
 static gboolean
-keep (const GlfxCloseUp *job, const GlfxSighting *face, gdouble share_of_threshold)
+keep (const GlfxCloseUp *job, const GlfxSighting *face, gdouble fraction_of_threshold)
 {
-  const gboolean counts = face->confidence >= share_of_threshold * job->threshold;
+  const gboolean counts = face->confidence >= fraction_of_threshold * job->threshold;
 
   if (counts)
     g_array_append_vals (job->found, face, 1);
@@ -118,11 +118,11 @@ glfx_close_up_follow (gpointer data, GError **error)
     return FALSE;
 
   /* It may have changed its course. */
-  if (!keep (job, &face, GLFX_FAINT_SHARE) && job->is_near) {
+  if (!keep (job, &face, GLFX_FAINT_FRACTION) && job->is_near) {
     face = job->guess;
     if (!follow (job, job->link->data, &face, FALSE, error))
       return FALSE;
-    keep (job, &face, GLFX_FAINT_SHARE);
+    keep (job, &face, GLFX_FAINT_FRACTION);
   }
   return TRUE;
 }
@@ -186,7 +186,7 @@ glfx_close_up_go_back (gpointer data, GError **error)
         (GlfxPoint){ last.centre.x + speed.x * seconds, last.centre.y + speed.y * seconds };
     if (!follow (job, frame, &face, FALSE, error))
       return FALSE;
-    n_missed = keep (job, &face, GLFX_FAINT_SHARE) ? 0 : n_missed + 1;
+    n_missed = keep (job, &face, GLFX_FAINT_FRACTION) ? 0 : n_missed + 1;
     if (n_missed == 0) {
       speed = (GlfxPoint){ (face.centre.x - last.centre.x) / seconds,
         (face.centre.y - last.centre.y) / seconds };

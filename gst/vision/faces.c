@@ -16,7 +16,7 @@
 #define MIN_FIRST_SIDE 640
 #define MAX_LAST_SIDE 200
 /* Turned faces are looked for at this fraction of the size, but at no less than this side. */
-#define TURNED_SHARE 0.4
+#define TURNED_FRACTION 0.4
 #define MIN_TURNED_SIDE 768
 /* The network finds nearly all faces that are up to 30 degrees off. */
 #define N_ANGLES 6
@@ -32,8 +32,8 @@
 /* A sighting with this fraction of the threshold deserves a close-up. A small upright one needs
  * less.
  */
-#define DOUBTFUL_SHARE 0.4
-#define GLIMPSE_SHARE 0.15
+#define DOUBTFUL_FRACTION 0.4
+#define GLIMPSE_FRACTION 0.15
 
 G_DECLARE_FINAL_TYPE (GlfxFaces, glfx_faces, GLFX, FACES, GlfxFinder)
 
@@ -84,7 +84,7 @@ plan (const GlfxStream *stream, gint max_side, GArray *sweeps)
 {
   const gdouble longer = MAX (stream->size.x, stream->size.y);
   const gdouble zoom = MIN (CLAMP (MIN_FIRST_SIDE / longer, 1, 2), max_side / longer);
-  const gdouble turned_zoom = MIN (zoom, MAX (zoom * TURNED_SHARE, MIN_TURNED_SIDE / longer));
+  const gdouble turned_zoom = MIN (zoom, MAX (zoom * TURNED_FRACTION, MIN_TURNED_SIDE / longer));
 
   for (gint i = 0; i < N_ANGLES; i++)
     plan_angle (stream, i * 2 * G_PI / N_ANGLES, i == 0 ? zoom : turned_zoom, sweeps);
@@ -94,7 +94,7 @@ static GArray *
 search (GlfxNetwork *network, GlfxPixels *pixels, const GlfxView *view, gdouble threshold,
     GError **error)
 {
-  return glfx_yunet_search (network, pixels, view, GLIMPSE_SHARE * threshold, error);
+  return glfx_yunet_search (network, pixels, view, GLIMPSE_FRACTION * threshold, error);
 }
 
 /* The work on one frame. */
@@ -107,7 +107,7 @@ typedef struct {
   GArray *seen, *doubtful;
   /* The GlfxCloseUps that are under way. */
   GPtrArray *close_ups;
-} Turn;
+} Work;
 
 static void
 close_up_free (gpointer data)
@@ -119,26 +119,26 @@ close_up_free (gpointer data)
 }
 
 static void
-start_close_up (Turn *turn, GlfxJobFunc func, GlfxCloseUp close_up)
+start_close_up (Work *work, GlfxJobFunc func, GlfxCloseUp close_up)
 {
   close_up.found = glfx_sightings_new ();
-  g_ptr_array_add (turn->close_ups, g_memdup2 (&close_up, sizeof close_up));
-  glfx_jobs_start (&turn->frame->jobs, func, turn->close_ups->pdata[turn->close_ups->len - 1]);
+  g_ptr_array_add (work->close_ups, g_memdup2 (&close_up, sizeof close_up));
+  glfx_jobs_start (&work->frame->jobs, func, work->close_ups->pdata[work->close_ups->len - 1]);
 }
 
 /* Adds what they have found to what is seen. */
 static gboolean
-finish_close_ups (Turn *turn, GError **error)
+finish_close_ups (Work *work, GError **error)
 {
-  if (!glfx_jobs_finish (&turn->frame->jobs, error))
+  if (!glfx_jobs_finish (&work->frame->jobs, error))
     return FALSE;
-  for (guint i = 0; i < turn->close_ups->len; i++) {
-    const GlfxCloseUp *close_up = turn->close_ups->pdata[i];
+  for (guint i = 0; i < work->close_ups->len; i++) {
+    const GlfxCloseUp *close_up = work->close_ups->pdata[i];
 
-    g_array_append_vals (turn->seen, close_up->found->data, close_up->found->len);
+    g_array_append_vals (work->seen, close_up->found->data, close_up->found->len);
   }
-  g_ptr_array_set_size (turn->close_ups, 0);
-  glfx_sightings_merge (turn->seen);
+  g_ptr_array_set_size (work->close_ups, 0);
+  glfx_sightings_merge (work->seen);
   return TRUE;
 }
 
@@ -161,10 +161,10 @@ is_cut_off (const GlfxSighting *face, const GlfxView *view, const GlfxStream *st
 /* An upright search is believed as it is, in the sizes that it is best at. A faint sighting there
  * starts a track that the next few frames decide on. All else needs a close-up. */
 static void
-sort_searches (Turn *turn)
+sort_searches (Work *work)
 {
-  const GlfxFinderNotes *notes = turn->frame->notes;
-  const gdouble threshold = turn->common.threshold;
+  const GlfxFinderNotes *notes = work->frame->notes;
+  const gdouble threshold = work->common.threshold;
 
   for (guint i = 0; i < notes->searches->len; i++) {
     const GlfxSearch *done = notes->searches->pdata[i];
@@ -175,98 +175,98 @@ sort_searches (Turn *turn)
       const gdouble least_doubtful =
           MIN (done->sweep.least_size, TILE_OVERLAP * done->sweep.view.step.x) / 2;
 
-      if (face.confidence < DOUBTFUL_SHARE * threshold &&
+      if (face.confidence < DOUBTFUL_FRACTION * threshold &&
           !(is_believed && face.size <= GLFX_SMALL_FACE))
         continue;
-      if (is_believed && is_cut_off (&face, &done->sweep.view, turn->common.stream))
+      if (is_believed && is_cut_off (&face, &done->sweep.view, work->common.stream))
         continue;
-      if (is_believed && face.confidence >= GLFX_FAINT_SHARE * threshold)
-        g_array_append_val (turn->seen, face);
+      if (is_believed && face.confidence >= GLFX_FAINT_FRACTION * threshold)
+        g_array_append_val (work->seen, face);
       face.angle = done->sweep.view.angle;
       if (is_believed ? face.confidence < threshold
                       : face.size >= least_doubtful || face.confidence >= threshold)
-        g_array_append_val (turn->doubtful, face);
+        g_array_append_val (work->doubtful, face);
     }
   }
-  glfx_sightings_merge (turn->seen);
+  glfx_sightings_merge (work->seen);
 }
 
 /* Those of what is seen that are sure. */
 static GArray *
-list_sure (const Turn *turn)
+list_sure (const Work *work)
 {
-  GArray *sure = g_array_copy (turn->seen);
+  GArray *sure = g_array_copy (work->seen);
 
   while (sure->len > 0 &&
-      g_array_index (sure, GlfxSighting, sure->len - 1).confidence < turn->common.threshold)
+      g_array_index (sure, GlfxSighting, sure->len - 1).confidence < work->common.threshold)
     g_array_set_size (sure, sure->len - 1);
   return sure;
 }
 
 /* After a search of all upright views, only the turned faces are left to follow. */
 static gboolean
-follow_tracks (Turn *turn, gboolean has_searched_all, GError **error)
+follow_tracks (Work *work, gboolean has_searched_all, GError **error)
 {
-  g_autoptr (GArray) sure = list_sure (turn);
+  g_autoptr (GArray) sure = list_sure (work);
 
-  for (guint i = 0; i < turn->tracker->tracks->len; i++) {
-    const GlfxTrack *track = turn->tracker->tracks->pdata[i];
-    GlfxCloseUp close_up = turn->common;
+  for (guint i = 0; i < work->tracker->tracks->len; i++) {
+    const GlfxTrack *track = work->tracker->tracks->pdata[i];
+    GlfxCloseUp close_up = work->common;
 
-    close_up.guess = glfx_track_predict (track, turn->frame->time);
+    close_up.guess = glfx_track_predict (track, work->frame->time);
     close_up.is_near = track->n_missed == 0 && track->sightings->len > 1;
     if (!track->has_ended &&
         (track->n_missed < UPRIGHT_PERIOD ||
-            turn->frame->time - close_up.guess.time <= GLFX_TRACK_REACH) &&
+            work->frame->time - close_up.guess.time <= GLFX_TRACK_REACH) &&
         !(has_searched_all && glfx_face_is_upright (&close_up.guess, close_up.stream)) &&
         !glfx_sightings_have (sure, close_up.guess.box))
-      start_close_up (turn, glfx_close_up_follow, close_up);
+      start_close_up (work, glfx_close_up_follow, close_up);
   }
-  return finish_close_ups (turn, error);
+  return finish_close_ups (work, error);
 }
 
 static gboolean
-verify_doubtful (Turn *turn, GError **error)
+verify_doubtful (Work *work, GError **error)
 {
-  g_autoptr (GArray) sure = list_sure (turn);
+  g_autoptr (GArray) sure = list_sure (work);
 
-  for (guint i = 0; i < turn->doubtful->len; i++) {
-    GlfxCloseUp close_up = turn->common;
+  for (guint i = 0; i < work->doubtful->len; i++) {
+    GlfxCloseUp close_up = work->common;
 
-    close_up.guess = g_array_index (turn->doubtful, GlfxSighting, i);
+    close_up.guess = g_array_index (work->doubtful, GlfxSighting, i);
     if (!glfx_sightings_have (sure, close_up.guess.box))
-      start_close_up (turn, glfx_close_up_verify, close_up);
+      start_close_up (work, glfx_close_up_verify, close_up);
   }
-  return finish_close_ups (turn, error);
+  return finish_close_ups (work, error);
 }
 
 /* Fills in the frames before each face that is new, or was missed. One that is still in doubt gets
  * as many frames to prove itself as have gone by since its place was last searched. */
 static gboolean
-go_back (Turn *turn, GError **error)
+go_back (Work *work, GError **error)
 {
   g_autoptr (GPtrArray) tracks = g_ptr_array_new ();
 
-  for (guint i = 0; i < turn->tracker->tracks->len; i++) {
-    GlfxTrack *track = turn->tracker->tracks->pdata[i];
-    GlfxCloseUp close_up = turn->common;
+  for (guint i = 0; i < work->tracker->tracks->len; i++) {
+    GlfxTrack *track = work->tracker->tracks->pdata[i];
+    GlfxCloseUp close_up = work->common;
 
     close_up.guess = *glfx_track_get_last (track);
     close_up.n_frames =
         MIN (track->n_missed_before, track->number ? TURNED_PERIOD : UPRIGHT_PERIOD - 1);
-    if (close_up.guess.time == turn->frame->time && close_up.n_frames > 0) {
-      start_close_up (turn, glfx_close_up_go_back, close_up);
+    if (close_up.guess.time == work->frame->time && close_up.n_frames > 0) {
+      start_close_up (work, glfx_close_up_go_back, close_up);
       g_ptr_array_add (tracks, track);
     }
   }
-  if (!glfx_jobs_finish (&turn->frame->jobs, error))
+  if (!glfx_jobs_finish (&work->frame->jobs, error))
     return FALSE;
   for (guint i = 0; i < tracks->len; i++) {
-    const GlfxCloseUp *close_up = turn->close_ups->pdata[i];
+    const GlfxCloseUp *close_up = work->close_ups->pdata[i];
 
     for (guint f = 0; f < close_up->found->len; f++) {
       if (!glfx_tracker_add_earlier (
-              turn->tracker, tracks->pdata[i], &g_array_index (close_up->found, GlfxSighting, f)))
+              work->tracker, tracks->pdata[i], &g_array_index (close_up->found, GlfxSighting, f)))
         break;
     }
   }
@@ -279,31 +279,31 @@ track (GlfxFinder *self, const GlfxStream *stream, const GList *link, GlfxTracke
 {
   g_autoptr (GArray) seen = glfx_sightings_new (), doubtful = glfx_sightings_new ();
   g_autoptr (GPtrArray) close_ups = g_ptr_array_new_with_free_func (close_up_free);
-  Turn turn = { { stream, link, .threshold = tracker->threshold }, link->data, tracker, seen,
+  Work work = { { stream, link, .threshold = tracker->threshold }, link->data, tracker, seen,
     doubtful, close_ups };
-  const GlfxFinderNotes *notes = turn.frame->notes;
+  const GlfxFinderNotes *notes = work.frame->notes;
   /* In a crowd, one search of everything is less work than a close-up of each face. */
   const gboolean is_crowd = tracker->tracks->len * GLFX_CLOSE_UP_AREA >
       2 * MAX (stream->size.x * stream->size.y, MIN_FIRST_SIDE * MIN_FIRST_SIDE);
 
-  if (is_crowd && !glfx_finder_search_all (self, stream, turn.frame, error))
+  if (is_crowd && !glfx_finder_search_all (self, stream, work.frame, error))
     return FALSE;
-  sort_searches (&turn);
-  if (!follow_tracks (&turn, is_crowd, error) || !verify_doubtful (&turn, error))
+  sort_searches (&work);
+  if (!follow_tracks (&work, is_crowd, error) || !verify_doubtful (&work, error))
     return FALSE;
   for (guint i = 0; i < seen->len; i++) {
     GlfxSighting *face = &g_array_index (seen, GlfxSighting, i);
 
-    face->time = turn.frame->time;
+    face->time = work.frame->time;
     /* A face that is partly off the frame changes as it comes in. */
     if (glfx_rect_contains ((GlfxRect){ .max = { stream->size.x, stream->size.y } },
             glfx_rect_grow ((GlfxRect){ { face->centre.x, face->centre.y },
                                 { face->centre.x, face->centre.y } },
                 face->size / 2, face->size / 2)))
-      glfx_sighting_take_likeness (face, turn.frame->pixels);
+      glfx_sighting_take_likeness (face, work.frame->pixels);
   }
-  glfx_tracker_add (tracker, seen, turn.frame->pixels, notes->is_cut);
-  return go_back (&turn, error);
+  glfx_tracker_add (tracker, seen, work.frame->pixels, notes->is_cut);
+  return go_back (&work, error);
 }
 
 static void

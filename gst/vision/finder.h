@@ -6,7 +6,7 @@
 #include "vision/tracker.h"
 
 /* A thing that is being followed still counts at this fraction of the threshold. */
-#define GLFX_FAINT_SHARE 0.7
+#define GLFX_FAINT_FRACTION 0.7
 
 /* A view that is searched from time to time. */
 typedef struct {

@@ -14,7 +14,7 @@
 /* A face that is not seen may stray from its course by its size in this many seconds, and by this
  * share of the way. */
 #define STRAY_SECONDS 3
-#define STRAY_SHARE 0.3
+#define STRAY_FRACTION 0.3
 /* Faint sightings alone keep a track going for this long, or for this many if it was never sure. */
 #define FAINT_SECONDS 2
 #define MAX_FAINT 5
@@ -107,7 +107,7 @@ find_reach (const GlfxTrack *track, guint index, gdouble time)
   const GlfxPoint travel = find_travel (track, index, time);
   const gdouble side =
       MIN (glfx_rect_get_size (from->box, GLFX_Y), 1.25 * glfx_rect_get_size (from->box, GLFX_X));
-  const gdouble stray = STRAY_SHARE * hypot (travel.x, travel.y) +
+  const gdouble stray = STRAY_FRACTION * hypot (travel.x, travel.y) +
       side * MIN (fabs (time - from->time), 1) / STRAY_SECONDS;
 
   return glfx_rect_grow (glfx_rect_unite (from->box, move (from->box, travel)), stray, stray);
@@ -117,36 +117,38 @@ find_reach (const GlfxTrack *track, guint index, gdouble time)
 typedef struct {
   GlfxTrack *track;
   GlfxRect seen, expected;
-} Lead;
+} Candidate;
 
 /* From 0 to 1. */
 static gdouble
-rate_fit (const Lead *lead, GlfxRect box)
+rate_fit (const Candidate *candidate, GlfxRect box)
 {
-  const gdouble ratio = glfx_rect_get_size (box, GLFX_Y) / glfx_rect_get_size (lead->seen, GLFX_Y);
+  const gdouble ratio =
+      glfx_rect_get_size (box, GLFX_Y) / glfx_rect_get_size (candidate->seen, GLFX_Y);
 
-  return MAX (glfx_rect_overlap (box, lead->seen), glfx_rect_overlap (box, lead->expected)) *
+  return MAX (glfx_rect_overlap (box, candidate->seen),
+             glfx_rect_overlap (box, candidate->expected)) *
       MIN (ratio, 1 / ratio);
 }
 
 /* The best track for @box that has no sighting in this frame yet. Sets @rival to the fit of the
  * best other one. */
 static GlfxTrack *
-find_track (const GArray *leads, GlfxRect box, gdouble *rival)
+find_track (const GArray *candidates, GlfxRect box, gdouble *rival)
 {
   gdouble best = MIN_OVERLAP;
   GlfxTrack *found = NULL;
 
   *rival = 0;
-  for (guint i = 0; i < leads->len; i++) {
-    const Lead *lead = &g_array_index (leads, Lead, i);
-    const gdouble fit = rate_fit (lead, box);
+  for (guint i = 0; i < candidates->len; i++) {
+    const Candidate *candidate = &g_array_index (candidates, Candidate, i);
+    const gdouble fit = rate_fit (candidate, box);
 
-    if (lead->track->n_missed > 0 && fit > best) {
+    if (candidate->track->n_missed > 0 && fit > best) {
       *rival = found && found->number ? MAX (*rival, best) : *rival;
       best = fit;
-      found = lead->track;
-    } else if (lead->track->number) {
+      found = candidate->track;
+    } else if (candidate->track->number) {
       *rival = MAX (*rival, fit);
     }
   }
@@ -190,11 +192,11 @@ note_if_sure (GlfxTracker *tracker, GlfxTrack *track, const GlfxSighting *sighti
 }
 
 static void
-add_sighting (GlfxTracker *tracker, const GArray *leads, const GlfxSighting *sighting,
+add_sighting (GlfxTracker *tracker, const GArray *candidates, const GlfxSighting *sighting,
     GlfxPixels *pixels, gboolean is_cut)
 {
   gdouble rival;
-  GlfxTrack *track = find_track (leads, sighting->box, &rival);
+  GlfxTrack *track = find_track (candidates, sighting->box, &rival);
   const gboolean crosses = rival > (track && track->is_crossing ? CROSSES_TO : CROSSES_FROM);
 
   if (track && sighting->confidence < tracker->threshold &&
@@ -218,22 +220,22 @@ void
 glfx_tracker_add (
     GlfxTracker *tracker, const GArray *sightings, GlfxPixels *pixels, gboolean is_cut)
 {
-  g_autoptr (GArray) leads = g_array_new (FALSE, FALSE, sizeof (Lead));
+  g_autoptr (GArray) candidates = g_array_new (FALSE, FALSE, sizeof (Candidate));
 
   for (guint i = 0; i < tracker->tracks->len; i++) {
     GlfxTrack *track = tracker->tracks->pdata[i];
 
     track->n_missed++;
     if (!track->has_ended && sightings->len > 0)
-      g_array_append_vals (leads,
-          &(Lead){ track, glfx_track_get_last (track)->box,
+      g_array_append_vals (candidates,
+          &(Candidate){ track, glfx_track_get_last (track)->box,
               glfx_track_predict (track, g_array_index (sightings, GlfxSighting, 0).time).box },
           1);
   }
 
   const guint n_older = tracker->tracks->len;
   for (guint i = 0; i < sightings->len; i++)
-    add_sighting (tracker, leads, &g_array_index (sightings, GlfxSighting, i), pixels, is_cut);
+    add_sighting (tracker, candidates, &g_array_index (sightings, GlfxSighting, i), pixels, is_cut);
   for (guint i = n_older; i-- > 0;) {
     GlfxTrack *track = tracker->tracks->pdata[i];
 

@@ -89,7 +89,7 @@ encode_all (Run *run, Muxer *muxer, guint *n_frames, GError **error)
 
 static gboolean
 write_draft (const Job *job, Session *session, const Format *format, const Draft *draft,
-    Census *census, GError **error)
+    BoxLog *box_log, GError **error)
 {
   g_auto (Run) run = { NULL };
   g_auto (Muxer) muxer = { 0 };
@@ -121,7 +121,7 @@ write_draft (const Job *job, Session *session, const Format *format, const Draft
   if (!backward_follow (job, source->lead_in, run.effects, error))
     return FALSE;
   if (job->needs.n_rois > 0)
-    census_attach (census, run.effects, job);
+    box_log_attach (box_log, run.effects, job);
 
   const gboolean done = encode_all (&run, &muxer, &n_frames, error);
   session->n_frames += n_frames;
@@ -145,7 +145,7 @@ render (const Job *job, Session *session, GError **error)
   if (job->box_file && job->needs.n_rois == 0)
     return fail (error, "--save-boxes needs an effect with roi, such as roi=face");
 
-  g_auto (Census) census = { NULL };
+  g_auto (BoxLog) box_log = { NULL };
   g_autoptr (Draft) draft = draft_new (job->output, job, error);
   g_autoptr (Draft) boxes = draft && job->box_file ? draft_new (job->box_file, job, error) : NULL;
   if (!draft || (job->box_file && !boxes))
@@ -155,11 +155,11 @@ render (const Job *job, Session *session, GError **error)
   if (boxes && format_for_path (job->box_file, NULL))
     return fail (error, "--save-boxes writes CSV, so its name should not be '%s'", job->box_file);
 
-  if (!write_draft (job, session, format, draft, &census, error) ||
-      (boxes && !glides_save (&census, boxes, error)) || !draft_commit (draft, error) ||
+  if (!write_draft (job, session, format, draft, &box_log, error) ||
+      (boxes && !glides_save (&box_log, boxes, error)) || !draft_commit (draft, error) ||
       (boxes && !draft_commit (boxes, error)))
     return FALSE;
   if (job->needs.n_rois > 0)
-    summary_print (&census);
-  return !job->review || review_add (job->review, &census, session, error);
+    summary_print (&box_log);
+  return !job->review || review_add (job->review, &box_log, session, error);
 }

@@ -55,7 +55,7 @@ struct _GlfxFollow {
   guint64 n_frames;
   gdouble last_time;
   /* Frames have come with its label's mark, as from glfx-render's pass backward. */
-  gboolean has_help;
+  gboolean is_followed_upstream;
 };
 
 G_DEFINE_TYPE (GlfxFollow, glfx_follow, GLFX_TYPE_WATCHER)
@@ -130,7 +130,7 @@ prepare (GlfxAnalyser *analyser, GlfxStream *stream, GError **error)
   g_array_set_size (self->markings, 0);
   glfx_grey_clear (&self->image);
   self->label = g_quark_from_string (label ? label : DEFAULT_LABEL);
-  self->n_frames = self->has_help = 0;
+  self->n_frames = self->is_followed_upstream = 0;
   if (!box == !image)
     return refuse (error,
         "glfxfollow needs either box=X,Y,WIDTH,HEIGHT or image=FILE, to know what to follow");
@@ -349,7 +349,7 @@ annotate (GlfxAnalyser *analyser, const GlfxStream *stream, const GlfxFrame *fra
   GlfxFollow *self = GLFX_FOLLOW (analyser);
   const gchar *label = g_quark_to_string (self->label);
 
-  self->has_help |= glfx_buffer_has_mark (buffer, label);
+  self->is_followed_upstream |= glfx_buffer_has_mark (buffer, label);
   GLFX_ANALYSER_CLASS (glfx_follow_parent_class)
       ->annotate (analyser, stream, frame, seen_ahead, buffer);
   gst_structure_set (glfx_buffer_add_mark (buffer, label), "lost", G_TYPE_BOOLEAN,
@@ -372,7 +372,7 @@ conclude (GlfxAnalyser *analyser)
 {
   const GlfxFollow *self = GLFX_FOLLOW (analyser);
 
-  if (self->n_frames > 0 && self->markings->len > 0 && !self->has_help)
+  if (self->n_frames > 0 && self->markings->len > 0 && !self->is_followed_upstream)
     GST_ELEMENT_WARNING (self, LIBRARY, SETTINGS,
         ("glfxfollow followed nothing, as the video ends before at=%g",
             g_array_index (self->markings, Marking, 0).at),

@@ -26,7 +26,7 @@ static const gint max_cells[GLFX_N_AXES] = { 2, 8 }, min_sides[GLFX_N_AXES] = { 
 /* Sums over some pixels: of the pattern's edges squared, of the frame's squared, and of their
  * products. */
 typedef struct {
-  gdouble own, seen, shared;
+  gdouble own, seen, product;
 } Sums;
 
 GlfxPattern *
@@ -92,15 +92,15 @@ glfx_pattern_is_blank (const GlfxPattern *self)
 }
 
 static gdouble
-correlate (gdouble shared, gdouble own, gdouble seen)
+correlate (gdouble product, gdouble own, gdouble seen)
 {
-  return fabs (shared) / sqrt (MAX (own * seen, 1));
+  return fabs (product) / sqrt (MAX (own * seen, 1));
 }
 
 static Sums
 add (Sums a, Sums b)
 {
-  return (Sums){ a.own + b.own, a.seen + b.seen, a.shared + b.shared };
+  return (Sums){ a.own + b.own, a.seen + b.seen, a.product + b.product };
 }
 
 /* Fills the sums of each of the pattern's rows, and then of each column, for the part of it that is
@@ -111,7 +111,7 @@ sum_lines (const GlfxPattern *self, GlfxGrey frame, gint left, gint top, Sums *l
   const gint width = self->grey.width, height = self->grey.height;
   const gint first = MAX (1, 1 - left), end = MIN (width, frame.width - left) - 1;
   g_autofree gfloat *columns = g_new0 (gfloat, 3 * (gsize) width);
-  gfloat *restrict own = columns, *restrict seen = own + width, *restrict shared = seen + width;
+  gfloat *restrict own = columns, *restrict seen = own + width, *restrict product = seen + width;
   Sums total = { 0 };
 
   memset (lines, 0, height * sizeof *lines);
@@ -128,12 +128,12 @@ sum_lines (const GlfxPattern *self, GlfxGrey frame, gint left, gint top, Sums *l
       sums[2] += edge * found;
       own[x] += edge * edge;
       seen[x] += found * found;
-      shared[x] += edge * found;
+      product[x] += edge * found;
     }
     total = add (total, lines[y] = (Sums){ sums[0], sums[1], sums[2] });
   }
   for (gint x = 0; x < width; x++)
-    lines[height + x] = (Sums){ own[x], seen[x], shared[x] };
+    lines[height + x] = (Sums){ own[x], seen[x], product[x] };
   return total;
 }
 
@@ -152,9 +152,9 @@ find_part (const GlfxPattern *self, const Sums *lines, gint count, Sums total)
       /* The rows at a border may be faint, but a codec's noise is fainter. */
       if (16 * part.seen >= part.own &&
           ((part.own >= PART_PIXELS * pixel &&
-               correlate (part.shared, part.own, part.seen) >= PART_SCORE) ||
+               correlate (part.product, part.own, part.seen) >= PART_SCORE) ||
               (part.own >= LONE_PIXELS * pixel &&
-                  correlate (part.shared, part.own, total.seen) >= LONE_SCORE)))
+                  correlate (part.product, part.own, total.seen) >= LONE_SCORE)))
         most = MAX (most, part.own / self->energy);
     }
   }
@@ -166,7 +166,7 @@ fit_at (const GlfxPattern *self, GlfxGrey frame, gint x, gint y, Sums *lines)
 {
   const Sums total = sum_lines (self, frame, x, y, lines);
   const gint height = self->grey.height;
-  GlfxFit fit = { x, y, correlate (total.shared, self->energy, total.seen) };
+  GlfxFit fit = { x, y, correlate (total.product, self->energy, total.seen) };
 
   fit.shown = fit.score >= WHOLE_SCORE
       ? 1

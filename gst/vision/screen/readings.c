@@ -231,7 +231,7 @@ glfx_readings_update (
     GlfxReadings *self, GlfxGrey frame, gboolean has_changed, gdouble time, GlfxReadMode mode)
 {
   /* While a page scrolls, the line at its edge looks different in each frame. */
-  const gboolean is_patient =
+  const gboolean defers_new_lines =
       has_changed && recognise_lines (self, frame, time) && mode != GLFX_READ_ALL;
 
   for (guint i = 0; i < self->shown->len; i++) {
@@ -241,7 +241,7 @@ glfx_readings_update (
     reading->last_seen = time;
     reading->n_sightings++;
     if (!reading->job &&
-        (reading->n_reads == 0 ? !is_patient || reading->n_sightings > 1
+        (reading->n_reads == 0 ? !defers_new_lines || reading->n_sightings > 1
                                : reading->n_reads == 1 && !reading->is_blank &&
                     time - reading->still_since >= SETTLING_TIME))
       start_reading (self, frame, *line);

@@ -20,7 +20,7 @@ typedef struct {
   GlfxSpot spot;
   /* Where it was read. */
   GlfxArea area;
-} Memory;
+} KnownSecret;
 
 G_DECLARE_FINAL_TYPE (GlfxText, glfx_text, GLFX, TEXT, GlfxWatcher)
 
@@ -28,10 +28,10 @@ struct _GlfxText {
   GlfxWatcher parent;
   GlfxRules *rules;
   GlfxReadings *readings;
-  /* Of Memory, the oldest first. */
-  GArray *memories;
+  /* Of KnownSecret, the oldest first. */
+  GArray *secrets;
   /* What has changed since the screen last stood still. */
-  GlfxArea stirred;
+  GlfxArea changed;
 };
 
 G_DEFINE_TYPE (GlfxText, glfx_text, GLFX_TYPE_WATCHER)
@@ -46,7 +46,7 @@ prepare (GlfxAnalyser *analyser, GlfxStream *stream, GError **error)
   g_object_get (self, "words", &words, "pattern", &pattern, "language", &language, NULL);
   g_clear_pointer (&self->readings, glfx_readings_free);
   g_clear_pointer (&self->rules, glfx_rules_free);
-  g_array_set_size (self->memories, 0);
+  g_array_set_size (self->secrets, 0);
   if ((self->rules = glfx_rules_new (words, pattern, error)))
     self->readings = glfx_readings_new (self->rules, language ? language : DEFAULT_LANGUAGE, error);
   return self->readings != NULL;
@@ -70,14 +70,15 @@ cover_span (GlfxWatcher *watcher, const GList *link, GlfxArea line, GlfxSpan spa
   if (area.width == 0 || glfx_watcher_covers (watcher, get_label (span.kind), area))
     return;
 
-  GArray *memories = GLFX_TEXT (watcher)->memories;
-  const Memory memory = { { glfx_pattern_new (glfx_grey_crop (luma, area)), get_label (span.kind) },
-    area };
+  GArray *secrets = GLFX_TEXT (watcher)->secrets;
+  const KnownSecret secret = {
+    { glfx_pattern_new (glfx_grey_crop (luma, area)), get_label (span.kind) }, area
+  };
 
-  glfx_watcher_add_spot (watcher, link, memory.spot, (GlfxFit){ area.x, area.y, 1, 1 });
-  if (memories->len == MAX_REMEMBERED)
-    g_array_remove_index (memories, 0);
-  g_array_append_val (memories, memory);
+  glfx_watcher_add_spot (watcher, link, secret.spot, (GlfxFit){ area.x, area.y, 1, 1 });
+  if (secrets->len == MAX_REMEMBERED)
+    g_array_remove_index (secrets, 0);
+  g_array_append_val (secrets, secret);
 }
 
 /* A scroll may bring a secret back only halfway, where it cannot be read but can still be guessed.
@@ -87,23 +88,23 @@ seek_halves (GlfxText *self, const GList *link)
 {
   g_autoptr (GArray) fits = g_array_new (FALSE, FALSE, sizeof (GlfxFit));
 
-  for (guint i = 0; i < self->memories->len; i++) {
-    const Memory *memory = &g_array_index (self->memories, Memory, i);
-    const GlfxArea column = { memory->area.x + memory->area.width / 2, self->stirred.y, 1,
-      self->stirred.height };
+  for (guint i = 0; i < self->secrets->len; i++) {
+    const KnownSecret *secret = &g_array_index (self->secrets, KnownSecret, i);
+    const GlfxArea column = { secret->area.x + secret->area.width / 2, self->changed.y, 1,
+      self->changed.height };
 
-    if (self->stirred.height <= MAX_CARET_HEIGHT ||
-        glfx_watcher_get_best_fit (GLFX_WATCHER (self), memory->spot.pattern).shown > 0)
+    if (self->changed.height <= MAX_CARET_HEIGHT ||
+        glfx_watcher_get_best_fit (GLFX_WATCHER (self), secret->spot.pattern).shown > 0)
       continue;
     for (GlfxPatternPart part = GLFX_TOP_HALF; part <= GLFX_BOTTOM_HALF; part++)
       glfx_pattern_search (
-          memory->spot.pattern, part, glfx_watcher_get_notes (link)->pixels, column, fits);
+          secret->spot.pattern, part, glfx_watcher_get_notes (link)->pixels, column, fits);
     for (guint k = 0; k < fits->len; k++)
       glfx_watcher_add_spot (
-          GLFX_WATCHER (self), link, memory->spot, g_array_index (fits, GlfxFit, k));
+          GLFX_WATCHER (self), link, secret->spot, g_array_index (fits, GlfxFit, k));
     g_array_set_size (fits, 0);
   }
-  self->stirred = (GlfxArea){ 0 };
+  self->changed = (GlfxArea){ 0 };
 }
 
 static gboolean
@@ -135,7 +136,7 @@ look (GlfxWatcher *watcher, const GlfxStream *stream, const GList *link, GlfxPix
         g_array_append_vals (notes->found, &(GlfxFound){ area, get_label (kind) }, 1);
     }
   }
-  self->stirred = glfx_area_unite (self->stirred, change);
+  self->changed = glfx_area_unite (self->changed, change);
   if (change.height <= MAX_CARET_HEIGHT || frame->is_last)
     seek_halves (self, link);
   return TRUE;
@@ -161,7 +162,7 @@ finalize (GObject *object)
 
   g_clear_pointer (&self->readings, glfx_readings_free);
   g_clear_pointer (&self->rules, glfx_rules_free);
-  g_array_unref (self->memories);
+  g_array_unref (self->secrets);
   G_OBJECT_CLASS (glfx_text_parent_class)->finalize (object);
 }
 
@@ -190,14 +191,14 @@ glfx_text_class_init (GlfxTextClass *klass)
 }
 
 static void
-clear_memory (gpointer memory)
+clear_secret (gpointer secret)
 {
-  glfx_pattern_unref (((Memory *) memory)->spot.pattern);
+  glfx_pattern_unref (((KnownSecret *) secret)->spot.pattern);
 }
 
 static void
 glfx_text_init (GlfxText *self)
 {
-  self->memories = g_array_new (FALSE, FALSE, sizeof (Memory));
-  g_array_set_clear_func (self->memories, clear_memory);
+  self->secrets = g_array_new (FALSE, FALSE, sizeof (KnownSecret));
+  g_array_set_clear_func (self->secrets, clear_secret);
 }

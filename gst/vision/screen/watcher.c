@@ -138,7 +138,7 @@ move (GlfxSpot *spot, GlfxPixels *from, GlfxPixels *to, gint hint[GLFX_N_AXES])
 
 /* Returns FALSE once it has not been seen for too long. */
 static gboolean
-keep_watch (GlfxWatcher *self, GlfxSpot *spot, gdouble time)
+update_last_seen (GlfxWatcher *self, GlfxSpot *spot, gdouble time)
 {
   if (spot->fit.shown > 0)
     spot->last_seen = time;
@@ -174,7 +174,7 @@ trace_back (GlfxWatcher *self, GlfxSpot spot, const GList *link)
     GlfxWatcherNotes *notes = glfx_watcher_get_notes (link->prev);
 
     move (&spot, glfx_watcher_get_notes (link)->pixels, notes->pixels, hint);
-    if (!keep_watch (self, &spot, ((const GlfxFrame *) link->prev->data)->time))
+    if (!update_last_seen (self, &spot, ((const GlfxFrame *) link->prev->data)->time))
       return;
     if (!is_noted (&spot, notes->found))
       note (&spot, notes->found);
@@ -271,7 +271,7 @@ finish (GlfxAnalyser *analyser, const GlfxStream *stream, const GList *link, GEr
     GlfxSpot *spot = &g_array_index (priv->spots, GlfxSpot, i);
 
     move (spot, before, priv->pixels, hint);
-    if (!keep_watch (self, spot, frame->time))
+    if (!update_last_seen (self, spot, frame->time))
       g_array_remove_index (priv->spots, i);
   }
   if (!GLFX_WATCHER_GET_CLASS (self)->look (self, stream, link, before, change, error))

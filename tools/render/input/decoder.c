@@ -78,7 +78,7 @@ note_packet (Decoder *self, const AVPacket *packet)
 
 /* Raw streams have no times, and others lack some. */
 static void
-complete (Decoder *self, AVFrame *frame)
+fill_in_missing (Decoder *self, AVFrame *frame)
 {
   const AVRational rate = av_guess_frame_rate (self->demuxer.file, self->demuxer.stream, frame);
   const gint64 given = frame->best_effort_timestamp, expected = self->time + self->duration;
@@ -123,7 +123,7 @@ decoder_read_unfiltered (Decoder *self)
     g_free (take_complaint ());
   }
   note_damage (self, frame->decode_error_flags || frame->flags & AV_FRAME_FLAG_CORRUPT);
-  complete (self, frame);
+  fill_in_missing (self, frame);
   report_damage (self, frame);
   return g_steal_pointer (&frame);
 }

@@ -10,7 +10,7 @@
 #define OPTIONS "movflags=+faststart:loop=0:strict=unofficial"
 /* Lists of what is kept, because a place also hides in comments and private tags. */
 #define TAGS "copyright,language"
-#define TELLING_TAGS "artist,creation_time,date,title"
+#define IDENTIFYING_TAGS "artist,creation_time,date,title"
 
 static void
 copy_tags (AVDictionary **to, const AVDictionary *from, const Job *job)
@@ -18,7 +18,7 @@ copy_tags (AVDictionary **to, const AVDictionary *from, const Job *job)
   for (const AVDictionaryEntry *tag = NULL;
        (tag = av_dict_get (from, "", tag, AV_DICT_IGNORE_SUFFIX));) {
     if (av_match_name (
-            tag->key, !job->needs.hides || job->keeps_tags ? TAGS "," TELLING_TAGS : TAGS))
+            tag->key, !job->needs.hides || job->keeps_tags ? TAGS "," IDENTIFYING_TAGS : TAGS))
       av_dict_set (to, tag->key, tag->value, 0);
   }
 }

@@ -3,7 +3,7 @@
 #include "report.h"
 
 /* Fills gaps with silence, so that the sound stays in step. */
-#define STEADY "aresample=async=1:min_hard_comp=0.02"
+#define FILL_GAPS "aresample=async=1:min_hard_comp=0.02"
 #define USUAL_LAYOUTS ":cl=mono|stereo|3.0|5.0|5.1|7.1"
 
 static const gchar *
@@ -128,7 +128,7 @@ start (Sound *self, const Format *format, gint index, GError **error)
   name = stays ? name : job->is_lossless ? format->lossless_sound_encoder : format->sound_encoder;
   self->encoder.filter.description = g_strdup ("anull");
   self->decoder.filter.description =
-      g_strdup_printf (STEADY ",%s%s,atrim=start=%" PRId64 "us:end=%" PRId64 "us",
+      g_strdup_printf (FILL_GAPS ",%s%s,atrim=start=%" PRId64 "us:end=%" PRId64 "us",
           stays ? "anull" : "aformat=", stays ? "" : describe_formats (name),
           job->start / GST_USECOND, MIN (job->end, MAX_TIME) / GST_USECOND);
   return decoder_start (&self->decoder, index, job->start, error) &&

@@ -6,13 +6,13 @@
 #define MAX_SHORTER_SIDE 540
 
 gboolean
-copy_is_needless (const Input *input, const Census *census)
+copy_is_needless (const Input *input, const BoxLog *box_log)
 {
   const AVFormatContext *file = input->decoder.demuxer.file;
   const AVFrame *first = input->first;
 
-  if (input->is_picture || file->start_time != 0 || first->width != census->width ||
-      first->height != census->height || FRAME_IS_INTERLACED (first) || frame_is_wide (first) ||
+  if (input->is_picture || file->start_time != 0 || first->width != box_log->width ||
+      first->height != box_log->height || FRAME_IS_INTERLACED (first) || frame_is_wide (first) ||
       av_frame_get_side_data (first, AV_FRAME_DATA_DISPLAYMATRIX) ||
       !av_match_name (av_get_pix_fmt_name (first->format), "yuv420p,yuvj420p"))
     return FALSE;
@@ -24,15 +24,15 @@ copy_is_needless (const Input *input, const Census *census)
 }
 
 gboolean
-copy_write (const gchar *path, const Census *census, Session *session, GError **error)
+copy_write (const gchar *path, const BoxLog *box_log, Session *session, GError **error)
 {
   /* Frequent key frames make stepping backward quick. */
   static gchar *options[] = { "preset=veryfast", "g=15", "pixel_format=yuv420p", NULL };
-  const Job *original = census->job;
+  const Job *original = box_log->job;
   const guint n_frames = session->n_frames;
   g_autofree gchar *effects = g_strdup_printf ("fit fill=crop %s=%d ! tonemap",
-      census->width < census->height ? "width" : "height",
-      CLAMP (MIN (census->width, census->height), 2, MAX_SHORTER_SIDE) / 2 * 2);
+      box_log->width < box_log->height ? "width" : "height",
+      CLAMP (MIN (box_log->width, box_log->height), 2, MAX_SHORTER_SIDE) / 2 * 2);
   g_autoptr (GPtrArray) inputs = g_ptr_array_new ();
   g_autoptr (GArray) mutes = g_array_new (FALSE, FALSE, sizeof (Span));
   Job job = { path, effects, .inputs = inputs, .start = original->start, .end = original->end,

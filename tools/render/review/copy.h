@@ -2,9 +2,9 @@
 #pragma once
 
 #include "input/input.h"
-#include "review/census.h"
+#include "review/boxlog.h"
 
 /* Whether every browser plays @input, with the pixels and the times that the effects have seen. */
-gboolean copy_is_needless (const Input *input, const Census *census);
+gboolean copy_is_needless (const Input *input, const BoxLog *box_log);
 /* Its time 0 is the job's `start`. */
-gboolean copy_write (const gchar *path, const Census *census, Session *session, GError **error);
+gboolean copy_write (const gchar *path, const BoxLog *box_log, Session *session, GError **error);

@@ -15,7 +15,7 @@
 
 /* One straight glide over a run of samples. */
 typedef struct {
-  const Census *census;
+  const BoxLog *box_log;
   const Sample *samples;
   guint count;
   Row ends[2];
@@ -24,7 +24,7 @@ typedef struct {
 static gdouble
 get_time (const Glide *self, guint index)
 {
-  return round (g_array_index (self->census->times, gint64, self->samples[index].frame) / 1e5) /
+  return round (g_array_index (self->box_log->times, gint64, self->samples[index].frame) / 1e5) /
       1e4;
 }
 
@@ -103,12 +103,12 @@ fit_longest (Glide *self, guint n_left)
 }
 
 GArray *
-glides_fit (const Census *census, const Track *track)
+glides_fit (const BoxLog *box_log, const Track *track)
 {
   GArray *rows = g_array_new (FALSE, FALSE, sizeof (Row));
 
   for (guint first = 0; first < track->samples->len;) {
-    Glide glide = { census, &g_array_index (track->samples, Sample, first) };
+    Glide glide = { box_log, &g_array_index (track->samples, Sample, first) };
 
     fit_longest (&glide, track->samples->len - first);
     g_array_append_vals (rows, glide.ends, MIN (glide.count, G_N_ELEMENTS (glide.ends)));
@@ -118,22 +118,22 @@ glides_fit (const Census *census, const Track *track)
 }
 
 gboolean
-glides_save (const Census *census, const Draft *draft, GError **error)
+glides_save (const BoxLog *box_log, const Draft *draft, GError **error)
 {
   g_autoptr (GString) file = g_string_new (HEADER);
   guint n_rows = 0;
 
-  for (guint i = 0; i < census->tracks->len; i++) {
-    const Track *track = census->tracks->pdata[i];
-    g_autoptr (GArray) rows = glides_fit (census, track);
+  for (guint i = 0; i < box_log->tracks->len; i++) {
+    const Track *track = box_log->tracks->pdata[i];
+    g_autoptr (GArray) rows = glides_fit (box_log, track);
 
     for (guint r = 0; r < rows->len; r++) {
       const Row *row = &g_array_index (rows, Row, r);
 
       g_string_append_printf (file, "%.4f,,%.2f,%.2f,%.2f,%.2f,%u,%s,%d,%d,%.2f\n", row->time,
           row->box.min[GLFX_X], row->box.min[GLFX_Y], glfx_rect_get_size (row->box, GLFX_X),
-          glfx_rect_get_size (row->box, GLFX_Y), i + 1, track->label, census->width, census->height,
-          row->confidence);
+          glfx_rect_get_size (row->box, GLFX_Y), i + 1, track->label, box_log->width,
+          box_log->height, row->confidence);
     }
     n_rows += rows->len;
   }

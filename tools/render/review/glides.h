@@ -2,7 +2,7 @@
 #pragma once
 
 #include "output/draft.h"
-#include "review/census.h"
+#include "review/boxlog.h"
 
 /* Its numbers are already rounded as a box file has them. */
 typedef struct {
@@ -12,7 +12,7 @@ typedef struct {
 
 /* Returns an array of Row. A box that glides from each to the next holds the track's in every
  * frame. */
-GArray *glides_fit (const Census *census, const Track *track);
+GArray *glides_fit (const BoxLog *box_log, const Track *track);
 
 /* Writes all tracks as a box file. */
-gboolean glides_save (const Census *census, const Draft *draft, GError **error);
+gboolean glides_save (const BoxLog *box_log, const Draft *draft, GError **error);

@@ -185,14 +185,14 @@ find_seen (const Track *track, guint index)
 
 /* Those of each track in turn, from its start, middle and end. A photograph itself comes last. */
 static GArray *
-list_thumbnails (const Census *census)
+list_thumbnails (const BoxLog *box_log)
 {
   GArray *wanted = g_array_new (FALSE, FALSE, sizeof (Thumbnail));
-  const gint64 *times = &g_array_index (census->times, gint64, 0);
+  const gint64 *times = &g_array_index (box_log->times, gint64, 0);
 
   g_array_set_clear_func (wanted, clear_thumbnail);
-  for (guint i = 0; i < census->tracks->len; i++) {
-    const Track *track = census->tracks->pdata[i];
+  for (guint i = 0; i < box_log->tracks->len; i++) {
+    const Track *track = box_log->tracks->pdata[i];
 
     for (guint n = 0, count = count_thumbnails (track); n < count; n++) {
       const Sample *sample = find_seen (track, n * (track->samples->len - 1) / MAX (count - 1, 1));
@@ -205,19 +205,19 @@ list_thumbnails (const Census *census)
           1);
     }
   }
-  if (census->times->len == 1)
+  if (box_log->times->len == 1)
     g_array_append_vals (wanted,
-        &(Thumbnail){ *times, { .max = { census->width, census->height } }, PHOTOGRAPH_SIDE }, 1);
+        &(Thumbnail){ *times, { .max = { box_log->width, box_log->height } }, PHOTOGRAPH_SIDE }, 1);
   return wanted;
 }
 
 static void
-add_tracks (JsonBuilder *json, const Census *census, const Thumbnail *thumbnail)
+add_tracks (JsonBuilder *json, const BoxLog *box_log, const Thumbnail *thumbnail)
 {
   json_builder_begin_array (name (json, "tracks"));
-  for (guint i = 0; i < census->tracks->len; i++) {
-    const Track *track = census->tracks->pdata[i];
-    g_autoptr (GArray) rows = glides_fit (census, track);
+  for (guint i = 0; i < box_log->tracks->len; i++) {
+    const Track *track = box_log->tracks->pdata[i];
+    g_autoptr (GArray) rows = glides_fit (box_log, track);
 
     json_builder_begin_object (json);
     json_builder_add_string_value (name (json, "label"), track->label);
@@ -240,13 +240,13 @@ add_tracks (JsonBuilder *json, const Census *census, const Thumbnail *thumbnail)
 }
 
 static void
-add_times (JsonBuilder *json, const Census *census)
+add_times (JsonBuilder *json, const BoxLog *box_log)
 {
   json_builder_begin_array (name (json, "moments"));
-  for (guint i = 0; i < census->moments.all->len; i++) {
-    const Moment *moment = &g_array_index (census->moments.all, Moment, i);
+  for (guint i = 0; i < box_log->moments.all->len; i++) {
+    const Moment *moment = &g_array_index (box_log->moments.all, Moment, i);
 
-    if (census->times->len > 1 && moment_is_brief (moment))
+    if (box_log->times->len > 1 && moment_is_brief (moment))
       continue;
     json_builder_add_int_value (json_builder_begin_array (json), moment->kind);
     json_builder_add_int_value (json, to_ticks (moment->span.from));
@@ -255,56 +255,56 @@ add_times (JsonBuilder *json, const Census *census)
     json_builder_end_array (json);
   }
   json_builder_begin_array (name (json_builder_end_array (json), "times"));
-  for (guint i = 0; i < census->times->len; i++)
-    json_builder_add_int_value (json, to_ticks (g_array_index (census->times, gint64, i)));
-  json_builder_end_array (json_builder_add_int_value (json, to_ticks (census->end)));
+  for (guint i = 0; i < box_log->times->len; i++)
+    json_builder_add_int_value (json, to_ticks (g_array_index (box_log->times, gint64, i)));
+  json_builder_end_array (json_builder_add_int_value (json, to_ticks (box_log->end)));
 }
 
 static void
-add_file (Review *self, const Census *census, const GArray *thumbnails)
+add_file (Review *self, const BoxLog *box_log, const GArray *thumbnails)
 {
-  const Job *job = census->job;
+  const Job *job = box_log->job;
   JsonBuilder *json = json_builder_begin_object (self->json);
 
   json_builder_add_string_value (name (json, "input"), job->inputs->pdata[0]);
   json_builder_add_string_value (name (json, "output"), job->output);
-  json_builder_add_int_value (name (json, "width"), census->width);
-  json_builder_add_int_value (name (json, "height"), census->height);
+  json_builder_add_int_value (name (json, "width"), box_log->width);
+  json_builder_add_int_value (name (json, "height"), box_log->height);
   json_builder_add_int_value (name (json, "start"), to_ticks (job->start));
   json_builder_add_boolean_value (name (json, "isCopy"), self->has_copy);
-  if (census->times->len == 1)
+  if (box_log->times->len == 1)
     json_builder_add_string_value (
         name (json, "link"), g_array_index (thumbnails, Thumbnail, thumbnails->len - 1).uri);
   else
     add_link (self, "link", self->has_copy ? self->copy_path : job->inputs->pdata[0]);
   add_link (self, "resultLink", job->output);
-  add_tracks (json, census, (gconstpointer) thumbnails->data);
-  add_times (json, census);
+  add_tracks (json, box_log, (gconstpointer) thumbnails->data);
+  add_times (json, box_log);
   json_builder_end_object (json);
   self->n_files++;
 }
 
 gboolean
-review_add (Review *self, const Census *census, Session *session, GError **error)
+review_add (Review *self, const BoxLog *box_log, Session *session, GError **error)
 {
-  const Job *job = census->job;
-  g_autoptr (GArray) thumbnails = list_thumbnails (census);
+  const Job *job = box_log->job;
+  g_autoptr (GArray) thumbnails = list_thumbnails (box_log);
   Source source = { .end = MAX_TIME };
 
   if (interrupt_count () > 0)
     return TRUE;
-  if (census->times->len == 0 || (job->label && census->times->len > 1))
+  if (box_log->times->len == 0 || (job->label && box_log->times->len > 1))
     return fail (error, "--review cannot show %s",
         job->label ? "a photograph that moves" : "effects that are never on");
 
   const gboolean is_read =
       input_open (&source.input, job->inputs->pdata[0], job->end < MAX_TIME, error) &&
       thumbnails_cut (&source, thumbnails, error);
-  self->has_copy = is_read && census->times->len > 1 && !copy_is_needless (&source.input, census);
+  self->has_copy = is_read && box_log->times->len > 1 && !copy_is_needless (&source.input, box_log);
   source_clear (&source);
-  if (!is_read || (self->has_copy && !copy_write (self->copy_path, census, session, error)))
+  if (!is_read || (self->has_copy && !copy_write (self->copy_path, box_log, session, error)))
     return blame (error, "write", self->draft->name);
-  add_file (self, census, thumbnails);
+  add_file (self, box_log, thumbnails);
   return TRUE;
 }
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "options.h"
-#include "review/census.h"
+#include "review/boxlog.h"
 
 typedef struct Review Review;
 
@@ -11,7 +11,7 @@ Review *review_new (const Options *options, GError **error);
 /* EFFECTS, with any analyser that only the page needs. */
 const gchar *review_get_effects (const Review *self);
 /* For each file that has been rendered. */
-gboolean review_add (Review *self, const Census *census, Session *session, GError **error);
+gboolean review_add (Review *self, const BoxLog *box_log, Session *session, GError **error);
 /* Writes the page, if it has a file to show. */
 gboolean review_finish (Review *self, GError **error);
 void review_free (Review *self);

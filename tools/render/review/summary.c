@@ -55,15 +55,15 @@ name_things (const Tally *tally)
 }
 
 void
-summary_print (const Census *census)
+summary_print (const BoxLog *box_log)
 {
-  const Job *job = census->job;
-  const guint n_frames = census->times->len;
+  const Job *job = box_log->job;
+  const guint n_frames = box_log->times->len;
   const gchar *frames = n_frames == 1 ? "frame" : "frames";
   g_autofree gchar *prefix = job->label ? g_strconcat (job->label, ": ", NULL) : g_strdup ("");
 
-  for (guint i = 0; i < census->tallies->len; i++) {
-    const Tally *tally = census->tallies->pdata[i];
+  for (guint i = 0; i < box_log->tallies->len; i++) {
+    const Tally *tally = box_log->tallies->pdata[i];
     const gboolean is_covered =
         labels_have (job->needs.covered, tally->label) || labels_have (job->needs.covered, "*");
     g_autofree gchar *things = name_things (tally);
@@ -75,9 +75,9 @@ summary_print (const Census *census)
     else if (tally->is_named)
       say ("%sfound no %s in %u %s", prefix, tally->label, n_frames, frames);
   }
-  for (guint i = 0; i < census->tallies->len; i++) {
-    const Tally *tally = census->tallies->pdata[i];
+  for (guint i = 0; i < box_log->tallies->len; i++) {
+    const Tally *tally = box_log->tallies->pdata[i];
 
-    print_losses (census->moments.all, tally->label, prefix);
+    print_losses (box_log->moments.all, tally->label, prefix);
   }
 }

@@ -1,6 +1,6 @@
 /* The closing lines that tell what `roi` has found. */
 #pragma once
 
-#include "review/census.h"
+#include "review/boxlog.h"
 
-void summary_print (const Census *census);
+void summary_print (const BoxLog *box_log);

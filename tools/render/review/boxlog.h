@@ -5,7 +5,7 @@
 
 /* A track's box in one frame, with roi-margin, as a box file's boxes get none. */
 typedef struct {
-  /* An index of the census's `times`. */
+  /* An index of the log's `times`. */
   guint frame;
   gfloat confidence;
   gboolean is_held;
@@ -39,9 +39,9 @@ typedef struct {
   gint64 end;
   gint width, height;
   Moments moments;
-} Census;
+} BoxLog;
 
-void census_attach (Census *self, GstElement *bin, const Job *job);
-void census_clear (Census *self);
+void box_log_attach (BoxLog *self, GstElement *bin, const Job *job);
+void box_log_clear (BoxLog *self);
 
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Census, census_clear)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (BoxLog, box_log_clear)

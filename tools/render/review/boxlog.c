@@ -1,4 +1,4 @@
-#include "review/census.h"
+#include "review/boxlog.h"
 
 static void
 track_free (gpointer data)
@@ -27,7 +27,7 @@ has_label (gconstpointer tally, gconstpointer label)
 
 /* NULL if the effects do not take this label. */
 static Tally *
-find_tally (Census *self, const gchar *label, gboolean is_named)
+find_tally (BoxLog *self, const gchar *label, gboolean is_named)
 {
   guint index;
 
@@ -43,15 +43,15 @@ find_tally (Census *self, const gchar *label, gboolean is_named)
 }
 
 static void
-add_sample (Census *self, Track *track, GstVideoRegionOfInterestMeta *found)
+add_sample (BoxLog *self, Track *track, GstVideoRegionOfInterestMeta *found)
 {
   const GstStructure *details = gst_video_region_of_interest_meta_get_param (found, "detection");
-  gdouble confidence = 0, needless = 0;
+  gdouble confidence = 0, included = 0;
 
   gst_structure_get_double (details, "confidence", &confidence);
-  gst_structure_get_double (details, "margin", &needless);
+  gst_structure_get_double (details, "margin", &included);
 
-  const gdouble margin = MAX (self->job->needs.margin - needless, 0);
+  const gdouble margin = MAX (self->job->needs.margin - included, 0);
   const Sample sample = { self->times->len - 1, confidence, found_is_held (found),
     glfx_rect_grow (found_get_box (found), margin * found->w, margin * found->h) };
   Sample *last = track->samples->len > 0
@@ -65,7 +65,7 @@ add_sample (Census *self, Track *track, GstVideoRegionOfInterestMeta *found)
 }
 
 static void
-count_box (Census *self, GstVideoRegionOfInterestMeta *found)
+count_box (BoxLog *self, GstVideoRegionOfInterestMeta *found)
 {
   Tally *tally = find_tally (self, g_quark_to_string (found->roi_type), FALSE);
 
@@ -86,7 +86,7 @@ count_box (Census *self, GstVideoRegionOfInterestMeta *found)
 }
 
 static void
-count (Census *self, GstSample *sample)
+count (BoxLog *self, GstSample *sample)
 {
   GstBuffer *frame = gst_sample_get_buffer (sample);
   const Span shown = { frame->pts, frame->pts + frame->duration };
@@ -109,9 +109,9 @@ count (Census *self, GstSample *sample)
 }
 
 void
-census_attach (Census *self, GstElement *bin, const Job *job)
+box_log_attach (BoxLog *self, GstElement *bin, const Job *job)
 {
-  *self = (Census){ job, g_ptr_array_new_with_free_func (tally_free),
+  *self = (BoxLog){ job, g_ptr_array_new_with_free_func (tally_free),
     g_ptr_array_new_with_free_func (track_free), g_array_new (FALSE, FALSE, sizeof (gint64)) };
   moments_init (&self->moments);
   for (guint i = 0; i < job->needs.labels->len; i++)
@@ -120,7 +120,7 @@ census_attach (Census *self, GstElement *bin, const Job *job)
 }
 
 void
-census_clear (Census *self)
+box_log_clear (BoxLog *self)
 {
   g_clear_pointer (&self->tallies, g_ptr_array_unref);
   g_clear_pointer (&self->tracks, g_ptr_array_unref);
