@@ -10,11 +10,12 @@
   GST_VIDEO_CAPS_MAKE (GST_VIDEO_FORMATS_ALL) \
   "; " GST_VIDEO_CAPS_MAKE_WITH_FEATURES ("ANY", GST_VIDEO_FORMATS_ALL)
 
-/* The frames that wait take at most this much, and are at most this many. */
+/* Limits on the memory and the number of the frames that are held back. */
 #define MAX_MIB 512
 #define MAX_FRAMES 2048
-/* Another branch of the pipeline must buffer what is held back here. A stock queue takes this many
- * bytes of raw video, and one second, which must also do for the look-ahead of two analysers. */
+/* Another branch of the pipeline must buffer what is held back here. A queue with default settings
+ * holds QUEUE_BYTES and one second, and that second must also cover the look-ahead of two
+ * analysers. */
 #define MAX_LAG_SECONDS 0.15
 #define QUEUE_BYTES (10 << 20)
 #define MAX_PROPERTIES 8
@@ -30,11 +31,11 @@ typedef struct {
   guint n_finished;
   /* How many frames may be started and not finished. */
   guint lag;
-  /* Of the latest frame that was started, and of the latest that was finished. */
+  /* The times of the latest frame that was started, and of the latest that was finished. */
   gdouble time, finished_time;
-  /* For live video, which must keep up. */
+  /* Live video is pushed from another thread, so that analysis and downstream work in parallel. */
   GlfxPusher *pusher;
-  /* From start to stop. */
+  /* It exists from start() to stop(). */
   GlfxWatchdog *watchdog;
   gboolean has_starved;
 } GlfxAnalyserPrivate;
@@ -80,7 +81,8 @@ discard (GlfxAnalyser *self)
   priv->time = -USUAL_FRAME_SECONDS;
 }
 
-/* A pool of fixed size that was agreed on before this element was put in would run dry. */
+/* Takes @buffer, and returns it or a copy. Upstream may have negotiated a pool of fixed size before
+ * this element was linked, and holding @n_held of its buffers could then exhaust it. */
 static GstBuffer *
 copy_if_pool_is_short (GstBuffer *buffer, guint n_held)
 {
@@ -129,7 +131,7 @@ start_frame (GlfxAnalyser *self, GstBuffer *given)
   return frame->pixels != NULL;
 }
 
-/* Finishes frames until at most @n_left are not. */
+/* Finishes the oldest frames, until at most @n_left are unfinished. */
 static gboolean
 finish_frames (GlfxAnalyser *self, guint n_left)
 {
@@ -225,7 +227,9 @@ get_rate (const GstVideoInfo *info)
   return info->fps_n > 0 ? (gdouble) info->fps_n / info->fps_d : 1 / USUAL_FRAME_SECONDS;
 }
 
-/* One frame for each core, and one more. Look-ahead is beyond a queue's bytes in any case. */
+/* Returns how many frames may be in progress: ideally one for each core and one more, but no more
+ * than a default queue in another branch can buffer. An analyser that looks ahead exceeds that
+ * queue's limit of bytes anyway, so only its own @capacity counts. */
 static guint
 choose_lag (const GlfxAnalyserClass *klass, const GstVideoInfo *info, guint capacity)
 {
@@ -249,7 +253,7 @@ set_caps (GstBaseTransform *transform, GstCaps *in, GstCaps *out)
   if (gst_pad_peer_query (transform->sinkpad, query))
     gst_query_parse_latency (query, &is_live, NULL, NULL);
 
-  /* A network sees both fields as one picture. */
+  /* Interleaved fields can be analysed as one picture, but fields in separate buffers cannot. */
   if (info.interlace_mode == GST_VIDEO_INTERLACE_MODE_ALTERNATE) {
     GST_ELEMENT_ERROR (transform, STREAM, FORMAT,
         ("%s needs whole frames, not fields: put deinterlace first",

@@ -1,9 +1,9 @@
-/* What all analysers share: frames that pass with their pixels untouched.
+/* The base class of the analysers, which attach metas to frames and leave their pixels untouched.
  *
- * A frame takes three steps, each in the order of the stream. It is started when it arrives, which
- * sets other threads to work on it. It is finished a few frames later, so that those threads have
- * several frames in hand. It is annotated as it leaves, once the look-ahead has been finished too.
- * On live video the three follow one another at once. */
+ * A frame takes three steps, each in stream order. It is started when it arrives, which queues its
+ * jobs for other threads. It is finished a few frames later, so that those threads can work on
+ * several frames at once. It is annotated as it leaves, once the frames of the look-ahead are
+ * finished too. On live video the three steps follow one another at once. */
 #pragma once
 
 #include <gst/base/base.h>
@@ -14,31 +14,32 @@
 
 typedef struct {
   GlfxPixels *pixels;
-  /* In seconds, which only ever grow. */
+  /* In seconds. `time` is the running time, but is made to increase with every frame. */
   gdouble time, duration;
   /* The time in the file, which a seek changes. */
   gdouble stream_time;
-  /* No later frame will fill in what is missed in this one. It is set only before `finish`. */
+  /* The frames are being drained, so no later one can fill in what is missed in this one. It is not
+   * yet set during `start`. */
   gboolean is_last;
-  /* They are done before the frame is finished. */
+  /* The base class waits for these jobs before it calls `finish`. */
   GlfxJobs jobs;
-  /* The subclass's own, of its `notes_size`. It starts as zeros. */
+  /* The subclass's data for this frame: `notes_size` bytes, which start as zeros. */
   gpointer notes;
 
   /*< private >*/
   GstBuffer *buffer;
 } GlfxFrame;
 
-/* What holds from one reset to the next. */
+/* The facts about the stream that stay the same from one reset to the next. */
 typedef struct {
   GlfxNetwork *network;
-  /* In square pixels, and a real pixel's width in those. */
+  /* The frame's size in square pixels, and the pixel aspect ratio. */
   GlfxPoint size;
   gdouble aspect;
-  /* The angle of an upright view. */
+  /* The angle of a GlfxView that shows the frame upright. */
   gdouble up;
   gboolean is_live;
-  /* How many finished frames there is room for. */
+  /* How many finished frames may be held back for the look-ahead. */
   guint room;
 } GlfxStream;
 
@@ -47,25 +48,27 @@ G_DECLARE_DERIVABLE_TYPE (GlfxAnalyser, glfx_analyser, GLFX, ANALYSER, GstBaseTr
 
 struct _GlfxAnalyserClass {
   GstBaseTransformClass parent_class;
-  /* In seconds. */
+  /* For how many seconds a frame is held back, so that later frames can add to its findings. */
   gdouble look_ahead;
   gsize notes_size;
 
-  /* Before each stream. It reads the properties, and loads what they name. */
+  /* Reads the properties before each stream, and loads the files that they name. */
   gboolean (*prepare) (GlfxAnalyser *self, GlfxStream *stream, GError **error);
   /* Optional. Returns what to tell the user in the place of an error. */
   GError *(*explain) (GlfxAnalyser *self, const GError *fault);
-  /* Optional. */
+  /* Optional. Starts the frame's jobs. */
   void (*start) (GlfxAnalyser *self, const GlfxStream *stream, GlfxFrame *frame);
-  /* @link holds the GlfxFrame, and leads back to the earlier ones that are still here. */
+  /* Uses the results of a frame's jobs. @link holds the GlfxFrame, and its `prev` leads to the
+   * earlier frames that are still held back. */
   gboolean (*finish) (
       GlfxAnalyser *self, const GlfxStream *stream, const GList *link, GError **error);
-  /* Attaches what is known of @frame. The frames of @seen_ahead more seconds are finished. */
+  /* Attaches the findings of @frame to @buffer. The next @seen_ahead seconds have been finished. */
   void (*annotate) (GlfxAnalyser *self, const GlfxStream *stream, const GlfxFrame *frame,
       gdouble seen_ahead, GstBuffer *buffer);
   /* Frees what the notes point to. */
   void (*clear_notes) (gpointer notes);
-  /* The next frame does not follow the last, and may be of another stream. */
+  /* Forgets the past, because the next frame does not follow the last and may be of another
+   * stream. */
   void (*reset) (GlfxAnalyser *self);
   /* Optional. The stream has ended, and all its frames have left. */
   void (*conclude) (GlfxAnalyser *self);

@@ -4,7 +4,8 @@
 
 #include "vision/finder.h"
 
-/* Its input is a square, and its output a grid of cells, with a plane for each number. */
+/* The network's input is a square. Its output is a grid of cells, with one plane for each of the
+ * values below. PERSON is the first of its 80 classes. */
 enum {
   SIDE = 352,
   CELLS = 22,
@@ -23,12 +24,11 @@ enum {
 
 /* Hair, hands and feet go beyond the network's box, by this fraction of its height. */
 #define MARGIN 0.06
-/* Each finer size waits this many frames more between searches, and has tiles that share this much.
- */
+/* Tiles of level n are searched every n x PERIOD frames, and overlap by TILE_OVERLAP pixels. */
 #define PERIOD 3
 #define TILE_OVERLAP 88
 #define MAX_LEVELS 3
-/* In seconds. It spans the longest period. */
+/* In seconds. The look-ahead spans the longest period between two searches of a tile. */
 #define LOOK_AHEAD 0.2
 
 G_DECLARE_FINAL_TYPE (GlfxBodies, glfx_bodies, GLFX, BODIES, GlfxFinder)
@@ -40,8 +40,8 @@ struct _GlfxBodies {
 G_DEFINE_TYPE (GlfxBodies, glfx_bodies, GLFX_TYPE_FINDER)
 GST_ELEMENT_REGISTER_DEFINE (glfxbodies, "glfxbodies", GST_RANK_NONE, glfx_bodies_get_type ())
 
-/* The whole frame is searched in each frame. For small people there are tiles of half its size and
- * of a quarter, as long as they enlarge it little. */
+/* Level 0 is the whole frame, which is searched every time. To find small people, levels 1 and 2
+ * cut it into 2x2 and 4x4 tiles, unless that would enlarge it by more than about half. */
 static void
 plan (const GlfxStream *stream, gint max_side, GArray *sweeps)
 {
@@ -63,6 +63,8 @@ sigmoid (gdouble value)
   return 1 / (1 + exp (-value));
 }
 
+/* Decodes one cell as FastestDet's reference code does: tanh gives the offset of the centre, a
+ * sigmoid gives the size, and the confidence is objectness^0.6 x class^0.4. */
 static GlfxSighting
 read_cell (const GlfxView *view, const gfloat *cell, gint column, gint row)
 {
@@ -104,8 +106,8 @@ search (GlfxNetwork *network, GlfxPixels *pixels, const GlfxView *view, gdouble 
   return people;
 }
 
-/* Two boxes that are taken for one person may be two people, or two halves of one, so the box that
- * stays takes in the others. */
+/* Two boxes that are merged as one person may really be two people, or two halves of one. So the
+ * box that is kept grows to include the confident ones that it replaces. */
 static gboolean
 track (GlfxFinder *self, const GlfxStream *stream, const GList *link, GlfxTracker *tracker,
     GError **error)

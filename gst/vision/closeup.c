@@ -7,19 +7,22 @@
 
 #define DEGREES (G_PI / 180)
 #define MAX_UPRIGHT (35 * DEGREES)
-/* A search understates how far a face is turned from it, so a close-up tries either side too. */
+/* A search underestimates how far a face is rotated from its view, so verifying also tries this
+ * angle to either side. The best trial must reach the confidence LEAST_TRIAL. */
 #define TRIAL_TURN (30 * DEGREES)
 #define LEAST_TRIAL 0.4
-/* Hands and folds look like faces at some angle or other. So a turned face must be surer: this
- * confidence counts as none when it is first found, and the second while it is followed. */
+/* Hands and folds of cloth look like faces at some angle or other, so a rotated face needs more
+ * confidence. discount() takes off the first floor when it is found, and the second while it is
+ * followed. */
 #define TURNED_FLOOR 0.58
 #define FOLLOWED_FLOOR 0.4
-/* For a small upright face, one look that is this sure is enough. */
+/* A small upright face that reaches this confidence in one crop needs no further check. */
 #define SMALL_FLOOR 0.7
 /* A face that is missed in this many frames in a row is not followed further back. */
 #define MAX_MISSED 2
 
-/* In the crop's pixels. A real face looks like one at the small size and at the large. */
+/* The sides of the crops, and the sizes at which they show a face, in the crop's pixels. A real
+ * face is detected at both the small and the large size, which most false ones are not. */
 enum {
   NEAR_SIDE = 96,
   WIDE_SIDE = 128,
@@ -34,6 +37,7 @@ glfx_face_is_upright (const GlfxSighting *face, const GlfxStream *stream)
   return cos (face->angle - stream->up) >= cos (MAX_UPRIGHT);
 }
 
+/* Maps confidences from @floor to 1 onto 0 to 1. */
 static gdouble
 discount (gdouble confidence, gdouble floor)
 {
@@ -46,7 +50,8 @@ get_distance (const GlfxSighting *a, const GlfxSighting *b)
   return hypot (a->centre.x - b->centre.x, a->centre.y - b->centre.y);
 }
 
-/* Returns the faces about @guess, which is turned upright and shown at @face_side pixels. */
+/* Searches a square of @side pixels around @guess, which is turned upright and scaled to @face_side
+ * pixels. */
 static GArray *
 crop (const GlfxCloseUp *job, const GlfxFrame *frame, const GlfxSighting *guess, gint side,
     gint face_side, GError **error)
@@ -58,7 +63,8 @@ crop (const GlfxCloseUp *job, const GlfxFrame *frame, const GlfxSighting *guess,
       MIN (job->threshold * GLFX_FAINT_FRACTION, LEAST_TRIAL), error);
 }
 
-/* Sets @face to the nearest of about the same size within @reach sizes, or its confidence to 0. */
+/* Searches a crop around @face, and replaces that by the nearest face that is within a factor of 2
+ * of its size. If there is none, its confidence becomes 0. */
 static gboolean
 look (const GlfxCloseUp *job, const GlfxFrame *frame, GlfxSighting *face, gint side, gint face_side,
     GError **error)
@@ -80,7 +86,8 @@ look (const GlfxCloseUp *job, const GlfxFrame *frame, GlfxSighting *face, gint s
   return faces != NULL;
 }
 
-/* As look(), with a confidence that can be held against the threshold. */
+/* As look(), but lowers the confidence of the kinds of face that are often false, so that it can be
+ * compared with the threshold. */
 static gboolean
 follow (const GlfxCloseUp *job, const GlfxFrame *frame, GlfxSighting *face, gboolean is_near,
     GError **error)
@@ -117,7 +124,7 @@ glfx_close_up_follow (gpointer data, GError **error)
   if (!follow (job, job->link->data, &face, job->is_near, error))
     return FALSE;
 
-  /* It may have changed its course. */
+  /* The face may have changed its course and left the narrow crop, so try the wide one. */
   if (!keep (job, &face, GLFX_FAINT_FRACTION) && job->is_near) {
     face = job->guess;
     if (!follow (job, job->link->data, &face, FALSE, error))

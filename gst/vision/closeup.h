@@ -1,5 +1,6 @@
-/* Looks for one face in a small crop about where it should be. That takes a hundredth of the time
- * of searching a frame of 1080p. Each function is a GlfxJobFunc of a GlfxCloseUp. */
+/* A close-up looks for one face in a small crop around its expected place. That takes a hundredth
+ * of the time of searching a 1080p frame. The glfx_close_up functions are GlfxJobFuncs whose data
+ * is a GlfxCloseUp. */
 #pragma once
 
 #include "vision/analyser.h"
@@ -8,12 +9,12 @@
 /* The most pixels that a crop has. */
 #define GLFX_CLOSE_UP_AREA (128 * 128)
 
-/* A search sees little of a face of up to this many pixels, and a close-up enlarges it. */
+/* A face of up to this many pixels gets a low confidence in a search, so a close-up enlarges it. */
 #define GLFX_SMALL_FACE 40
 
 typedef struct {
   const GlfxStream *stream;
-  /* Holds the GlfxFrame. */
+  /* The link that holds the GlfxFrame to look at. */
   const GList *link;
   GlfxSighting guess;
   /* The guess is good to within a fraction of the face's size. */
@@ -32,5 +33,5 @@ gboolean glfx_close_up_verify (gpointer data, GError **error);
 /* Follows a face from its frame back through the earlier ones, until it is lost. */
 gboolean glfx_close_up_go_back (gpointer data, GError **error);
 
-/* Whether @face stands upright within what the network takes in its stride. */
+/* Whether @face is so nearly upright that the network finds it without a rotated view. */
 gboolean glfx_face_is_upright (const GlfxSighting *face, const GlfxStream *stream);

@@ -1,7 +1,7 @@
 /* glfxfaces: attaches a box around each head.
  *
- * A search finds a face within a few frames of its coming. Close-ups then follow it back through
- * those frames, and on from there. */
+ * The periodic searches find a face within a few frames of its appearing. Close-ups then follow it
+ * back through those frames, and forward from there. */
 
 #include <math.h>
 
@@ -9,29 +9,31 @@
 #include "vision/finder.h"
 #include "vision/yunet.h"
 
-/* The frame is seen at sizes that are each a third of the last, down to one at which a face that
- * fills it is found. A smaller frame is first enlarged, up to twice, which helps with small faces.
- */
+/* The frame is searched as a pyramid. Each level is a third of the size of the last, down to one at
+ * which a face that fills the frame is found. A frame under MIN_FIRST_SIDE is first enlarged by up
+ * to 2, which helps with small faces. */
 #define SCALE_RATIO 3
 #define MIN_FIRST_SIDE 640
 #define MAX_LAST_SIDE 200
-/* Turned faces are looked for at this fraction of the size, but at no less than this side. */
+/* Rotated views have this fraction of the upright views' scale, but their longer side is not
+ * reduced below MIN_TURNED_SIDE. */
 #define TURNED_FRACTION 0.4
 #define MIN_TURNED_SIDE 768
-/* The network finds nearly all faces that are up to 30 degrees off. */
+/* The network finds nearly all faces that tilt by up to 30 degrees, so views are 60 degrees
+ * apart. */
 #define N_ANGLES 6
-/* In a view's pixels. A face that no tile holds whole, or is over MAX_FACE, is left to the next
- * size. */
+/* In a view's pixels. A face that is larger than the overlap may lie whole in no tile, so it is
+ * left to the next level. At a level of one tile, that limit is MAX_FACE. */
 #define MAX_TILE 704
 #define TILE_OVERLAP 64
 #define MAX_FACE 180
-/* In frames. Live video gets no more than about this many tiles searched in each. */
+/* The frames between two searches of a tile. On live video the periods grow, so that each frame
+ * searches about LIVE_TILES upright tiles of a level at most. */
 #define UPRIGHT_PERIOD 5
 #define TURNED_PERIOD 15
 #define LIVE_TILES 1.5
-/* A sighting with this fraction of the threshold deserves a close-up. A small upright one needs
- * less.
- */
+/* A sighting with the first fraction of the threshold is checked in a close-up. A small upright one
+ * needs only the second. */
 #define DOUBTFUL_FRACTION 0.4
 #define GLIMPSE_FRACTION 0.15
 
@@ -44,7 +46,8 @@ struct _GlfxFaces {
 G_DEFINE_TYPE (GlfxFaces, glfx_faces, GLFX_TYPE_FINDER)
 GST_ELEMENT_REGISTER_DEFINE (glfxfaces, "glfxfaces", GST_RANK_NONE, glfx_faces_get_type ())
 
-/* A size that takes one tile is searched in every frame of live video, which cannot go back. */
+/* An upright level of one tile is cheap, so it is searched in every second frame, or in every frame
+ * of live video, where a face cannot be followed backward. */
 static guint
 choose_period (const GlfxStream *stream, gboolean is_turned, guint n_tiles)
 {
@@ -56,6 +59,7 @@ choose_period (const GlfxStream *stream, gboolean is_turned, guint n_tiles)
                                     : MAX (usual, n_tiles / LIVE_TILES * usual / UPRIGHT_PERIOD);
 }
 
+/* Appends the sweeps of each level of the pyramid, for views that are rotated by @turn. */
 static void
 plan_angle (const GlfxStream *stream, gdouble turn, gdouble zoom, GArray *sweeps)
 {
@@ -99,11 +103,11 @@ search (GlfxNetwork *network, GlfxPixels *pixels, const GlfxView *view, gdouble 
 
 /* The work on one frame. */
 typedef struct {
-  /* What all its close-ups have in common. */
+  /* The fields that all close-ups of this frame have in common. */
   GlfxCloseUp common;
   GlfxFrame *frame;
   GlfxTracker *tracker;
-  /* Of GlfxSighting. */
+  /* Of GlfxSighting: those for the tracker, and those that a close-up must verify first. */
   GArray *seen, *doubtful;
   /* The GlfxCloseUps that are under way. */
   GPtrArray *close_ups;
@@ -126,7 +130,7 @@ start_close_up (Work *work, GlfxJobFunc func, GlfxCloseUp close_up)
   glfx_jobs_start (&work->frame->jobs, func, work->close_ups->pdata[work->close_ups->len - 1]);
 }
 
-/* Adds what they have found to what is seen. */
+/* Waits for the close-ups, and merges what they have found into `seen`. */
 static gboolean
 finish_close_ups (Work *work, GError **error)
 {
@@ -142,7 +146,8 @@ finish_close_ups (Work *work, GError **error)
   return TRUE;
 }
 
-/* Whether it may be only a part of a face that a neighbouring tile holds whole. */
+/* Whether @face crosses an inner edge of its tile, and is so small that a neighbouring tile holds
+ * all of it. */
 static gboolean
 is_cut_off (const GlfxSighting *face, const GlfxView *view, const GlfxStream *stream)
 {
@@ -158,8 +163,9 @@ is_cut_off (const GlfxSighting *face, const GlfxView *view, const GlfxStream *st
   return is_cut && face->size < TILE_OVERLAP / 2. * view->step.x;
 }
 
-/* An upright search is believed as it is, in the sizes that it is best at. A faint sighting there
- * starts a track that the next few frames decide on. All else needs a close-up. */
+/* Sorts the results of the searches into `seen` and `doubtful`. An upright search is trusted for
+ * the sizes of face that its level is meant for, and a faint sighting there starts a track that the
+ * next few frames confirm or drop. Any other sighting needs a close-up. */
 static void
 sort_searches (Work *work)
 {
@@ -191,7 +197,7 @@ sort_searches (Work *work)
   glfx_sightings_merge (work->seen);
 }
 
-/* Those of what is seen that are sure. */
+/* Returns the sightings in `seen` that reach the threshold. That array is sorted by confidence. */
 static GArray *
 list_sure (const Work *work)
 {
@@ -203,7 +209,8 @@ list_sure (const Work *work)
   return sure;
 }
 
-/* After a search of all upright views, only the turned faces are left to follow. */
+/* Takes a close-up of each track that the searches have not found in this frame. If all upright
+ * views were searched, only rotated faces need one. */
 static gboolean
 follow_tracks (Work *work, gboolean has_searched_all, GError **error)
 {
@@ -240,8 +247,8 @@ verify_doubtful (Work *work, GError **error)
   return finish_close_ups (work, error);
 }
 
-/* Fills in the frames before each face that is new, or was missed. One that is still in doubt gets
- * as many frames to prove itself as have gone by since its place was last searched. */
+/* Follows each face that is new, or was missed, back through the earlier frames. An unconfirmed
+ * track goes back only through the frames since its tile was last searched. */
 static gboolean
 go_back (Work *work, GError **error)
 {
@@ -295,7 +302,8 @@ track (GlfxFinder *self, const GlfxStream *stream, const GList *link, GlfxTracke
     GlfxSighting *face = &g_array_index (seen, GlfxSighting, i);
 
     face->time = work.frame->time;
-    /* A face that is partly off the frame changes as it comes in. */
+    /* A face that is partly off the frame changes its look as it comes in, so it gets no
+     * likeness. */
     if (glfx_rect_contains ((GlfxRect){ .max = { stream->size.x, stream->size.y } },
             glfx_rect_grow ((GlfxRect){ { face->centre.x, face->centre.y },
                                 { face->centre.x, face->centre.y } },

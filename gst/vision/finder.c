@@ -6,10 +6,11 @@
 #include "inputs/shapetext.h"
 
 #define DEFAULT_THRESHOLD 0.5
-/* Periods are meant for this frame rate or more. Slower video is searched as often in a second. */
+/* Periods are counted in frames at this frame rate or more. Slower video is searched after fewer
+ * frames, so that the time between searches does not grow. */
 #define LEAST_RATE 23
-/* A cut changes a thumbnail by this many codes on average, and this many times as much as the
- * frame before did. */
+/* A scene cut changes a thumbnail of the frame by more than CUT_CODES on average, and by more than
+ * CUT_RATIO times as much as the frame before did. */
 #define CUT_CODES 14
 #define CUT_RATIO 2.5
 /* A sighting with this fraction of the threshold is worth a look by someone who checks the result.
@@ -22,12 +23,12 @@ enum {
 };
 
 typedef struct {
-  /* From glfx_boxes_parse(), once a stream has started. */
+  /* The boxes of the property `ignore`, from glfx_boxes_parse(), once a stream has started. */
   GPtrArray *zones;
   /* Of GlfxSweep. It is empty before the first frame. */
   GArray *sweeps;
   GlfxTracker tracker;
-  /* Of the last frame, and how much that differed from the one before. */
+  /* The last frame's thumbnail, and its mean difference from the one before. */
   gfloat *thumbnail;
   gdouble change;
 } GlfxFinderPrivate;
@@ -103,14 +104,15 @@ detect_cut (GlfxFinderPrivate *priv, const GlfxStream *stream, GlfxPixels *pixel
   const gdouble usual = priv->change;
 
   priv->thumbnail = glfx_pixels_sample (pixels, &view, GLFX_RGB, G_MAXUINT8);
-  /* Nothing says yet how much this video moves. */
+  /* At the first frame the amount of motion is unknown, so assume that there is much. */
   priv->change = last ? 0 : CUT_CODES;
   for (guint i = 0; last && i < THUMBNAIL_LENGTH; i++)
     priv->change += fabsf (priv->thumbnail[i] - last[i]) / THUMBNAIL_LENGTH;
   return last && priv->change > MAX (CUT_CODES, CUT_RATIO * usual);
 }
 
-/* Live video has no time to spare when it slows down, and no earlier frames to go back to. */
+/* Only a file's periods are shortened, to fit the look-ahead and a low frame rate. Live video that
+ * slows down has no time to spare, and no earlier frames to go back to. */
 static gboolean
 is_due (const GlfxSweep *sweep, const GlfxStream *stream, const GlfxFrame *frame)
 {
@@ -202,7 +204,8 @@ is_tracked (const GArray *tracked, GlfxRect box)
   return FALSE;
 }
 
-/* Tells in @mark of the surest upright sighting that has got no box. */
+/* Writes into @mark the box of the most confident upright sighting that no track covers, for
+ * glfx-render's --review. */
 static void
 note_near_miss (const GlfxFinderPrivate *priv, const GlfxStream *stream,
     const GlfxFinderNotes *notes, const GArray *tracked, GstStructure *mark)

@@ -1,21 +1,22 @@
-/* What glfxfaces and glfxbodies share. To search a frame at every scale and angle takes too long,
- * so the views are spread over several frames, and tracks bridge the frames between. */
+/* The base class of glfxfaces and glfxbodies. Searching each frame at every scale and angle would
+ * take too long, so the views are spread over several frames, and tracks bridge the frames
+ * between. */
 #pragma once
 
 #include "vision/neural.h"
 #include "vision/tracker.h"
 
-/* A thing that is being followed still counts at this fraction of the threshold. */
+/* A faint sighting, which has only this fraction of the threshold, can still continue a track. */
 #define GLFX_FAINT_FRACTION 0.7
 
 /* A view that is searched from time to time. */
 typedef struct {
   GlfxView view;
-  /* In frames. */
+  /* The frames from one search to the next. */
   guint period;
-  /* It looks for what does not stand upright. */
+  /* The view is rotated, to find what does not stand upright. */
   gboolean is_turned;
-  /* Smaller things, in the frame's pixels, are seen better in another view. */
+  /* Things under this size, in the frame's pixels, are found better in another view. */
   gdouble least_size;
 
   /*< private >*/

@@ -1,6 +1,7 @@
 #include "vision/jobs.h"
 
-/* The pool and the group share it as a GRcBox. Whoever runs it holds the lock meanwhile. */
+/* The thread pool and the GlfxJobs each hold a reference to this GRcBox. Whichever thread runs the
+ * job holds its lock meanwhile. */
 typedef struct {
   GMutex lock;
   /* NULL once it has run. */
@@ -18,7 +19,7 @@ job_clear (gpointer data)
   g_clear_error (&job->error);
 }
 
-/* Takes the lock, which the caller has. */
+/* Runs the job unless it has run, and releases its lock, which the caller must hold. */
 static void
 run_locked (Job *job)
 {

@@ -12,7 +12,7 @@ typedef struct {
 
 /* @data must stay until the group is finished or cancelled. */
 void glfx_jobs_start (GlfxJobs *jobs, GlfxJobFunc func, gpointer data);
-/* Runs those that no other thread has begun, and waits for the rest. Gives the first error. */
+/* Runs the jobs that no other thread has begun, and waits for the rest. Gives the first error. */
 gboolean glfx_jobs_finish (GlfxJobs *jobs, GError **error);
-/* Waits only for those that have begun. */
+/* Drops the jobs that have not begun, and waits for the rest. */
 void glfx_jobs_cancel (GlfxJobs *jobs);

@@ -14,10 +14,11 @@ typedef struct {
   gchar *advice;
 } GlfxModel;
 
-/* Loads @own, or the @usual file if that is NULL, unless @model has it already. */
+/* Loads the file at the path @own, or the @usual file if that is NULL. Does nothing if @model has
+ * already loaded the same path. */
 gboolean glfx_model_load (
     GlfxModel *model, const GlfxModelInfo *usual, const gchar *own, GError **error);
 void glfx_model_clear (GlfxModel *model);
 
-/* The message for a model's `advice` and the cause of its fault. */
+/* The format of an error message. Its arguments are a model's `advice` and the cause. */
 #define GLFX_MODEL_FAULT "Cannot use the model %s (%s)"

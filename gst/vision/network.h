@@ -14,7 +14,7 @@ typedef struct {
   /* NULL for the only output. */
   const gchar *name;
   gsize length;
-  /* Where a run writes it. */
+  /* Where glfx_network_run() writes the output's `length` values. */
   gfloat *values;
 } GlfxTensor;
 

@@ -1,7 +1,7 @@
 #include "vision/neural.h"
 
 typedef struct {
-  /* It stays from one stream to the next, until the NULL state. */
+  /* The model stays loaded from one stream to the next, until the NULL state. */
   GlfxModel model;
 } GlfxNeuralPrivate;
 

@@ -11,7 +11,7 @@ struct GlfxNetwork {
   OrtEnv *environment;
   OrtSession *session;
   OrtMemoryInfo *memory;
-  /* The runtime's own allocator, and two names that it holds. */
+  /* The runtime's default allocator, which owns the two names below. */
   OrtAllocator *allocator;
   gchar *input, *first_output;
 };
@@ -30,8 +30,9 @@ check (const GlfxNetwork *network, OrtStatus *status, GError **error)
   return FALSE;
 }
 
-/* YuNet works at any size, but its file declares 640x640, and the runtime has no option to overlook
- * that. So in a copy, the two numbers become names, which in ONNX stand for any number. */
+/* YuNet works at any size, but its file declares an input of 640x640, and the runtime has no option
+ * to ignore that. So this returns a copy of the protobuf in which those two dim_value fields are
+ * replaced by dim_param fields of the same length, which in ONNX stand for any size. */
 static guint8 *
 free_the_size (GBytes *model)
 {

@@ -5,8 +5,8 @@
 #include <mutex>
 #include <opencv2/dnn.hpp>
 
-/* One of OpenCV's nets serves one thread at a time, and is slow to take up another size of input.
- * So there is one for each size and each thread that needs it, and they wait here between runs. */
+/* A cv::dnn::Net serves one thread at a time, and is slow to change its input size. So one is made
+ * for each size and each thread that needs it, and kept in `idle` between runs. */
 struct GlfxNetwork {
   std::vector<uchar> model;
   std::mutex lock;

@@ -3,5 +3,6 @@
 
 #include <gst/gst.h>
 
-/* Sets @angle to that of an upright view, if @event, which has come to @sink_pad, has the tag. */
+/* Updates @angle, that of an upright view, for an @event that has come to @sink_pad. An orientation
+ * tag sets it, and a new stream resets it. */
 void glfx_orientation_follow (GstPad *sink_pad, GstEvent *event, gdouble *angle);

@@ -1,4 +1,4 @@
-/* Luma is read bilinearly, from the level of a pyramid of halves that is nearest to the view's
+/* Luma is sampled bilinearly from a pyramid like a mipmap, at the level that suits the view's
  * scale. Chroma matters less to the networks, and comes from the nearest sample. */
 #include "vision/pixels.h"
 
@@ -16,9 +16,11 @@ typedef struct {
 struct GlfxPixels {
   GstVideoFrame frame;
   gdouble aspect;
-  /* Held to add a level. */
+  /* The lock is held while a level is added. */
   GMutex lock;
   Plane levels[MAX_LEVELS];
+  /* The memory of the levels that have been made. Entry 0 is the unpacked luma of a packed
+   * format. */
   guint8 *halves[MAX_LEVELS];
 };
 
@@ -143,7 +145,8 @@ halve (const Plane *plane, Plane *half)
   return data;
 }
 
-/* The coarsest level whose samples are no further apart than @step. */
+/* Returns the coarsest level whose samples are at most about @step apart, and makes it if need
+ * be. */
 static guint
 find_level (GlfxPixels *self, gdouble step)
 {
@@ -195,7 +198,9 @@ interpolate (const Plane *plane, gfloat x, gfloat y)
   return upper + (y - top) * (below[0] + (x - left) * (below[right] - below[0]) - upper);
 }
 
-/* Fills a row of @length with codes of Y', Cb and Cr, @area apart. Beyond the frame is @black. */
+/* Fills @length pixels of one row in three planes, which are @area floats apart, with codes of Y',
+ * Cb and Cr. @first and @next are where its first two pixels lie in the frame. Beyond the frame,
+ * luma is @black and chroma is neutral. */
 static void
 sample_row (const GlfxPixels *self, guint level, GlfxPoint first, GlfxPoint next, gfloat black,
     gfloat *restrict row, gint length, gsize area)
@@ -245,6 +250,7 @@ glfx_pixels_sample (GlfxPixels *pixels, const GlfxView *view, GlfxChannelOrder o
   if (colorimetry->matrix > GST_VIDEO_COLOR_MATRIX_RGB)
     gst_video_color_matrix_get_Kr_Kb (colorimetry->matrix, &kr, &kb);
 
+  /* R = Y + 2 (1 - Kr) Cr, B = Y + 2 (1 - Kb) Cb, and G = (Y - Kr R - Kb B) / (1 - Kr - Kb). */
   const gfloat to_red = 2 * (1 - kr) * chroma_gain, to_blue = 2 * (1 - kb) * chroma_gain,
                of_red = kr / (1 - kr - kb), of_blue = kb / (1 - kr - kb);
   gfloat *restrict first = planes, *restrict second = planes + area,

@@ -17,22 +17,22 @@ typedef struct {
   gssize stride;
 } GlfxGrey;
 
-/* NULL if @buffer holds no frame of @info that can be mapped. Some formats are first converted, by
- * a @converter that is made if need be and serves the later frames too. */
+/* Returns NULL if @buffer holds no frame of @info that can be mapped. Formats other than plain
+ * 8-bit Y'CbCr are converted first. @converter is then created if it is NULL, and can be used again
+ * for later frames. */
 GlfxPixels *glfx_pixels_new (
     GstBuffer *buffer, const GstVideoInfo *info, GstVideoConverter **converter);
 GlfxPixels *glfx_pixels_ref (GlfxPixels *pixels);
 void glfx_pixels_unref (GlfxPixels *pixels);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (GlfxPixels, glfx_pixels_unref)
 
-/* The luma in the frame's own pixels, halved @level times or as often as it can be. Do not write
- * it.
- */
+/* Returns the luma in the frame's own pixels, halved @level times or as often as it can be. It
+ * belongs to @pixels, and must not be written. */
 GlfxGrey glfx_pixels_get_luma (GlfxPixels *pixels, guint level);
 
-/* A pixel's width over its height, within reason. */
+/* The pixel aspect ratio, clamped to between 1/4 and 4. */
 gdouble glfx_pixels_get_aspect (const GstVideoInfo *info);
-/* What a frame takes while it is held, with what is made from it. */
+/* The memory that a held frame takes, with its pyramid and any converted copy. */
 gsize glfx_pixels_count_bytes (const GstVideoInfo *info);
 
 typedef enum {

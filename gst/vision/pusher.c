@@ -4,7 +4,7 @@ struct GlfxPusher {
   GstPad *pad;
   GstTaskPool *pool;
   gpointer task;
-  /* The task's, until it is joined. */
+  /* These two belong to the task until it is joined. */
   GstBuffer *buffer;
   GstFlowReturn flow;
 };

@@ -10,9 +10,10 @@ typedef struct GlfxPusher GlfxPusher;
 GlfxPusher *glfx_pusher_new (GstPad *pad);
 void glfx_pusher_free (GlfxPusher *pusher);
 
-/* Takes @buffer, and returns the flow of the one before. */
+/* Takes @buffer, and returns the result of pushing the one before. */
 GstFlowReturn glfx_pusher_push (GlfxPusher *pusher, GstBuffer *buffer);
 /* Returns once downstream is done with the last buffer. */
 void glfx_pusher_wait (GlfxPusher *pusher);
-/* Also forgets that buffer's flow, which says nothing of a stream that starts anew. */
+/* Waits likewise, and then forgets the result of that push, which does not apply after a flush or
+ * to a new stream. */
 void glfx_pusher_reset (GlfxPusher *pusher);

@@ -2,13 +2,13 @@
 
 #include <math.h>
 
-/* Of two boxes that overlap by more, the less sure shows the same thing. */
+/* Two boxes whose glfx_rect_overlap() is more than this may show the same thing. */
 #define SAME_THING 0.7
-/* The likeness shows this much of the network's box, which leaves out the background. */
+/* The likeness shows this fraction of the network's box, which leaves out the background. */
 #define LIKENESS_PART 0.7
 /* The mean difference of two likenesses, in codes, that one face seldom has from frame to frame. */
 #define MAX_DIFFERENCE 13
-/* In cells of the likeness. */
+/* How far two likenesses are shifted against each other to compare them, in their own pixels. */
 #define MAX_SHIFT 4
 
 GArray *
@@ -98,8 +98,8 @@ glfx_sighting_take_likeness (GlfxSighting *sighting, GlfxPixels *pixels)
   sighting->has_likeness = TRUE;
 }
 
-/* The mean difference from the square of @codes at @corner. Blocks of two by two are taken
- * together, which makes less of edges that are slightly out of line. */
+/* Returns the mean absolute difference between @likeness and the square at @corner, in planes of
+ * @wide by @wide. Blocks of 2x2 are summed first, so that slightly misaligned edges count less. */
 static gfloat
 compare_likeness (const guint8 *likeness, const gfloat *corner, gsize wide)
 {
@@ -117,7 +117,7 @@ compare_likeness (const guint8 *likeness, const gfloat *corner, gsize wide)
   return sum / (3 * side * side);
 }
 
-/* A network's box wavers about a face, so the likeness is tried at each place nearby. */
+/* A network's box jitters around a face, so the likeness is tried at each nearby offset. */
 gboolean
 glfx_sightings_differ (const GlfxSighting *before, const GlfxSighting *now, GlfxPixels *pixels)
 {

@@ -11,11 +11,11 @@ typedef struct {
   /* What is to be covered. */
   GlfxRect box;
   gdouble confidence;
-  /* The network's own box: its middle, its longer side, and the angle at which it stands upright.
-   */
+  /* The network's own box: its centre, its longer side, and the angle of a view that shows it
+   * upright. */
   GlfxPoint centre;
   gdouble size, angle;
-  /* A tiny picture of it, to tell one person from another. */
+  /* The likeness is a tiny picture of the face in three planes, to tell one person from another. */
   gboolean has_likeness;
   guint8 likeness[3 * GLFX_LIKENESS_SIDE * GLFX_LIKENESS_SIDE];
   gdouble time;
@@ -24,14 +24,16 @@ typedef struct {
 /* An array of GlfxSighting. */
 GArray *glfx_sightings_new (void);
 
-/* Sorts them, the surest first, and keeps one of those that show the same thing. */
+/* Non-maximum suppression: sorts by falling confidence, and drops each sighting that shows the same
+ * thing as a more confident one. */
 void glfx_sightings_merge (GArray *sightings);
 
-/* Whether one of them shows the same thing as @box. */
+/* Whether one of @sightings shows the same thing as @box. */
 gboolean glfx_sightings_have (const GArray *sightings, GlfxRect box);
 
 void glfx_sighting_take_likeness (GlfxSighting *sighting, GlfxPixels *pixels);
-/* Whether they look too different to be the same person a moment apart. @pixels are of @now. */
+/* Whether two sightings look too different to be the same person a moment apart. @pixels is the
+ * frame of @now. */
 gboolean glfx_sightings_differ (
     const GlfxSighting *before, const GlfxSighting *now, GlfxPixels *pixels);
 

@@ -2,27 +2,28 @@
 
 #include <math.h>
 
-#include "inputs/findings.h"
-
-/* A box takes in those of the frames this near, as single ones waver or catch only part of a face.
- */
+/* A box also includes the track's sightings within this many seconds, because a single one jitters
+ * or catches only part of a face. */
 #define STEADY_SECONDS 0.05
 /* Speed is measured over this long. */
 #define SPEED_SECONDS 0.25
-/* A course is trusted for this many times as long as it was measured. */
+/* A velocity is extrapolated for at most this many times as long as it was measured. */
 #define MAX_FORESIGHT 2
-/* A face that is not seen may stray from its course by its size in this many seconds, and by this
- * share of the way. */
+/* An unseen thing may stray from its predicted course by its own size in STRAY_SECONDS, plus
+ * STRAY_FRACTION of the predicted distance. */
 #define STRAY_SECONDS 3
 #define STRAY_FRACTION 0.3
-/* Faint sightings alone keep a track going for this long, or for this many if it was never sure. */
+/* Faint sightings alone keep a track going for FAINT_SECONDS. One that has never reached the
+ * threshold ends after MAX_FAINT of them. */
 #define FAINT_SECONDS 2
 #define MAX_FAINT 5
+/* A sighting continues a track only if rate_fit() is above this. */
 #define MIN_OVERLAP 0.2
-/* Two things cross once a sighting fits a second track this well, and until it fits this badly. */
+/* Two things count as crossing from when a sighting fits a second track better than CROSSES_FROM,
+ * until that fit falls to CROSSES_TO. */
 #define CROSSES_FROM 0.5
 #define CROSSES_TO 0.3
-/* At a low frame rate a face is held for frames, not for seconds. */
+/* A box is held for at least this many frames, which matters at a low frame rate. */
 #define MIN_HELD_FRAMES 2
 
 static void
@@ -64,7 +65,8 @@ glfx_track_get_last (const GlfxTrack *track)
   return get_sighting (track, track->sightings->len - 1);
 }
 
-/* How far the thing of sighting @index has come at @time, going on as on the other side of that. */
+/* Extrapolates how far the thing moves from sighting @index to @time, which may be earlier or
+ * later. The velocity comes from the sightings on the other side of @index. */
 static GlfxPoint
 find_travel (const GlfxTrack *track, guint index, gdouble time)
 {
@@ -99,7 +101,8 @@ glfx_track_predict (const GlfxTrack *track, gdouble time)
   return sighting;
 }
 
-/* All that the thing may have reached: it may have gone on, stopped or turned. */
+/* Returns a box around every place that the thing of sighting @index may have reached at @time,
+ * whether it went on, stopped or turned. */
 static GlfxRect
 find_reach (const GlfxTrack *track, guint index, gdouble time)
 {
@@ -119,7 +122,8 @@ typedef struct {
   GlfxRect seen, expected;
 } Candidate;
 
-/* From 0 to 1. */
+/* Rates from 0 to 1 how well @box continues a track: its overlap with the last or the expected box,
+ * times the ratio of the smaller height to the larger. */
 static gdouble
 rate_fit (const Candidate *candidate, GlfxRect box)
 {
@@ -131,8 +135,8 @@ rate_fit (const Candidate *candidate, GlfxRect box)
       MIN (ratio, 1 / ratio);
 }
 
-/* The best track for @box that has no sighting in this frame yet. Sets @rival to the fit of the
- * best other one. */
+/* Returns the track that @box fits best, among those without a sighting in this frame yet, or NULL.
+ * Sets @rival to the best fit among the other confirmed tracks. */
 static GlfxTrack *
 find_track (const GArray *candidates, GlfxRect box, gdouble *rival)
 {

@@ -6,22 +6,26 @@
 
 #include "vision/sighting.h"
 
-/* Seconds that a thing is covered for after it was seen, and before where frames may wait. */
+/* For how many seconds a thing stays covered after it was last seen. It is covered for as long
+ * before it is first seen, unless the video is live. */
 #define GLFX_TRACK_REACH 0.5
 
 typedef struct {
-  /* From 1. It is 0 until a sighting is sure, and until then the track covers nothing. */
+  /* The track's number, from 1. It is 0 until a sighting reaches the threshold, and until then the
+   * track covers nothing. */
   guint number;
   /* Of GlfxSighting, in order, and never empty. */
   GArray *sightings;
-  /* The frames since its last sighting, and those that had none just before that. */
+  /* The number of frames since the last sighting, and of frames missed just before that
+   * sighting. */
   guint n_missed, n_missed_before;
-  /* It takes no more sightings, and only covers where its thing may have gone. */
+  /* The track takes no more sightings, and only covers where its thing may have gone. */
   gboolean has_ended;
 
   /*< private >*/
   /* Up to this time its thing belongs to the track that it took over from. */
   gdouble since;
+  /* The time of the last sighting that reached the threshold. */
   gdouble last_sure;
   guint n_faint;
   gboolean is_crossing;
@@ -48,20 +52,22 @@ gboolean glfx_tracker_add_earlier (
     GlfxTracker *tracker, GlfxTrack *track, const GlfxSighting *sighting);
 
 const GlfxSighting *glfx_track_get_last (const GlfxTrack *track);
-/* Its last sighting, moved on to @time at the speed that it had. */
+/* Returns the last sighting, moved to where it would be at @time if it kept its velocity. */
 GlfxSighting glfx_track_predict (const GlfxTrack *track, gdouble time);
 
 typedef struct {
   guint number;
   GlfxRect box;
   gdouble confidence;
-  /* Where it was seen in that frame, or else just before and after. */
+  /* Where the thing was seen in this frame, or else the union of its sightings before and after. */
   GlfxRect seen;
+  /* The thing was not seen in this frame. */
   gboolean is_held;
-  /* How far it goes in the next GLFX_BOX_AHEAD_SECONDS, as far as that is known. */
+  /* How far the thing moves in the next 0.4 s, or in as much of that as has been analysed. */
   GlfxPoint travel;
 } GlfxTrackedBox;
 
-/* Returns an array of GlfxTrackedBox. A thing is covered for @hold seconds after it was last seen.
- * What only earlier times need is then forgotten. */
+/* Returns an array of GlfxTrackedBox for the frame at @time. A thing stays covered for @hold
+ * seconds after it was last seen. Calls must come in order of time, because each one drops the
+ * sightings and tracks that only earlier frames need. */
 GArray *glfx_tracker_locate (GlfxTracker *tracker, gdouble time, gdouble hold);

@@ -54,7 +54,7 @@ glfx_view_cut (const GlfxView *whole, gint max_side, gint alignment, gint overla
         ceil ((gdouble) (sides[axis] + (count[axis] - 1) * overlap) / count[axis] / alignment);
   }
   for (gint i = 0; i < count[GLFX_X] * count[GLFX_Y]; i++) {
-    /* Whole pixels, so that a view at the frame's own scale is not blurred. */
+    /* Tiles start at whole pixels, so that a view at the frame's own scale is not blurred. */
     const gint left =
         (sides[GLFX_X] - size[GLFX_X]) * (i % count[GLFX_X]) / MAX (count[GLFX_X] - 1, 1);
     const gint top =

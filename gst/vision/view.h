@@ -13,7 +13,7 @@ typedef struct {
 typedef struct {
   GlfxPoint centre;
   gdouble angle;
-  /* The frame's pixels for each of the view's, across it and down. */
+  /* How many of the frame's pixels one pixel of the view spans, along the view's own x and y. */
   GlfxPoint step;
   gint width, height;
 } GlfxView;

@@ -5,14 +5,15 @@
 struct GlfxWatchdog {
   GstPad *pad;
   void (*starved) (GstElement *element);
-  /* Anything in it stops the thread. */
+  /* Pushing anything into this queue stops the thread. */
   GAsyncQueue *stop;
   GThread *thread;
-  /* Since it was last fed. Atomic. */
+  /* The idle seconds since glfx_watchdog_feed(). Atomic. */
   gint seconds;
 };
 
-/* The stream lock is taken while the element works, or waits for downstream. */
+/* A second does not count if the stream lock is held, because the element is then working or
+ * waiting for downstream. */
 static gpointer
 watch (gpointer data)
 {

@@ -8,8 +8,8 @@
 
 typedef struct GlfxWatchdog GlfxWatchdog;
 
-/* After some seconds without a frame, @starved gets the pad's element, with the stream lock held.
- */
+/* After three seconds without a frame, @starved is called with the pad's element, from another
+ * thread that holds the stream lock. */
 GlfxWatchdog *glfx_watchdog_new (GstPad *sink_pad, void (*starved) (GstElement *element));
 /* Call it while the pad is inactive. */
 void glfx_watchdog_free (GlfxWatchdog *self);

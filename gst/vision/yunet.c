@@ -3,12 +3,13 @@
 #include <math.h>
 
 /* The network's box goes from brow to chin. A head is this many times as wide and as high, and its
- * middle lies higher by this fraction of the box. */
+ * centre lies higher by HEAD_RISE of the box's height. */
 #define HEAD_WIDTH 1.6
 #define HEAD_HEIGHT 1.47
 #define HEAD_RISE 0.115
 
-/* It has a grid of cells at each of three strides, with these numbers for each cell. */
+/* The network has a grid of cells at each of the strides 8, 16 and 32, and four outputs for
+ * each. */
 enum {
   CLASS,
   OBJECT,
@@ -25,7 +26,8 @@ static const gsize lengths[N_KINDS] = { 1, 1, 4, 10 };
 static const gchar *const names[N_STRIDES][N_KINDS] = { { "cls_8", "obj_8", "bbox_8", "kps_8" },
   { "cls_16", "obj_16", "bbox_16", "kps_16" }, { "cls_32", "obj_32", "bbox_32", "kps_32" } };
 
-/* The landmarks are two eyes, the nose, and two corners of the mouth. */
+/* Returns the angle from the vertical of the line from the mouth to the eyes. The landmarks are the
+ * x and y of two eyes, the nose, and two corners of the mouth. */
 static gdouble
 measure_tilt (const gfloat *marks)
 {
@@ -33,7 +35,8 @@ measure_tilt (const gfloat *marks)
       marks[0] + marks[2] - marks[6] - marks[8], marks[7] + marks[9] - marks[1] - marks[3]);
 }
 
-/* The arguments are in the view's pixels. The box is that around the head as an ellipse. */
+/* @centre and @size are in the view's pixels. The sighting's box bounds the head, which is taken as
+ * an ellipse that is rotated with the view. */
 static GlfxSighting
 describe (const GlfxView *view, GlfxPoint centre, GlfxPoint size, gdouble tilt)
 {
@@ -58,6 +61,7 @@ read_grid (const GlfxView *view, const GlfxTensor outputs[N_KINDS], gsize stride
   const gsize columns = view->width / stride;
 
   for (gsize cell = 0; cell < outputs[CLASS].length; cell++) {
+    /* The confidence is the geometric mean of the two scores. */
     const gfloat square =
         CLAMP (outputs[CLASS].values[cell], 0, 1) * CLAMP (outputs[OBJECT].values[cell], 0, 1);
 

@@ -13,18 +13,20 @@
 enum {
   MIN_SIDE = 4,
   MAX_TARGETS = 64,
-  /* So many pixels around a box tell whether it is on a screen. */
+  /* This many pixels around a box are examined to tell a screen recording from a camera's
+   * picture. */
   NEIGHBOURHOOD = 64,
-  /* In codes. Paper varies by up to the first, and a step of the second is ink. */
+  /* In codes. A flat background, or paper, varies by up to PAPER_NOISE. A step of INK between
+   * neighbouring pixels is the edge of something drawn on it. */
   PAPER_NOISE = 3,
   INK = 16,
 };
-/* On a screen, at least this fraction of the pixels is paper of one or two shades, and this
- * fraction of the steps is at least a third of the greatest. A lens blurs most steps more than
- * that. */
+/* In a screen recording, at least SCREEN_PAPER of the pixels are paper of one or two shades, and at
+ * least SCREEN_SHARPNESS of the edges are a third as steep as the steepest. A lens blurs most edges
+ * more than that. */
 #define SCREEN_PAPER 0.5
 #define SCREEN_SHARPNESS 0.3
-/* In seconds. A stream that starts later than this after `at` does not have what was marked. */
+/* In seconds. A stream that starts more than this after `at` no longer shows what was marked. */
 #define MAX_LATENESS 1
 
 typedef struct {
@@ -46,7 +48,7 @@ G_DECLARE_FINAL_TYPE (GlfxFollow, glfx_follow, GLFX, FOLLOW, GlfxWatcher)
 
 struct _GlfxFollow {
   GlfxWatcher parent;
-  /* From start to stop. */
+  /* Of Marking. These three fields are set from the properties when a stream starts. */
   GArray *markings;
   GlfxGrey image;
   GQuark label;
@@ -54,7 +56,7 @@ struct _GlfxFollow {
   GArray *targets;
   guint64 n_frames;
   gdouble last_time;
-  /* Frames have come with its label's mark, as from glfx-render's pass backward. */
+  /* Frames have arrived that already had the label's mark, as from glfx-render's backward pass. */
   gboolean is_followed_upstream;
 };
 
@@ -141,6 +143,7 @@ prepare (GlfxAnalyser *analyser, GlfxStream *stream, GError **error)
   return image ? read_image (image, &self->image, error) : read_markings (self, box, at, error);
 }
 
+/* Sums a histogram from the bin @first up. */
 static gsize
 count_from (const gsize *counts, gint first)
 {
@@ -268,8 +271,9 @@ take_targets (GlfxFollow *self, const GList *link, GError **error)
   return TRUE;
 }
 
-/* While the screen moves, each frame looks for the whole and for one half. The spots that a half
- * finds late are traced back. */
+/* Searches what has changed for the target's pattern. To save time while the screen moves, only the
+ * whole pattern is sought in every frame, and the halves take turns. A spot that a half finds late
+ * is traced back through the earlier frames. */
 static void
 search (GlfxFollow *self, Target *target, const GList *link, GlfxArea change)
 {
@@ -309,12 +313,13 @@ follow (GlfxFollow *self, Target *target, const GList *link, GlfxPixels *before,
     glfx_pursuit_step (
         &target->pursuit, before, notes->pixels, time, MAX (time - self->last_time, 1e-3));
 
-  /* On a screen the spots hold what is lost, and the pursuit is only for a zoom. */
+  /* On a screen the spots already cover the target, so the pursuit adds a box only after a zoom. */
   const GlfxArea area = !target->is_on_screen ||
           (target->pursuit.is_sure && fabs (target->pursuit.pose.scale - 1) > 0.01)
       ? glfx_pursuit_get_area (&target->pursuit, time)
       : (GlfxArea){ 0 };
-  /* In a box file, a track would glide across a gap. */
+  /* After a gap the track gets a new number, or a box file would make its box glide across the
+   * gap. */
   target->number = area.width == 0 ? 0
       : target->number > 0         ? target->number
                                    : glfx_watcher_take_number ();
@@ -356,7 +361,7 @@ annotate (GlfxAnalyser *analyser, const GlfxStream *stream, const GlfxFrame *fra
       ((const GlfxWatcherNotes *) frame->notes)->is_lost, NULL);
 }
 
-/* After a seek it knows what to look for, but not where. */
+/* After a seek the targets keep their patterns, but their places are unknown. */
 static void
 reset (GlfxAnalyser *analyser)
 {

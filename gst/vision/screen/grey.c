@@ -1,6 +1,6 @@
 #include "vision/screen/grey.h"
 
-/* In codes. */
+/* A codec's noise changes a pixel by up to this many codes. */
 #define NOISE 20
 
 GlfxArea
@@ -68,7 +68,8 @@ glfx_grey_crop (GlfxGrey grey, GlfxArea area)
       GlfxGrey){ glfx_grey_get_row (grey, area.y) + area.x, area.width, area.height, grey.stride };
 }
 
-/* Raises each of @columns to the difference there, and returns the greatest in the row. */
+/* Keeps in @columns the greatest difference so far in each column, and returns the greatest in this
+ * row. */
 static guint8
 compare_row (const guint8 *a, const guint8 *b, guint8 *restrict columns, gint width)
 {

@@ -1,4 +1,4 @@
-/* Areas of 8-bit luma. */
+/* Rectangles of whole pixels, and simple operations on pictures of 8-bit luma. */
 #pragma once
 
 #include "vision/screen/imaging.h"
@@ -27,7 +27,7 @@ GlfxGrey glfx_grey_copy (GlfxGrey grey);
 void glfx_grey_clear (GlfxGrey *grey);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (GlfxGrey, glfx_grey_clear)
 
-/* A view of what @area has of @grey. */
+/* Returns the part of @grey that lies in @area, without copying its pixels. */
 GlfxGrey glfx_grey_crop (GlfxGrey grey, GlfxArea area);
 /* The bounds of the pixels in @area that differ by more than a codec's noise. */
 GlfxArea glfx_grey_find_change (GlfxGrey a, GlfxGrey b, GlfxArea area);

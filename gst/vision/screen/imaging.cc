@@ -108,7 +108,7 @@ glfx_grey_match (GlfxGrey image, GlfxGrey pattern, GlfxFeature feature, GlfxPeak
     if (score <= 0)
       break;
     peaks[count] = { at.x, at.y, score };
-    /* The slopes of a peak are no further places. */
+    /* Clear the neighbourhood of this peak, so that its slopes are not taken for further peaks. */
     cv::rectangle (scores, at - cv::Point (2, 2), at + cv::Point (2, 2), 0, cv::FILLED);
   }
   return count;

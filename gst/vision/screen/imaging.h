@@ -16,15 +16,16 @@ typedef struct {
   gdouble score;
 } GlfxPeak;
 
-/* Takes p to centre + scale x (p turned by angle). */
+/* A similarity transform, which maps p to centre + scale x rotate (p, angle). */
 typedef struct {
   GlfxPoint centre;
   gdouble scale, angle;
 } GlfxPose;
 
-/* Fills @to with all of @from. */
+/* Scales all of @from to the size of @to. */
 void glfx_grey_resize (GlfxGrey from, GlfxGrey to);
-/* Fills @to with the part of @from that @pose takes it to, with its middle as the origin. */
+/* Fills each pixel of @to from the point of @from that @pose maps it to. The centre of @to is the
+ * origin. */
 void glfx_grey_extract (GlfxGrey from, GlfxPose pose, GlfxGrey to);
 
 /* What is compared. */
@@ -46,8 +47,9 @@ guint glfx_grey_match (
  * Returns FALSE, and leaves it, if too few of them can be followed there and back. */
 gboolean glfx_grey_flow (GlfxGrey before, GlfxGrey after, GlfxArea area, GlfxPose *pose);
 
-/* Numbers the connected groups of pixels that are not 0, from 1. @labels gets each pixel's, in rows
- * without padding. Returns a GArray of their GlfxArea, in which number 0 is the background. */
+/* Labels the connected components of the pixels that are not 0, from 1. @labels gets each pixel's
+ * label, in rows without padding. Returns a GArray of the components' GlfxArea, in which index 0 is
+ * the background. */
 GArray *glfx_grey_label (GlfxGrey mask, gint32 *labels);
 
 G_END_DECLS

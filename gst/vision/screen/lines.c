@@ -5,12 +5,14 @@ enum {
   INK = 28,
   /* Ink is noted for cells of this many pixels of a row. */
   CELL = 4,
-  /* In pixels. Longer strokes are the borders of windows. */
+  /* In pixels. A longer vertical stroke is the border of a window, and no letter. */
   MAX_STROKE = 56,
-  /* A stroke this long goes on across a few rows without ink, as where a table's rules cross. */
+  /* A stroke of MIN_RULE pixels goes on across CROSSING rows without ink, as where the rules of a
+   * table cross. */
   MIN_RULE = 20,
   CROSSING = 3,
-  /* In codes. Ink on grounds that differ by more is in two windows. */
+  /* Two pieces of text whose backgrounds differ by more than this many codes are in different
+   * windows. */
   MAX_SHADE = 96,
   MIN_HEIGHT = 5,
   MAX_HEIGHT = 96,
@@ -20,11 +22,13 @@ enum {
   SLACK = 2,
 };
 
-/* Two lines that touch are parted at a row with at most this fraction of the ink of either. */
+/* Two lines that touch are split at a row with less than this fraction of the ink in the fullest
+ * row of either. */
 #define VALLEY 0.2
-/* In heights of the line. A space in a fixed-width font is about one. */
+/* The widest gap inside a line, in line heights. A space in a fixed-width font is about one. */
 #define MAX_GAP 1.4
-/* Of a stretch's energy. */
+/* Two profiles match if the squared error of each stretch is at most this fraction of its
+ * energy. */
 #define MAX_ERROR 0.12
 
 typedef struct {
@@ -44,6 +48,8 @@ find_steps (const guint8 *row, guint8 *restrict steps, gint width)
   }
 }
 
+/* Returns a mask with a pixel for each cell, which is set where the cell has an edge that is no
+ * part of a long vertical stroke. */
 static GlfxGrey
 find_ink (GlfxGrey frame)
 {
@@ -67,7 +73,7 @@ find_ink (GlfxGrey frame)
   return ink;
 }
 
-/* Joins the letters of a word, and mostly the words too. */
+/* Dilates the ink by a cell to each side, which joins the letters of a word, and most words too. */
 static GlfxGrey
 smear (GlfxGrey ink)
 {
@@ -115,7 +121,8 @@ find_valley (const Page *page, gint label, GlfxArea area)
   return valley;
 }
 
-/* Cuts a group of ink into lines, and each line into its runs of cells. */
+/* Cuts a connected component into lines, and each line into its runs of cells, which become
+ * pieces. */
 static void
 cut (const Page *page, gint label, GlfxArea area)
 {
@@ -146,7 +153,7 @@ compare_lefts (gconstpointer a, gconstpointer b)
   return ((const GlfxArea *) a)->x - ((const GlfxArea *) b)->x;
 }
 
-/* The mean of the row above, which is mostly paper. */
+/* Estimates the brightness of the background as the mean of the row above @area. */
 static gint
 get_shade (GlfxGrey frame, GlfxArea area)
 {
@@ -190,7 +197,7 @@ join_pieces (GlfxGrey frame, GArray *pieces)
   return lines;
 }
 
-/* Also trims the line from whole cells to its columns with ink. */
+/* Computes a line's profile, and trims its area from whole cells to the columns that have ink. */
 static GlfxLine
 measure (GlfxGrey frame, GlfxArea area)
 {

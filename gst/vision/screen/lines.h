@@ -5,8 +5,8 @@
 
 typedef struct {
   GlfxArea area;
-  /* For each column, the sum of its edges. A scroll does not change that, even by a fraction of a
-   * pixel. */
+  /* For each column, the sum of its horizontal gradients. Vertical scrolling does not change that,
+   * even by a fraction of a pixel. */
   gfloat *profile;
 } GlfxLine;
 

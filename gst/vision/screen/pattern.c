@@ -2,25 +2,27 @@
 
 #include <math.h>
 
-/* Correlations. Unrelated lines of text stay under 0.4. */
+/* The least correlations for the whole pattern, for a part of it, and for a search to accept a new
+ * place. Unrelated lines of text stay under 0.4. */
 #define WHOLE_SCORE 0.7
 #define PART_SCORE 0.8
 #define SEARCH_SCORE 0.85
-/* A part must have the energy of so many pixels of the pattern's strongest edges, which is about
- * three letters. With nothing else in the box, one letter will do. */
+/* A part must have the energy of PART_PIXELS of the pattern's strongest edges, which is about three
+ * letters. If the rest of the box is blank, LONE_PIXELS, or one letter, will do. */
 #define PART_PIXELS 24
 #define LONE_PIXELS 4
 #define LONE_SCORE 0.65
 /* The least step in brightness that can be followed, in codes. */
 #define FAINTEST 16
 
-/* A search starts on cells of up to this size, of which the pattern keeps at least so many. On
- * wider cells, the strokes of letters would look different with each pixel that they move. */
+/* The coarse search uses cells of up to `max_cells` pixels, as long as the pattern keeps
+ * `min_sides` of them. On wider cells, the strokes of letters would look different with each pixel
+ * that they move. */
 static const gint max_cells[GLFX_N_AXES] = { 2, 8 }, min_sides[GLFX_N_AXES] = { 12, 4 };
-/* So many of the places there are then looked at closely, if they have this score. */
+/* Up to N_PLACES peaks of the coarse search are checked at full size, if they reach PLACE_SCORE. */
 #define N_PLACES 24
 #define PLACE_SCORE 0.45
-/* A half with less of the edges than this is mostly blank. */
+/* A half with less than this fraction of the pattern's edge energy is too blank to count. */
 #define LEAST_HALF 0.25
 
 /* Sums over some pixels: of the pattern's edges squared, of the frame's squared, and of their
@@ -91,6 +93,8 @@ glfx_pattern_is_blank (const GlfxPattern *self)
   return self->strongest < FAINTEST;
 }
 
+/* Normalised cross-correlation. The sign is dropped, so that text still matches when selecting it
+ * inverts its colours. */
 static gdouble
 correlate (gdouble product, gdouble own, gdouble seen)
 {
@@ -137,7 +141,8 @@ sum_lines (const GlfxPattern *self, GlfxGrey frame, gint left, gint top, Sums *l
   return total;
 }
 
-/* The most of the pattern that shows in a run of @lines from either end. */
+/* Returns the greatest fraction of the pattern's energy that matches in a run of @lines, which are
+ * its rows or columns, from either end. */
 static gdouble
 find_part (const GlfxPattern *self, const Sums *lines, gint count, Sums total)
 {
@@ -149,7 +154,8 @@ find_part (const GlfxPattern *self, const Sums *lines, gint count, Sums total)
 
     for (gint i = 0; i < count; i++) {
       part = add (part, lines[step > 0 ? i : count - 1 - i]);
-      /* The rows at a border may be faint, but a codec's noise is fainter. */
+      /* A part at a border may be faint, but with under a quarter of the pattern's contrast it is
+       * taken for a codec's noise. */
       if (16 * part.seen >= part.own &&
           ((part.own >= PART_PIXELS * pixel &&
                correlate (part.product, part.own, part.seen) >= PART_SCORE) ||
@@ -205,7 +211,7 @@ get_part (GlfxGrey grey, GlfxPatternPart part)
   return area;
 }
 
-/* Shrinks @area to whole cells, and returns the frame's luma there in those. */
+/* Rounds @area to whole cells, and returns the frame's luma there with one pixel for each cell. */
 static GlfxGrey
 shrink (const GlfxPattern *self, GlfxPixels *frame, GlfxArea *area)
 {

@@ -10,11 +10,12 @@
 typedef struct {
   GlfxGrey grey;
   /*< private >*/
+  /* For each pixel, its right neighbour minus its left one. */
   gint16 *edges;
-  /* The sum of their squares, and the greatest. */
+  /* The sum of the squares of `edges`, and their greatest magnitude. */
   gdouble energy;
   gint strongest;
-  /* `grey` in cells of this size. */
+  /* A reduced copy of `grey` for the coarse search, and the pixels that each of its cells spans. */
   GlfxGrey small;
   gint cell[GLFX_N_AXES];
 } GlfxPattern;
@@ -24,15 +25,16 @@ GlfxPattern *glfx_pattern_ref (GlfxPattern *self);
 void glfx_pattern_unref (GlfxPattern *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (GlfxPattern, glfx_pattern_unref)
 
-/* Whether it has too few edges to be known again. */
+/* Whether the pattern's edges are too faint for it to be recognised. */
 gboolean glfx_pattern_is_blank (const GlfxPattern *self);
 
 typedef struct {
-  /* Of the pattern's top left corner, which may lie beyond the frame. */
+  /* The place of the pattern's top left corner, which may lie beyond the frame. */
   gint x, y;
-  /* The correlation of all of it, from 0 to 1. */
+  /* The correlation of the whole pattern, from 0 to 1. */
   gdouble score;
-  /* How much of it shows, by its edges: 0 for none, and 1 if the score alone makes it sure. */
+  /* The fraction of the pattern's edge energy that shows. It is 1 only if `score` alone proves a
+   * match. */
   gdouble shown;
 } GlfxFit;
 

@@ -5,29 +5,31 @@
 #include "vision/tracker.h"
 
 enum {
-  /* Looks are compared at about this many cells. */
+  /* A camera's templates are reduced to about this many cells. */
   N_CELLS = 1600,
   /* The cells by which matching may correct the flow. */
   SLACK = 4,
 };
 
-/* Correlations. It is the same thing if it is much like its first look, or somewhat like that and
- * much like a recent one. To be found anew it must be more alike, and unlike all other places. */
+/* Thresholds of correlation. The thing is recognised if it reaches SAME with its first look, or
+ * SOMEWHAT with that and STILL_SAME with its recent look. Once lost, it must reach FOUND, and beat
+ * every other place by LEAD. */
 #define SAME 0.7
 #define SOMEWHAT 0.45
 #define STILL_SAME 0.85
 #define FOUND 0.88
 #define LEAD 0.1
-/* What is no longer recognised stays covered while it is this much like both looks. */
+/* A thing that is no longer recognised is still tracked while it reaches FAINT with its first look
+ * and STILL_ALIKE with its recent one. */
 #define FAINT 0.3
 #define STILL_ALIKE 0.6
-/* In seconds. */
+/* A thing that reappears elsewhere after more than this many seconds may be a look-alike. */
 #define MAX_ABSENCE 3
-/* People leave a rim of background in a box, so only this much of each side is compared. */
+/* People leave a rim of background in a box, so only this fraction of each side is compared. */
 #define CORE 0.8
 /* The seconds after which a recent look is taken anew. */
 #define LEARNING_TIME 0.25
-/* Of its size, on each side. */
+/* The box grows on each side by this fraction of its size, or twice that while in doubt. */
 #define MARGIN 0.1
 #define MIN_SCALE 0.125
 #define MAX_SCALE 8
@@ -122,7 +124,7 @@ match_near (const GlfxPursuit *self, GlfxPixels *frame, GlfxGrey look, GlfxPose 
   return peak.score;
 }
 
-/* The same for its first look, which may also correct the size and the angle a little. */
+/* As match_near() with the first look, but also tries small changes of scale and angle. */
 static gdouble
 align (const GlfxPursuit *self, GlfxPixels *frame, GlfxPose *pose)
 {
@@ -156,7 +158,7 @@ get_bounds (const GlfxPursuit *self, gdouble margin, gdouble more)
     ceil (2 * across) + 1, ceil (2 * down) + 1 };
 }
 
-/* Sets `is_sure`, and returns whether it has at least been kept track of. */
+/* Corrects the pose and sets `is_sure`. Returns whether the thing is at least still tracked. */
 static gboolean
 recognise (GlfxPursuit *self, GlfxPixels *frame)
 {
@@ -170,7 +172,8 @@ recognise (GlfxPursuit *self, GlfxPixels *frame)
   return self->is_sure || (likeness >= FAINT && continuity >= STILL_ALIKE);
 }
 
-/* Each search tries one size: every other time its last one, and else larger and smaller ones. */
+/* Searches the whole frame at one scale. Every other call uses the last known scale, and those
+ * between try ever larger and smaller ones. */
 static gboolean
 search (GlfxPursuit *self, GlfxPixels *frame)
 {

@@ -66,8 +66,8 @@ glfx_reader_free (GlfxReader *self)
   g_free (self);
 }
 
-/* Lines are read side by side already. Where Tesseract is built with OpenMP, its own threads would
- * spin on the same cores, and make it many times slower. */
+/* Turns OpenMP off for this thread. Lines are already read in parallel, so Tesseract's own threads
+ * would spin on the same cores, and make it many times slower. */
 static void
 keep_to_this_thread (void)
 {

@@ -9,18 +9,18 @@ enum {
   MAX_READINGS = 4096,
   /* In pixels. A line's bounds lack what has no edges along the rows, such as an underscore. */
   PADDING = 3,
-  /* In codes, from the paper. */
+  /* A column has ink if its brightness varies by more than this many codes. */
   INK = 48,
 };
-/* In seconds. A line that was read as it came, when a codec blurs it most, is read once more after
- * it has stood still this long. */
+/* In seconds. A line is first read as it appears, when a codec blurs it most, so it is read once
+ * more after it has stood still this long. */
 #define SETTLING_TIME 0.3
 
 typedef struct GlfxReadJob {
   const GlfxReadings *owner;
   GlfxJobs jobs;
   GlfxGrey picture;
-  /* Of the line's start in the picture. */
+  /* The column of `picture` at which the line starts. */
   gint left;
   GArray *spans;
   gboolean is_blank;
@@ -150,7 +150,8 @@ compare_ages (gconstpointer a, gconstpointer b)
   return ((*one)->last_seen < (*other)->last_seen) - ((*one)->last_seen > (*other)->last_seen);
 }
 
-/* A line that has gone without being read would not be known by its look again. */
+/* Drops the lines that have left the screen unread, as they have no result to reuse, and the oldest
+ * beyond MAX_READINGS. */
 static void
 forget (GlfxReadings *self, gdouble time)
 {
@@ -210,7 +211,8 @@ start_reading (GlfxReadings *self, GlfxGrey frame, GlfxShownLine line)
   glfx_jobs_start (&job->jobs, run_job, job);
 }
 
-/* What either of two readings takes for a secret is one. */
+/* The spans of a second reading are added to those of the first, so a secret that either finds is
+ * covered. */
 static void
 finish_reading (GlfxReading *reading)
 {
@@ -230,7 +232,8 @@ const GArray *
 glfx_readings_update (
     GlfxReadings *self, GlfxGrey frame, gboolean has_changed, gdouble time, GlfxReadMode mode)
 {
-  /* While a page scrolls, the line at its edge looks different in each frame. */
+  /* While a page scrolls, the line at its edge looks different in each frame. So a new line is then
+   * read only once it has been seen twice. */
   const gboolean defers_new_lines =
       has_changed && recognise_lines (self, frame, time) && mode != GLFX_READ_ALL;
 

@@ -1,5 +1,5 @@
-/* What has been read on a screen, by the look of each line, so that none is read again and again as
- * it scrolls. Only the places of secrets are kept, and never their text. */
+/* A cache of what has been read on a screen, keyed by the look of each line, so that a line is not
+ * read again as it scrolls. Only the places of secrets are kept, and never their text. */
 #pragma once
 
 #include "vision/jobs.h"
@@ -18,7 +18,7 @@ typedef struct {
   gdouble last_seen;
   /* Of GlfxSpan. It is NULL until the line has been read. */
   GArray *spans;
-  /* It has been read, and is no text. */
+  /* The line has been read, and has no letters or digits. */
   gboolean is_blank;
 
   /*< private >*/
@@ -40,10 +40,11 @@ GlfxReadings *glfx_readings_new (const GlfxRules *rules, const gchar *language, 
 void glfx_readings_free (GlfxReadings *self);
 
 typedef enum {
-  /* Reading goes on in other threads. */
+  /* Does not wait: lines are read in other threads, and a later call has the results. */
   GLFX_READ_LATER,
-  /* It waits for all lines but those that a scroll shows for just this frame. */
+  /* Waits for all lines, except those that first appear during a scroll. */
   GLFX_READ_NOW,
+  /* Waits for all lines. */
   GLFX_READ_ALL,
 } GlfxReadMode;
 

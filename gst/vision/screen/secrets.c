@@ -11,7 +11,8 @@
   ")[\\w-]+)+"                                                                                    \
   "|[@©®][\\w-]{3,}?" DOMAIN_END "|(?<=[a-z0-9])(?:[GQ&€¢(]|\\([ad])[a-z][\\w.-]*" DOT DOMAIN_END \
   ")"
-/* With all its dots, or with one of them lost, and then version 6. An amount of money is none. */
+/* An IPv4 address with all its dots, or with some lost or misread, and then an IPv6 address. An
+ * amount of money such as 1,234,567.89 is excluded. */
 #define IP                                                                                         \
   "(?<![A-Za-z]{2})(?!\\d{1,3}(?:,\\d{3})+\\.\\d\\d\\b)(?=[^ ]*\\d)(?:" DIGIT "{1,4}(?:" DOT DIGIT \
   "{1,4}){3,}"                                                                                     \
@@ -26,15 +27,16 @@
   "|(?:KEY|TOKEN|SECRET|PASSWORD) ?= ?\\K[^ ]{8,}(?: [^ a-z]*[a-z]?[A-Z][^ ]*)*"
 
 enum {
-  /* Of a token that is a key for being random. */
+  /* The least length of a token that counts as a key only because it looks random. */
   MIN_KEY_LENGTH = 16,
   /* One letter in so many of a word may be misread. */
   LETTERS_PER_ERROR = 5,
   MAX_WORDS_LENGTH = 16384,
 };
-/* In random letters and digits, over 0.4 of neighbours change kind. */
+/* Text looks random if this fraction of its characters change from small to capital, or between
+ * letter and digit. In random letters and digits, over 0.4 do. */
 #define RANDOM_CHANGES 0.23
-/* Of the letters. Words have about 0.4. */
+/* Text also looks random if under this fraction of its letters are vowels. Words have about 0.4. */
 #define RANDOM_VOWELS 0.2
 
 const gchar *const glfx_secret_labels[GLFX_N_SECRETS] = { "email", "ip", "card", "key", "words",
@@ -49,12 +51,13 @@ struct GlfxRules {
 
 typedef struct {
   gunichar folded;
-  /* In bytes of its text. */
+  /* The letter's offset in its text, in bytes. */
   gsize start;
   gboolean has_accent;
 } Letter;
 
-/* Without case, accents, spaces or punctuation, and with one letter for all that look alike. */
+/* Returns @text as an array of Letter: without case, accents, spaces or punctuation, and with one
+ * letter for all that look alike. */
 static GArray *
 fold (const gchar *text)
 {
@@ -312,7 +315,8 @@ respell (const gchar *line, gsize *origins)
   return g_string_free (copy, FALSE);
 }
 
-/* A user's pattern cannot allow for misreading as ours do. */
+/* A user's pattern does not allow for misread characters as the built-in ones do, so it is also
+ * matched against a corrected copy of the line. */
 static void
 find_respelt (const GRegex *pattern, const gchar *line, GArray *secrets)
 {

@@ -29,6 +29,7 @@ typedef struct GlfxRules GlfxRules;
 GlfxRules *glfx_rules_new (const gchar *words, const gchar *pattern, GError **error);
 void glfx_rules_free (GlfxRules *self);
 
+/* Whether the rules look for this @kind. Words and patterns are sought only if they were given. */
 gboolean glfx_rules_seek (const GlfxRules *self, GlfxSecretKind kind);
 /* Returns a GArray of GlfxSecret. */
 GArray *glfx_rules_apply (const GlfxRules *self, const gchar *line);

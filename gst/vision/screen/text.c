@@ -11,9 +11,10 @@
 /* In pixels, around a line's bounds. */
 #define MARGIN 3
 
-/* So many of the latest secrets are known by their look. */
+/* This many of the latest secrets are remembered by their look. */
 #define MAX_REMEMBERED 32
-/* In pixels. A screen on which only so few rows change stands still. */
+/* In pixels. A change of at most this height is taken for a caret or typing, and the screen counts
+ * as still. */
 #define MAX_CARET_HEIGHT 48
 
 typedef struct {

@@ -4,20 +4,22 @@
 
 #include "vision/tracker.h"
 
-/* In seconds. It is how long before it is found that a thing can be covered. */
+/* In seconds. A thing can be covered for this long before the frame in which it is found. */
 #define LOOK_AHEAD 4
 /* In pixels. A codec spreads an edge this far, and a fit may be off by a fraction. */
 #define MARGIN 2
-/* The default of roi-margin. A share of a long line's width would hide its neighbours. */
+/* The default of roi-margin. The boxes claim to include this much already, so that effects do not
+ * add it: a fraction of a long line's width would hide the text beside it. */
 #define USUAL_MARGIN 0.1
-/* To find how a spot has moved, so many pixels of its surroundings are looked for within this
- * reach, both in a frame of half the size. */
+/* To find how a spot has moved, it is matched together with SURROUNDINGS pixels around it, up to
+ * REACH pixels away vertically and half that sideways. All three are pixels of a frame of half the
+ * size. */
 enum {
   SURROUNDINGS = 24,
   MAX_SURROUNDED_WIDTH = 160,
   REACH = 112,
 };
-/* So much of a pattern is no accident. */
+/* If this fraction of a pattern matches, that is no coincidence. */
 #define SURE_PART 0.4
 /* Past this, a screen is full of copies, and more spots would only take time. */
 #define MAX_SPOTS 512
@@ -50,8 +52,9 @@ get_cover (const GlfxSpot *spot)
   return glfx_area_grow (get_area (spot), MARGIN, MARGIN);
 }
 
-/* Appends to @shifts how the surroundings of @area may have moved, and returns how many ways. What
- * stands still there, such as a toolbar, often fits best, so a second way is given too. */
+/* Writes to @shifts up to two guesses of how the surroundings of @area have moved, and returns
+ * their number. The best match is often something that stands still, such as a toolbar, so the
+ * second best is given too. */
 static guint
 guess_shifts (GlfxArea area, GlfxPixels *from, GlfxPixels *to, gint shifts[2][GLFX_N_AXES])
 {
@@ -82,7 +85,8 @@ guess_shifts (GlfxArea area, GlfxPixels *from, GlfxPixels *to, gint shifts[2][GL
   return n_good;
 }
 
-/* A small part of a pattern fits in many places, so it counts only after a likely shift. */
+/* Updates @best if more of the pattern shows after @shift, and returns whether all of it does. A
+ * small part of a pattern fits in many places, so it counts only if the shift @is_likely. */
 static gboolean
 try_shift (const GlfxSpot *spot, GlfxGrey frame, const gint shift[GLFX_N_AXES], gboolean is_likely,
     GlfxFit *best)
@@ -96,8 +100,8 @@ try_shift (const GlfxSpot *spot, GlfxGrey frame, const gint shift[GLFX_N_AXES], 
   return best->shown == 1;
 }
 
-/* Moves the spot from one frame to the next, in either direction. @hint is how another has moved.
- */
+/* Moves the spot from one frame to the next, forward or backward in time. @hint is the shift of the
+ * last spot that was found whole, which is tried first because a scroll moves many spots alike. */
 static void
 move (GlfxSpot *spot, GlfxPixels *from, GlfxPixels *to, gint hint[GLFX_N_AXES])
 {
@@ -106,7 +110,8 @@ move (GlfxSpot *spot, GlfxPixels *from, GlfxPixels *to, gint hint[GLFX_N_AXES])
   gint guesses[2][GLFX_N_AXES] = { 0 };
   GlfxFit best = { 0 };
 
-  /* A spot that is not seen may lie over something that stands still, and yet move. */
+  /* A visible spot whose pixels are unchanged has not moved. An unseen spot may move even so, since
+   * what shows in its place is something else. */
   if (from == to ||
       (spot->fit.shown > 0 &&
           glfx_grey_find_change (glfx_pixels_get_luma (from, 0), frame, get_area (spot)).width ==
@@ -126,7 +131,7 @@ move (GlfxSpot *spot, GlfxPixels *from, GlfxPixels *to, gint hint[GLFX_N_AXES])
 
   for (guint i = 0; i < MAX (n_guesses, 1) && !is_whole; i++)
     is_whole = try_shift (spot, frame, guesses[i], i == 0 || guesses[i] == shift, &best);
-  /* Unseen, it goes with whatever moves around it. */
+  /* A spot that is not seen moves with its surroundings. */
   if (best.shown == 0)
     best = (GlfxFit){ spot->fit.x + shift[GLFX_X], spot->fit.y + shift[GLFX_Y] };
   spot->shift[GLFX_X] = best.x - spot->fit.x;
@@ -136,7 +141,7 @@ move (GlfxSpot *spot, GlfxPixels *from, GlfxPixels *to, gint hint[GLFX_N_AXES])
     memcpy (hint, spot->shift, sizeof spot->shift);
 }
 
-/* Returns FALSE once it has not been seen for too long. */
+/* Returns FALSE once the spot has been unseen for too long. */
 static gboolean
 update_last_seen (GlfxWatcher *self, GlfxSpot *spot, gdouble time)
 {
@@ -165,6 +170,8 @@ is_noted (const GlfxSpot *spot, const GArray *found)
   return FALSE;
 }
 
+/* Follows a new spot back through the earlier frames and adds its box to each, until it is lost or
+ * reaches a frame where it shows whole and is covered already. */
 static void
 trace_back (GlfxWatcher *self, GlfxSpot spot, const GList *link)
 {
@@ -216,7 +223,8 @@ glfx_watcher_add_spot (GlfxWatcher *self, const GList *link, GlfxSpot spot, Glfx
   if (glfx_watcher_covers (self, spot.label, get_area (&spot)))
     return;
 
-  /* It takes over from those inside it, as from the first letters of what is being typed. */
+  /* The new spot replaces those inside it and keeps their track, as when a word grows while it is
+   * typed. */
   for (guint i = spots->len; i-- > 0;) {
     const GlfxSpot *other = &g_array_index (spots, GlfxSpot, i);
 

@@ -1,6 +1,6 @@
-/* What glfxfollow and glfxtext share. A spot is one place where a pattern shows. Once a subclass
- * has found one, it is followed forward until it is gone, and backward through the frames that
- * wait. */
+/* The base class of glfxfollow and glfxtext. A spot is one place where a pattern shows. Once a
+ * subclass has found one, it is followed forward until it is gone, and backward through the frames
+ * that are held back. */
 #pragma once
 
 #include "vision/analyser.h"
@@ -15,11 +15,11 @@ typedef struct {
 
 /* The notes of a watcher's frame. */
 typedef struct {
-  /* Frames that look alike share those of the first. */
+  /* Successive frames that differ only by noise share the pixels of the first. */
   GlfxPixels *pixels;
   /* Of GlfxFound. */
   GArray *found;
-  /* What it follows is lost in this frame. */
+  /* The element has lost something that it follows in this frame. */
   gboolean is_lost;
   /* No box may be traced back into this frame. */
   gboolean is_closed;
@@ -35,7 +35,7 @@ typedef struct {
   /*< private >*/
   guint number;
   GlfxFit fit;
-  /* How it moved into the latest frame, and when any of it last showed. */
+  /* How the spot moved into the latest frame, and when any part of it last showed. */
   gint shift[GLFX_N_AXES];
   gdouble last_seen;
 } GlfxSpot;
@@ -62,7 +62,8 @@ void glfx_watcher_add_spot (GlfxWatcher *self, const GList *link, GlfxSpot spot,
 GlfxFit glfx_watcher_get_best_fit (GlfxWatcher *self, const GlfxPattern *pattern);
 /* Whether the spots with this @label cover @area in the latest frame. */
 gboolean glfx_watcher_covers (GlfxWatcher *self, GQuark label, GlfxArea area);
-/* A new track. Several elements may share a label, so no two in the process have the same one. */
+/* Returns a number for a new track. Several elements may use one label, so numbers are unique in
+ * the whole process. */
 guint glfx_watcher_take_number (void);
 
 static inline GlfxWatcherNotes *

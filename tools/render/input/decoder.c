@@ -10,7 +10,7 @@ decoder_start (Decoder *self, gint index, gint64 from, GError **error)
 {
   const AVStream *stream = self->demuxer.file->streams[index];
   const enum AVCodecID id = stream->codecpar->codec_id;
-  /* FFmpeg's own decoders for WebM pass over its transparency. */
+  /* FFmpeg's own VP8 and VP9 decoders ignore WebM's transparency, and libvpx does not. */
   const AVCodec *codec = av_dict_get (stream->metadata, "alpha_mode", NULL, 0)
       ? avcodec_find_decoder_by_name (id == AV_CODEC_ID_VP8 ? "libvpx" : "libvpx-vp9")
       : NULL;
@@ -30,7 +30,8 @@ decoder_start (Decoder *self, gint index, gint64 from, GError **error)
   return succeeds (avcodec_open2 (self->codec, codec, NULL), error);
 }
 
-/* Damage lasts until the next keyframe, or to the end if @frame is NULL. */
+/* Reports the damage that has been noted, once @frame is past it. In video, damage lasts until the
+ * next keyframe. @frame is NULL at the end of the track. */
 static void
 report_damage (Decoder *self, const AVFrame *frame)
 {
@@ -64,7 +65,8 @@ note_damage (Decoder *self, gboolean is_damaged)
   self->demuxer.is_damaged = FALSE;
 }
 
-/* Decoding times step back where an MP4's edit list joins two parts. */
+/* Notes the latest time, and any join of two parts by an MP4's edit list. A join shows as a
+ * keyframe whose decoding time steps back. */
 static void
 note_packet (Decoder *self, const AVPacket *packet)
 {
@@ -76,7 +78,8 @@ note_packet (Decoder *self, const AVPacket *packet)
     self->latest_pts = MAX (self->latest_pts, MAX (packet->pts, packet->dts));
 }
 
-/* Raw streams have no times, and others lack some. */
+/* Gives @frame a time, a duration and a channel layout. Raw streams have no times, and other files
+ * lack some. */
 static void
 fill_in_missing (Decoder *self, AVFrame *frame)
 {

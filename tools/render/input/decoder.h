@@ -1,4 +1,5 @@
-/* The frames of one track of a file. Where it is damaged, a line says what was lost. */
+/* Decodes one track of a file. Where the track is damaged, it prints a line that says what was
+ * lost. */
 #pragma once
 
 #include "filter.h"
@@ -9,9 +10,9 @@
 typedef struct {
   Demuxer demuxer;
   AVCodecContext *codec;
-  /* For decoder_read(). */
+  /* The filters that decoder_read() runs the frames through. */
   Filter filter;
-  /* Of the last frame that was decoded. */
+  /* The time and the duration of the last frame that was decoded. */
   gint64 time, duration;
 
   /*< private >*/
@@ -22,8 +23,8 @@ typedef struct {
 
 /* Starts to decode a track of the open demuxer, a little before the time @from. */
 gboolean decoder_start (Decoder *self, gint index, gint64 from, GError **error);
-/* NULL at the end. */
+/* Returns the next frame as it is stored, or NULL at the end. */
 AVFrame *decoder_read_unfiltered (Decoder *self);
-/* NULL at the end, and after an error. */
+/* Returns the next frame from `filter`, or NULL at the end and after an error. */
 AVFrame *decoder_read (Decoder *self, GError **error);
 void decoder_clear (Decoder *self);

@@ -2,10 +2,12 @@
 
 #include "report.h"
 
-/* Where a stream's clock may be reset, FFmpeg's own program takes these steps for a reset. */
+/* In formats whose clock may be reset, such as MPEG-TS, a larger step in time is taken for a reset.
+ * The limits are those of the ffmpeg program. */
 #define LONGEST_STEP (10 * GST_SECOND)
 #define LONGEST_STEP_BACK (GST_SECOND / 10)
-/* Decoding times run ahead of what shows, and sound decoders need a moment to settle. */
+/* Decoding starts this much early, because decoding times run ahead of presentation times, and
+ * sound decoders need a moment to settle. */
 #define KEYFRAME_MARGIN GST_SECOND
 /* The flag for lost data comes up to this many packets before the gap. */
 #define SUSPECT_PACKETS 3
@@ -30,7 +32,8 @@ choose_video (Demuxer *self)
   }
 }
 
-/* A name is never taken for a URL, or for the pattern of a row of pictures. */
+/* The prefix and the options keep FFmpeg from taking a file's name for a URL, or for the pattern of
+ * an image sequence. */
 static int
 open_header (Demuxer *self, const gchar *path)
 {
@@ -59,8 +62,9 @@ demuxer_open (Demuxer *self, const gchar *path, GError **error)
   return TRUE;
 }
 
-/* All tracks share one offset, so that they stay in step where two recordings were joined.
- * Returns how much later the packet comes than the one before it ends. */
+/* Converts the packet's times to nanoseconds from the start of the file, and closes the jumps where
+ * two recordings were joined. All tracks share one offset, so that they stay in step. Returns the
+ * gap since the end of the track's previous packet. */
 static gint64
 set_times (Demuxer *self, AVPacket *packet)
 {
@@ -139,7 +143,8 @@ demuxer_start (Demuxer *self, gint index, gint64 from)
   if ((from -= KEYFRAME_MARGIN) <= 0)
     return;
 
-  /* Only these two seek to a keyframe and keep its time. The others are read up to there. */
+  /* Only MP4 and Matroska seek to a keyframe and keep its time. Other formats are read from the
+   * start, and the packets since the last keyframe are kept. */
   if (demuxer_is_one_of (self, "mov,matroska"))
     av_seek_frame (self->file, index,
         av_rescale_q (from - self->offset, NANOSECONDS, self->stream->time_base),

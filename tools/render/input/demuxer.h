@@ -21,7 +21,7 @@ typedef struct {
 
 /* Clear the demuxer whether or not this succeeds. */
 gboolean demuxer_open (Demuxer *self, const gchar *path, GError **error);
-/* @names are FFmpeg's for containers, between commas. */
+/* @names is a comma-separated list of FFmpeg's names for containers. */
 gboolean demuxer_is_one_of (const Demuxer *self, const gchar *names);
 /* Picks a track, and goes on to its last keyframe that lies safely before the time @from. */
 void demuxer_start (Demuxer *self, gint index, gint64 from);
@@ -29,7 +29,8 @@ void demuxer_start (Demuxer *self, gint index, gint64 from);
 AVPacket *demuxer_read (Demuxer *self);
 void demuxer_clear (Demuxer *self);
 
-/* Whether the file's header promises more than it holds. A crashed recording promises nothing. */
+/* Whether the file's header promises more than the file holds. A recording that crashed has no
+ * length in its header, so it does not count as truncated. */
 gboolean demuxer_is_truncated (const gchar *path);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Demuxer, demuxer_clear)

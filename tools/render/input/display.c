@@ -6,11 +6,12 @@
 #include "frames.h"
 #include "inputs/exif.h"
 
-/* For EXIF's orientations, from 1 to 8. */
+/* The filters for EXIF's orientations, which go from 1 to 8. */
 static const gchar *const turns[] = { "", "", ",hflip", ",hflip,vflip", ",vflip",
   ",transpose=cclock_flip", ",transpose=clock", ",transpose=clock_flip", ",transpose=cclock" };
 
-/* A display matrix takes (x, y) to (m0 x + m3 y, m1 x + m4 y). */
+/* Returns the filters that turn @frame upright, by its display matrix or else its EXIF orientation.
+ * A display matrix takes (x, y) to (m0 x + m3 y, m1 x + m4 y). */
 static gchar *
 describe_turn (const AVFrame *frame, const gchar *path)
 {

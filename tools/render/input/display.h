@@ -3,6 +3,6 @@
 
 #include "input/input.h"
 
-/* The filters that show the input so, all at the size of its first frame. Fields stay apart if
- * @keeps_fields, unless a filter would mix them. */
+/* Returns FFmpeg's filters that show the input in that way, with every frame at the size of the
+ * first. Interlaced video is deinterlaced, unless @keeps_fields and it needs no turn or flip. */
 gchar *display_describe (const Input *input, gboolean keeps_fields);

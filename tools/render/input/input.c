@@ -39,8 +39,9 @@ check_file (const gchar *path, gboolean takes_part, GError **error)
       fail (error, "the file is truncated; with --end, what it still holds is rendered");
 }
 
-/* Of HEIF and AVIF, FFmpeg may give one tile, or the picture without its alpha or its turn. But
- * gdk-pixbuf knows nothing of HDR. */
+/* Whether FFmpeg should decode the file even if gdk-pixbuf can. gdk-pixbuf is preferred for HEIF
+ * and AVIF, where FFmpeg may give only one tile, or lose the alpha or the rotation. But gdk-pixbuf
+ * knows nothing of HDR. */
 static gboolean
 needs_ffmpeg (const AVStream *stream)
 {

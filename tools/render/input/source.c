@@ -8,7 +8,8 @@
 
 /* Matroska rounds times to the nearest millisecond. */
 #define ROUNDING (GST_MSECOND / 2)
-/* A longer frame, as of a screen that stands still, is kept by a cut that falls inside it. */
+/* A cut that falls inside a frame drops it, unless the frame goes on for longer than this, as in a
+ * recording of a screen that stands still. */
 #define LONGEST_CUT_FRAME (GST_SECOND / 5)
 
 /* Rounds @time to the nearest frame of a repeated picture, and goes on by @n_frames. */
@@ -25,7 +26,8 @@ begin (Source *self, GError **error)
 {
   Input *input = &self->input;
   Decoder *decoder = &input->decoder;
-  /* Of a layer that has ended, a single frame would pass for a still picture. */
+  /* A layer that has ended before the span still gives its last second, because a single frame
+   * would be taken for a still picture. */
   const gint64 from = MIN (
       self->lead_in - self->offset, self->is_layer ? input->duration - GST_SECOND : G_MAXINT64);
 
@@ -50,7 +52,8 @@ begin (Source *self, GError **error)
   return !*error;
 }
 
-/* Only the next frame tells how long one shows: at an uneven rate, files give a nominal time. */
+/* Returns a frame whose duration reaches to the next one. At a variable frame rate, the durations
+ * in the file are only nominal. */
 static AVFrame *
 take_frame (Source *self, GError **error)
 {

@@ -15,13 +15,14 @@ typedef struct {
   gint64 offset;
   /* Only the frame that shows at `start` is wanted. */
   gboolean picks_one;
-  /* It gives its frames whole, up to the end. A picture then comes once, and is not repeated. */
+  /* A layer gives all its frames, whatever `end` is. A still picture then comes once, and is not
+   * repeated. */
   gboolean is_layer;
   gboolean keeps_fields;
-  /* Unless NULL, gets an AVFrame without pixels for each frame fed. Those of the lead-in have
-   * AV_FRAME_FLAG_DISCARD. */
+  /* Unless it is NULL, this queue gets an AVFrame without pixels for each frame that is fed. Those
+   * of the lead-in have AV_FRAME_FLAG_DISCARD. */
   GAsyncQueue *fed;
-  /* How many have been fed from `start` on. */
+  /* How many frames have been fed from `start` on. */
   _Atomic guint n_frames;
   _Atomic gboolean has_ended;
 
@@ -31,7 +32,8 @@ typedef struct {
   gboolean has_begun, needs_reopening;
 } Source;
 
-/* For a source that has no appsrc: starts again at @from, and returns the next frame or NULL. */
+/* For a source without an appsrc: the first starts again at @from, and the second returns the next
+ * frame, or NULL at the end. */
 void source_restart (Source *self, gint64 from);
 AVFrame *source_take (Source *self, GError **error);
 

@@ -83,7 +83,8 @@ still_read_tiff (const gchar *path, GError **error)
   g_autoptr (AVFrame) frame =
       new_frame (width, height, n_extra ? AV_PIX_FMT_BGR32 : AV_PIX_FMT_0BGR32, profile, size);
   av_dict_set_int (&frame->metadata, "Orientation", orientation, 0);
-  /* libtiff multiplies the colours by alpha, unless the file says that this has been done. */
+  /* libtiff premultiplies straight alpha, which loses precision, so it is told that the file's
+   * alpha is premultiplied already. */
   const gboolean is_premultiplied = n_extra > 0 && *extra == EXTRASAMPLE_ASSOCALPHA;
   if (n_extra == 1 && *extra == EXTRASAMPLE_UNASSALPHA)
     TIFFSetField (tiff, TIFFTAG_EXTRASAMPLES, 1, &(guint16){ EXTRASAMPLE_ASSOCALPHA });

@@ -40,7 +40,7 @@ may_replace (const gchar *path, const GStatBuf *old, const Job *job, GError **er
   return g_access (path, W_OK) == 0 || fail_to_write (path, error);
 }
 
-/* The file itself need not exist. */
+/* Resolves the symbolic links in @path. The file itself need not exist. */
 static gchar *
 follow_links (const gchar *path)
 {

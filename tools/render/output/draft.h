@@ -1,4 +1,4 @@
-/* The output file. It is written under a hidden name, and gets its own only when complete. */
+/* An output file. It is written under a hidden name, and renamed only when it is complete. */
 #pragma once
 
 #include "job.h"

@@ -7,7 +7,8 @@
 #define BITRATE_PER_CHANNEL 96000
 #define MAX_SOUND_BITRATE 512000
 
-/* Constant quality throughout. */
+/* The default options of each encoder, which aim at constant quality, and those that --lossless
+ * adds. */
 static const struct {
   const gchar *name, *options, *lossless;
 } defaults[] = {

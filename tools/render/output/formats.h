@@ -6,16 +6,16 @@
 typedef struct {
   const gchar *extension, *muxer;
   const gchar *encoder;
-  /* For --lossless, between commas: the first that takes the pixels is used. */
+  /* A comma-separated list of encoders for --lossless. The first that keeps the pixels is used. */
   const gchar *lossless_encoders;
-  /* What it is given, if it is not a video. */
+  /* The pixel format of a picture format, including GIF and WebP. It is NULL for video. */
   const gchar *picture_pixels;
 
-  /* For input of more than 8 bits, and for --alpha. */
+  /* The encoders for input of more than 8 bits, and for --alpha. */
   const gchar *deep_encoder, *alpha_encoder;
-  /* The sound that is copied as it is, between commas, and the encoders for the rest. */
+  /* A comma-separated list of the sound codecs that are copied, and the encoders for all others. */
   const gchar *copied_sound, *sound_encoder, *lossless_sound_encoder;
-  /* For one frame, where that takes another encoder. */
+  /* The encoder for a single frame, if that differs from `encoder`. */
   const gchar *still_encoder;
 } Format;
 

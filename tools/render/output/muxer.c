@@ -6,9 +6,11 @@
 #include "report.h"
 #include "sidedata.h"
 
-/* Each muxer takes those that it has. "unofficial" lets MP4 mark a video as 360-degree. */
+/* The options for all muxers; each ignores those that it lacks. "unofficial" lets MP4 mark a video
+ * as 360-degree. */
 #define OPTIONS "movflags=+faststart:loop=0:strict=unofficial"
-/* Lists of what is kept, because a place also hides in comments and private tags. */
+/* Only the listed tags are copied, because a location may also hide in comments and private tags.
+ * The identifying ones are dropped when an effect hides something, unless the user keeps them. */
 #define TAGS "copyright,language"
 #define IDENTIFYING_TAGS "artist,creation_time,date,title"
 
@@ -49,7 +51,8 @@ add_sound (Muxer *self, const Job *job, const Format *format, const AVStream *tr
   g_ptr_array_add (self->sounds, g_steal_pointer (&sound));
 }
 
-/* Cameras add tracks of their own data, and covers, which nobody misses. */
+/* Adds the tags and the sound tracks of @input, and says which other tracks are left out. Cameras'
+ * data tracks and cover pictures are dropped silently. */
 static void
 add_tracks (Muxer *self, const Job *job, const Format *format, const Demuxer *input)
 {
@@ -70,7 +73,8 @@ add_tracks (Muxer *self, const Job *job, const Format *format, const Demuxer *in
       say ("leaving out a second video track of '%s'", input->path);
   }
 
-  /* Exactly one is the default: the first that was, or else the first. */
+  /* Exactly one sound track is the default: the first that was so in the input, or else the
+   * first. */
   AVStream *chosen = NULL;
   for (guint i = self->file->nb_streams - 1; i > 0; i--) {
     AVStream *stream = self->file->streams[i];
@@ -133,7 +137,7 @@ write_packet (
 {
   g_autoptr (AVPacket) packet = g_queue_pop_head (&encoder->packets);
 
-  /* Matroska counts Opus from before its lead-in. FFmpeg's muxer sees to that from 6.0 on. */
+  /* Matroska's times for Opus include the codec's pre-skip. FFmpeg's muxer adds it from 6.0 on. */
   if (LIBAVFORMAT_VERSION_MAJOR < 60 && stream->codecpar->codec_id == AV_CODEC_ID_OPUS &&
       av_match_name (self->file->oformat->name, "matroska,webm"))
     packet->dts = packet->pts += stream->codecpar->initial_padding;
@@ -208,7 +212,8 @@ add_tiff_profile (const Muxer *self, GError **error)
 }
 
 /* An MP4 track ends with the packet that is stored last, which may be a B-frame from before the
- * last picture. It takes that picture's length, or some readers would drop a closing pause. */
+ * last picture. That packet gets the last picture's duration, or some players would drop a closing
+ * pause. */
 static gboolean
 flush_video (Video *video, GError **error)
 {

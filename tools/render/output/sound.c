@@ -6,6 +6,7 @@
 #define FILL_GAPS "aresample=async=1:min_hard_comp=0.02"
 #define USUAL_LAYOUTS ":cl=mono|stereo|3.0|5.0|5.1|7.1"
 
+/* Returns the options of FFmpeg's filter aformat that list what @encoder takes. */
 static const gchar *
 describe_formats (const gchar *encoder)
 {
@@ -17,7 +18,8 @@ describe_formats (const gchar *encoder)
                                            : "f=s16|s32";
 }
 
-/* Vorbis keeps tags in its own header, where a place or a cover would pass. */
+/* Vorbis keeps tags in its own header, so copying the track could leak a location or a cover
+ * picture. */
 static gboolean
 has_tags_inside (const AVCodecParameters *track)
 {

@@ -9,10 +9,10 @@
 typedef struct {
   /* Each track reads the file by itself, so that none waits in memory for the video. */
   Decoder decoder;
-  /* Its packets wait to be written. It has no codec if they are copied. */
+  /* Its queue holds the packets that wait to be written. It has no codec if they are copied. */
   Encoder encoder;
   AVRational time_base;
-  /* For the muxer. */
+  /* The track of OUT, which the muxer sets. */
   AVStream *stream;
 
   /*< private >*/

@@ -4,7 +4,7 @@
 #include "report.h"
 #include "sidedata.h"
 
-/* The most ticks in a second that every encoder takes. */
+/* The finest time base that every encoder takes, in ticks a second. */
 #define MAX_TICKS 60000
 /* The frames of a GIF wait for their palette. After this many pixels the next palette begins. */
 #define PIXELS_PER_PALETTE (64 << 20)
@@ -13,7 +13,8 @@
   "select='isnan(prev_selected_t)+gte(t-prev_selected_t,0.0195)',split[a][b];[a]palettegen[p];[b]" \
   "[p]paletteuse=diff_mode=rectangle"
 
-/* The encoder's nearest format. One that lists only a device's is given what all devices take. */
+/* Returns the encoder's pixel format that is nearest to @wanted. A hardware encoder that lists only
+ * its device's format gets NV12 or P010, which all devices take. */
 static enum AVPixelFormat
 choose_format (const AVCodec *codec, enum AVPixelFormat wanted, int *loss)
 {
@@ -23,7 +24,7 @@ choose_format (const AVCodec *codec, enum AVPixelFormat wanted, int *loss)
       formats && av_pix_fmt_desc_get (*formats)->flags & AV_PIX_FMT_FLAG_HWACCEL;
   g_autoptr (GString) name = g_string_new (av_get_pix_fmt_name (wanted));
 
-  /* The range has a tag of its own. */
+  /* The yuvj formats only mean full range, which is tagged separately for all codecs but JPEG. */
   if (codec->id != AV_CODEC_ID_MJPEG && g_string_replace (name, "yuvj", "yuv", 1))
     wanted = av_get_pix_fmt (name->str);
   return formats
@@ -81,7 +82,7 @@ set_options (Encoder *encoder, const Job *job, GError **error)
   return good;
 }
 
-/* Gives the format that the encoder is to get. */
+/* Chooses and creates the encoder, and sets @pixels to the format that it is to get. */
 static gboolean
 create_encoder (
     Video *self, const Job *job, const Format *format, enum AVPixelFormat *pixels, GError **error)

@@ -8,7 +8,8 @@
 
 typedef struct {
   Encoder encoder;
-  /* Without pixels: the format, colours and side data of what the effects must give. */
+  /* A frame without pixels, which has the format, colours and side data that the effects must
+   * give. */
   AVFrame *model;
   gboolean keeps_fields;
   /* Wide colours must be mapped to BT.709 after the effects, as the format has no others. */

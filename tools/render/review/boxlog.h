@@ -1,9 +1,10 @@
-/* Notes the boxes that go into the effects. */
+/* Records the boxes that go into the effects, for the summary, --save-boxes and --review. */
 #pragma once
 
 #include "review/moments.h"
 
-/* A track's box in one frame, with roi-margin, as a box file's boxes get none. */
+/* A track's box in one frame. It includes roi-margin, because that is not added to boxes that are
+ * read from a box file. */
 typedef struct {
   /* An index of the log's `times`. */
   guint frame;
@@ -24,7 +25,7 @@ typedef struct {
   gboolean is_named;
   /* From an analyser's id to its Track. */
   GHashTable *tracks;
-  /* How many frames have had a box, and the count of all frames at the last of those. */
+  /* How many frames have had a box with this label, and the number of the last of those, from 1. */
   guint n_frames, last_frame;
 } Tally;
 

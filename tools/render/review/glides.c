@@ -7,8 +7,8 @@
 #define HEADER "start,end,x,y,width,height,track,label,frame-width,frame-height,confidence\n"
 #define MAX_ROWS 1000000
 
-/* An edge of a gliding box may lie this fraction of the shorter side, or a pixel, beyond the
- * track's. */
+/* An edge of a gliding box may lie beyond the track's by this fraction of the shorter side, or by a
+ * pixel if that is more. */
 #define SLACK 0.1
 /* In pixels. It makes up for times that are rounded to a ten-thousandth of a second. */
 #define PADDING 0.1
@@ -28,15 +28,16 @@ get_time (const Glide *self, guint index)
       1e4;
 }
 
-/* An edge as a number that grows outward. */
+/* Returns an edge's coordinate, negated for the left and top so that greater is always further
+ * out. */
 static gdouble
 get_edge (const Sample *sample, GlfxAxis axis, gboolean is_max)
 {
   return is_max ? sample->box.max[axis] : -sample->box.min[axis];
 }
 
-/* Takes the slope of the least-squares line, and moves that out until no sample is beyond it.
- * Returns how far it then is from the innermost one. */
+/* Fits a least-squares line to one edge over time, shifts it outward until no sample lies beyond
+ * it, and writes it into `ends`. Returns its greatest distance from a sample. */
 static gdouble
 fit_edge (Glide *self, GlfxAxis axis, gboolean is_max)
 {
@@ -68,7 +69,8 @@ fit_edge (Glide *self, GlfxAxis axis, gboolean is_max)
   return most - least;
 }
 
-/* Returns whether the first @count samples, which must be of successive frames, make a glide. */
+/* Fits a glide to the first @count samples. Returns whether they are of successive frames and the
+ * glide stays within the slack. */
 static gboolean
 fit (Glide *self, guint count)
 {
@@ -88,7 +90,8 @@ fit (Glide *self, guint count)
       worst <= MAX (SLACK * side, 1);
 }
 
-/* Doubles the length until that fails, and then bisects. */
+/* Fits as long a glide as it can find, by exponential search: it doubles the length until that
+ * fails, and then bisects. */
 static void
 fit_longest (Glide *self, guint n_left)
 {

@@ -1,6 +1,7 @@
 #include "review/moments.h"
 
-/* Spans that are closer together are one. Near misses come only when a view has its turn. */
+/* Spans that are closer together than this are merged. Near misses get a longer gap, because a
+ * detector searches each part of the frame only every few frames. */
 #define LEAST_GAP (GST_SECOND / 4)
 #define LEAST_GAP_OF_MISSES GST_SECOND
 #define LEAST_LENGTH (2 * GST_SECOND / 5)
@@ -114,7 +115,8 @@ has_box_at (const GPtrArray *boxes, GQuark label, GlfxRect place, gboolean takes
   return FALSE;
 }
 
-/* A box is also held as its thing leaves the frame, and as another track takes over from it. */
+/* Notes a moment if @found is a held box, or a person without a face. Holding is normal as a thing
+ * leaves the frame, and as another track takes over, so those cases do not count. */
 static void
 judge_box (Moments *self, const Job *job, const GstBuffer *frame, GlfxRect whole,
     const GPtrArray *boxes, Found *found)

@@ -10,7 +10,7 @@
 typedef enum {
   /* A detector has seen something, but not surely enough. */
   MOMENT_NEAR_MISS,
-  /* A box stays in the middle of the frame, though nothing is seen in it. */
+  /* A box is held away from the frame's edges, though nothing is detected in it. */
   MOMENT_HOLD,
   /* What is followed is lost. */
   MOMENT_LOSS,
@@ -22,7 +22,7 @@ typedef struct {
   MomentKind kind;
   GQuark label;
   Span span;
-  /* Where it is in its first frame and in its last. A loss has the whole frame. */
+  /* The moment's box in its first frame and in its last. A loss has the whole frame. */
   GlfxRect first, last;
 } Moment;
 
@@ -31,7 +31,7 @@ typedef struct {
   GArray *all;
 
   /*< private >*/
-  /* No earlier one can still go on. */
+  /* The moments before this index have ended, and cannot be extended. */
   guint first_open;
 } Moments;
 
@@ -39,9 +39,9 @@ void moments_init (Moments *self);
 void moments_add_frame (Moments *self, const Job *job, GstBuffer *frame, GlfxRect whole);
 void moments_clear (Moments *self);
 
-/* A detector misses single frames all the time, and that deserves no look. */
+/* Whether a moment is too short to show. A detector misses single frames all the time. */
 gboolean moment_is_brief (const Moment *moment);
 
 GlfxRect found_get_box (const GstVideoRegionOfInterestMeta *found);
-/* Whether its thing was not seen in this frame. */
+/* Whether the box is only held: its thing was not detected in this frame. */
 gboolean found_is_held (GstVideoRegionOfInterestMeta *found);

@@ -11,7 +11,8 @@ typedef struct {
   /* Its tokens, of which `roi` is a JSON array of labels, and all others are strings. */
   JsonArray *words;
   guint n_rois;
-  /* It has no other boxes than those of `roi`. */
+  /* The member is a single effect that is not animated, and has no other regions than those of
+   * `roi`. */
   gboolean is_plain;
   gboolean is_round, is_redact;
 } Member;

@@ -15,13 +15,14 @@
 #define THUMBNAIL_SIDE 112
 #define TEXT_THUMBNAIL_SIDE 320
 #define PHOTOGRAPH_SIDE 1280
-/* At this size it looks once at the whole frame, which costs a fifth of what the faces do. */
+/* At this size glfxbodies searches only the whole frame, without tiles, which costs a fifth of
+ * finding the faces. */
 #define FIND_PEOPLE "bodies size=448 ! "
 
 struct Review {
   Draft *draft;
   gchar *effects, *copy_path;
-  /* Inside the array of files. */
+  /* The page's data so far. Between calls, the builder is inside the array "files". */
   JsonBuilder *json;
   guint n_files;
   gboolean has_copy;
@@ -33,7 +34,8 @@ name (JsonBuilder *json, const gchar *member)
   return json_builder_set_member_name (json, member);
 }
 
-/* Whole numbers keep the page small. */
+/* Adds x, y, width and height in hundredths of a pixel, because whole numbers keep the page
+ * small. */
 static void
 add_box (JsonBuilder *json, GlfxRect box)
 {
@@ -43,6 +45,7 @@ add_box (JsonBuilder *json, GlfxRect box)
     json_builder_add_int_value (json, llround (100 * glfx_rect_get_size (box, axis)));
 }
 
+/* The page counts time in ten-thousandths of a second. */
 static gint64
 to_ticks (gint64 time)
 {
@@ -183,7 +186,8 @@ find_seen (const Track *track, guint index)
   return last;
 }
 
-/* Those of each track in turn, from its start, middle and end. A photograph itself comes last. */
+/* Lists the thumbnails to cut: for each track in turn, from its start, middle and end. For a
+ * photograph, the whole picture comes last. */
 static GArray *
 list_thumbnails (const BoxLog *box_log)
 {

@@ -2,7 +2,7 @@
 
 #include "report.h"
 
-/* Of the spans in which something was lost, so many are told. */
+/* At most this many of the spans in which something was lost are listed. */
 #define MAX_TOLD 12
 
 static void
@@ -41,7 +41,7 @@ print_losses (const GArray *moments, const gchar *label, const gchar *prefix)
     say ("%slost sight of roi=%s at %s; look at those times", prefix, label, times->str);
 }
 
-/* Only a head or a body is one thing that is worth counting. */
+/* Only faces and people are counted, because only there does a track stand for one thing. */
 static gchar *
 name_things (const Tally *tally)
 {

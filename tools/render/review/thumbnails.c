@@ -4,7 +4,7 @@
 
 #include "report.h"
 
-/* Seeking is quicker than decoding this far. */
+/* If the next thumbnail is further ahead than this, seeking is quicker than decoding up to it. */
 #define MAX_WAIT (10 * GST_SECOND)
 
 static gboolean
