@@ -1,5 +1,5 @@
 project('glfx', 'c',
-  version: '0.2.0',
+  version: '0.3.0',
   license: 'LGPL-2.1-or-later',
   meson_version: '>= 0.62',
   default_options: ['c_std=c11', 'cpp_std=c++17', 'warning_level=2', 'buildtype=debugoptimized'],

@@ -203,7 +203,7 @@ library = shared_library('gstglfx-1.0',
   ),
   link_depends: 'hidden.map',
   link_whole: internals,
-  version: '0.2.0',
+  version: '0.3.0',
   install: true,
 )
 library_dep = declare_dependency(

@@ -37,21 +37,6 @@ get_frame (const GlfxSelfie *self)
   return (GlfxRect){ .max = { self->stream->size.x, self->stream->size.y } };
 }
 
-static gdouble
-get_area (GlfxRect rect)
-{
-  return glfx_rect_get_size (rect, GLFX_X) * glfx_rect_get_size (rect, GLFX_Y);
-}
-
-static GlfxRect
-find_bounds (const GlfxView *view, GlfxRect part)
-{
-  const GlfxPoint a = glfx_view_locate (view, part.min[GLFX_X], part.min[GLFX_Y]),
-                  b = glfx_view_locate (view, part.max[GLFX_X], part.max[GLFX_Y]);
-
-  return (GlfxRect){ { MIN (a.x, b.x), MIN (a.y, b.y) }, { MAX (a.x, b.x), MAX (a.y, b.y) } };
-}
-
 /* The mask then says how far the body goes beyond the head and the chest. */
 static gboolean
 seek_faces (GlfxSelfie *self, GError **error)
@@ -75,8 +60,8 @@ seek_faces (GlfxSelfie *self, GError **error)
     const GlfxView in_faces = { face->centre, stream->up, { face->size, face->size } };
 
     if (face->size >= LEAST_FACE * largest)
-      self->hint.faces = glfx_rect_unite (
-          self->hint.faces, find_bounds (&in_faces, (GlfxRect){ { -1.2, -1 }, { 1.2, 3 } }));
+      self->hint.faces = glfx_rect_unite (self->hint.faces,
+          glfx_view_locate_rect (&in_faces, (GlfxRect){ { -1.2, -1 }, { 1.2, 3 } }));
   }
   return faces != NULL;
 }
@@ -127,7 +112,8 @@ run (GlfxSelfie *self, GlfxRect *people, GError **error)
         cells = glfx_rect_unite (cells, (GlfxRect){ { x, y }, { x + 1, y + 1 } });
     }
   }
-  *people = glfx_rect_is_empty (cells) ? (GlfxRect){ 0 } : find_bounds (&self->view, cells);
+  *people =
+      glfx_rect_is_empty (cells) ? (GlfxRect){ 0 } : glfx_view_locate_rect (&self->view, cells);
   return TRUE;
 }
 
@@ -154,10 +140,12 @@ choose_crop (GlfxSelfie *self, GlfxRect people)
     return !is_whole;
   }
   if ((is_whole || glfx_rect_contains (old, add_margin (self, needed, LEAST_MARGIN))) &&
-      get_area (is_whole ? get_frame (self) : old) < MAX_WASTE * get_area (wanted))
+      glfx_rect_get_area (is_whole ? get_frame (self) : old) <
+          MAX_WASTE * glfx_rect_get_area (wanted))
     return FALSE;
-  self->hint.crop =
-      get_area (wanted) > MAX_CROP * get_area (get_frame (self)) ? (GlfxRect){ 0 } : wanted;
+  self->hint.crop = glfx_rect_get_area (wanted) > MAX_CROP * glfx_rect_get_area (get_frame (self))
+      ? (GlfxRect){ 0 }
+      : wanted;
   return TRUE;
 }
 

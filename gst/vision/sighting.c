@@ -17,8 +17,8 @@ glfx_sightings_new (void)
   return g_array_new (FALSE, FALSE, sizeof (GlfxSighting));
 }
 
-static gdouble
-get_area (GlfxRect rect)
+gdouble
+glfx_rect_get_area (GlfxRect rect)
 {
   return glfx_rect_is_empty (rect)
       ? 0
@@ -28,7 +28,8 @@ get_area (GlfxRect rect)
 gdouble
 glfx_rect_overlap (GlfxRect a, GlfxRect b)
 {
-  return get_area (glfx_rect_intersect (a, b)) / MAX (MIN (get_area (a), get_area (b)), 1);
+  return glfx_rect_get_area (glfx_rect_intersect (a, b)) /
+      MAX (MIN (glfx_rect_get_area (a), glfx_rect_get_area (b)), 1);
 }
 
 /* A box of quite another size is another thing, or only a part of this one. */
@@ -36,8 +37,9 @@ gboolean
 glfx_rect_is_same_thing (GlfxRect surer, GlfxRect other)
 {
   return surer.min[GLFX_X] < other.max[GLFX_X] && other.min[GLFX_X] < surer.max[GLFX_X] &&
-      glfx_rect_overlap (surer, other) > SAME_THING && get_area (other) <= 3 * get_area (surer) &&
-      get_area (surer) <= 9 * get_area (other);
+      glfx_rect_overlap (surer, other) > SAME_THING &&
+      glfx_rect_get_area (other) <= 3 * glfx_rect_get_area (surer) &&
+      glfx_rect_get_area (surer) <= 9 * glfx_rect_get_area (other);
 }
 
 static gboolean

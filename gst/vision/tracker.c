@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "inputs/findings.h"
+
 /* A box also includes the track's sightings within this many seconds, because a single one jitters
  * or catches only part of a face. */
 #define STEADY_SECONDS 0.05

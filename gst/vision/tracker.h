@@ -63,7 +63,7 @@ typedef struct {
   GlfxRect seen;
   /* The thing was not seen in this frame. */
   gboolean is_held;
-  /* How far the thing moves in the next 0.4 s, or in as much of that as has been analysed. */
+  /* How far the thing moves in the next GLFX_BOX_AHEAD_SECONDS, as far as that is known. */
   GlfxPoint travel;
 } GlfxTrackedBox;
 

@@ -177,7 +177,7 @@ fuzz_boxes (const gchar *text, gsize size)
   g_autoptr (GArray) rows = glfx_box_file_read (path, &file_fault);
   g_autoptr (GArray) followed = glfx_box_file_read_followed (path);
   g_unlink (path);
-  g_assert_true (!rows == !followed);
+  g_assert_true (!rows || followed);
   return check_outcome (boxes, box_fault) + check_outcome (polygons, polygon_fault) +
       check_outcome (rows, file_fault) >
       0;

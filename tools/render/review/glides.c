@@ -74,13 +74,13 @@ fit_edge (Glide *self, GlfxAxis axis, gboolean is_max)
 static gboolean
 fit (Glide *self, guint count)
 {
-  gdouble side = INFINITY, confidence = 1, worst = 0;
+  gdouble side = INFINITY, confidence = 0, worst = 0;
 
   self->count = count;
   for (const Sample *sample = self->samples; sample < self->samples + count; sample++) {
     side = MIN (side,
         MIN (glfx_rect_get_size (sample->box, GLFX_X), glfx_rect_get_size (sample->box, GLFX_Y)));
-    confidence = MIN (confidence, sample->confidence);
+    confidence = MAX (confidence, sample->confidence);
   }
   self->ends[0] = (Row){ get_time (self, 0), confidence };
   self->ends[1] = (Row){ get_time (self, count - 1), confidence };
