@@ -58,6 +58,7 @@ engine_files = files(
 
 effect_files = files(
   'background.glsl',
+  'background_blur.glsl',
   'background_samples.glsl',
   'bloom.glsl',
   'bloom_bright.glsl',

@@ -2,10 +2,8 @@
 #include "effects.h"
 
 /* The colours on each side of the edge are sampled in cells of this fraction of the frame's longer
- * side, and blurred by a radius of so many cells. That reaches across the edge of glfxperson's
- * mask. */
-#define CELL (1. / 320)
-#define REACH 3
+ * side, and blurred over five cells. That reaches across the edge of glfxperson's mask. */
+#define CELL (1. / 240)
 
 static const GlfxParam params[] = {
   { "subject", GLFX_PARAM_IMAGE, "A mask of what stays sharp", .initial_text = "@person" },
@@ -34,8 +32,15 @@ sample_colours (GlfxEffect *effect, GlfxPicture *input, GlfxPicture *weight)
   GlfxPicture *samples = glfx_effect_shade (effect, glfx_background_samples_glsl, input);
 
   glfx_picture_set_input (samples, "weight", weight);
-  return glfx_picture_blur_area (glfx_picture_render_coarse (samples, frame, cell, cell),
-      REACH * cell, glfx_effect_get_area (effect), NULL);
+  samples = glfx_picture_render_coarse (samples, frame, cell, cell);
+  /* glfx_picture_blur_area() would first enlarge the cells to pixels. */
+  for (GlfxAxis axis = GLFX_X; axis < GLFX_N_AXES; axis++) {
+    samples = glfx_effect_shade (effect, glfx_background_blur_glsl, samples);
+    glfx_picture_set_uniform (
+        samples, "stride", GLFX_FLOATS (axis == GLFX_X ? cell : 0, axis == GLFX_Y ? cell : 0));
+    samples = glfx_picture_render_coarse (samples, frame, cell, cell);
+  }
+  return samples;
 }
 
 static GlfxPicture *

@@ -105,7 +105,10 @@ glfx_image_file_read (GlfxImageFile *file, const gchar *path, GError **error)
   }
   if (!file->pixels) {
     g_set_error (error, GST_RESOURCE_ERROR, GST_RESOURCE_ERROR_READ,
-        "Cannot read the image \"%s\": %s", path, cause ? cause->message : "out of memory");
+        "Cannot read the image \"%s\": %s%s", path, cause ? cause->message : "out of memory",
+        g_error_matches (cause, GDK_PIXBUF_ERROR, GDK_PIXBUF_ERROR_UNKNOWN_TYPE)
+            ? "; a video must be a layer, written as @NAME"
+            : "");
     return FALSE;
   }
 

@@ -96,6 +96,20 @@ class Loopback(Case):
         self.take_frames(12, 320, 180, "short.mp4")
         self.take_frames(3, 162, 90, "odd.png")
 
+    def test_a_layer_loops_beside_a_camera(self):
+        self.plug_in("YUYV 64 48 30")
+        ffmpeg("-f lavfi -i color=black:size=64x48:rate=10:duration=0.4 "
+               f"-vf \"negate=enable='gte(n,2)'\" {H264} blink.mp4")
+        out, size = self.folder / "out", 2 * 64 * 48
+        out.write_bytes(b"")
+
+        def count_blinks():
+            lights = [luma > 128 for luma in out.read_bytes()[::size]]
+            return sum(before and not after for before, after in zip(lights, lights[1:]))
+
+        with self.serving("--layer=b=blink.mp4", CAMERA, LOOPBACK, "maskmix second=@b"):
+            self.wait_for(lambda: count_blinks() >= 3)
+
     def test_refusals(self):
         self.plug_in("YUYV 640 480 30 MJPG 1280 720 30")
         for cause, *arguments in (("modprobe v4l2loopback video_nr=987 exclusive_caps=1", CAMERA, "/dev/video987"),
@@ -103,8 +117,12 @@ class Loopback(Case):
                                   ("PipeWire is not running", CAMERA, "pipewire:glfx"),
                                   ("640x480, 1280x720, but not 800x600", "--size=800x600", CAMERA, LOOPBACK),
                                   ("WIDTHxHEIGHT", "--size=720p", CAMERA, LOOPBACK),
+                                  ("not encoded", "--crf=3", CAMERA, LOOPBACK),
+                                  ("need a file for IN", "--duration=1", CAMERA, LOOPBACK),
                                   ("needs a file", "--review=p.html", CAMERA, LOOPBACK)):
             self.refuse(cause, *arguments, "blur", env=self.environment)
+        for effects in "redact roi=faces", "blur roi=*", "blur roi=face detect=false", "fit zoom=2 centre-on=faces":
+            self.refuse("nothing looks for", CAMERA, LOOPBACK, effects, env=self.environment)
         self.refuse("off the frame", CAMERA, LOOPBACK, "redact box=5000,0,9,9", env=self.environment)
         self.assertFalse((self.folder / "out").exists())
 

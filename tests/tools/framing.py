@@ -68,6 +68,7 @@ class Framing(RenderCase):
 
     def test_a_label_that_nothing_looks_for_is_an_error(self):
         self.refuse("centre-on=faces", str(PORTRAIT), "none.png", "fit zoom=2 centre-on=faces")
+        self.refuse("no room to move", str(PORTRAIT), "none.png", "fit centre-on=face")
         result = subprocess.run("gst-launch-1.0 videotestsrc num-buffers=1 ! glupload ! glfxfit zoom=2 centre-on=face "
                                 "! fakesink".split(), capture_output=True, text=True, timeout=60)
         self.assertIn("put glfxfaces straight before it", result.stderr)

@@ -178,6 +178,22 @@ check_is_taken (GObject *child, const Needs *needs, GError **error)
       require_roi (needs, pattern ? "pattern" : NULL, "text", error);
 }
 
+/* Here downstream never asks for a size, so such a crop would be the whole frame. */
+static gboolean
+check_crop (GObject *fit, GError **error)
+{
+  g_autofree gchar *labels = NULL, *animation = NULL;
+  gint width, height;
+  gdouble zoom;
+
+  g_object_get (fit, "centre-on", &labels, "animate", &animation, "width", &width, "height",
+      &height, "zoom", &zoom, NULL);
+  return !labels || animation || zoom > 1 || (width > 0 && height > 0) ||
+      fail (error,
+          "centre-on has no room to move: give fit a zoom, such as zoom=1.4, or a width and a "
+          "height");
+}
+
 /* Runs the effects on one small frame, which has them read their files and compile their shaders.
  * A fault that may lie with that frame, or with the lack of layers, is left to the real one. */
 static gboolean
@@ -243,7 +259,8 @@ effects_inspect (const gchar *effects, Needs *needs, Session *session, GError **
   for (guint i = 0; i < gst_child_proxy_get_children_count (GST_CHILD_PROXY (bin)); i++) {
     g_autoptr (GObject) child = gst_child_proxy_get_child_by_index (GST_CHILD_PROXY (bin), i);
 
-    if (!check_is_taken (child, needs, error))
+    if (!check_is_taken (child, needs, error) ||
+        (is_one_of (child, "glfxfit") && !check_crop (child, error)))
       return FALSE;
   }
   /* A bin that has not taken its effects says why once it runs. */

@@ -18,7 +18,7 @@ page = custom_target(output: ['page.h', 'page.c'], command: embed, input: files(
   'review/page/stage.js', 'review/page/timeline.js'))
 
 glfx_render = executable('glfx-render',
-  '../../gst/inputs/exif.c', '../../gst/inputs/measure.c', '../../gst/render/geometry.c',
+  '../../gst/inputs/exif.c', '../../gst/inputs/findings.c', '../../gst/inputs/measure.c', '../../gst/render/geometry.c',
   'backward.c', 'batch.c', 'describe.c', 'filter.c', 'frames.c', 'inspect.c', 'interrupt.c', 'main.c', 'options.c',
   'pipeline.c', 'preview.c', 'progress.c', 'render.c', 'report.c', 'run.c', 'session.c', 'sidedata.c',
   'camera/loopback.c', 'camera/mode.c', 'camera/serve.c',

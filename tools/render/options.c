@@ -122,8 +122,12 @@ read_operands (Options *options, gboolean previews, GError **error)
   const gboolean writes_files = job->output && !path_is_camera (job->output);
   if (options->page && !writes_files)
     return fail (error, "--review needs a file for OUT");
+  if (job->output && !writes_files &&
+      (job->encoder || job->encoder_options || job->crf || job->bitrate || job->is_lossless ||
+          job->keeps_alpha))
+    return fail (error, "a camera is not encoded, so an option for that needs a file for OUT");
   return !job->box_file || (writes_files && !options->batch) ||
-      fail (error, "--save-boxes needs one IN and one OUT");
+      fail (error, "--save-boxes needs one IN and one OUT, which is a file");
 }
 
 /* Returns the program and those of its options that shape OUT. */

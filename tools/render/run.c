@@ -23,6 +23,8 @@ run_open (Run *self, const Job *job, Session *session, gboolean is_live, GError 
     return input_open (&self->sources->input, job->inputs->pdata[0], job->end < MAX_TIME, error) &&
         (!job->width ||
             fail (error, "--size picks a camera's mode; to scale a file, use the effect fit"));
+  if (is_live && (job->start > 0 || job->end < MAX_TIME))
+    return fail (error, "--start, --end and --duration need a file for IN");
   return is_live
       ? (self->mode = mode_choose (job, error)) != NULL
       : fail (error,
@@ -38,6 +40,7 @@ add_layer (Run *self, Source *layer, const gchar *name, const gchar *path, GErro
   if (!input_open (&layer->input, path, self->job->end < MAX_TIME, error))
     return FALSE;
   layer->is_layer = layer->keeps_fields = TRUE;
+  layer->loops = self->mode != NULL;
   layer->lead_in = self->sources->lead_in;
   layer->offset = (main_first ? main_first->pts : 0) - layer->input.first->pts;
 

@@ -6,6 +6,7 @@
 #include "camera/outlet.h"
 #include "filter.h"
 #include "frames.h"
+#include "inputs/findings.h"
 #include "interrupt.h"
 #include "pipeline.h"
 #include "report.h"
@@ -25,6 +26,8 @@ typedef struct {
   const Job *job;
   Outlet *outlet;
   Filter conversion;
+  /* A label in `roi` or `centre-on` that no analyser looks for, or NULL. */
+  const gchar *unsought;
   /* Of what it gives. The size is 0 until the first frame has come. */
   GstVideoInfo info;
 } Server;
@@ -52,6 +55,34 @@ open_outlet (const gchar *output, GError **error)
 #endif
 }
 
+static const gchar *
+find_unmarked (GstBuffer *frame, const GPtrArray *labels)
+{
+  for (guint i = 0; i < labels->len; i++) {
+    g_autofree gchar *label = g_ascii_strdown (labels->pdata[i], -1);
+
+    if (!g_str_equal (label, "*") && !glfx_buffer_has_mark (frame, label))
+      return labels->pdata[i];
+  }
+  return NULL;
+}
+
+/* The bin waits five seconds for a detector before it complains, and meanwhile hides nothing. Here
+ * every detector is the bin's own, so one frame tells. */
+static void
+check_marks (GstElement *bin, GstSample *sample, gpointer data)
+{
+  Server *self = data;
+  const Needs *needs = &self->job->needs;
+  GstBuffer *frame = gst_sample_get_buffer (sample);
+  const gchar *label = find_unmarked (frame, needs->labels);
+
+  if (!label && needs->takes_all && !glfx_buffer_iterate_marks (frame, &(gpointer){ NULL }))
+    label = "*";
+  self->unsought = label ? label : find_unmarked (frame, needs->framed);
+  g_signal_handlers_disconnect_by_data (bin, self);
+}
+
 static GstBuffer *
 convert (Server *self, GstSample *sample, const GstVideoInfo *info, GError **error)
 {
@@ -74,6 +105,9 @@ pass_on (Server *self, GstSample *sample, GError **error)
 {
   GstVideoInfo info;
 
+  if (self->unsought)
+    return fail (error, "nothing looks for the label '%s': check its spelling, as in roi=face",
+        self->unsought);
   gst_video_info_from_caps (&info, gst_sample_get_caps (sample));
 
   g_autoptr (GstBuffer) frame = convert (self, sample, &info, error);
@@ -111,6 +145,7 @@ play (Server *self, Run *run, GError **error)
   gboolean is_read = FALSE;
 
   g_object_set (sink, "caps", caps, "sync", first != NULL, NULL);
+  g_signal_connect (run->effects, "analysed", G_CALLBACK (check_marks), self);
   run_play_in_time (run, error);
   while (!*error && interrupt_count () == 0 &&
       (self->info.width == 0 || g_get_monotonic_time () < last_read + LINGER)) {

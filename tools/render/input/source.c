@@ -116,6 +116,11 @@ feed (GstAppSrc *appsrc, guint length, gpointer data)
   g_autoptr (GError) error = NULL;
   g_autoptr (AVFrame) frame = source_take (self, &error);
 
+  if (!frame && !error && self->loops && self->n_frames > 1) {
+    self->offset = self->reached - self->input.first->pts;
+    self->has_begun = FALSE;
+    frame = source_take (self, &error);
+  }
   if (error && !blame (&error, "read", self->input.path))
     GST_ELEMENT_ERROR (appsrc, STREAM, DECODE, ("%s", error->message), (NULL));
   self->has_ended = !frame && !error;
@@ -134,6 +139,7 @@ feed (GstAppSrc *appsrc, guint length, gpointer data)
     g_async_queue_push (self->fed, properties);
   }
   self->n_frames += !is_lead_in;
+  self->reached = frame->pts + FRAME_DURATION (frame);
   gst_app_src_push_sample (appsrc, sample);
 }
 

@@ -18,6 +18,8 @@ typedef struct {
   /* A layer gives all its frames, whatever `end` is. A still picture then comes once, and is not
    * repeated. */
   gboolean is_layer;
+  /* A video starts again when it ends, and its times go on. */
+  gboolean loops;
   gboolean keeps_fields;
   /* Unless it is NULL, this queue gets an AVFrame without pixels for each frame that is fed. Those
    * of the lead-in have AV_FRAME_FLAG_DISCARD. */
@@ -29,6 +31,8 @@ typedef struct {
   /*< private >*/
   AVFrame *next;
   gchar *filters;
+  /* The end of the last frame that was fed. */
+  gint64 reached;
   gboolean has_begun, needs_reopening;
 } Source;
 

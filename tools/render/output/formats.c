@@ -35,7 +35,8 @@ format_for_path (const gchar *path, GError **error)
       return &formats[i];
     g_string_append_printf (known, " %s", formats[i].extension);
   }
-  fail (error, "cannot write '%s': its name must end in one of%s", path, known->str);
+  fail (error, "cannot write '%s': its name must end in one of%s; a camera is pipewire:NAME", path,
+      known->str);
   return NULL;
 }
 

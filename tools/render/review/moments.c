@@ -1,5 +1,7 @@
 #include "review/moments.h"
 
+#include "inputs/findings.h"
+
 /* Spans that are closer together than this are merged. Near misses get a longer gap, because a
  * detector searches each part of the frame only every few frames. */
 #define LEAST_GAP (GST_SECOND / 4)
@@ -145,8 +147,7 @@ moments_add_frame (Moments *self, const Job *job, GstBuffer *frame, GlfxRect who
   for (GstMeta *meta; (meta = gst_buffer_iterate_meta (frame, &state));) {
     if (meta->info->api == GST_VIDEO_REGION_OF_INTEREST_META_API_TYPE)
       g_ptr_array_add (boxes, meta);
-    else if (gst_meta_info_is_custom (meta->info) &&
-        gst_custom_meta_has_name ((GstCustomMeta *) meta, "GlfxMarkMeta"))
+    else if (glfx_mark_get_label (meta))
       read_mark (self, job, frame, whole, gst_custom_meta_get_structure ((GstCustomMeta *) meta));
   }
   for (guint i = 0; job->review && i < boxes->len; i++)
