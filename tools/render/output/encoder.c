@@ -108,6 +108,8 @@ static gboolean
 open_codec (Encoder *self, const AVFrame *frame, GError **error)
 {
   AVCodecContext *codec = self->codec;
+  /* A context that has failed to open no longer knows its codec. */
+  const gchar *name = codec->codec->name;
 
   if (frame->nb_samples > 0) {
     codec->sample_fmt = frame->format;
@@ -127,7 +129,7 @@ open_codec (Encoder *self, const AVFrame *frame, GError **error)
   }
   if (!succeeds (open_device (codec), error) ||
       !succeeds (avcodec_open2 (codec, NULL, NULL), error)) {
-    g_prefix_error (error, "the encoder %s does not start: ", codec->codec->name);
+    g_prefix_error (error, "the encoder %s does not start: ", name);
     return FALSE;
   }
   self->filter.frame_size = frame->nb_samples > 0 ? codec->frame_size : 0;
