@@ -18,7 +18,7 @@
 #define DEAD_ZONE 0.12
 /* Hair reaches past a detector's box, so the crop holds this fraction more on each side. */
 #define MARGIN 0.08
-/* Of a critically damped spring, in radians a second. */
+/* The crop moves on a critically damped spring of this frequency, in radians a second. */
 #define STIFFNESS 5
 /* The spring lags by 2 / STIFFNESS seconds, so it aims this fraction beyond the look-ahead. A
  * longer look-ahead would leave behind a subject who has yet to start moving. */

@@ -11,7 +11,7 @@
 #define HALF_LIFE 0.12
 /* A change of green by this much, of 1, is motion: that pixel keeps nothing. */
 #define MOTION 0.08F
-/* In seconds. So often it looks for the faces of people who are too small for the network. */
+/* The seconds between two searches for the faces of people who are too small for the network. */
 #define FACE_PERIOD 0.5
 
 enum {

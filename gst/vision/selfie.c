@@ -37,7 +37,7 @@ get_frame (const GlfxSelfie *self)
   return (GlfxRect){ .max = { self->stream->size.x, self->stream->size.y } };
 }
 
-/* The mask then says how far the body goes beyond the head and the chest. */
+/* Guesses the head and chest from each face. The mask later shows how far the body goes on. */
 static gboolean
 seek_faces (GlfxSelfie *self, GError **error)
 {

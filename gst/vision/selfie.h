@@ -21,9 +21,9 @@ typedef struct {
   const GlfxStream *stream;
   GlfxNetwork *face_network;
   GlfxPixels *pixels;
-  /* The job also does so, and sets this, if the people of the hint have gone. */
+  /* Whether to look for faces. The job sets this itself if the people of the hint have gone. */
   gboolean seeks_faces;
-  /* Of an earlier frame, and after the job of this one. */
+  /* The job starts from an earlier frame's hint, and leaves this frame's here. */
   GlfxSelfieHint hint;
 
   /* The results: what the network saw, as three planes, and its mask of that, from 0 to 1. */

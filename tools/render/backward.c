@@ -15,11 +15,11 @@
 typedef struct {
   Source source;
   gint64 from, at;
-  /* Of AVFrame: the stretch in hand, the next frame last. */
+  /* The AVFrames of the current stretch, which are fed from the last to the first. */
   GPtrArray *frames;
   /* The times of the frame at `at`, and of the last one that was fed. */
   gint64 anchor, reached;
-  /* From a frame's time to a buffer with only the metas of what was found in it. */
+  /* Maps a frame's time to an empty buffer that carries the boxes found in that frame. */
   GHashTable *findings;
   GError *error;
 } Pass;
@@ -81,7 +81,7 @@ feed (GstAppSrc *appsrc, guint length, gpointer data)
 }
 
 static gboolean
-stay (GstAppSrc *appsrc, guint64 time, gpointer data)
+ignore_seek (GstAppSrc *appsrc, guint64 time, gpointer data)
 {
   return TRUE;
 }
@@ -129,7 +129,7 @@ play (Pass *self, const Follower *follower, GError **error)
   g_autoptr (GstElement) source = pipeline_get (pipeline, "source"),
                          follow = pipeline_get (pipeline, "follow"),
                          sink = pipeline_get (pipeline, "sink");
-  pipeline_feed (source, feed, stay, self);
+  pipeline_feed (source, feed, ignore_seek, self);
   g_object_set (follow, "box", follower->box, "label", follower->label, NULL);
   g_signal_connect (sink, "handoff", G_CALLBACK (keep_findings), self);
   for (gboolean goes_on = pipeline_set_state (pipeline, GST_STATE_PLAYING, error); goes_on;)

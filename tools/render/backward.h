@@ -1,5 +1,5 @@
-/* glfxfollow goes only forward from its `at`. This plays the frames before that to a second one,
- * last to first, and later puts what that has found on the frames as they go into the effects. */
+/* glfxfollow goes only forward from its `at`. So a second glfxfollow gets the earlier frames in
+ * reverse, and the boxes that it finds are attached to those frames as they enter the effects. */
 #pragma once
 
 #include "job.h"

@@ -29,7 +29,7 @@ name_output (const Job *job, const gchar *path)
   return g_build_filename (job->output, renamed, NULL);
 }
 
-/* Letter case does not count, as it does not on the file systems of memory cards. */
+/* Names that differ only in letter case collide too, as they do on a memory card. */
 static GPtrArray *
 name_outputs (const Job *job, gchar **paths, GError **error)
 {
@@ -69,7 +69,7 @@ batch_render (const Job *job, gchar **paths, Session *session, GError **error)
 
     one.output = outputs->pdata[i];
     one.label = paths[i];
-    /* In a batch of both kinds, these are meant for the videos. */
+    /* A batch may mix pictures and videos, and these options apply only to the videos. */
     if (format_for_path (one.output, NULL)->picture_pixels)
       one.crf = one.bitrate = NULL;
     g_free (job->inputs->pdata[0]);

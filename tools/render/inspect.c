@@ -7,7 +7,7 @@
 #include "pipeline.h"
 #include "report.h"
 
-/* An effect's own property of the same name may hide the one that all have. */
+/* Reads a property that all effects have. An effect's own of the same name does not count. */
 static gdouble
 get_common (GObject *effect, const gchar *name)
 {
@@ -195,7 +195,7 @@ check_crop (GObject *fit, GError **error)
 }
 
 /* Runs the effects on one small frame, which has them read their files and compile their shaders.
- * A fault that may lie with that frame, or with the lack of layers, is left to the real one. */
+ * An error that this frame's size or the missing layers could cause is left to the real run. */
 static gboolean
 try_out (GstElement *pipeline, GstElement *bin, gboolean is_taken, Session *session, GError **error)
 {

@@ -20,11 +20,11 @@ typedef struct {
   /* The labels that the effects name in `roi`, and whether one has roi=*. */
   GPtrArray *labels;
   gboolean takes_all;
-  /* Those of them, or "*", that a redact covers. */
+  /* The labels, or "*", that a redact covers. */
   GPtrArray *covered;
   /* The labels in `centre-on`. */
   GPtrArray *framed;
-  /* Of Follower. */
+  /* An array of Follower. */
   GArray *followers;
   /* Some effect depends on earlier frames. */
   gboolean remembers;

@@ -9,7 +9,8 @@ static void
 on_signal (int number)
 {
   last_signal = number;
-  /* Only Ctrl-C asks for what is done so far. One more kills, should an element never stop. */
+  /* Only a first Ctrl-C keeps the output so far. After more than that, the next signal kills the
+   * program, in case an element hangs. */
   count += number == SIGINT ? 1 : 2;
   if (count > 1)
     signal (number, SIG_DFL);
@@ -21,7 +22,7 @@ interrupt_catch (void)
   static const int signals[] = { SIGINT, SIGTERM, SIGHUP };
 
   for (unsigned i = 0; i < sizeof signals / sizeof *signals; i++) {
-    /* What nohup has set stays. */
+    /* A signal that is being ignored, as under nohup, stays ignored. */
     if (signal (signals[i], on_signal) == SIG_IGN)
       signal (signals[i], SIG_IGN);
   }

@@ -130,7 +130,7 @@ read_operands (Options *options, gboolean previews, GError **error)
       fail (error, "--save-boxes needs one IN and one OUT, which is a file");
 }
 
-/* Returns the program and those of its options that shape OUT. */
+/* Returns the program and those of its options that affect OUT. */
 static GStrv
 repeat_options (const gchar *program, const GOptionEntry *entries)
 {

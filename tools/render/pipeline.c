@@ -59,7 +59,7 @@ heed_error (GstMessage *message, GError **error)
   g_autofree gchar *debug = NULL;
 
   gst_message_parse_error (message, &cause, &debug);
-  /* This one has a stock text, and its reason on the last line of the details. */
+  /* "Internal data stream error" gives its real reason on the last line of the details. */
   const gchar *reason = debug && g_error_matches (cause, GST_STREAM_ERROR, GST_STREAM_ERROR_FAILED)
       ? strrchr (debug, '\n')
       : NULL;

@@ -17,9 +17,9 @@ progress_show (Progress *progress, guint frames, gint64 done, gint64 total)
   fprintf (stderr, CLEAR_LINE "frame %u, %.1f fps, %.2fx", frames, frames / elapsed,
       (gdouble) done / GST_SECOND / elapsed);
   if (total >= 0) {
-    gdouble share = (gdouble) done / MAX (done, total);
-    guint left = elapsed / share - elapsed;
-    fprintf (stderr, ", %.0f%%, %u:%02u left", 100 * share, left / 60, left % 60);
+    gdouble fraction = (gdouble) done / MAX (done, total);
+    guint left = elapsed / fraction - elapsed;
+    fprintf (stderr, ", %.0f%%, %u:%02u left", 100 * fraction, left / 60, left % 60);
   }
 }
 

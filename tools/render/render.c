@@ -16,9 +16,9 @@
 #include "review/summary.h"
 #include "run.h"
 
-/* Of a video that is made from a picture. */
+/* The default length of a video that is made from a picture. */
 #define STILL_DURATION (5 * GST_SECOND)
-/* Before --start, for whatever remembers earlier frames. */
+/* Effects that remember earlier frames get this much of the video before --start. */
 #define LEAD_IN (2 * GST_SECOND)
 #define SINK "appsink name=sink sync=false max-buffers=2 enable-last-sample=false"
 
@@ -73,7 +73,7 @@ encode_all (Run *run, Muxer *muxer, guint *n_frames, GError **error)
     progress_show (&progress, ++*n_frames, done, last < MAX_TIME ? last - source->start : -1);
   }
 
-  /* Effects that have had no frame have a complaint of their own. */
+  /* Effects that got no frame complain that they hid nothing. The real cause replaces that. */
   if (interrupt_count () > (*n_frames > 0) ||
       (source->has_ended && source->n_frames == 0 && source->start > 0)) {
     g_clear_error (error);
@@ -107,7 +107,7 @@ write_draft (const Job *job, Session *session, const Format *format, const Draft
   source->lead_in -= job->needs.remembers && !(source->input.is_picture && source->picks_one)
       ? MIN (job->start, LEAD_IN)
       : 0;
-  /* What is followed has to be seen where it was marked. */
+  /* A follower must see the frame in which its box was marked, even if that is before --start. */
   for (guint i = 0; i < job->needs.followers->len; i++)
     source->lead_in = MIN (source->lead_in,
         MAX (g_array_index (job->needs.followers, Follower, i).at - GST_SECOND, 0));
@@ -125,7 +125,7 @@ write_draft (const Job *job, Session *session, const Format *format, const Draft
 
   const gboolean done = encode_all (&run, &muxer, &n_frames, error);
   session->n_frames += n_frames;
-  /* Should stopping hang, one more signal kills, and must leave no draft. */
+  /* The draft goes before the pipeline stops, in case that hangs and the user kills the program. */
   if (!done)
     g_unlink (draft->path);
   else if (interrupt_count () > 0 && !source->picks_one)

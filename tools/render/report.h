@@ -3,9 +3,9 @@
 
 #include <glib.h>
 
-/* Sets an error, and is FALSE. */
+/* Sets an error, and returns FALSE. */
 gboolean fail (GError **error, const gchar *format, ...) G_GNUC_PRINTF (2, 3);
-/* Puts "cannot VERB 'PATH': " before an error, and is FALSE. */
+/* Puts "cannot VERB 'PATH': " before an error, and returns FALSE. */
 gboolean blame (GError **error, const gchar *verb, const gchar *path);
 void say (const gchar *format, ...) G_GNUC_PRINTF (1, 2);
 

@@ -5,7 +5,7 @@
 #include "job.h"
 #include "session.h"
 
-/* For the start of a tail that needs BT.709. */
+/* Put this at the start of a tail to convert HDR or wide colours to BT.709. */
 #define TONE_MAPPING "video/x-raw,format=A444_10LE ! glfxbin effects=tonemap warn-of-alpha=true ! "
 
 typedef struct {
@@ -13,7 +13,7 @@ typedef struct {
   Session *session;
   /* The main input, and then the layers. */
   Source *sources;
-  /* What the input is asked for, if it is a camera. */
+  /* The camera's chosen mode, or NULL if the input is a file. */
   GstCaps *mode;
   GstElement *pipeline, *effects;
 } Run;

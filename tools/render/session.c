@@ -15,7 +15,7 @@ session_lend_gl (const Session *session, GstElement *pipeline)
     gst_element_set_context (pipeline, session->display);
 }
 
-/* A display finds the GL context again for as long as someone holds that. */
+/* The next pipeline reuses the display's GL context, provided that a reference keeps it alive. */
 static void
 keep_gl (Session *session, GstElement *pipeline, GstElement *effects)
 {

@@ -1,4 +1,4 @@
-/* What one file leaves for the next: GL. */
+/* The GL display and context, which the files of a batch share so that GL starts only once. */
 #pragma once
 
 #include <gst/gst.h>
@@ -12,7 +12,7 @@ typedef struct {
 
 void session_clear (Session *session);
 
-/* Before the pipeline starts. */
+/* Gives the kept display to a pipeline that has not started yet. */
 void session_lend_gl (const Session *session, GstElement *pipeline);
 /* Stops the pipeline, and keeps what the next can use. @effects is its glfxbin, or NULL. */
 void session_stop (Session *session, GstElement *pipeline, GstElement *effects);

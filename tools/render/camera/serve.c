@@ -28,7 +28,7 @@ typedef struct {
   Filter conversion;
   /* A label in `roi` or `centre-on` that no analyser looks for, or NULL. */
   const gchar *unsought;
-  /* Of what it gives. The size is 0 until the first frame has come. */
+  /* The format that goes out. Its size is 0 until the first frame has come. */
   GstVideoInfo info;
 } Server;
 
