@@ -111,8 +111,12 @@ find_lead (GlfxFraming *self)
 static GlfxSubject
 choose_subjects (GlfxFraming *self, const gdouble size[GLFX_N_AXES], gboolean is_cut)
 {
-  GlfxSubject *lead = find_lead (self), group = lead ? *lead : (GlfxSubject){ 0 };
+  const GlfxSubject *lead = find_lead (self);
 
+  if (!lead)
+    return (GlfxSubject){ 0 };
+
+  GlfxSubject group = *lead;
   for (GlfxSubject *subject = self->subjects; subject < self->subjects + self->n_subjects;
        subject++) {
     const GlfxRect both = glfx_rect_unite (group.box, subject->box);

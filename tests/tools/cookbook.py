@@ -17,7 +17,8 @@ WINDOW = "videoconvert ! video/x-raw,format=RGB ! pngenc ! multifilesink locatio
 
 # What stands in for the devices.
 STAND_INS = {
-    r"v4l2src(?= ! glfx(faces|person))": "filesrc location=people.mp4 ! decodebin",
+    r"v4l2src(?= ! glfxbin effects=.?(redact roi=face|background(?! subject)))":
+        "filesrc location=people.mp4 ! decodebin",
     r"v4l2src ! image/jpeg": f"{CAMERA} ! video/x-raw,format=Y42B ! jpegenc ! image/jpeg",
     r"v4l2src": CAMERA,
     r"width=1280,height=720": "width=320,height=180",
@@ -138,7 +139,7 @@ class Cookbook(unittest.TestCase):
     def test_blocks(self):
         for heading, language, text in blocks():
             with self.subTest(heading):
-                if re.search("people|glfxfaces|glfxperson", text) and not can_see():
+                if re.search("people|roi=face|=.?background(?! subject)", text) and not can_see():
                     self.skipTest("no glfxvision, models or portrait")
 
                 for old in *Path().glob("out.*"), *Path().glob("faces.csv"):

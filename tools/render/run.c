@@ -9,9 +9,11 @@
 /* The queue lets the next frame be decoded while the effects run. */
 #define FILE_HEAD "appsrc name=source ! queue max-size-buffers=2 max-size-bytes=0 max-size-time=0"
 /* Slow effects lose frames rather than fall behind. */
-#define CAMERA_HEAD                                                                    \
-  "v4l2src name=source ! capsfilter name=mode ! decodebin ! queue max-size-buffers=1 " \
-  "leaky=downstream"
+#define CAMERA_HEAD(decoder)                              \
+  "v4l2src name=source ! capsfilter name=mode ! " decoder \
+  "queue max-size-buffers=1 leaky=downstream"
+/* A webcam's JPEG is often a little malformed, at which decodebin's parser would stop. */
+#define JPEG_DECODER "jpegdec max-errors=-1 ! "
 
 gboolean
 run_open (Run *self, const Job *job, Session *session, gboolean is_live, GError **error)
@@ -58,8 +60,11 @@ run_build (Run *self, const gchar *tail, GError **error)
 {
   const Job *job = self->job;
   const gboolean is_file = self->sources->input.first != NULL;
-  g_autofree gchar *description =
-      g_strconcat (is_file ? FILE_HEAD : CAMERA_HEAD, " ! glfxbin name=glfx ! ", tail, NULL);
+  const gchar *head = is_file ? FILE_HEAD
+      : gst_structure_has_name (gst_caps_get_structure (self->mode, 0), "image/jpeg")
+      ? CAMERA_HEAD (JPEG_DECODER)
+      : CAMERA_HEAD ("");
+  g_autofree gchar *description = g_strconcat (head, " ! glfxbin name=glfx ! ", tail, NULL);
 
   if (!(self->pipeline = pipeline_new (description, error)))
     return FALSE;
