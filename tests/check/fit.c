@@ -116,7 +116,7 @@ find_crop (Rig *rig, const Box *faces, gsize n_faces)
     *picture_at (columns, x, y) = (Pixel){ x / 255.F, 0, 0, 1 };
 
   g_autoptr (Picture) crop = rig_render_faces (rig, columns, faces, n_faces);
-  return round (255 * (*picture_at (crop, 0, 0))[0]);
+  return roundf (255 * (*picture_at (crop, 0, 0))[0]);
 }
 
 static gint

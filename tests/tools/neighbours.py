@@ -27,6 +27,9 @@ SIZES = [
     ("", ",width=96,height=64"),
 ]
 
+# These need one format on both inputs but do not negotiate it, so two free sources would agree only by chance.
+NEED_EQUAL_INPUTS = "alphacombine", "avvideocompare"
+
 
 class Launcher:
     """A process that runs launch lines. Some stock elements spoil its memory or its GL context, so a line
@@ -92,6 +95,8 @@ def make_line(element, is_gl, neighbour, comes_first, sizes):
     pair = [(f"{element} name=fx", is_gl, is_gl), (f"{name} name=other", takes_gl, gives_gl)]
     given, wanted = ([(f"video/x-raw{fields}", False, False)] if fields else [] for fields in sizes)
     source = [("videotestsrc num-buffers=3", False, False), *given]
+    if name in NEED_EQUAL_INPUTS:
+        source.insert(1, ("capsfilter caps=video/x-raw,format=I420", False, False))
     main_line = join(*source, *(pair if comes_first else reversed(pair)), *wanted,
                      ("fakesink name=sink num-buffers=2", False, False))
     return " ".join([main_line, *[join(*source, ("other.", takes_gl, None))] * (n_inputs - 1)])
