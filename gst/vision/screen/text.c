@@ -21,6 +21,8 @@ typedef struct {
   GlfxSpot spot;
   /* Where it was read. */
   GlfxArea area;
+  /* It has been seen in another column since, as when its window is dragged. */
+  gboolean has_moved;
 } KnownSecret;
 
 G_DECLARE_FINAL_TYPE (GlfxText, glfx_text, GLFX, TEXT, GlfxWatcher)
@@ -82,8 +84,19 @@ cover_span (GlfxWatcher *watcher, const GList *link, GlfxArea line, GlfxSpan spa
   g_array_append_val (secrets, secret);
 }
 
-/* A scroll may bring a secret back only halfway, where it cannot be read but can still be guessed.
- */
+static void
+note_moves (GlfxText *self)
+{
+  for (guint i = 0; i < self->secrets->len; i++) {
+    KnownSecret *secret = &g_array_index (self->secrets, KnownSecret, i);
+    const GlfxFit fit = glfx_watcher_get_best_fit (GLFX_WATCHER (self), secret->spot.pattern);
+
+    secret->has_moved |= fit.shown > 0 && ABS (fit.x - secret->area.x) > MARGIN;
+  }
+}
+
+/* A scroll or a drag may bring a secret back cut in half, where it cannot be read but can still be
+ * guessed. A search costs much less in the one column that a scroll keeps to. */
 static void
 seek_halves (GlfxText *self, const GList *link)
 {
@@ -98,8 +111,8 @@ seek_halves (GlfxText *self, const GList *link)
         glfx_watcher_get_best_fit (GLFX_WATCHER (self), secret->spot.pattern).shown > 0)
       continue;
     for (GlfxPatternPart part = GLFX_TOP_HALF; part <= GLFX_BOTTOM_HALF; part++)
-      glfx_pattern_search (
-          secret->spot.pattern, part, glfx_watcher_get_notes (link)->pixels, column, fits);
+      glfx_pattern_search (secret->spot.pattern, part, glfx_watcher_get_notes (link)->pixels,
+          secret->has_moved ? self->changed : column, fits);
     for (guint k = 0; k < fits->len; k++)
       glfx_watcher_add_spot (
           GLFX_WATCHER (self), link, secret->spot, g_array_index (fits, GlfxFit, k));
@@ -137,6 +150,7 @@ look (GlfxWatcher *watcher, const GlfxStream *stream, const GList *link, GlfxPix
         g_array_append_vals (notes->found, &(GlfxFound){ area, get_label (kind) }, 1);
     }
   }
+  note_moves (self);
   self->changed = glfx_area_unite (self->changed, change);
   if (change.height <= MAX_CARET_HEIGHT || frame->is_last)
     seek_halves (self, link);
