@@ -140,8 +140,10 @@ class Page(RenderCase):
         self.press("v")
         self.drag(canvas, plate(18), SIZE[0])
         self.find("[name=follow]")[0].click()
-        self.browser.refresh()
-        self.assertEqual([box.is_selected() for box in self.find("[name=follow], [name=visible]")].count(True), 2)
+        for loss in "", "localStorage.clear()":
+            self.browser.execute_script(loss)
+            self.browser.refresh()
+            self.assertEqual([box.is_selected() for box in self.find("[name=follow], [name=visible]")].count(True), 2)
         self.save_and_run()
 
         self.assertFalse(Path("owned").exists())

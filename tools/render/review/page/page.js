@@ -9,15 +9,21 @@ const downloads = /** @type {HTMLInputElement} */ (byId("downloads"));
 const saved = new Set();
 
 // The browser keeps the corrections, so that the page still matches the result after it is loaded again.
-const storeCorrections = () => localStorage.setItem(review.id, JSON.stringify(review.files.map((file) => ({
-  wasCorrected: file.wasCorrected,
-  visible: file.tracks.flatMap((track, i) => track.isVisible ? [i] : []),
-  added: file.tracks.filter((track) => track.isAdded),
-}))));
+// Chromium may lose what a local file has just put into localStorage, so the tab's history has a copy.
+const storeCorrections = () => {
+  const text = JSON.stringify(review.files.map((file) => ({
+    wasCorrected: file.wasCorrected,
+    visible: file.tracks.flatMap((track, i) => track.isVisible ? [i] : []),
+    added: file.tracks.filter((track) => track.isAdded),
+  })));
+
+  localStorage.setItem(review.id, text);
+  history.replaceState({ [review.id]: text }, "");
+};
 
 const restoreCorrections = () => {
   /** @type {{wasCorrected: boolean, visible: number[], added: Track[]}[]} */
-  const stored = JSON.parse(localStorage.getItem(review.id) || "[]");
+  const stored = JSON.parse(localStorage.getItem(review.id) || (history.state || {})[review.id] || "[]");
 
   stored.forEach(({ wasCorrected, visible, added }, i) => {
     const file = review.files[i];
