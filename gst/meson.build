@@ -12,6 +12,7 @@ sources = files(
   'bin/timeline.c',
   'chain/access.c',
   'chain/animation.c',
+  'chain/apply.c',
   'chain/colour.c',
   'chain/coverage.c',
   'chain/effect.c',

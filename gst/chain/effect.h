@@ -96,6 +96,10 @@ gboolean glfx_effect_check_stage (const GlfxEffect *effect, GError **error);
 /* The size and the colour space that an effect with these values makes of @before. */
 GlfxStage glfx_effect_restage (const GlfxEffectInfo *info, const GlfxValue *values,
     const GlfxStage *before, const gint wanted[GLFX_N_AXES]);
+/* Whether the prepared effect changes the frame's size, or its colour space. */
+gboolean glfx_effect_resizes (const GlfxEffect *effect);
+gboolean glfx_effect_recolours (const GlfxEffect *effect);
+
 /* Whether the frame would come out as it went in. */
 gboolean glfx_effect_is_idle (const GlfxEffect *effect);
 /* Returns @input with the effect applied. Afterwards `drawing.coverage` is valid, if

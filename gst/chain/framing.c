@@ -13,8 +13,8 @@
 #define GROUP_FILL 0.85
 /* The middle of a head belongs this fraction of the crop above the crop's middle. */
 #define HEADROOM 0.1
-/* The subject may stray this fraction of the crop before that moves, but only half of the way out.
- */
+/* The crop stands still until the subject has strayed by this fraction of it, or by half of the way
+ * to its edge if that is less. */
 #define DEAD_ZONE 0.12
 /* Hair reaches past a detector's box, so the crop holds this fraction more on each side. */
 #define MARGIN 0.08
@@ -31,20 +31,14 @@
 #define NEAR_ENOUGH 0.0005
 
 static gdouble
-get_middle (GlfxRect rect, GlfxAxis axis)
-{
-  return (rect.min[axis] + rect.max[axis]) / 2;
-}
-
-static gdouble
 get_distance (GlfxRect a, GlfxRect b)
 {
-  return hypot (get_middle (a, GLFX_X) - get_middle (b, GLFX_X),
-      get_middle (a, GLFX_Y) - get_middle (b, GLFX_Y));
+  return hypot (glfx_rect_get_centre (a, GLFX_X) - glfx_rect_get_centre (b, GLFX_X),
+      glfx_rect_get_centre (a, GLFX_Y) - glfx_rect_get_centre (b, GLFX_Y));
 }
 
-/* Ids do not last, so a box is the nearest subject that it overlaps. Returns NULL if there is no
- * room. */
+/* A track's id may change, so a box belongs to the nearest subject that it overlaps, or else to a
+ * new one. Returns NULL if there are too many subjects. */
 static GlfxSubject *
 find_subject (GlfxFraming *self, GlfxRect box)
 {
@@ -145,7 +139,8 @@ hold_in (gdouble place, gdouble size, GlfxRect box, GlfxAxis axis)
 {
   const gdouble slack = MAX (size - (1 + 2 * MARGIN) * glfx_rect_get_size (box, axis), 0) / 2;
 
-  return CLAMP (place, get_middle (box, axis) - slack, get_middle (box, axis) + slack);
+  return CLAMP (
+      place, glfx_rect_get_centre (box, axis) - slack, glfx_rect_get_centre (box, axis) + slack);
 }
 
 static gdouble
@@ -186,7 +181,8 @@ ease (GlfxPan *pan, gdouble size, gdouble seconds)
     *pan = (GlfxPan){ pan->place, 0, pan->place };
 }
 
-/* However fast they move, those who are in the crop stay in it. A newcomer is eased to. */
+/* Pushes the crop so that those who are wholly in it stay in it, however fast they move. For anyone
+ * else it waits for the spring, so that it does not jump. */
 static void
 hold_subjects_in (GlfxFraming *self, const gdouble size[GLFX_N_AXES])
 {
@@ -230,8 +226,10 @@ glfx_framing_update (GlfxFraming *self, const GlfxFrameContext *frame, const Glf
     const gdouble dead_zone = CLAMP (room / 2, DEAD_ZONE / 3 * size[axis], DEAD_ZONE * size[axis]);
     const gdouble headroom = axis == GLFX_Y ? CLAMP (room / 2, 0, HEADROOM * size[axis]) : 0;
     const gdouble goal = keep_on_picture (
-        self->n_subjects > 0 ? get_middle (box, axis) + headroom : centre[axis], size[axis]);
-    const gdouble lead = OVERSHOOT * (get_middle (box, axis) - get_middle (group.box, axis));
+        self->n_subjects > 0 ? glfx_rect_get_centre (box, axis) + headroom : centre[axis],
+        size[axis]);
+    const gdouble lead =
+        OVERSHOOT * (glfx_rect_get_centre (box, axis) - glfx_rect_get_centre (group.box, axis));
 
     /* A flash looks like a cut too, and is no reason to jump. */
     if (is_first || (is_cut && fabs (goal - pan->place) > dead_zone))

@@ -110,12 +110,6 @@ is_held (const GlfxDetections *detections, const Frame *frame, GstClockTime hold
 }
 
 static gdouble
-get_centre (const Detection *detection, GlfxAxis axis)
-{
-  return (detection->box.rect.min[axis] + detection->box.rect.max[axis]) / 2;
-}
-
-static gdouble
 get_size (const Detection *detection)
 {
   const GlfxRect rect = detection->box.rect;
@@ -147,8 +141,8 @@ list_tracks (const GlfxDetections *detections)
         (gdouble) get_age (detections, frame) / GST_SECOND, .distance = INFINITY };
 
       for (GlfxAxis axis = GLFX_X; axis < GLFX_N_AXES; axis++)
-        track.expected[axis] =
-            get_centre (track.last, axis) + track.last->velocity[axis] * track.seconds;
+        track.expected[axis] = glfx_rect_get_centre (track.last->box.rect, axis) +
+            track.last->velocity[axis] * track.seconds;
       if (!track.last->continued && track.seconds > 0)
         g_array_append_val (tracks, track);
     }
@@ -179,7 +173,8 @@ find_first_track (const GArray *tracks, gdouble left)
 static void
 claim_track (GArray *tracks, Detection *detection)
 {
-  const gdouble x = get_centre (detection, GLFX_X), y = get_centre (detection, GLFX_Y);
+  const gdouble x = glfx_rect_get_centre (detection->box.rect, GLFX_X),
+                y = glfx_rect_get_centre (detection->box.rect, GLFX_Y);
   const gint start = find_first_track (tracks, x);
   gdouble least = MAX_JUMP * get_size (detection);
   Track *best = NULL;

@@ -132,6 +132,20 @@ glfx_rect_get_size (GlfxRect rect, GlfxAxis axis)
   return rect.max[axis] - rect.min[axis];
 }
 
+gdouble
+glfx_rect_get_centre (GlfxRect rect, GlfxAxis axis)
+{
+  return (rect.min[axis] + rect.max[axis]) / 2;
+}
+
+gdouble
+glfx_rect_get_area (GlfxRect rect)
+{
+  return glfx_rect_is_empty (rect)
+      ? 0
+      : glfx_rect_get_size (rect, GLFX_X) * glfx_rect_get_size (rect, GLFX_Y);
+}
+
 GlfxRect
 glfx_rect_map (GlfxRect rect, GlfxRect from, GlfxRect to)
 {

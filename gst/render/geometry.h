@@ -24,6 +24,8 @@ gboolean glfx_rect_equal (GlfxRect a, GlfxRect b);
 gboolean glfx_rect_contains (GlfxRect outer, GlfxRect inner);
 
 gdouble glfx_rect_get_size (GlfxRect rect, GlfxAxis axis);
+gdouble glfx_rect_get_centre (GlfxRect rect, GlfxAxis axis);
+gdouble glfx_rect_get_area (GlfxRect rect);
 
 /* The cells that touch @rect, at least one, of the endless grid that has a corner at 0, 0. */
 GlfxGrid glfx_grid_cover (GlfxRect rect, gdouble step_x, gdouble step_y);

@@ -87,7 +87,7 @@ run (GlfxSelfie *self, GlfxRect *people, GError **error)
 {
   const GlfxRect crop = glfx_rect_is_empty (self->hint.crop) ? get_frame (self) : self->hint.crop;
   const GlfxPoint size = { glfx_rect_get_size (crop, GLFX_X), glfx_rect_get_size (crop, GLFX_Y) };
-  GlfxRect cells = { { SIDE, SIDE }, { 0, 0 } };
+  GlfxRect cells = { 0 };
   guint n_sure = 0;
 
   self->view = glfx_view_of_whole (size, self->stream->up, SIDE, SIDE);

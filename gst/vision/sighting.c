@@ -18,14 +18,6 @@ glfx_sightings_new (void)
 }
 
 gdouble
-glfx_rect_get_area (GlfxRect rect)
-{
-  return glfx_rect_is_empty (rect)
-      ? 0
-      : glfx_rect_get_size (rect, GLFX_X) * glfx_rect_get_size (rect, GLFX_Y);
-}
-
-gdouble
 glfx_rect_overlap (GlfxRect a, GlfxRect b)
 {
   return glfx_rect_get_area (glfx_rect_intersect (a, b)) /

@@ -37,7 +37,6 @@ void glfx_sighting_take_likeness (GlfxSighting *sighting, GlfxPixels *pixels);
 gboolean glfx_sightings_differ (
     const GlfxSighting *before, const GlfxSighting *now, GlfxPixels *pixels);
 
-gdouble glfx_rect_get_area (GlfxRect rect);
 /* How much of the smaller of two boxes lies in the other, from 0 to 1. */
 gdouble glfx_rect_overlap (GlfxRect a, GlfxRect b);
 gboolean glfx_rect_is_same_thing (GlfxRect surer, GlfxRect other);

@@ -129,8 +129,7 @@ check_keeps_to_a_box (Rig *rig, const Picture *input, const gchar *fields, GRand
       strstr (settings, "style=oval") ? 2 * ceil (0.16 * MIN (box.width, box.height) / 2) : 0;
 
   FOR_EACH_PIXEL (actual, x, y) {
-    if (box_holds (
-            (Box){ box.x - edge, box.y - edge, box.width + 2 * edge, box.height + 2 * edge }, x, y))
+    if (box_holds (box_grow (box, edge, edge), x, y))
       *picture_at (expected, x, y) = *picture_at (actual, x, y);
   }
   assert_within (actual, expected, 0, "%s, %s, outside the box", settings, fields);

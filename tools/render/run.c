@@ -59,7 +59,7 @@ gboolean
 run_build (Run *self, const gchar *tail, GError **error)
 {
   const Job *job = self->job;
-  const gboolean is_file = self->sources->input.first != NULL;
+  const gboolean is_file = self->mode == NULL;
   const gchar *head = is_file ? FILE_HEAD
       : gst_structure_has_name (gst_caps_get_structure (self->mode, 0), "image/jpeg")
       ? CAMERA_HEAD (JPEG_DECODER)

@@ -11,14 +11,6 @@
 /* Interpolation reaches a chroma sample beyond the pixels that are asked for. */
 #define UPLOAD_MARGIN 4
 
-static gdouble
-get_area (GlfxRect rect)
-{
-  return glfx_rect_is_empty (rect)
-      ? 0
-      : glfx_rect_get_size (rect, GLFX_X) * glfx_rect_get_size (rect, GLFX_Y);
-}
-
 static void
 settle_side_outputs (GlfxCanvas *canvas)
 {
@@ -85,7 +77,8 @@ glfx_planner_write (
   }
 
   const gboolean is_in_place = source->frame.map[0].flags & GST_MAP_WRITE &&
-      get_area (picture->changed) <= MAX_FRACTION_IN_PLACE * get_area (picture->space->frame);
+      glfx_rect_get_area (picture->changed) <=
+          MAX_FRACTION_IN_PLACE * glfx_rect_get_area (picture->space->frame);
   GlfxVideo *target = is_in_place ? source : glfx_video_open (canvas, info, spare, GST_MAP_WRITE);
 
   if (target)
