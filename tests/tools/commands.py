@@ -22,7 +22,9 @@ STAND_INS = {
     r"videotestsrc pattern": "videotestsrc num-buffers=30 pattern",
     r"(autovideo|glimage)sink": WINDOW,
     r"file:///path/clip.mp4": f"file://$PWD/in.mp4 audio-sink=fakesink video-sink='{WINDOW}'",
-    r"glfx-render --preview /dev/video0 (.*)": r"xvfb-run -a timeout 3 glfx-render -p in.mp4 \1; (($? == 124))",
+    # Xvfb would reset as its client leaves, and signal xvfb-run while that cleans up.
+    r"glfx-render --preview /dev/video0 (.*)":
+        r"xvfb-run -a -s '-screen 0 1280x1024x24 -noreset' timeout 3 glfx-render -p in.mp4 \1; (($? == 124))",
     r"/dev/video0 (pipewire:glfx|/dev/video10)": "in.mp4 out.mp4",
     r"gstreamer-glfx-1.0\)":
         f"gstreamer-1.0) -I{SOURCE_DIR} -L$GST_PLUGIN_PATH -lgstglfx-1.0 -Wl,-rpath,$GST_PLUGIN_PATH",
