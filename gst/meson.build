@@ -151,6 +151,7 @@ library_deps = [
   gst_tag_dep,
   gst_video_dep,
   json_dep,
+  lcms_dep,
   math_dep,
   pixbuf_dep,
 ]

@@ -84,6 +84,7 @@ effect_files = files(
   'redact_oval.glsl',
   'sharpen.glsl',
   'theatre.glsl',
+  'theatre_alpha.glsl',
   'theatre_light.glsl',
   'theatre_penumbra.glsl',
   'theatre_shadow.glsl',

@@ -121,6 +121,7 @@ ges_dep = dependency('gst-editing-services-1.0', version: '>= ' + gst_dep.versio
 extra_deps = {
   'api': library_dep,
   'memory': dependency('gstreamer-allocators-1.0'),
+  'overlay': lcms_dep,
   'pacing': library_dep,
   'shader_parsing': internals_dep,
 }

@@ -46,6 +46,22 @@ glfx_effect_get_time (const GlfxEffect *effect)
   return effect->frame->time;
 }
 
+gdouble
+glfx_effect_get_travel (GlfxEffect *effect, const gchar *name)
+{
+  const guint index = find_param (effect, name);
+  const GlfxFrameContext *frame = effect->frame;
+  const GlfxTravel last = effect->travels[index];
+  const gdouble speed = effect->values[index].number;
+  /* A new speed applies from the last frame on, so the offset makes up for the time before it. */
+  const gdouble offset = last.has_begun && last.epoch == frame->epoch && last.time <= frame->time
+      ? last.offset + (last.speed - speed) * last.time
+      : 0;
+
+  effect->travels[index] = (GlfxTravel){ TRUE, frame->epoch, frame->time, speed, offset };
+  return offset + speed * frame->time;
+}
+
 const gdouble *
 glfx_effect_get_pointer (const GlfxEffect *effect)
 {

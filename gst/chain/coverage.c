@@ -350,7 +350,7 @@ glfx_coverage_read_mask (const GlfxCoverage *self, GlfxImage *image, const GlfxS
 }
 
 static GlfxPicture *
-cover_mask (const GlfxCoverageSettings *settings, const GlfxSpace *space, gdouble time)
+cover_mask (const GlfxCoverageSettings *settings, const GlfxSpace *space)
 {
   GlfxPicture *mask =
       glfx_image_get_mask (settings->mask, space, settings->stage.source, settings->mask_channel);
@@ -362,8 +362,8 @@ cover_mask (const GlfxCoverageSettings *settings, const GlfxSpace *space, gdoubl
     GlfxPicture *waved = glfx_picture_derive (mask->inputs[0], glfx_wave_glsl);
 
     glfx_picture_set_uniform (waved, "wave",
-        GLFX_FLOATS (settings->wave, settings->wave_scale,
-            fmod (time * settings->wave_speed, GLFX_NOISE_PERIOD)));
+        GLFX_FLOATS (
+            settings->wave, settings->wave_scale, fmod (settings->wave_travel, GLFX_NOISE_PERIOD)));
     glfx_picture_set_input (mask, "colour", waved);
   }
   return glfx_mask_shape_edge (
@@ -401,7 +401,7 @@ glfx_coverage_build (const GlfxCoverage *self, const GlfxFrameContext *frame,
 
   GlfxPicture *coverage = cover_shapes (self, space, bounds);
   if (settings->mask)
-    coverage = glfx_picture_multiply (coverage, cover_mask (settings, space, frame->time));
+    coverage = glfx_picture_multiply (coverage, cover_mask (settings, space));
   if (settings->hides)
     *bounds = glfx_rect_intersect (glfx_redaction_widen (frame, *bounds), space->frame);
   if (!settings->invert)

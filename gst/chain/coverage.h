@@ -35,7 +35,7 @@ typedef struct {
   GlfxImage *mask;
   GlfxMaskChannel mask_channel;
   gdouble mask_grow, mask_feather;
-  gdouble wave, wave_scale, wave_speed;
+  gdouble wave, wave_scale, wave_travel;
 } GlfxCoverageSettings;
 
 typedef struct {

@@ -7,6 +7,7 @@ glfx_effect_new (const GlfxEffectInfo *info, GstElement *element)
 {
   const GlfxEffect effect = { info, element, g_malloc0 (info->state_size),
     .values = glfx_values_new (info), .resources = g_new0 (GlfxResource, glfx_params_count (info)),
+    .travels = g_new0 (GlfxTravel, glfx_params_count (info)),
     .coverage.settings.hides = info->flags & GLFX_EFFECT_HIDES,
     .coverage.boxes = g_array_new (FALSE, FALSE, sizeof (GlfxRect)) };
 
@@ -18,6 +19,7 @@ glfx_effect_free (GlfxEffect *effect)
 {
   glfx_effect_unload (effect);
   g_free (effect->resources);
+  g_free (effect->travels);
   glfx_values_free (effect->values, effect->info);
   g_array_unref (effect->coverage.boxes);
   g_clear_pointer (&effect->coverage.polygons, glfx_polygons_free);
@@ -80,8 +82,10 @@ glfx_effect_unload (GlfxEffect *effect)
   glfx_witness_clear (&effect->coverage.record.covering);
   effect->framing.has_begun = FALSE;
   effect->coverage.record = (struct GlfxCoverageRecord){ 0 };
-  for (guint i = 0, count = glfx_params_count (effect->info); i < count; i++)
+  for (guint i = 0, count = glfx_params_count (effect->info); i < count; i++) {
     clear_resource (&effect->resources[i], glfx_params_get (effect->info, i));
+    effect->travels[i].has_begun = FALSE;
+  }
 }
 
 static void
@@ -146,7 +150,7 @@ scale_lengths (GlfxEffect *effect)
 }
 
 static GlfxCoverageSettings
-describe_coverage (const GlfxEffect *effect)
+describe_coverage (GlfxEffect *effect)
 {
   const GlfxValue *values = effect->values;
   const GlfxValue *x = &values[GLFX_REGION_X], *y = &values[GLFX_REGION_Y];
@@ -180,7 +184,7 @@ describe_coverage (const GlfxEffect *effect)
     .mask_feather = values[GLFX_MASK_FEATHER].number,
     .wave = values[GLFX_MASK_WAVE].number,
     .wave_scale = values[GLFX_MASK_WAVE_SCALE].number,
-    .wave_speed = values[GLFX_MASK_WAVE_SPEED].number,
+    .wave_travel = glfx_effect_get_travel (effect, "mask-wave-speed"),
   };
 }
 

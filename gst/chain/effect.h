@@ -29,6 +29,13 @@ typedef struct {
   gpointer contents;
 } GlfxResource;
 
+/* How far a speed has carried something: by @time it is at `offset + speed * time`. */
+typedef struct {
+  gboolean has_begun;
+  guint epoch;
+  gdouble time, speed, offset;
+} GlfxTravel;
+
 /* The effect's state in GL, from the first frame that is drawn until glfx_effect_unload(). */
 typedef struct {
   GstGLContext *context;
@@ -61,11 +68,12 @@ struct GlfxEffect {
   /* Counts the frames that it was prepared for, whether it drew them or not. */
   guint64 n_frames;
 
-  /* These are renewed for each frame. Values and resources are indexed by parameter. */
+  /* These are renewed for each frame. Values, resources and travels are indexed by parameter. */
   const GlfxFrameContext *frame;
   GlfxWalk *walk;
   GlfxValue *values;
   GlfxResource *resources;
+  GlfxTravel *travels;
   const GlfxAnimation *animation;
   GlfxCoverage coverage;
   /* The mouse, as fractions of the frame that this effect gets. */

@@ -56,7 +56,7 @@ draw_swarm (GlfxEffect *effect, const GlfxPicture *input)
   const GlfxRect frame = glfx_picture_get_frame (input);
   const gint count = glfx_effect_get_number (effect, "count");
   const gdouble size = glfx_effect_get_number (effect, "size");
-  const gdouble time = glfx_effect_get_time (effect) * glfx_effect_get_number (effect, "speed");
+  const gdouble time = glfx_effect_get_travel (effect, "speed");
   const gdouble cell = floor (size / CELLS_IN_SIZE);
   const GlfxRect area = glfx_effect_get_area (effect);
   gboolean *has_drawn = glfx_effect_get_state (effect);

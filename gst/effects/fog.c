@@ -20,11 +20,10 @@ static GlfxPicture *
 render (GlfxEffect *effect, GlfxPicture *input)
 {
   const gdouble cell = glfx_picture_get_frame (input).max[GLFX_Y] / CELLS;
-  const gdouble speed = DRIFT_PER_SECOND * glfx_effect_get_number (effect, "speed");
+  const gdouble drift = DRIFT_PER_SECOND * glfx_effect_get_travel (effect, "speed");
   GlfxPicture *banks = glfx_effect_shade (effect, glfx_fog_banks_glsl, NULL);
 
-  glfx_picture_set_uniform (banks, "drift",
-      GLFX_FLOATS (fmod (glfx_effect_get_time (effect) * speed, GLFX_NOISE_PERIOD)));
+  glfx_picture_set_uniform (banks, "drift", GLFX_FLOATS (fmod (drift, GLFX_NOISE_PERIOD)));
   banks = glfx_picture_render_coarse (banks, glfx_effect_get_area (effect), cell, cell);
   if (!glfx_effect_get_number (effect, "backdrop"))
     return banks;

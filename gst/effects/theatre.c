@@ -3,6 +3,10 @@
 
 /* On a frame whose shorter side is longer than this, the shadow is drawn at half size. */
 #define MAX_FULL_SIZE_SHADOW 480
+/* An alpha below the first of these makes the input a subject, and one above the second does not.
+ */
+#define CLEAR_ALPHA 0.99
+#define OPAQUE_ALPHA 0.995
 
 typedef enum {
   VIEW_COMPOSITE,
@@ -77,11 +81,11 @@ draw_shadow (GlfxEffect *effect, GlfxPicture *subject)
 }
 
 static GlfxPicture *
-draw_light (GlfxEffect *effect, GlfxPicture *subject)
+draw_light (GlfxEffect *effect, GlfxPicture *subject, GlfxPicture *ordinary)
 {
   GlfxPicture *light = glfx_effect_shade (effect, glfx_theatre_light_glsl, subject);
 
-  glfx_picture_set_constant (light, "HAS_SUBJECT", subject != NULL);
+  glfx_picture_set_input (light, "ordinary", ordinary);
   return glfx_picture_mark_opaque (light, TRUE);
 }
 
@@ -96,27 +100,51 @@ draw_background (GlfxEffect *effect, GlfxPicture *scenery)
   return glfx_effect_get_colour (effect, "background-colour");
 }
 
+/* A flat picture of the least alpha among 64 by 64 pixels that are spread over @picture. */
+static GlfxPicture *
+find_least_alpha (GlfxEffect *effect, GlfxPicture *picture)
+{
+  const GlfxRect frame = glfx_picture_get_frame (picture);
+
+  for (gint n_cells = 16; n_cells > 0; n_cells /= 4) {
+    const gdouble width = frame.max[GLFX_X] / n_cells, height = frame.max[GLFX_Y] / n_cells;
+    GlfxPicture *pass = glfx_effect_shade (effect, glfx_theatre_alpha_glsl, NULL);
+
+    glfx_picture_set_texels (pass, "source", picture);
+    glfx_picture_set_uniform (pass, "cell", GLFX_FLOATS (width, height));
+    picture = glfx_picture_render_coarse (pass, frame, width, height);
+  }
+  return picture;
+}
+
 static GlfxPicture *
 render (GlfxEffect *effect, GlfxPicture *input)
 {
   const View view = glfx_effect_get_number (effect, "view");
   GlfxPicture *mask = glfx_effect_get_mask (effect, "subject");
-  /* Ordinary video has no subject, and is its own background. */
-  GlfxPicture *subject =
-      mask || !glfx_picture_is_opaque (input) ? glfx_picture_multiply (input, mask) : NULL;
+  GlfxPicture *subject = mask ? glfx_picture_multiply (input, mask) : NULL;
+  GlfxPicture *ordinary = mask ? NULL : input;
 
+  /* Ordinary video often comes in a format with alpha, so only its pixels tell it from a subject.
+   */
+  if (!mask && !glfx_picture_is_opaque (input)) {
+    GlfxPicture *least = find_least_alpha (effect, input);
+
+    subject = glfx_picture_multiply (input, glfx_picture_ramp (least, OPAQUE_ALPHA, CLEAR_ALPHA));
+    ordinary = glfx_picture_multiply (input, glfx_picture_ramp (least, CLEAR_ALPHA, OPAQUE_ALPHA));
+  }
   if (view == VIEW_LIGHT)
-    return draw_light (effect, subject);
+    return draw_light (effect, subject, ordinary);
   if (view == VIEW_SHADOW)
     return draw_shadow (effect, subject);
 
-  GlfxPicture *background = subject ? draw_background (effect, mask ? input : NULL) : input;
-  GlfxPicture *shadow = draw_shadow (effect, subject);
+  GlfxPicture *background = subject ? draw_background (effect, mask ? input : NULL) : NULL;
   GlfxPicture *composite = glfx_effect_shade (effect, glfx_theatre_glsl, subject);
+  glfx_picture_set_input (composite, "ordinary", ordinary);
   glfx_picture_set_input (composite, "background", background);
-  glfx_picture_set_input (composite, "shadow", shadow);
-  glfx_picture_set_input (composite, "light", draw_light (effect, subject));
-  return glfx_picture_mark_opaque (composite, glfx_picture_is_opaque (background));
+  glfx_picture_set_input (composite, "shadow", draw_shadow (effect, subject));
+  glfx_picture_set_input (composite, "light", draw_light (effect, subject, ordinary));
+  return glfx_picture_mark_opaque (composite, !background || glfx_picture_is_opaque (background));
 }
 
 const GlfxEffectInfo glfx_theatre_info = {

@@ -22,11 +22,10 @@ static GlfxPicture *
 draw_waves (GlfxEffect *effect, GlfxRect pool)
 {
   const gdouble height = pool.max[GLFX_Y];
-  const gdouble speed = DRIFT_PER_SECOND * glfx_effect_get_number (effect, "speed");
+  const gdouble drift = DRIFT_PER_SECOND * glfx_effect_get_travel (effect, "speed");
   GlfxPicture *waves = glfx_effect_shade (effect, glfx_water_waves_glsl, NULL);
 
-  glfx_picture_set_uniform (waves, "drift",
-      GLFX_FLOATS (fmod (glfx_effect_get_time (effect) * speed, GLFX_NOISE_PERIOD)));
+  glfx_picture_set_uniform (waves, "drift", GLFX_FLOATS (fmod (drift, GLFX_NOISE_PERIOD)));
   return glfx_picture_render_coarse (waves, pool, height / CELLS_ACROSS, height / CELLS_DOWN);
 }
 

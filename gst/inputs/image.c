@@ -67,7 +67,7 @@ glfx_image_free (GlfxImage *image)
   if (image->context)
     gst_gl_context_thread_add (image->context, delete_texture, &image->texture);
   gst_clear_object (&image->context);
-  g_free (image->file.pixels);
+  glfx_image_file_clear (&image->file);
   g_free (image->location);
   g_free (image);
 }
@@ -222,6 +222,8 @@ store (GlfxImage *image, const GlfxSpace *space, GlfxRect rect, gboolean in_colo
 {
   if (image->layer)
     return store_layer (image, space, in_colour);
+  if (in_colour)
+    glfx_image_file_apply_profile (&image->file);
 
   GlfxPicture *file = store_file (image, space, rect);
   GlfxPicture *converted =

@@ -1,6 +1,7 @@
 #include "inputs/imagefile.h"
 
 #include <gdk-pixbuf/gdk-pixbuf.h>
+#include <lcms2.h>
 
 #include "inputs/exif.h"
 
@@ -129,7 +130,37 @@ glfx_image_file_read (GlfxImageFile *file, const gchar *path, GError **error)
   }
   file->has_alpha = n_translucent > 0;
   file->has_real_alpha |= n_translucent > MAX_STRAY_FRACTION * file->width * file->height;
+  file->profile = g_strdup (gdk_pixbuf_get_option (pixbuf, "icc-profile"));
   return TRUE;
+}
+
+void
+glfx_image_file_clear (GlfxImageFile *file)
+{
+  g_clear_pointer (&file->pixels, g_free);
+  g_clear_pointer (&file->profile, g_free);
+}
+
+void
+glfx_image_file_apply_profile (GlfxImageFile *file)
+{
+  g_autofree gchar *profile = g_steal_pointer (&file->profile);
+  gsize size;
+
+  if (!profile || strlen (profile) < 2)
+    return;
+  g_base64_decode_inplace (profile, &size);
+
+  cmsHPROFILE own = cmsOpenProfileFromMem (profile, size), srgb = cmsCreate_sRGBProfile ();
+  /* This fails for a profile of grey or CMYK, which the decoder has already turned into RGB. */
+  cmsHTRANSFORM transform =
+      own ? cmsCreateTransform (own, TYPE_RGBA_8, srgb, TYPE_RGBA_8, INTENT_PERCEPTUAL, 0) : NULL;
+
+  if (transform)
+    cmsDoTransform (transform, file->pixels, file->pixels, file->width * file->height);
+  g_clear_pointer (&transform, cmsDeleteTransform);
+  g_clear_pointer (&own, cmsCloseProfile);
+  cmsCloseProfile (srgb);
 }
 
 /* GstVideoConverter would be quicker, but at some ratios its weights do not add up to 1. */

@@ -4,7 +4,7 @@
 #include <gst/gst.h>
 
 typedef struct {
-  /* Upright RGBA in straight alpha, in rows without padding. Free it with g_free(). */
+  /* Upright RGBA in straight alpha, in rows without padding. */
   guint8 *pixels;
   gint width;
   gint height;
@@ -13,9 +13,16 @@ typedef struct {
   /* Some pixel is fully transparent, or more are translucent than the few that an editor may leave
    * at the rim. */
   gboolean has_real_alpha;
+  /* Its ICC profile in Base64, or NULL. */
+  gchar *profile;
 } GlfxImageFile;
 
 gboolean glfx_image_file_read (GlfxImageFile *file, const gchar *path, GError **error);
+void glfx_image_file_clear (GlfxImageFile *file);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (GlfxImageFile, glfx_image_file_clear)
+
+/* Converts the pixels to sRGB by the file's profile, once. Masks and other data must not be. */
+void glfx_image_file_apply_profile (GlfxImageFile *file);
 
 /* The pixels filtered to this size, and premultiplied. Free them with g_free(). */
 guint8 *glfx_image_file_scale (const GlfxImageFile *file, gint width, gint height);

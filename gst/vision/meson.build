@@ -58,7 +58,7 @@ screen_deps = []
 if 'imgproc' in opencv_deps and 'video' in opencv_deps
   screen_deps += declare_dependency(
     compile_args: '-DHAVE_FOLLOW',
-    dependencies: [opencv_deps['imgproc'], opencv_deps['video'], gio_dep, gst_tag_dep, pixbuf_dep],
+    dependencies: [opencv_deps['imgproc'], opencv_deps['video'], gio_dep, gst_tag_dep, lcms_dep, pixbuf_dep],
     sources: files('../inputs/exif.c', '../inputs/imagefile.c', 'screen/follow.c', 'screen/grey.c',
       'screen/imaging.cc', 'screen/pattern.c', 'screen/pursuit.c',
       'screen/watcher.c'),

@@ -134,11 +134,31 @@ GST_START_TEST (motion_depends_on_time_and_speed_alone)
   rig_seek (rig, 2 * GST_SECOND);
   g_autoptr (Picture) faster = rig_render (rig, input);
   rig_set (rig, "speed=0");
-  g_autoptr (Picture) still = render_at (rig, input, 9 * GST_SECOND);
+  rig_seek (rig, 9 * GST_SECOND);
+  g_autoptr (Picture) still = rig_render (rig, input);
 
   fail_unless (picture_difference (later, start).worst > 20);
   assert_within (faster, later, 0, "%s twice as fast", moving[__i__]);
   assert_within (still, start, 0, "%s stopped", moving[__i__]);
+}
+GST_END_TEST
+
+GST_START_TEST (a_new_speed_goes_on_from_where_the_motion_is)
+{
+  g_autoptr (Rig) rig = rig_new ("%s", moving[__i__]);
+  g_autoptr (Rig) steady = rig_new ("%s", moving[__i__]);
+  g_autoptr (Picture) input = scene_photo (WIDTH, HEIGHT);
+  g_autoptr (Picture) before = render_at (rig, input, 4 * GST_SECOND);
+
+  rig_set (rig, "speed=0");
+  g_autoptr (Picture) paused = render_at (rig, input, 9 * GST_SECOND);
+  rig_set (rig, "speed=3");
+  g_autoptr (Picture) resumed = render_at (rig, input, 10 * GST_SECOND);
+  g_autoptr (Picture) expected = render_at (steady, input, 7 * GST_SECOND);
+
+  fail_unless (picture_difference (resumed, before).worst > 20);
+  assert_within (paused, before, 0, "%s paused", moving[__i__]);
+  assert_within (resumed, expected, 0, "%s resumed", moving[__i__]);
 }
 GST_END_TEST
 
@@ -210,6 +230,7 @@ add_tests (TCase *tests)
   tcase_add_test (tests, fog_thickens_below_its_level_and_with_its_density);
   add_table_test (tests, there_are_as_many_fireflies_as_asked_for, counts);
   add_table_test (tests, motion_depends_on_time_and_speed_alone, moving);
+  add_table_test (tests, a_new_speed_goes_on_from_where_the_motion_is, moving);
   add_table_test (tests, motion_is_as_smooth_after_ten_hours_and_after_a_year, moving);
   add_table_test (tests, noise_has_no_jump_where_it_repeats, wraps);
   tcase_add_test (tests, fog_on_its_own_branch_is_fog_on_top);

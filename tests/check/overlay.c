@@ -1,4 +1,7 @@
 /* glfxoverlay, against pictures that are pasted together here. */
+#include <gdk-pixbuf/gdk-pixbuf.h>
+#include <lcms2.h>
+
 #include "suite.h"
 
 static const struct {
@@ -62,9 +65,63 @@ GST_START_TEST (a_layer_gets_corners_an_outline_and_a_shadow)
 }
 GST_END_TEST
 
+/* Saves @picture with a profile of Display P3's primaries in linear light. */
+static const gchar *
+temp_linear_p3_tiff (const Picture *picture)
+{
+  const gchar *path = temp_path ("p3.tiff");
+  g_autoptr (GdkPixbuf) pixbuf = gdk_pixbuf_new_from_file (temp_png ("plain.png", picture), NULL);
+  cmsToneCurve *line = cmsBuildGamma (NULL, 1);
+  cmsHPROFILE profile = cmsCreateRGBProfile (&(cmsCIExyY){ 0.3127, 0.329, 1 },
+      &(cmsCIExyYTRIPLE){ { 0.68, 0.32, 1 }, { 0.265, 0.69, 1 }, { 0.15, 0.06, 1 } },
+      (cmsToneCurve *[]){ line, line, line });
+  cmsUInt32Number size = 0;
+
+  cmsSaveProfileToMem (profile, NULL, &size);
+  g_autofree guint8 *bytes = g_malloc (size);
+  fail_unless (cmsSaveProfileToMem (profile, bytes, &size));
+  cmsCloseProfile (profile);
+  cmsFreeToneCurve (line);
+
+  g_autofree gchar *base64 = g_base64_encode (bytes, size);
+  g_autoptr (GError) error = NULL;
+  gdk_pixbuf_save (pixbuf, path, "tiff", &error, "icc-profile", base64, NULL);
+  g_assert_no_error (error);
+  return path;
+}
+
+static Pixel
+linear_p3_to_srgb (Pixel p3)
+{
+  Pixel srgb = { 1.2249F * p3[0] - 0.2249F * p3[1], 1.0421F * p3[1] - 0.0421F * p3[0],
+    1.0983F * p3[2] - 0.0196F * p3[0] - 0.0787F * p3[1], p3[ALPHA] };
+
+  for (gint c = 0; c < ALPHA; c++)
+    srgb[c] = srgb[c] < 0.0031308 ? 12.92 * srgb[c] : 1.055 * pow (srgb[c], 1 / 2.4) - 0.055;
+  return pixel_round (srgb);
+}
+
+GST_START_TEST (a_profile_converts_a_picture_and_not_a_mask)
+{
+  g_autoptr (Picture) halves = scene_edge (100, 64, 50, 0xffa05020, 0xff404040);
+  g_autoptr (Picture) black = scene_flat (100, 64, 0xff000000);
+  const gchar *path = temp_linear_p3_tiff (halves);
+  g_autoptr (Rig) shows = rig_new ("glfxoverlay image=%s x=0 y=0 width=1", path);
+  g_autoptr (Rig) masks =
+      rig_new ("glfxmaskmix second=%s mask=%s", temp_png ("black.png", black), path);
+  g_autoptr (Picture) white = scene_flat (100, 64, 0xffffffff);
+  g_autoptr (Picture) shown = rig_render (shows, black);
+  g_autoptr (Picture) masked = rig_render (masks, white);
+
+  assert_within (shown, picture_apply (halves, linear_p3_to_srgb), 1, "the picture");
+  fail_unless (fabs (picture_at (masked, 80, 30)[0][0] * 255 - (255 - 0x40)) < 1);
+}
+GST_END_TEST
+
 void
 add_tests (TCase *tests)
 {
   add_table_test (tests, an_image_keeps_its_shape_and_its_alpha, places);
   tcase_add_test (tests, a_layer_gets_corners_an_outline_and_a_shadow);
+  tcase_add_test (tests, a_profile_converts_a_picture_and_not_a_mask);
 }

@@ -113,16 +113,19 @@ GST_START_TEST (layers_give_the_subject_and_the_background)
 }
 GST_END_TEST
 
+static const gchar *const opaque_formats[] = { "format=RGBx", "format=RGBA" };
+
 GST_START_TEST (ordinary_video_takes_the_vignette_and_both_lights)
 {
   g_autoptr (Rig) rig = rig_new ("glfxtheatre intensity=0.5 light-colour=0xffffffff");
   g_autoptr (Picture) input = scene_photo (WIDTH, HEIGHT);
   g_autoptr (Picture) nothing = picture_new (WIDTH, HEIGHT);
-  g_autoptr (Picture) light = render_view (rig, "light", input, "format=RGBx");
+  g_autoptr (Picture) light = render_view (rig, "light", input, opaque_formats[__i__]);
 
   fail_unless (fabs (red_at (light, WIDTH / 2, HEIGHT / 2) - 0.5 * 1.3) < 0.01);
   fail_unless (red_at (light, WIDTH / 2 + 60, HEIGHT / 2) > 0.03);
-  assert_composite (rig, input, "format=RGBx", nothing, input, __i__);
+  assert_composite (rig, input, opaque_formats[__i__], nothing, input, FALSE);
+  assert_composite (rig, input, opaque_formats[__i__], nothing, input, TRUE);
 }
 GST_END_TEST
 
@@ -247,7 +250,7 @@ add_tests (TCase *tests)
   tcase_add_loop_test (tests, alpha_stands_before_a_colour_or_a_picture, FALSE, TRUE + 1);
   tcase_add_loop_test (tests, a_mask_picks_the_subject_out_of_the_input, FALSE, TRUE + 1);
   tcase_add_test (tests, layers_give_the_subject_and_the_background);
-  tcase_add_loop_test (tests, ordinary_video_takes_the_vignette_and_both_lights, FALSE, TRUE + 1);
+  add_table_test (tests, ordinary_video_takes_the_vignette_and_both_lights, opaque_formats);
   tcase_add_test (tests, the_subject_gets_more_light_than_the_background);
   add_table_test (tests, the_shadow_falls_away_from_the_light, sides);
   add_table_test (tests, the_shadow_is_sharp_at_the_centre_and_soft_at_the_edge, sides);

@@ -58,7 +58,7 @@ apt_for arm64 update
 mesa+=(libgbm-dev libdrm-{dev,freedreno1,etnaviv1,tegra0})
 apt_for arm64 -y --download-only install "${mesa[@]/%//$backports}" libgles2 libgcc-12-dev \
   gstreamer1.0-{gl,plugins-base} libgstreamer-plugins-base1.0-dev libgdk-pixbuf-2.0-dev libcsv-dev \
-  libjson-glib-dev
+  libjson-glib-dev liblcms2-dev
 extract arm64 "$folder"/apt-arm64/cache/archives/*.deb
 # An absolute link would lead out of the root.
 find "$folder/arm64" -type l -lname '/*' | while read -r link; do

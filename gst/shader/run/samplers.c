@@ -81,16 +81,14 @@ flip_rows (GlfxImageFile *file)
 static gboolean
 load_file (GlfxSamplerImage *image, const gchar *path, gboolean flipped, GError **error)
 {
-  GlfxImageFile file;
+  g_auto (GlfxImageFile) file = { NULL };
 
   if (!glfx_image_file_read (&file, path, error))
     return FALSE;
   if (flipped)
     flip_rows (&file);
-
-  g_autofree guint8 *pixels = file.pixels;
   if (glfx_texture_init (&image->texture, image->context, glfx_abilities_of (image->context)->bytes,
-          file.width, file.height, pixels, error))
+          file.width, file.height, file.pixels, error))
     return TRUE;
   g_prefix_error (error, "Cannot use the image \"%s\": ", path);
   return FALSE;

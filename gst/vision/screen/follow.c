@@ -80,15 +80,13 @@ refuse (GError **error, const gchar *format, ...)
 static gboolean
 read_image (const gchar *path, GlfxGrey *image, GError **error)
 {
-  GlfxImageFile file;
+  g_auto (GlfxImageFile) file = { NULL };
 
   if (!glfx_image_file_read (&file, path, error))
     return FALSE;
-
-  g_autofree guint8 *rgba = file.pixels;
   *image = glfx_grey_new (file.width, file.height);
   for (gsize i = 0; i < (gsize) file.width * file.height; i++) {
-    const guint8 *pixel = rgba + 4 * i;
+    const guint8 *pixel = file.pixels + 4 * i;
     const gdouble luma = 0.2126 * pixel[0] + 0.7152 * pixel[1] + 0.0722 * pixel[2];
 
     image->data[i] = round (G_MAXUINT8 + (luma - G_MAXUINT8) * pixel[3] / G_MAXUINT8);
