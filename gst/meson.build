@@ -70,6 +70,7 @@ sources = files(
   'render/cpu/evaluate.c',
   'render/cpu/filters.c',
   'render/cpu/frame.c',
+  'render/cpu/raster.c',
   'render/cpu/workspace.c',
   'render/debug.c',
   'render/draw.c',
@@ -160,12 +161,23 @@ subdir('glfx')
 subdir('effects')
 
 # The compiler vectorises loops only at this level, and comparisons only if they cannot trap.
-kernels = static_library('glfx-kernels', 'render/cpu/kernels.c', 'render/cpu/raster.c',
-  c_args: cc.get_supported_arguments('-ffp-contract=fast', '-fno-trapping-math'),
-  dependencies: library_deps,
-  gnu_symbol_visibility: 'hidden',
-  override_options: 'optimization=3',
-)
+kernel_args = cc.get_supported_arguments('-ffp-contract=fast', '-fno-trapping-math')
+instruction_sets = {'baseline': []}
+if host_machine.cpu_family() == 'x86_64'
+  instruction_sets += {
+    'avx2': ['-mavx2', '-mfma'],
+    'avx512': ['-mavx512vbmi2', '-mavx512bw', '-mavx512dq', '-mavx512vl', '-mfma'],
+  }
+endif
+kernels = []
+foreach name, args : instruction_sets
+  kernels += static_library('glfx-kernels-' + name, 'render/cpu/kernels.c',
+    c_args: [kernel_args, args, '-DGLFX_KERNELS=glfx_kernels_' + name],
+    dependencies: library_deps,
+    gnu_symbol_visibility: 'hidden',
+    override_options: 'optimization=3',
+  )
+endforeach
 
 internals = static_library('glfx-internals', sources, shaders,
   c_args: analytics_dep.found() ? '-DHAVE_ANALYTICS' : [],

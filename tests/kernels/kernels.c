@@ -14,6 +14,7 @@ enum {
 
 static gfloat floats[SIDE * SIDE], out[GLFX_BAND * SIDE], weights[SIDE * MAX_TAPS];
 static guint8 bytes[4 * SIDE * SIDE], written[4 * SIDE];
+static const GlfxKernels *kernels;
 static gint n_checks, n_failures;
 
 static gint
@@ -64,7 +65,7 @@ check_rows (gint width, gint n_taps)
   const GlfxRows in = pick_layout (bytes + pick (0, 9)), to = pick_layout (written);
   gdouble error = 0;
 
-  glfx_kernel_sum_rows (out, &in, weights, n_taps, width);
+  kernels->sum_rows (out, &in, weights, n_taps, width);
   for (gint x = 0; x < width; x++) {
     gdouble sum = 0;
 
@@ -76,7 +77,7 @@ check_rows (gint width, gint n_taps)
 
   const guint32 others = ~(to.max << to.shift);
   memset (written, 0x5a, sizeof written);
-  glfx_kernel_store_row (&to, out, width, others, 0);
+  kernels->store_row (&to, out, width, others, 0);
   error = written[(gsize) width * to.size] != 0x5a;
   for (gint x = 0; x < width; x++) {
     const guint32 word = get_word (&to, x, 0), before = 0x5a5a5a5aU >> (32 - 8 * to.size);
@@ -92,20 +93,25 @@ static void
 check_band (gint width, gint n_taps)
 {
   static gfloat band[2 * GLFX_BAND * SIDE];
+  const GlfxRange even = { pick (0, 30), pick (30, 100) };
+  gfloat table[G_N_ELEMENTS (weights)];
   gint starts[SIDE] = { 0 };
   gdouble error = 0;
 
+  memcpy (table, weights, sizeof table);
   for (gint i = 1; i < SIDE; i++)
     starts[i] = MIN (starts[i - 1] + pick (0, 2), SIDE - n_taps);
+  for (gint i = even.first * n_taps + n_taps; i < even.end * n_taps; i++)
+    table[i] = table[i - n_taps];
   memcpy (band, floats, sizeof band);
-  glfx_kernel_filter_band (out, SIDE, (GlfxRange){ 0, width }, band, SIDE, (GlfxRange){ 0, SIDE },
-      &(GlfxWeights){ { 0, SIDE }, { 0, SIDE }, n_taps, starts, weights });
+  kernels->filter_band (out, SIDE, (GlfxRange){ 0, width }, band, SIDE, (GlfxRange){ 0, SIDE },
+      &(GlfxWeights){ { 0, SIDE }, { 0, SIDE }, n_taps, starts, table, even });
   for (gint i = 0; i < GLFX_BAND * width; i++) {
     const gint x = i % width, y = i / width;
     gdouble sum = 0;
 
     for (gint tap = 0; tap < n_taps; tap++)
-      sum += weights[x * n_taps + tap] * floats[y * SIDE + starts[x] + tap];
+      sum += table[x * n_taps + tap] * floats[y * SIDE + starts[x] + tap];
     error += fabs (out[y * SIDE + x] - sum);
   }
   judge ("filter_band", error, 1e-3);
@@ -119,7 +125,7 @@ check_line (gint width)
   gdouble error = 0;
 
   memset (out, 0, sizeof out);
-  glfx_kernel_add_line (
+  kernels->add_line (
       out, width, &(GlfxRows){ (guint8 *) floats, SIDE * sizeof (gfloat) }, start, step, 0.5F);
   for (gint i = 0; i < width; i++) {
     const gdouble x = start[0] + i * step[0], y = start[1] + i * step[1];
@@ -146,10 +152,22 @@ check_mix (gint width)
   for (gint x = 0; x < width; x++)
     amounts[x] = pick (0, 1);
   memcpy (out, floats, width * sizeof (gfloat));
-  glfx_kernel_combine (GLFX_OP_MIX, out, above, amounts, (const gfloat[]){ 0, 0 }, width);
+  kernels->combine (GLFX_OP_MIX, out, above, amounts, (const gfloat[]){ 0, 0 }, width);
   for (gint x = 0; x < width; x++)
     error += fabsf (out[x] - (amounts[x] > 0 ? above[x] : floats[x]));
   judge ("mix", error, 0);
+}
+
+static void
+check_version (const GlfxKernels *version)
+{
+  kernels = version;
+  for (gint width = 1; width <= 100; width++) {
+    check_rows (width, pick (1, MAX_TAPS));
+    check_band (width, pick (1, MAX_TAPS));
+    check_line (width);
+    check_mix (width);
+  }
 }
 
 int
@@ -160,12 +178,13 @@ main (void)
     floats[i / 4] = pick (0, 1000) / 999.F;
     weights[i % G_N_ELEMENTS (weights)] = pick (-100, 400) / 1000.F;
   }
-  for (gint width = 1; width <= 100; width++) {
-    check_rows (width, pick (1, MAX_TAPS));
-    check_band (width, pick (1, MAX_TAPS));
-    check_line (width);
-    check_mix (width);
-  }
+  check_version (&glfx_kernels_baseline);
+#ifdef __x86_64__
+  if (glfx_kernels () != &glfx_kernels_baseline)
+    check_version (&glfx_kernels_avx2);
+  if (glfx_kernels () == &glfx_kernels_avx512)
+    check_version (&glfx_kernels_avx512);
+#endif
   printf ("%d of %d comparisons failed\n", n_failures, n_checks);
   return n_failures > 0 ? EXIT_FAILURE : EXIT_SUCCESS;
 }

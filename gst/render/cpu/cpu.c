@@ -41,7 +41,7 @@ is_opaque (GlfxCpu *self)
          glfx_format_has_alpha (&frame->info) && self->is_opaque && y < frame->info.height; y++) {
       const GlfxRows row = glfx_rows_skip (glfx_frame_get_rows (frame, GST_VIDEO_COMP_A), 0, y);
 
-      self->is_opaque = glfx_kernel_is_full (&row, frame->info.width);
+      self->is_opaque = glfx_kernels ()->is_full (&row, frame->info.width);
     }
   }
   return self->is_opaque;

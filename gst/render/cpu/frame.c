@@ -37,8 +37,9 @@ glfx_frame_repack (const GstVideoFrame *to, const GstVideoFrame *from)
     in.unit = out.unit = 1;
     for (gint y = 0; y < GST_VIDEO_FRAME_COMP_HEIGHT (from, c);
          y++, in.data += in.stride, out.data += out.stride) {
-      glfx_kernel_sum_rows (codes, &in, &(gfloat){ 1 }, 1, GST_VIDEO_FRAME_COMP_WIDTH (from, c));
-      glfx_kernel_store_row (&out, codes, GST_VIDEO_FRAME_COMP_WIDTH (from, c), kept, 0);
+      glfx_kernels ()->sum_rows (
+          codes, &in, &(gfloat){ 1 }, 1, GST_VIDEO_FRAME_COMP_WIDTH (from, c));
+      glfx_kernels ()->store_row (&out, codes, GST_VIDEO_FRAME_COMP_WIDTH (from, c), kept, 0);
     }
   }
   return TRUE;

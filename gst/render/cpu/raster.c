@@ -3,12 +3,14 @@
 #include <math.h>
 
 enum {
-  /* Two bands of this many floats fit the L1 cache. */
+  /* The few bands of this many floats that a tile needs stay in the L2 cache. */
   TILE_WIDTH = 640,
   /* A recipe that is filtered downward is worked out in strips of this width. */
-  STRIP_WIDTH = 256,
+  STRIP_WIDTH = 768,
   /* Waking a thread takes about as long as reading this many samples. */
   SAMPLES_PER_THREAD = 100000,
+  /* Samples that a filter reads more often than this are first turned into floats. */
+  MAX_READS_OF_CODE = 3,
   /* A recipe whose `cost` is above this is stored rather than computed twice. */
   MAX_SHARED_COST = 32,
 };
@@ -99,7 +101,8 @@ read_stored (const GlfxRaster *self, GlfxWindow part, Tile out)
   for (gint y = 0; y < GLFX_HEIGHT (part); y++) {
     const GlfxRows row = find_rows (self, GLFX_LEFT (part), GLFX_TOP (part) + y);
 
-    glfx_kernel_sum_rows (out.data + y * out.stride, &row, &(gfloat){ 1 }, 1, GLFX_WIDTH (part));
+    glfx_kernels ()->sum_rows (
+        out.data + y * out.stride, &row, &(gfloat){ 1 }, 1, GLFX_WIDTH (part));
   }
 }
 
@@ -112,10 +115,12 @@ glfx_raster_new_stored (GlfxWorkspace *workspace, GlfxWindow window, GlfxRows ro
 static void
 fill (GlfxWindow part, Tile out, gfloat value)
 {
-  for (gint y = 0; y < GLFX_HEIGHT (part); y++) {
-    for (gint x = 0; x < (gint) round_to_band (GLFX_WIDTH (part)); x++)
-      out.data[y * out.stride + x] = value;
-  }
+  const gsize width = round_to_band (GLFX_WIDTH (part));
+
+  for (gsize x = 0; x < width; x++)
+    out.data[x] = value;
+  for (gint y = 1; y < GLFX_HEIGHT (part); y++)
+    memcpy (out.data + y * out.stride, out.data, width * sizeof (gfloat));
 }
 
 static void
@@ -139,8 +144,9 @@ read_combined (const GlfxRaster *self, GlfxWindow part, Tile out)
   for (gsize i = 0; i < G_N_ELEMENTS (tiles) && self->inputs[i]; i++)
     self->inputs[i]->read (self->inputs[i], part, tiles[i]);
   for (gint y = 0; y < GLFX_HEIGHT (part); y++)
-    glfx_kernel_combine (self->op, out.data + y * out.stride, tiles[1].data + y * others.stride,
-        tiles[2].data + y * others.stride, self->k, GLFX_WIDTH (part));
+    glfx_kernels ()->combine (self->op, out.data + y * out.stride,
+        tiles[1].data + y * others.stride, tiles[2].data + y * others.stride, self->k,
+        GLFX_WIDTH (part));
 }
 
 GlfxRaster *
@@ -159,8 +165,8 @@ sum_down (const GlfxWeights *table, GlfxRows rows, gint top, GlfxWindow part, Ti
     const gsize index = GLFX_TOP (part) + y - table->wanted.first;
     const GlfxRows taps = glfx_rows_skip (rows, 0, table->starts[index] - top);
 
-    glfx_kernel_sum_rows (out.data + y * out.stride, &taps, table->weights + index * table->n_taps,
-        table->n_taps, GLFX_WIDTH (part));
+    glfx_kernels ()->sum_rows (out.data + y * out.stride, &taps,
+        table->weights + index * table->n_taps, table->n_taps, GLFX_WIDTH (part));
   }
 }
 
@@ -169,7 +175,9 @@ filter_down (const GlfxRaster *source, const GlfxWeights *table, GlfxWindow part
 {
   const GlfxRange needed = glfx_weights_find_sources (table, part.along[GLFX_Y]);
 
-  if (source->read == read_stored) {
+  if (source->read == read_stored &&
+      (source->rows.size == 0 ||
+          table->n_taps * GLFX_HEIGHT (part) <= MAX_READS_OF_CODE * (needed.end - needed.first))) {
     sum_down (table, find_rows (source, GLFX_LEFT (part), needed.first), needed.first, part, out);
     return;
   }
@@ -205,7 +213,7 @@ read_resampled (const GlfxRaster *self, GlfxWindow part, Tile out)
   else
     source->read (source, part, across ? between : out);
   if (across)
-    glfx_kernel_filter_band (
+    glfx_kernels ()->filter_band (
         out.data, out.stride, targets, between.data, between.stride, part.along[GLFX_X], across);
 }
 
@@ -237,7 +245,7 @@ read_warped (const GlfxRaster *self, GlfxWindow part, Tile out)
         start[axis] = tap->origin[axis] + GLFX_LEFT (part) * tap->across[axis] +
             (GLFX_TOP (part) + y) * tap->down[axis] - source->window.along[axis].first;
       }
-      glfx_kernel_add_line (
+      glfx_kernels ()->add_line (
           out.data + y * out.stride, GLFX_WIDTH (part), &source->rows, start, step, tap->gain);
     }
   }
@@ -266,7 +274,7 @@ read_shifted (const GlfxRaster *self, GlfxWindow part, Tile out)
   for (gint y = 0; y < GLFX_HEIGHT (part); y++) {
     const GlfxRows row = find_rows (source, GLFX_LEFT (part), GLFX_TOP (part) + y);
 
-    glfx_kernel_sum_taps (
+    glfx_kernels ()->sum_taps (
         out.data + y * out.stride, &row, offsets, weights, count, GLFX_WIDTH (part));
   }
 }
@@ -374,7 +382,7 @@ write_tile (const Writing *job, GlfxWindow part, Tile tile)
     if (row.size == 0)
       memcpy (row.data, tile.data + y * tile.stride, GLFX_WIDTH (part) * sizeof (gfloat));
     else
-      glfx_kernel_store_row (
+      glfx_kernels ()->store_row (
           &row, tile.data + y * tile.stride, GLFX_WIDTH (part), job->kept, job->set);
   }
 }

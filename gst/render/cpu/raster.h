@@ -41,7 +41,7 @@ GlfxRaster *glfx_raster_share (GlfxRaster *self);
 /* Frees a raster that glfx_raster_store() has computed. Nothing may read it afterwards. */
 void glfx_raster_discard (const GlfxRaster *self);
 /* Writes @window into @rows, which start at its corner. @kept and @set are as for
- * glfx_kernel_store_row(). */
+ * the kernel `store_row`. */
 void glfx_raster_write (
     const GlfxRaster *self, GlfxWindow window, GlfxRows rows, guint32 kept, guint32 set);
 

@@ -2,6 +2,9 @@
 
 /* More threads than this only wait for memory. */
 #define MAX_THREADS 16
+/* The jobs of a frame come closer together than a thread can sleep and wake. So a thread that has
+ * nothing to do stays awake for this many microseconds first. */
+#define SPIN_TIME 50
 
 typedef struct {
   gpointer data;
@@ -20,8 +23,10 @@ struct GlfxWorkspace {
 
   void (*task) (gconstpointer data, gint number);
   gconstpointer data;
-  gint n_tasks, next_task;
-  /* Each worker pushes one item here when no task is left. */
+  gint n_tasks;
+  /* These are atomic. */
+  gint n_unclaimed, n_unfinished, n_awake;
+  /* Whoever finishes the last task pushes one item here. */
   GAsyncQueue *finished;
 };
 
@@ -138,8 +143,26 @@ glfx_workspace_get_weights (GlfxWorkspace *self, const GlfxResampling *resamplin
 static void
 run_tasks (GlfxWorkspace *self)
 {
-  for (gint number; (number = g_atomic_int_add (&self->next_task, 1)) < self->n_tasks;)
-    self->task (self->data, number);
+  for (gint left; (left = g_atomic_int_get (&self->n_unclaimed)) > 0;) {
+    if (!g_atomic_int_compare_and_exchange (&self->n_unclaimed, left, left - 1))
+      continue;
+    self->task (self->data, self->n_tasks - left);
+    if (g_atomic_int_dec_and_test (&self->n_unfinished))
+      g_async_queue_push (self->finished, self);
+  }
+}
+
+/* Returns FALSE if the time is up before @count is above 0, or is 0, as @wants_some says. */
+static gboolean
+spin (const gint *count, gboolean wants_some)
+{
+  const gint64 end = g_get_monotonic_time () + SPIN_TIME;
+
+  while ((g_atomic_int_get (count) > 0) != wants_some) {
+    if (g_get_monotonic_time () > end)
+      return FALSE;
+  }
+  return TRUE;
 }
 
 static void
@@ -147,8 +170,9 @@ run_worker (gpointer data, gpointer unused)
 {
   GlfxWorkspace *self = data;
 
-  run_tasks (self);
-  g_async_queue_push (self->finished, self);
+  while (spin (&self->n_unclaimed, TRUE))
+    run_tasks (self);
+  g_atomic_int_add (&self->n_awake, -1);
 }
 
 void
@@ -157,15 +181,23 @@ glfx_workspace_run (GlfxWorkspace *self, void (*task) (gconstpointer data, gint 
 {
   const gint n_workers = CLAMP (MIN (n_threads, n_tasks) - 1, 0, self->max_workers);
 
-  if (n_workers > 0 && !self->workers)
+  if (n_workers == 0) {
+    for (gint number = 0; number < n_tasks; number++)
+      task (data, number);
+    return;
+  }
+  if (!self->workers)
     self->workers = g_thread_pool_new (run_worker, NULL, self->max_workers, TRUE, NULL);
   self->task = task;
   self->data = data;
   self->n_tasks = n_tasks;
-  self->next_task = 0;
-  for (gint i = 0; i < n_workers; i++)
+  g_atomic_int_set (&self->n_unfinished, n_tasks);
+  g_atomic_int_set (&self->n_unclaimed, n_tasks);
+  for (gint i = g_atomic_int_get (&self->n_awake); i < n_workers; i++) {
+    g_atomic_int_inc (&self->n_awake);
     g_thread_pool_push (self->workers, self, NULL);
+  }
   run_tasks (self);
-  for (gint i = 0; i < n_workers; i++)
-    g_async_queue_pop (self->finished);
+  spin (&self->n_unfinished, FALSE);
+  g_async_queue_pop (self->finished);
 }

@@ -95,6 +95,27 @@ add_taps (const GlfxResampling *self, gint sample, gint pixel, GArray *taps)
     g_array_index (taps, Tap, i).weight /= total * self->target_block;
 }
 
+static gboolean
+equals_previous (const GlfxWeights *self, gint sample)
+{
+  const gfloat *weights = self->weights + (gsize) (sample - self->wanted.first) * self->n_taps;
+
+  return memcmp (weights - self->n_taps, weights, self->n_taps * sizeof *weights) == 0;
+}
+
+static GlfxRange
+find_even (const GlfxWeights *self)
+{
+  const gint middle = self->wanted.first + (self->wanted.end - self->wanted.first) / 2;
+  GlfxRange even = { middle, middle + 1 };
+
+  while (even.first > self->wanted.first && equals_previous (self, even.first))
+    even.first--;
+  while (even.end < self->wanted.end && equals_previous (self, even.end))
+    even.end++;
+  return even;
+}
+
 GlfxWeights *
 glfx_weights_new (const GlfxResampling *resampling)
 {
@@ -134,6 +155,7 @@ glfx_weights_new (const GlfxResampling *resampling)
     self.weights[(gsize) tap->target * self.n_taps + tap->source - self.starts[tap->target]] +=
         tap->weight;
   }
+  self.even = find_even (&self);
   return g_memdup2 (&self, sizeof self);
 }
 

@@ -46,7 +46,7 @@ typedef struct {
 
 enum {
   /* A table goes on for this many samples after the last one, so that vectors may overrun it. */
-  GLFX_WEIGHTS_PADDING = 8
+  GLFX_WEIGHTS_PADDING = 16
 };
 
 /* Wanted sample i is the sum over k of weights[i * n_taps + k] * source[starts[i] + k]. */
@@ -55,6 +55,8 @@ typedef struct {
   gint n_taps;
   gint *starts;
   gfloat *weights;
+  /* The wanted samples around the middle whose weights are all the same. */
+  GlfxRange even;
 } GlfxWeights;
 
 GlfxWeights *glfx_weights_new (const GlfxResampling *resampling);
