@@ -71,6 +71,12 @@ gl_checks = ['fusion', 'textures']
 # The CPU does much of what these test, so they run again without it.
 checks_of_both = ['animate', 'fit', 'gaussian', 'masks', 'planes', 'redact', 'secrets', 'stalls', 'streaks']
 
+# The suite `slow` runs only when it is asked for, or with -Dthorough=true.
+if not get_option('thorough')
+  add_test_setup('quick', exclude_suites: 'slow', is_default: true)
+endif
+slow_checks = ['executors']
+
 if analytics_dep.found()
   core_checks += 'analytics'
 endif
@@ -110,6 +116,10 @@ test_env = {
   'MESA_SHADER_CACHE_DIR': meson.project_build_root() / 'shader-cache',
   'MESA_SHADER_CACHE_DISABLE': 'false',
 }
+# Meson has glibc overwrite all freed memory, which costs a tenth of the time.
+if not get_option('thorough')
+  test_env += {'MALLOC_PERTURB_': '0'}
+endif
 
 subdir('support')
 
@@ -151,14 +161,15 @@ foreach name : checks + core_checks + stress_checks
     if name in gl_checks
       env += {'GLFX_DEBUG': env['GLFX_DEBUG'] + ',no-cpu'}
     endif
-    test(name, program, suite: flavour, env: env, depends: [plugin, vision_plugin, sway], timeout: 180)
+    test(name, program, suite: name in slow_checks ? [flavour, 'slow'] : flavour, env: env,
+      depends: [plugin, vision_plugin, sway], timeout: 180)
     if name in checks_of_both and flavour == 'gl-core'
-      test(name + '-on-gl', program, suite: flavour, env: env + {'GLFX_DEBUG': 'poison,no-cpu'}, depends: plugin,
-        timeout: 180)
+      test(name + '-on-gl', program, suite: [flavour, 'slow'], env: env + {'GLFX_DEBUG': 'poison,no-cpu'},
+        depends: plugin, timeout: 180)
     endif
     if name == 'stalls'
-      test(name + '-as-gpu', program, suite: flavour, env: env + {'GLFX_DEBUG': 'poison,as-gpu'}, depends: plugin,
-        timeout: 180)
+      test(name + '-as-gpu', program, suite: [flavour, 'slow'], env: env + {'GLFX_DEBUG': 'poison,as-gpu'},
+        depends: plugin, timeout: 180)
     endif
     if name == 'outside'
       env += {
@@ -170,7 +181,7 @@ foreach name : checks + core_checks + stress_checks
     # Planes are packed or not, so the formats run again the other way.
     if name == 'formats' and (flavour == 'gl-core' or get_option('thorough'))
       env += {'GLFX_DEBUG': env['GLFX_DEBUG'] == 'poison' ? 'poison,no-packing' : 'poison'}
-      test(name + '-again', program, suite: flavour, env: env, depends: plugin, timeout: 180)
+      test(name + '-again', program, suite: [flavour, 'slow'], env: env, depends: plugin, timeout: 180)
     endif
   endforeach
 endforeach

@@ -17,9 +17,12 @@ if get_option('thorough')
   tools_env.set('GLFX_TEST_THOROUGH', '1')
 endif
 
-foreach name : ['camera', 'commands', 'cookbook', 'delivery', 'detection', 'framing', 'logs', 'matte', 'media',
-    'neighbours', 'options', 'preview', 'recordings', 'redaction', 'reference', 'render', 'review', 'screens', 'traffic', 'vision']
-  test(name, python, args: files(name + '.py'), suite: 'tools', env: tools_env,
+quick_tools = ['camera', 'cookbook', 'delivery', 'detection', 'framing', 'logs', 'matte', 'options', 'preview',
+  'redaction', 'reference', 'render']
+slow_tools = ['commands', 'media', 'neighbours', 'recordings', 'review', 'screens', 'traffic', 'vision']
+
+foreach name : slow_tools + quick_tools
+  test(name, python, args: files(name + '.py'), suite: name in slow_tools ? ['tools', 'slow'] : 'tools', env: tools_env,
     depends: [plugin, glfx_render, vision_plugin, hide_boxes, glfx_traffic, mock_cameras], timeout: 900, priority: 1)
 endforeach
 
