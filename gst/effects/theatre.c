@@ -72,10 +72,8 @@ cast_silhouette (GlfxEffect *effect, GlfxPicture *subject)
 }
 
 static GlfxPicture *
-draw_shadow (GlfxEffect *effect, GlfxPicture *subject)
+draw_shadow (GlfxEffect *effect, GlfxPicture *silhouette)
 {
-  GlfxPicture *silhouette = subject ? cast_silhouette (effect, subject) : NULL;
-
   return glfx_picture_mark_opaque (
       glfx_effect_shade (effect, glfx_theatre_shadow_glsl, silhouette), TRUE);
 }
@@ -123,26 +121,29 @@ render (GlfxEffect *effect, GlfxPicture *input)
   const View view = glfx_effect_get_number (effect, "view");
   GlfxPicture *mask = glfx_effect_get_mask (effect, "subject");
   GlfxPicture *subject = mask ? glfx_picture_multiply (input, mask) : NULL;
+  GlfxPicture *silhouette = mask ? cast_silhouette (effect, subject) : NULL;
   GlfxPicture *ordinary = mask ? NULL : input;
 
   /* Ordinary video often comes in a format with alpha, so only its pixels tell it from a subject.
    */
   if (!mask && !glfx_picture_is_opaque (input)) {
     GlfxPicture *least = find_least_alpha (effect, input);
+    GlfxPicture *is_subject = glfx_picture_ramp (least, OPAQUE_ALPHA, CLEAR_ALPHA);
 
-    subject = glfx_picture_multiply (input, glfx_picture_ramp (least, OPAQUE_ALPHA, CLEAR_ALPHA));
+    subject = glfx_picture_multiply (input, is_subject);
+    silhouette = glfx_picture_multiply (cast_silhouette (effect, input), is_subject);
     ordinary = glfx_picture_multiply (input, glfx_picture_ramp (least, CLEAR_ALPHA, OPAQUE_ALPHA));
   }
   if (view == VIEW_LIGHT)
     return draw_light (effect, subject, ordinary);
   if (view == VIEW_SHADOW)
-    return draw_shadow (effect, subject);
+    return draw_shadow (effect, silhouette);
 
   GlfxPicture *background = subject ? draw_background (effect, mask ? input : NULL) : NULL;
   GlfxPicture *composite = glfx_effect_shade (effect, glfx_theatre_glsl, subject);
   glfx_picture_set_input (composite, "ordinary", ordinary);
   glfx_picture_set_input (composite, "background", background);
-  glfx_picture_set_input (composite, "shadow", draw_shadow (effect, subject));
+  glfx_picture_set_input (composite, "shadow", draw_shadow (effect, silhouette));
   glfx_picture_set_input (composite, "light", draw_light (effect, subject, ordinary));
   return glfx_picture_mark_opaque (composite, !background || glfx_picture_is_opaque (background));
 }

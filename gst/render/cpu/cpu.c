@@ -9,6 +9,9 @@
 /* The least area of a cell, in pixels, that is worth reading back. Smaller cells take longer to
  * read than GL takes to finish the frame. */
 #define MIN_CELL_AREA 6
+/* From this radius on, GL shrinks RGB so far that its blur is quicker than the CPU's and an upload.
+ */
+#define MAX_RGB_RADIUS 14
 
 struct GlfxCpu {
   GlfxEvaluation evaluation;
@@ -122,8 +125,18 @@ upload_component (GlfxEvaluation *evaluation, GlfxPicture *picture, guint compon
   return stored;
 }
 
-/* GLSL is about to read a filter. Y'CbCr is quicker filtered here and uploaded, as GL would have to
- * decode it first. RGB needs no decoding, and a mosaic is cheap in GL. */
+static gboolean
+is_quicker_here (const GlfxPicture *filter, const GstVideoInfo *info)
+{
+  if (filter->kind == GLFX_NODE_MOSAIC)
+    return FALSE;
+  if (GST_VIDEO_INFO_IS_RGB (info))
+    return filter->kind != GLFX_NODE_BLUR || filter->node.size < MAX_RGB_RADIUS;
+  return GST_VIDEO_INFO_IS_YUV (info) && !glfx_format_has_alpha (info);
+}
+
+/* GLSL is about to read a filter. Returns it filtered here and uploaded, or NULL to leave it to GL.
+ */
 static GlfxPicture *
 run_for_gl (GlfxPicture *picture)
 {
@@ -134,9 +147,8 @@ run_for_gl (GlfxPicture *picture)
       glfx_rect_intersect (glfx_rect_grow (picture->node.area, 1, 1), picture->space->frame);
   GstVideoInfo planar;
 
-  if (!is_filter (picture) || picture->kind == GLFX_NODE_MOSAIC || !GST_VIDEO_INFO_IS_YUV (info) ||
-      glfx_format_has_alpha (info) || !canvas->abilities->draws_floats ||
-      glfx_rect_is_empty (area) || !can_run (picture))
+  if (!is_filter (picture) || !is_quicker_here (picture, info) ||
+      !canvas->abilities->draws_floats || glfx_rect_is_empty (area) || !can_run (picture))
     return NULL;
 
   gst_video_info_set_format (&planar,
@@ -148,7 +160,11 @@ run_for_gl (GlfxPicture *picture)
   for (guint c = 0; c < GST_VIDEO_INFO_N_PLANES (&planar); c++)
     video.planes[c] = (GlfxPlane){ upload_component (evaluation, picture, c, area),
       glfx_format_get_component (&planar, c), GLFX_PACKED_CHANNELS, .packed = TRUE };
-  return glfx_video_decode (&video, glfx_format_get_decoding (info));
+
+  /* No plane of alpha was uploaded, as the frame is opaque. */
+  GlfxColourMap decoding = glfx_format_get_decoding (info);
+  decoding.offsets[GST_VIDEO_COMP_A] = 1;
+  return glfx_video_decode (&video, decoding);
 }
 
 void
