@@ -395,3 +395,41 @@ glfx_animation_get_value (const GlfxAnimation *animation, guint track, gdouble s
   return value_type (self) == G_TYPE_INT ? round (blend (from, to, fraction))
                                          : blend (from, to, fraction);
 }
+
+/* Two-point Gaussian quadrature, which is exact for every curve between two keys. */
+static gdouble
+integrate_span (const GlfxAnimation *animation, guint track, gdouble from, gdouble to)
+{
+  const gdouble half = (to - from) / 2, middle = from + half, reach = half / sqrt (3);
+
+  return half *
+      (glfx_animation_get_value (animation, track, middle - reach) +
+          glfx_animation_get_value (animation, track, middle + reach));
+}
+
+gdouble
+glfx_animation_integrate (const GlfxAnimation *animation, guint track, gdouble seconds)
+{
+  const Track *self = animation->tracks->pdata[track];
+
+  if (self->curve == CURVE_SINE) {
+    const gdouble min = g_array_index (self->values, gdouble, 0);
+    const gdouble max = g_array_index (self->values, gdouble, 1);
+    const gdouble phase = 2 * G_PI * fmod (seconds, self->period) / self->period;
+
+    return (min + max) / 2 * seconds + (max - min) * self->period * (1 - cos (phase)) / (4 * G_PI);
+  }
+
+  g_autoptr (GList) keys =
+      gst_timed_value_control_source_get_all (GST_TIMED_VALUE_CONTROL_SOURCE (self->position));
+  gdouble sum = 0, from = 0;
+
+  for (const GList *item = keys; item && from < seconds; item = item->next) {
+    const GstTimedValue *key = item->data;
+    const gdouble to = MIN ((gdouble) key->timestamp / GST_SECOND, seconds);
+
+    sum += integrate_span (animation, track, from, to);
+    from = to;
+  }
+  return sum + integrate_span (animation, track, from, seconds);
+}

@@ -22,5 +22,7 @@ gboolean glfx_animation_is_open (const GlfxAnimation *animation, guint track);
 /* The track's value at a stream time. It is a whole number for an integer, a choice, a switch or a
  * colour. */
 gdouble glfx_animation_get_value (const GlfxAnimation *animation, guint track, gdouble seconds);
+/* The integral of a track of numbers, from 0 to a stream time. */
+gdouble glfx_animation_integrate (const GlfxAnimation *animation, guint track, gdouble seconds);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (GlfxAnimation, glfx_animation_free)

@@ -184,8 +184,8 @@ GLFX_API GlfxPicture *glfx_picture_from_linear (GlfxPicture *picture);
 GLFX_API gconstpointer glfx_effect_get_file (const GlfxEffect *effect, const gchar *name);
 /* Stream time in seconds. */
 GLFX_API gdouble glfx_effect_get_time (const GlfxEffect *effect);
-/* The stream time multiplied by the parameter @name, a speed. When that changes, the result goes on
- * from where it was, until the next flush. Since: 0.3 */
+/* The stream time multiplied by the parameter @name, a speed. When that is set anew, the result
+ * goes on from where it was, until the next flush. An animated speed is integrated. Since: 0.3 */
 GLFX_API gdouble glfx_effect_get_travel (GlfxEffect *effect, const gchar *name);
 /* The mouse's position, as fractions of the frame. NULL unless "follow-pointer" is on and the mouse
  * has been seen. */

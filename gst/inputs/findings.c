@@ -2,6 +2,7 @@
 
 #define MASK_META "GlfxMaskMeta"
 #define MARK_META "GlfxMarkMeta"
+#define PROFILE_META "GlfxProfileMeta"
 
 /* Whether the display aspect ratio stays the same. If it changes, the scaler may have added
  * borders. */
@@ -152,4 +153,33 @@ glfx_buffer_find_mask (GstBuffer *buffer, const gchar *name)
       found = (GlfxMask){ codes, width, height };
   }
   return found;
+}
+
+static GType
+profile_meta_api_get_type (void)
+{
+  static GOnce once = G_ONCE_INIT;
+  const GstMetaInfo *info = g_once (&once, register_meta, PROFILE_META);
+
+  return info->api;
+}
+
+void
+glfx_buffer_add_profile (GstBuffer *buffer, const guint8 *profile, gsize size)
+{
+  g_autofree gchar *base64 = g_base64_encode (profile, size);
+
+  profile_meta_api_get_type ();
+  gst_structure_set (
+      gst_custom_meta_get_structure (gst_buffer_add_custom_meta (buffer, PROFILE_META)), "base64",
+      G_TYPE_STRING, base64, NULL);
+}
+
+const gchar *
+glfx_buffer_find_profile (GstBuffer *buffer)
+{
+  GstCustomMeta *meta =
+      (GstCustomMeta *) gst_buffer_get_meta (buffer, profile_meta_api_get_type ());
+
+  return meta ? gst_structure_get_string (gst_custom_meta_get_structure (meta), "base64") : NULL;
 }

@@ -1,5 +1,6 @@
-/* What an analyser attaches to a frame besides boxes: masks, and the marks that say what it has
- * looked for. Both plugins have a copy of this; docs/pipelines.md describes the metas. */
+/* What glfx attaches to a frame besides boxes: masks, the marks that say what an analyser has
+ * looked for, and a photo's colour profile. Both plugins have a copy of this; docs/pipelines.md
+ * describes the metas. */
 #pragma once
 
 #include <gst/video/video.h>
@@ -32,3 +33,8 @@ const gchar *glfx_buffer_iterate_marks (GstBuffer *buffer, gpointer *state);
 gboolean glfx_buffer_has_mark (GstBuffer *buffer, const gchar *label);
 /* Whether a mark says that the frame is the first after a cut. */
 gboolean glfx_buffer_is_cut (GstBuffer *buffer);
+
+/* Caps cannot hold an ICC profile, so glfx-render tells the effects of a photo's in this way. */
+void glfx_buffer_add_profile (GstBuffer *buffer, const guint8 *profile, gsize size);
+/* The profile in Base64, which lasts as long as @buffer, or NULL. */
+const gchar *glfx_buffer_find_profile (GstBuffer *buffer);

@@ -16,6 +16,8 @@ struct GlfxImage {
   gchar *location;
   /* These are for a file. */
   GlfxImageFile file;
+  /* The ICC profile of the current frame, or NULL. */
+  const gchar *frame_profile;
   GlfxTexture texture;
   GstGLContext *context;
   /* The texture as the CPU has read it back for a mask: first by luma, then by alpha. */
@@ -87,6 +89,7 @@ glfx_image_prepare (GlfxImage *image, GstBuffer *buffer, gboolean is_analysed, G
   const gchar *name = image->location + 1;
   const gboolean is_person = g_str_equal (image->location, glfx_analysers[GLFX_PERSON].label);
 
+  image->frame_profile = glfx_buffer_find_profile (buffer);
   if (!is_layer (image))
     return TRUE;
 
@@ -223,7 +226,7 @@ store (GlfxImage *image, const GlfxSpace *space, GlfxRect rect, gboolean in_colo
   if (image->layer)
     return store_layer (image, space, in_colour);
   if (in_colour)
-    glfx_image_file_apply_profile (&image->file);
+    glfx_image_file_convert (&image->file, image->frame_profile);
 
   GlfxPicture *file = store_file (image, space, rect);
   GlfxPicture *converted =

@@ -19,8 +19,9 @@ void glfx_image_free (GlfxImage *image);
 
 const gchar *glfx_image_get_location (const GlfxImage *image);
 
-/* Finds a layer's frame on @buffer, which must outlive the calls below. Fails if no such layer was
- * ever requested, unless it is @person and the frames are analysed from now on. */
+/* Finds a layer's frame or the video's profile on @buffer, which must outlive the calls below.
+ * Fails if no such layer was ever requested, unless it is @person and the frames are analysed from
+ * now on. */
 gboolean glfx_image_prepare (
     GlfxImage *image, GstBuffer *buffer, gboolean is_analysed, GError **error);
 

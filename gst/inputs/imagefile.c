@@ -89,14 +89,16 @@ decode (const gchar *path, GError **error)
     g_set_error_literal (error, G_FILE_ERROR, G_FILE_ERROR_INVAL, "it is cut short");
     return NULL;
   }
-  return glfx_exif_turn_upright (pixbuf, path);
+  return g_object_ref (pixbuf);
 }
 
 gboolean
 glfx_image_file_read (GlfxImageFile *file, const gchar *path, GError **error)
 {
   g_autoptr (GError) cause = NULL;
-  g_autoptr (GdkPixbuf) pixbuf = decode (path, &cause);
+  /* Only the decoder's own pixbuf has its options, and not a copy that has been turned. */
+  g_autoptr (GdkPixbuf) decoded = decode (path, &cause);
+  g_autoptr (GdkPixbuf) pixbuf = decoded ? glfx_exif_turn_upright (decoded, path) : NULL;
 
   *file = (GlfxImageFile){ 0 };
   if (pixbuf) {
@@ -130,7 +132,10 @@ glfx_image_file_read (GlfxImageFile *file, const gchar *path, GError **error)
   }
   file->has_alpha = n_translucent > 0;
   file->has_real_alpha |= n_translucent > MAX_STRAY_FRACTION * file->width * file->height;
-  file->profile = g_strdup (gdk_pixbuf_get_option (pixbuf, "icc-profile"));
+  file->profile = g_strdup (gdk_pixbuf_get_option (decoded, "icc-profile"));
+  /* Only the decoder that is built on libtiff sets this option, and it premultiplies. */
+  if (gdk_pixbuf_get_option (decoded, "bits-per-sample"))
+    glfx_unpremultiply (file->pixels, (gsize) file->width * file->height);
   return TRUE;
 }
 
@@ -141,26 +146,36 @@ glfx_image_file_clear (GlfxImageFile *file)
   g_clear_pointer (&file->profile, g_free);
 }
 
-void
-glfx_image_file_apply_profile (GlfxImageFile *file)
+/* Returns sRGB unless @base64 is an RGB profile. The decoders turn grey and CMYK into RGB. */
+static cmsHPROFILE
+open_profile (const gchar *base64)
 {
-  g_autofree gchar *profile = g_steal_pointer (&file->profile);
-  gsize size;
+  gsize size = 0;
+  g_autofree guchar *bytes = base64 ? g_base64_decode (base64, &size) : NULL;
+  cmsHPROFILE profile = size > 0 ? cmsOpenProfileFromMem (bytes, size) : NULL;
 
-  if (!profile || strlen (profile) < 2)
+  if (profile && cmsGetColorSpace (profile) != cmsSigRgbData)
+    g_clear_pointer (&profile, cmsCloseProfile);
+  return profile ? profile : cmsCreate_sRGBProfile ();
+}
+
+void
+glfx_image_file_convert (GlfxImageFile *file, const gchar *profile)
+{
+  if (g_strcmp0 (file->profile, profile) == 0)
     return;
-  g_base64_decode_inplace (profile, &size);
 
-  cmsHPROFILE own = cmsOpenProfileFromMem (profile, size), srgb = cmsCreate_sRGBProfile ();
-  /* This fails for a profile of grey or CMYK, which the decoder has already turned into RGB. */
+  cmsHPROFILE from = open_profile (file->profile), to = open_profile (profile);
   cmsHTRANSFORM transform =
-      own ? cmsCreateTransform (own, TYPE_RGBA_8, srgb, TYPE_RGBA_8, INTENT_PERCEPTUAL, 0) : NULL;
+      cmsCreateTransform (from, TYPE_RGBA_8, to, TYPE_RGBA_8, INTENT_PERCEPTUAL, 0);
 
   if (transform)
     cmsDoTransform (transform, file->pixels, file->pixels, file->width * file->height);
   g_clear_pointer (&transform, cmsDeleteTransform);
-  g_clear_pointer (&own, cmsCloseProfile);
-  cmsCloseProfile (srgb);
+  cmsCloseProfile (from);
+  cmsCloseProfile (to);
+  g_free (file->profile);
+  file->profile = g_strdup (profile);
 }
 
 /* GstVideoConverter would be quicker, but at some ratios its weights do not add up to 1. */

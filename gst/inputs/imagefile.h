@@ -21,8 +21,18 @@ gboolean glfx_image_file_read (GlfxImageFile *file, const gchar *path, GError **
 void glfx_image_file_clear (GlfxImageFile *file);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (GlfxImageFile, glfx_image_file_clear)
 
-/* Converts the pixels to sRGB by the file's profile, once. Masks and other data must not be. */
-void glfx_image_file_apply_profile (GlfxImageFile *file);
+/* Converts the pixels to an ICC profile in Base64, or to sRGB if that is NULL. Masks and other data
+ * must not be converted. */
+void glfx_image_file_convert (GlfxImageFile *file, const gchar *profile);
 
 /* The pixels filtered to this size, and premultiplied. Free them with g_free(). */
 guint8 *glfx_image_file_scale (const GlfxImageFile *file, gint width, gint height);
+
+static inline void
+glfx_unpremultiply (guint8 *pixel, gsize count)
+{
+  for (; count-- > 0; pixel += 4) {
+    for (guint c = 0; c < 3 && pixel[3] > 0; c++)
+      pixel[c] = MIN ((pixel[c] * 255 + pixel[3] / 2) / pixel[3], 255);
+  }
+}

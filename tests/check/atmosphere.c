@@ -162,6 +162,31 @@ GST_START_TEST (a_new_speed_goes_on_from_where_the_motion_is)
 }
 GST_END_TEST
 
+/* Each has carried the motion as far as a speed of 1 does in @seconds. */
+static const struct {
+  const gchar *track;
+  gdouble at, seconds;
+} integrals[] = {
+  { "0=0,2=4", 1, 1 },
+  { "1=1,3=3,4=0", 9, 6.5 },
+  { "step(0=2,1=0,3=1)", 5, 4 },
+  { "smooth(0=0,4=4)", 2, 1.5 },
+  { "sine(0,2,4)", 6, 6 + 4 / G_PI },
+};
+
+GST_START_TEST (an_animated_speed_is_integrated_wherever_playing_starts)
+{
+  g_autoptr (Rig) rig = rig_new ("glfxfireflies animate=\"speed:%s\"", integrals[__i__].track);
+  g_autoptr (Rig) steady = rig_new ("glfxfireflies");
+  g_autoptr (Picture) input = scene_photo (WIDTH, HEIGHT);
+  g_autoptr (Picture) actual = render_at (rig, input, integrals[__i__].at * GST_SECOND);
+  g_autoptr (Picture) expected = render_at (steady, input, integrals[__i__].seconds * GST_SECOND);
+
+  fail_unless (picture_difference (actual, input).worst > 20);
+  assert_within (actual, expected, 1, "%s", integrals[__i__].track);
+}
+GST_END_TEST
+
 /* The mean squared difference between frames that are @interval apart, at a few moments. */
 static gdouble
 measure_change (Rig *rig, const Picture *input, GstClockTime time, GstClockTime interval)
@@ -231,6 +256,7 @@ add_tests (TCase *tests)
   add_table_test (tests, there_are_as_many_fireflies_as_asked_for, counts);
   add_table_test (tests, motion_depends_on_time_and_speed_alone, moving);
   add_table_test (tests, a_new_speed_goes_on_from_where_the_motion_is, moving);
+  add_table_test (tests, an_animated_speed_is_integrated_wherever_playing_starts, integrals);
   add_table_test (tests, motion_is_as_smooth_after_ten_hours_and_after_a_year, moving);
   add_table_test (tests, noise_has_no_jump_where_it_repeats, wraps);
   tcase_add_test (tests, fog_on_its_own_branch_is_fog_on_top);

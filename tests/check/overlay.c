@@ -114,7 +114,7 @@ GST_START_TEST (a_profile_converts_a_picture_and_not_a_mask)
   g_autoptr (Picture) masked = rig_render (masks, white);
 
   assert_within (shown, picture_apply (halves, linear_p3_to_srgb), 1, "the picture");
-  fail_unless (fabs (picture_at (masked, 80, 30)[0][0] * 255 - (255 - 0x40)) < 1);
+  fail_unless (fabsf (picture_at (masked, 80, 30)[0][0] * 255 - (255 - 0x40)) < 1);
 }
 GST_END_TEST
 

@@ -1,5 +1,6 @@
 """glfx-render on what phones, cameras and screen recorders write. FFmpeg's reading is the measure."""
 
+import itertools
 import random
 import re
 import struct
@@ -353,6 +354,10 @@ class Pictures(Case):
                 Path("in.tif").write_bytes(tiff(bytes(stored) * 8, 4, 2, {338: alpha}, is_big))
                 self.render("in.tif", "tiff.png", SAME, "-y")
                 self.assertLess(mean_error(pixels("tiff.png", pixel_format="rgba"), [200, 100, 50, 128] * 8), 1)
+        Path("logo.tif").write_bytes(tiff(bytes((200, 100, 50, 128)) * 8, 4, 2, {338: 2}, False))
+        ffmpeg("-f lavfi -i color=black:size=4x2,format=rgb24 -frames:v 1 black.png")
+        self.render("black.png", "logo.png", "overlay image=logo.tif x=0 y=0 width=1")
+        self.assertLess(mean_error(pixels("logo.png"), [100, 50, 25] * 8), 1)
         Path("turned.tif").write_bytes(tiff(b"\xff" * 4 + b"\0\0\0\xff" * 7, 4, 2, {274: 6, 338: 2}, False))
         self.render("turned.tif", "upright.png", SAME)
         self.assertEqual(pixels("upright.png", pixel_format="gray"), b"\0\xff" + bytes(6))
@@ -365,6 +370,25 @@ class Pictures(Case):
         self.render("1.tif", "2.jpg", SAME)
         self.assertIn(profile, Path("2.jpg").read_bytes())
         self.assertIn("colour profile", run("2.jpg", "3.webp", SAME).stderr)
+
+    def test_an_image_is_converted_to_the_profile_of_the_photo(self):
+        from PIL import Image, ImageCms
+
+        # This is sRGB with red and blue exchanged.
+        swapped = ImageCms.ImageCmsProfile(ImageCms.createProfile("sRGB")).tobytes()
+        swapped = re.sub(b"[rb]XYZ", lambda tag: b"bXYZ" if tag[0] == b"rXYZ" else b"rXYZ", swapped)
+        sideways = Image.Exif()
+        sideways[274] = 6
+        for name, colour in ("photo", "black"), ("image", (200, 80, 40)):
+            picture = Image.new("RGB", (16, 16), colour)
+            picture.save(f"{name}.png")
+            picture.save(f"{name}-swapped.png", icc_profile=swapped, exif=sideways)
+        for photo, image in itertools.product(("", "-swapped"), repeat=2):
+            for effects in "overlay x=0 y=0 width=1 image", "fit width=32 height=16 ! overlay x=0 y=0 width=1 image":
+                with self.subTest(photo=photo, image=image, effects=effects):
+                    self.render(f"photo{photo}.png", "laid.png", f"{effects}=image{image}.png", "-y")
+                    expected = [200, 80, 40] if photo == image else [40, 80, 200]
+                    self.assertLess(mean_error(pixels("laid.png")[:3], expected), 1)
 
     def test_sixteen_bits_and_palettes(self):
         for layout in "rgb48be", "gray16be", "ya8", "pal8", "monob":
@@ -381,4 +405,4 @@ class Pictures(Case):
             self.assert_looks_alike("named.jpg", "copy.png")
 
 
-main()
+main(modules=["PIL"])

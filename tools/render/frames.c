@@ -1,5 +1,6 @@
 #include "frames.h"
 
+#include "inputs/findings.h"
 #include "report.h"
 
 #define MAX_SD_HEIGHT 576
@@ -133,6 +134,10 @@ frame_to_sample (const AVFrame *original, AVRational rate)
   gst_buffer_add_video_meta_full (buffer, GST_VIDEO_FRAME_FLAG_NONE,
       gst_video_format_from_string (find_nearest (frame->format)[1]), frame->width, frame->height,
       gst_buffer_n_memory (buffer), offsets, frame->linesize);
+
+  const AVFrameSideData *profile = av_frame_get_side_data (frame, AV_FRAME_DATA_ICC_PROFILE);
+  if (profile && !frame_is_wide (frame))
+    glfx_buffer_add_profile (buffer, profile->data, profile->size);
   buffer->pts = frame->pts;
   buffer->duration = FRAME_DURATION (frame);
   gst_caps_set_simple (caps, "width", G_TYPE_INT, frame->width, "height", G_TYPE_INT, frame->height,

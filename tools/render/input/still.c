@@ -5,6 +5,7 @@
 #include <tiffio.h>
 
 #include "input/decoder.h"
+#include "inputs/imagefile.h"
 #include "report.h"
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (TIFF, TIFFClose)
@@ -47,15 +48,6 @@ count_pages (TIFF *tiff)
   return count;
 }
 
-static void
-unpremultiply (guint8 *pixel, gsize count)
-{
-  for (; count-- > 0; pixel += 4) {
-    for (guint c = 0; c < 3 && pixel[3] > 0; c++)
-      pixel[c] = MIN ((pixel[c] * 255 + pixel[3] / 2) / pixel[3], 255);
-  }
-}
-
 AVFrame *
 still_read_tiff (const gchar *path, GError **error)
 {
@@ -94,7 +86,7 @@ still_read_tiff (const gchar *path, GError **error)
     return NULL;
   }
   if (is_premultiplied)
-    unpremultiply (frame->data[0], (gsize) width * height);
+    glfx_unpremultiply (frame->data[0], (gsize) width * height);
   return g_steal_pointer (&frame);
 }
 
