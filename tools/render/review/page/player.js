@@ -11,7 +11,7 @@ const clickInChosen = (selector) =>
 const makePlayer = (view) => {
   const { file } = view, video = make("video", { preload: "auto", src: file.link });
   const starts = file.times.slice(0, -1), result = /** @type {HTMLInputElement} */ (byId("result"));
-  let frame = 0;
+  let frame = 0, isBehind = false;
 
   const getOffset = () => file.isCopy || result.checked ? file.start : 0;
 
@@ -23,12 +23,20 @@ const makePlayer = (view) => {
     announce(view, "frame");
   };
 
-  // A browser rounds times in its own way, so the middle of a frame is the sure place to ask for.
+  // Chromium can hang if one seek interrupts another, so a new one waits for the last to end.
+  const catchUp = () => {
+    if (!isBehind || video.seeking) return;
+    isBehind = false;
+    // A browser rounds times in its own way, so the middle of a frame is the sure place to ask for.
+    video.currentTime = ((file.times[frame] + file.times[frame + 1]) / 2 - getOffset()) / SECOND;
+  };
+
   /** @type {(index: number) => void} */
   const seek = (index) => {
     video.pause();
     setFrame(index);
-    video.currentTime = ((file.times[frame] + file.times[frame + 1]) / 2 - getOffset()) / SECOND;
+    isBehind = true;
+    catchUp();
   };
 
   /** @type {(seconds: number) => void} */
@@ -69,6 +77,7 @@ const makePlayer = (view) => {
   video.onplay = video.onpause = () => {
     byId("play").textContent = video.paused ? "Play" : "Pause";
   };
+  video.onseeked = catchUp;
   video.onloadedmetadata = () => seek(frame);
   video.onloadstart = video.onerror = () => {
     byId("trouble").hidden = !video.error;
