@@ -134,9 +134,11 @@ class Faces(RenderCase):
             source = (f"filesrc location={PORTRAIT} ! pngdec ! videoconvert ! videoscale ! "
                       f"video/x-raw,format={name},width=252,height=254,pixel-aspect-ratio=1/1")
             with self.subTest(name):
-                plain = launch(f"{source} ! fdsink").stdout
-                self.assertGreater(len(plain), 252 * 254 - 1)
-                self.assertEqual(launch(f"{source} ! glfxfaces ! glfxperson ! fdsink").stdout, plain)
+                # The padding of rows is not initialised, so both must come from one buffer.
+                analysed = launch(f"{source} ! tee name=t ! filesink location=plain.raw buffer-mode=unbuffered "
+                                  "async=false t. ! glfxfaces ! glfxperson ! fdsink async=false").stdout
+                self.assertGreater(len(analysed), 252 * 254 - 1)
+                self.assertEqual(analysed, Path("plain.raw").read_bytes())
                 data = launch(f"{source} ! glfxfaces ! glfxbin effects='redact roi=face' ! "
                               "video/x-raw,format=GRAY8 ! fdsink").stdout
                 self.assertLess(max(data[60 * 252 + 90:60 * 252 + 130]), 17)
