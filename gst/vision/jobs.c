@@ -39,10 +39,12 @@ run_in_pool (gpointer data, gpointer unused)
   g_atomic_rc_box_release_full (job, job_clear);
 }
 
+/* The pool keeps its threads. Threads that came and went would each leave the memory that a network
+ * has freed in another of glibc's arenas, so that the process would keep growing. */
 static gpointer
 make_pool (gpointer unused)
 {
-  return g_thread_pool_new (run_in_pool, NULL, g_get_num_processors (), FALSE, NULL);
+  return g_thread_pool_new (run_in_pool, NULL, g_get_num_processors (), TRUE, NULL);
 }
 
 void
