@@ -2,54 +2,61 @@
 
 struct GlfxPusher {
   GstPad *pad;
-  GstTaskPool *pool;
-  gpointer task;
-  /* These two belong to the task until it is joined. */
-  GstBuffer *buffer;
+  /* NULL until the first push. */
+  GThreadPool *thread;
+  /* Gets an item when a push has ended. Until that is popped, `flow` belongs to the thread. */
+  GAsyncQueue *ended;
+  gboolean is_pushing;
   GstFlowReturn flow;
 };
 
 GlfxPusher *
 glfx_pusher_new (GstPad *pad)
 {
-  const GlfxPusher pusher = { pad, gst_shared_task_pool_new (), .flow = GST_FLOW_OK };
+  const GlfxPusher pusher = { pad, .ended = g_async_queue_new (), .flow = GST_FLOW_OK };
 
-  gst_task_pool_prepare (pusher.pool, NULL);
   return g_memdup2 (&pusher, sizeof pusher);
 }
 
 void
 glfx_pusher_free (GlfxPusher *pusher)
 {
-  glfx_pusher_wait (pusher);
-  gst_task_pool_cleanup (pusher->pool);
-  gst_object_unref (pusher->pool);
+  if (pusher->thread)
+    g_thread_pool_free (pusher->thread, FALSE, TRUE);
+  g_async_queue_unref (pusher->ended);
   g_free (pusher);
 }
 
 static void
-push (gpointer data)
+push (gpointer buffer, gpointer data)
 {
   GlfxPusher *pusher = data;
 
-  pusher->flow = gst_pad_push (pusher->pad, g_steal_pointer (&pusher->buffer));
+  pusher->flow = gst_pad_push (pusher->pad, buffer);
+  g_async_queue_push (pusher->ended, pusher);
 }
 
 GstFlowReturn
 glfx_pusher_push (GlfxPusher *pusher, GstBuffer *buffer)
 {
   glfx_pusher_wait (pusher);
+  /* The thread may run the next analyser's network, so it is kept for the same reason as those in
+   * jobs.c. A GstTaskPool would replace it after each pause. */
+  if (!pusher->thread)
+    pusher->thread = g_thread_pool_new (push, pusher, 1, TRUE, NULL);
 
   const GstFlowReturn flow = pusher->flow;
-  pusher->buffer = buffer;
-  pusher->task = gst_task_pool_push (pusher->pool, push, pusher, NULL);
+  pusher->is_pushing = TRUE;
+  g_thread_pool_push (pusher->thread, buffer, NULL);
   return flow;
 }
 
 void
 glfx_pusher_wait (GlfxPusher *pusher)
 {
-  gst_task_pool_join (pusher->pool, g_steal_pointer (&pusher->task));
+  if (pusher->is_pushing)
+    g_async_queue_pop (pusher->ended);
+  pusher->is_pushing = FALSE;
 }
 
 void
