@@ -51,7 +51,7 @@ glfx_effect_get_travel (GlfxEffect *effect, const gchar *name)
 {
   const guint index = find_param (effect, name);
   const GlfxFrameContext *frame = effect->frame;
-  const GlfxAnimation *animation = effect->animation;
+  const gint track = glfx_animation_find (effect->animation, name);
   const GlfxTravel last = effect->travels[index];
   const gdouble speed = effect->values[index].number;
   /* A new speed applies from the last frame on, so the offset makes up for the time before it. */
@@ -60,10 +60,8 @@ glfx_effect_get_travel (GlfxEffect *effect, const gchar *name)
       : 0;
 
   /* An animated speed is known for all times, so its travel is the same after a seek. */
-  for (guint i = 0; animation && i < glfx_animation_get_n_tracks (animation); i++) {
-    if (g_str_equal (glfx_animation_get_name (animation, i), name))
-      offset = glfx_animation_integrate (animation, i, frame->time) - speed * frame->time;
-  }
+  if (track >= 0)
+    offset = glfx_animation_integrate (effect->animation, track, frame->time) - speed * frame->time;
   effect->travels[index] = (GlfxTravel){ TRUE, frame->epoch, frame->time, speed, offset };
   return offset + speed * frame->time;
 }

@@ -338,6 +338,16 @@ glfx_animation_get_name (const GlfxAnimation *animation, guint track)
   return ((const Track *) animation->tracks->pdata[track])->name;
 }
 
+gint
+glfx_animation_find (const GlfxAnimation *animation, const gchar *name)
+{
+  for (guint i = 0; animation && i < animation->tracks->len; i++) {
+    if (g_str_equal (glfx_animation_get_name (animation, i), name))
+      return (gint) i;
+  }
+  return -1;
+}
+
 gboolean
 glfx_animation_is_open (const GlfxAnimation *animation, guint track)
 {

@@ -17,6 +17,9 @@ guint glfx_animation_get_n_tracks (const GlfxAnimation *animation);
 /* The property's canonical name, or an open track's name as it was written. */
 const gchar *glfx_animation_get_name (const GlfxAnimation *animation, guint track);
 
+/* The track of this name, or -1. @animation may be NULL. */
+gint glfx_animation_find (const GlfxAnimation *animation, const gchar *name);
+
 gboolean glfx_animation_is_open (const GlfxAnimation *animation, guint track);
 
 /* The track's value at a stream time. It is a whole number for an integer, a choice, a switch or a

@@ -121,21 +121,25 @@ render (GlfxEffect *effect, GlfxPicture *input)
   const View view = glfx_effect_get_number (effect, "view");
   GlfxPicture *mask = glfx_effect_get_mask (effect, "subject");
   GlfxPicture *subject = mask ? glfx_picture_multiply (input, mask) : NULL;
-  GlfxPicture *silhouette = mask ? cast_silhouette (effect, subject) : NULL;
   GlfxPicture *ordinary = mask ? NULL : input;
+  GlfxPicture *is_subject = NULL;
 
   /* Ordinary video often comes in a format with alpha, so only its pixels tell it from a subject.
    */
   if (!mask && !glfx_picture_is_opaque (input)) {
     GlfxPicture *least = find_least_alpha (effect, input);
-    GlfxPicture *is_subject = glfx_picture_ramp (least, OPAQUE_ALPHA, CLEAR_ALPHA);
 
+    is_subject = glfx_picture_ramp (least, OPAQUE_ALPHA, CLEAR_ALPHA);
     subject = glfx_picture_multiply (input, is_subject);
-    silhouette = glfx_picture_multiply (cast_silhouette (effect, input), is_subject);
     ordinary = glfx_picture_multiply (input, glfx_picture_ramp (least, CLEAR_ALPHA, OPAQUE_ALPHA));
   }
   if (view == VIEW_LIGHT)
     return draw_light (effect, subject, ordinary);
+
+  /* A shadow is quicker to cast from the input, which is stored already, than from a product. */
+  GlfxPicture *silhouette = subject ? cast_silhouette (effect, mask ? subject : input) : NULL;
+  if (is_subject)
+    silhouette = glfx_picture_multiply (silhouette, is_subject);
   if (view == VIEW_SHADOW)
     return draw_shadow (effect, silhouette);
 

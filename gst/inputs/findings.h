@@ -1,6 +1,6 @@
 /* What glfx attaches to a frame besides boxes: masks, the marks that say what an analyser has
- * looked for, and a photo's colour profile. Both plugins have a copy of this; docs/pipelines.md
- * describes the metas. */
+ * looked for, and a photo's colour profile. Both plugins have a copy of this. Other programs may
+ * use the masks and the marks, as docs/pipelines.md describes; the profile is private to glfx. */
 #pragma once
 
 #include <gst/video/video.h>
@@ -34,7 +34,8 @@ gboolean glfx_buffer_has_mark (GstBuffer *buffer, const gchar *label);
 /* Whether a mark says that the frame is the first after a cut. */
 gboolean glfx_buffer_is_cut (GstBuffer *buffer);
 
-/* Caps cannot hold an ICC profile, so glfx-render tells the effects of a photo's in this way. */
+/* Attaches the ICC profile of a photo, which caps cannot hold. An effect converts its images to
+ * that profile before it draws them on the photo. */
 void glfx_buffer_add_profile (GstBuffer *buffer, const guint8 *profile, gsize size);
 /* The profile in Base64, which lasts as long as @buffer, or NULL. */
 const gchar *glfx_buffer_find_profile (GstBuffer *buffer);

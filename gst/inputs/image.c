@@ -89,9 +89,10 @@ glfx_image_prepare (GlfxImage *image, GstBuffer *buffer, gboolean is_analysed, G
   const gchar *name = image->location + 1;
   const gboolean is_person = g_str_equal (image->location, glfx_analysers[GLFX_PERSON].label);
 
-  image->frame_profile = glfx_buffer_find_profile (buffer);
-  if (!is_layer (image))
+  if (!is_layer (image)) {
+    image->frame_profile = glfx_buffer_find_profile (buffer);
     return TRUE;
+  }
 
   image->layer = glfx_buffer_find_layer (buffer, name);
   image->attached = image->layer ? (GlfxMask){ NULL } : glfx_buffer_find_mask (buffer, name);
@@ -225,8 +226,8 @@ store (GlfxImage *image, const GlfxSpace *space, GlfxRect rect, gboolean in_colo
 {
   if (image->layer)
     return store_layer (image, space, in_colour);
-  if (in_colour)
-    glfx_image_file_convert (&image->file, image->frame_profile);
+  if (in_colour && glfx_image_file_convert (&image->file, image->frame_profile))
+    glfx_texture_clear (&image->texture, space->canvas->context);
 
   GlfxPicture *file = store_file (image, space, rect);
   GlfxPicture *converted =

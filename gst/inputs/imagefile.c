@@ -159,11 +159,11 @@ open_profile (const gchar *base64)
   return profile ? profile : cmsCreate_sRGBProfile ();
 }
 
-void
+gboolean
 glfx_image_file_convert (GlfxImageFile *file, const gchar *profile)
 {
   if (g_strcmp0 (file->profile, profile) == 0)
-    return;
+    return FALSE;
 
   cmsHPROFILE from = open_profile (file->profile), to = open_profile (profile);
   cmsHTRANSFORM transform =
@@ -176,6 +176,7 @@ glfx_image_file_convert (GlfxImageFile *file, const gchar *profile)
   cmsCloseProfile (to);
   g_free (file->profile);
   file->profile = g_strdup (profile);
+  return TRUE;
 }
 
 /* GstVideoConverter would be quicker, but at some ratios its weights do not add up to 1. */

@@ -22,12 +22,13 @@ void glfx_image_file_clear (GlfxImageFile *file);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (GlfxImageFile, glfx_image_file_clear)
 
 /* Converts the pixels to an ICC profile in Base64, or to sRGB if that is NULL. Masks and other data
- * must not be converted. */
-void glfx_image_file_convert (GlfxImageFile *file, const gchar *profile);
+ * must not be converted. Returns FALSE if they had that profile already. */
+gboolean glfx_image_file_convert (GlfxImageFile *file, const gchar *profile);
 
 /* The pixels filtered to this size, and premultiplied. Free them with g_free(). */
 guint8 *glfx_image_file_scale (const GlfxImageFile *file, gint width, gint height);
 
+/* Turns @count RGBA pixels from premultiplied into straight alpha, in place. */
 static inline void
 glfx_unpremultiply (guint8 *pixel, gsize count)
 {

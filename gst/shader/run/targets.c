@@ -36,14 +36,13 @@ look_up_size (GlfxExpression *expression, const GlfxToken *token)
   const Sizing *sizing = expression->data;
   const GlfxAnimation *animation = sizing->effect->animation;
   g_autofree gchar *name = g_strndup (token->text, token->length);
+  const gint track = glfx_animation_find (animation, name);
   const GlfxSetting *setting = find_setting (sizing->settings, name);
 
   if (g_str_equal (name, "WIDTH") || g_str_equal (name, "HEIGHT"))
     return sizing->frame.max[*name == 'H'];
-  for (guint i = 0; animation && i < glfx_animation_get_n_tracks (animation); i++) {
-    if (g_str_equal (glfx_animation_get_name (animation, i), name))
-      return glfx_animation_get_value (animation, i, sizing->effect->frame->time);
-  }
+  if (track >= 0)
+    return glfx_animation_get_value (animation, track, sizing->effect->frame->time);
   setting = setting ? setting : find_setting (sizing->recipe->defaults, name);
 
   g_autoptr (GArray) numbers = setting ? glfx_setting_get_numbers (setting, 0, NULL) : NULL;
