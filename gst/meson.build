@@ -57,6 +57,7 @@ sources = files(
   'inputs/imagefile.c',
   'inputs/layermeta.c',
   'inputs/measure.c',
+  'inputs/profile.c',
   'inputs/shapetext.c',
   'inputs/stage.c',
   'inputs/suspect.c',

@@ -1,9 +1,9 @@
 #include "inputs/imagefile.h"
 
 #include <gdk-pixbuf/gdk-pixbuf.h>
-#include <lcms2.h>
 
 #include "inputs/exif.h"
+#include "inputs/profile.h"
 
 /* Up to this fraction of the pixels may be translucent by accident; see `has_real_alpha`. */
 #define MAX_STRAY_FRACTION 0.001
@@ -146,34 +146,13 @@ glfx_image_file_clear (GlfxImageFile *file)
   g_clear_pointer (&file->profile, g_free);
 }
 
-/* Returns sRGB unless @base64 is an RGB profile. The decoders turn grey and CMYK into RGB. */
-static cmsHPROFILE
-open_profile (const gchar *base64)
-{
-  gsize size = 0;
-  g_autofree guchar *bytes = base64 ? g_base64_decode (base64, &size) : NULL;
-  cmsHPROFILE profile = size > 0 ? cmsOpenProfileFromMem (bytes, size) : NULL;
-
-  if (profile && cmsGetColorSpace (profile) != cmsSigRgbData)
-    g_clear_pointer (&profile, cmsCloseProfile);
-  return profile ? profile : cmsCreate_sRGBProfile ();
-}
-
 gboolean
 glfx_image_file_convert (GlfxImageFile *file, const gchar *profile)
 {
   if (g_strcmp0 (file->profile, profile) == 0)
     return FALSE;
-
-  cmsHPROFILE from = open_profile (file->profile), to = open_profile (profile);
-  cmsHTRANSFORM transform =
-      cmsCreateTransform (from, TYPE_RGBA_8, to, TYPE_RGBA_8, INTENT_PERCEPTUAL, 0);
-
-  if (transform)
-    cmsDoTransform (transform, file->pixels, file->pixels, file->width * file->height);
-  g_clear_pointer (&transform, cmsDeleteTransform);
-  cmsCloseProfile (from);
-  cmsCloseProfile (to);
+  glfx_profile_convert (
+      file->profile, profile, file->pixels, file->width, file->height, file->width * 4, 8);
   g_free (file->profile);
   file->profile = g_strdup (profile);
   return TRUE;

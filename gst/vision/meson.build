@@ -59,8 +59,8 @@ if 'imgproc' in opencv_deps and 'video' in opencv_deps
   screen_deps += declare_dependency(
     compile_args: '-DHAVE_FOLLOW',
     dependencies: [opencv_deps['imgproc'], opencv_deps['video'], gio_dep, gst_tag_dep, lcms_dep, pixbuf_dep],
-    sources: files('../inputs/exif.c', '../inputs/imagefile.c', 'screen/follow.c', 'screen/grey.c',
-      'screen/imaging.cc', 'screen/pattern.c', 'screen/pursuit.c',
+    sources: files('../inputs/exif.c', '../inputs/imagefile.c', '../inputs/profile.c',
+      'screen/follow.c', 'screen/grey.c', 'screen/imaging.cc', 'screen/pattern.c', 'screen/pursuit.c',
       'screen/watcher.c'),
   )
   tesseract_dep = dependency('tesseract', version: '>= 4.1', required: false, include_type: 'system')

@@ -35,6 +35,14 @@ def box(kind, body):
     return struct.pack(">I4s", len(body) + 8, kind) + body
 
 
+def swapped_profile():
+    """sRGB with red and blue exchanged."""
+    from PIL import ImageCms
+
+    usual = ImageCms.ImageCmsProfile(ImageCms.createProfile("sRGB")).tobytes()
+    return re.sub(b"[rb]XYZ", lambda tag: b"bXYZ" if tag[0] == b"rXYZ" else b"rXYZ", usual)
+
+
 class Case(RenderCase):
     def assert_times(self, source, output, start=0):
         origin = float(probe(source)["format"].get("start_time", 0)) + start
@@ -372,11 +380,9 @@ class Pictures(Case):
         self.assertIn("colour profile", run("2.jpg", "3.webp", SAME).stderr)
 
     def test_an_image_is_converted_to_the_profile_of_the_photo(self):
-        from PIL import Image, ImageCms
+        from PIL import Image
 
-        # This is sRGB with red and blue exchanged.
-        swapped = ImageCms.ImageCmsProfile(ImageCms.createProfile("sRGB")).tobytes()
-        swapped = re.sub(b"[rb]XYZ", lambda tag: b"bXYZ" if tag[0] == b"rXYZ" else b"rXYZ", swapped)
+        swapped = swapped_profile()
         sideways = Image.Exif()
         sideways[274] = 6
         for name, colour in ("photo", "black"), ("image", (200, 80, 40)):
@@ -389,6 +395,32 @@ class Pictures(Case):
                     self.render(f"photo{photo}.png", "laid.png", f"{effects}=image{image}.png", "-y")
                     expected = [200, 80, 40] if photo == image else [40, 80, 200]
                     self.assertLess(mean_error(pixels("laid.png")[:3], expected), 1)
+
+    def test_a_photo_is_converted_for_a_format_that_holds_no_profile(self):
+        from PIL import Image
+
+        sideways = Image.Exif()
+        sideways[274] = 6
+        for name in "tagged.png", "tagged.jpg", "tagged.tif":
+            Image.new("RGB", (64, 32), (200, 80, 40)).save(name, icc_profile=swapped_profile(), exif=sideways)
+        ffmpeg("-i tagged.png -pix_fmt rgb48be deep.png")
+        names = "tagged.png", "tagged.jpg", "tagged.tif", "deep.png"
+        for name, kind in itertools.product(names, ("webp", "gif", "mp4")):
+            with self.subTest(name=name, kind=kind):
+                self.render(name, f"plain.{kind}", SAME, "-y", "--duration", "0.03")
+                self.assertEqual(probe(f"plain.{kind}")["streams"][0]["height"], 32 if name == "deep.png" else 64)
+                self.assertLess(mean_error(pixels(f"plain.{kind}")[:3], pixels(name)[2::-1]), 2)
+
+    def test_a_still_layer_is_converted_to_the_profile_of_the_photo(self):
+        from PIL import Image
+
+        Image.new("RGB", (16, 16)).save("photo.png")
+        Image.new("RGB", (16, 16)).save("photo-swapped.png", icc_profile=swapped_profile())
+        Image.new("RGBA", (16, 16), (200, 80, 40, 128)).save("layer.png", icc_profile=swapped_profile())
+        for photo, expected in ("photo.png", [20, 40, 100]), ("photo-swapped.png", [100, 40, 20]):
+            with self.subTest(photo):
+                self.render(photo, "laid.png", "overlay x=0 y=0 width=1 image=@top", "--layer", "top=layer.png", "-y")
+                self.assertLess(mean_error(pixels("laid.png")[:3], expected), 1)
 
     def test_sixteen_bits_and_palettes(self):
         for layout in "rgb48be", "gray16be", "ya8", "pal8", "monob":

@@ -65,6 +65,15 @@ frame_is_wide (const AVFrame *frame)
       frame->color_primaries == AVCOL_PRI_SMPTE431 || frame->color_primaries == AVCOL_PRI_SMPTE432;
 }
 
+const AVFrameSideData *
+frame_get_profile (const AVFrame *frame)
+{
+  const AVFrameSideData *profile = av_frame_get_side_data (frame, AV_FRAME_DATA_ICC_PROFILE);
+
+  return profile && profile->size >= 20 && memcmp (profile->data + 16, "RGB ", 4) == 0 ? profile
+                                                                                       : NULL;
+}
+
 void
 frame_guess_colours (AVFrame *frame)
 {
@@ -135,7 +144,7 @@ frame_to_sample (const AVFrame *original, AVRational rate)
       gst_video_format_from_string (find_nearest (frame->format)[1]), frame->width, frame->height,
       gst_buffer_n_memory (buffer), offsets, frame->linesize);
 
-  const AVFrameSideData *profile = av_frame_get_side_data (frame, AV_FRAME_DATA_ICC_PROFILE);
+  const AVFrameSideData *profile = frame_get_profile (frame);
   if (profile && !frame_is_wide (frame))
     glfx_buffer_add_profile (buffer, profile->data, profile->size);
   buffer->pts = frame->pts;

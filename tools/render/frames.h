@@ -11,6 +11,8 @@ gboolean frame_is_rgb (const AVFrame *frame);
 gboolean frame_is_hdr (const AVFrame *frame);
 /* Whether it has colours beyond BT.709's, as HDR has. */
 gboolean frame_is_wide (const AVFrame *frame);
+/* Its ICC profile if that is for RGB, in which the effects work. Otherwise NULL. */
+const AVFrameSideData *frame_get_profile (const AVFrame *frame);
 /* Fills in a range or a matrix that it lacks, as players guess them. */
 void frame_guess_colours (AVFrame *frame);
 /* The text that makes a `scale` filter leave the range of its values as it is. */

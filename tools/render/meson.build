@@ -18,7 +18,8 @@ page = custom_target(output: ['page.h', 'page.c'], command: embed, input: files(
   'review/page/stage.js', 'review/page/timeline.js'))
 
 glfx_render = executable('glfx-render',
-  '../../gst/inputs/exif.c', '../../gst/inputs/findings.c', '../../gst/inputs/measure.c', '../../gst/render/geometry.c',
+  '../../gst/inputs/exif.c', '../../gst/inputs/findings.c', '../../gst/inputs/measure.c', '../../gst/inputs/profile.c',
+  '../../gst/render/geometry.c',
   'backward.c', 'batch.c', 'describe.c', 'filter.c', 'frames.c', 'inspect.c', 'interrupt.c', 'main.c', 'options.c',
   'pipeline.c', 'preview.c', 'progress.c', 'render.c', 'report.c', 'run.c', 'session.c', 'sidedata.c',
   'camera/loopback.c', 'camera/mode.c', 'camera/serve.c',
@@ -27,7 +28,7 @@ glfx_render = executable('glfx-render',
   'review/boxlog.c', 'review/copy.c', 'review/glides.c', 'review/moments.c', 'review/rerun.c', 'review/review.c',
   'review/summary.c', 'review/thumbnails.c', page,
   c_args: [version_arg, '-DGLFX_DOC_DIR="@0@"'.format(get_option('prefix') / doc_dir)],
-  dependencies: [gio_dep, gst_tag_dep, gst_video_dep, json_dep, math_dep, pixbuf_dep, render_deps],
+  dependencies: [gio_dep, gst_tag_dep, gst_video_dep, json_dep, lcms_dep, math_dep, pixbuf_dep, render_deps],
   include_directories: '../../gst',
   install: true,
 )

@@ -113,6 +113,10 @@ write_draft (const Job *job, Session *session, const Format *format, const Draft
         MAX (g_array_index (job->needs.followers, Follower, i).at - GST_SECOND, 0));
   source->fed = g_async_queue_new_full (frame_free);
   input_settle_gamma (&source->input, g_str_equal (format->encoder, "png"));
+  /* Only a still's format can hold a profile. */
+  if (!format_is_still (format) && !job->is_lossless &&
+      !input_convert_profile (&source->input, NULL, error))
+    return FALSE;
   if (!muxer_open (&muxer, job, format, &source->input, draft->path, error))
     return blame (error, "write", job->output);
   source->keeps_fields = muxer.video.keeps_fields;

@@ -24,7 +24,8 @@ run_open (Run *self, const Job *job, Session *session, gboolean is_live, GError 
   if (!path_is_device (job->inputs->pdata[0]))
     return input_open (&self->sources->input, job->inputs->pdata[0], job->end < MAX_TIME, error) &&
         (!job->width ||
-            fail (error, "--size picks a camera's mode; to scale a file, use the effect fit"));
+            fail (error, "--size picks a camera's mode; to scale a file, use the effect fit")) &&
+        (!is_live || input_convert_profile (&self->sources->input, NULL, error));
   if (is_live && (job->start > 0 || job->end < MAX_TIME))
     return fail (error, "--start, --end and --duration need a file for IN");
   return is_live
@@ -39,7 +40,8 @@ add_layer (Run *self, Source *layer, const gchar *name, const gchar *path, GErro
   const AVFrame *main_first = self->sources->input.first;
   g_autofree gchar *pad = g_strconcat ("sink_", name, NULL);
 
-  if (!input_open (&layer->input, path, self->job->end < MAX_TIME, error))
+  if (!input_open (&layer->input, path, self->job->end < MAX_TIME, error) ||
+      !input_convert_profile (&layer->input, main_first, error))
     return FALSE;
   layer->is_layer = layer->keeps_fields = TRUE;
   layer->loops = self->mode != NULL;

@@ -5,6 +5,7 @@
 
 #include "frames.h"
 #include "input/still.h"
+#include "inputs/profile.h"
 #include "report.h"
 #include "sidedata.h"
 
@@ -152,6 +153,45 @@ input_settle_gamma (Input *self, gboolean may_tag)
   }
   say ("converting '%s' from a gamma of %.2f to 2.2", self->path, 1e5 / power);
   self->odd_gamma = power;
+}
+
+static gchar *
+encode_profile (const AVFrame *frame)
+{
+  const AVFrameSideData *profile =
+      frame && !frame_is_wide (frame) ? frame_get_profile (frame) : NULL;
+
+  return profile ? g_base64_encode (profile->data, profile->size) : NULL;
+}
+
+gboolean
+input_convert_profile (Input *self, const AVFrame *model, GError **error)
+{
+  g_autofree gchar *from = encode_profile (self->first), *to = encode_profile (model);
+
+  if (!self->is_picture || !from || g_strcmp0 (from, to) == 0)
+    return TRUE;
+
+  const AVPixFmtDescriptor *layout = av_pix_fmt_desc_get (self->first->format);
+  const gint bits = layout->comp[0].depth > 8 ? 16 : 8;
+  const gchar *shallow = layout->flags & AV_PIX_FMT_FLAG_ALPHA ? "rgba" : "rgb0";
+  Filter filter = { g_strconcat (
+      "scale=flags=accurate_rnd+full_chroma_int,format=", bits == 16 ? "rgba64" : shallow, NULL) };
+  AVFrame *rgb =
+      filter_run (&filter, self->first, error) ? g_queue_pop_head (&filter.frames) : NULL;
+
+  filter_clear (&filter);
+  if (!rgb)
+    return blame (error, "read", self->path);
+  av_frame_free (&self->first);
+  self->first = rgb;
+  av_frame_make_writable (rgb);
+  /* A damaged profile stays on the frame, so that the output says that it is left out. */
+  if (glfx_profile_convert (
+          from, to, rgb->data[0], rgb->width, rgb->height, rgb->linesize[0], bits))
+    av_frame_remove_side_data (rgb, AV_FRAME_DATA_ICC_PROFILE);
+  frame_guess_colours (rgb);
+  return TRUE;
 }
 
 void

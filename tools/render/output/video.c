@@ -175,7 +175,7 @@ choose_side_data (Video *self, const Job *job, const Format *format, const AVFra
   if (profile && format_is_still (format)) {
     av_dict_set (&side_data_copy (self->model, first, AV_FRAME_DATA_ICC_PROFILE)->metadata, "name",
         "ICC", 0);
-  } else if (profile && format->picture_pixels) {
+  } else if (profile && (format->picture_pixels || self->input->is_picture)) {
     say ("leaving out the colour profile of '%s'", self->input->path);
   }
 }
@@ -183,7 +183,7 @@ choose_side_data (Video *self, const Job *job, const Format *format, const AVFra
 gboolean
 video_open (Video *self, const Job *job, const Format *format, const Input *input, GError **error)
 {
-  const AVFrameSideData *profile = av_frame_get_side_data (input->first, AV_FRAME_DATA_ICC_PROFILE);
+  const AVFrameSideData *profile = frame_get_profile (input->first);
   enum AVPixelFormat pixels = AV_PIX_FMT_NONE;
 
   *self = (Video){ .model = av_frame_alloc (), .input = input, .span = { job->start, job->end } };
@@ -192,9 +192,6 @@ video_open (Video *self, const Job *job, const Format *format, const Input *inpu
 
   AVCodecContext *codec = self->encoder.codec;
   const gboolean is_x264 = g_str_equal (codec->codec->name, "libx264");
-  /* A grey or CMYK profile does not describe the pixels that come out. */
-  if (profile && (profile->size < 20 || memcmp (profile->data + 16, "RGB ", 4) != 0))
-    profile = NULL;
   self->model->format = frame_choose_format (pixels);
   self->keeps_fields = !job->needs.scales && !format->picture_pixels &&
       (is_x264 || codec->codec_id == AV_CODEC_ID_FFV1);
