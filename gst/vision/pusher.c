@@ -4,8 +4,9 @@ struct GlfxPusher {
   GstPad *pad;
   /* NULL until the first push. */
   GThreadPool *thread;
-  /* Gets an item when a push has ended. Until that is popped, `flow` belongs to the thread. */
-  GAsyncQueue *ended;
+  /* Guards the fields below. A query and a state change may both be waiting for one push. */
+  GMutex lock;
+  GCond ended;
   gboolean is_pushing;
   GstFlowReturn flow;
 };
@@ -13,9 +14,11 @@ struct GlfxPusher {
 GlfxPusher *
 glfx_pusher_new (GstPad *pad)
 {
-  const GlfxPusher pusher = { pad, .ended = g_async_queue_new (), .flow = GST_FLOW_OK };
+  GlfxPusher *pusher = g_memdup2 (&(GlfxPusher){ pad, .flow = GST_FLOW_OK }, sizeof *pusher);
 
-  return g_memdup2 (&pusher, sizeof pusher);
+  g_mutex_init (&pusher->lock);
+  g_cond_init (&pusher->ended);
+  return pusher;
 }
 
 void
@@ -23,7 +26,8 @@ glfx_pusher_free (GlfxPusher *pusher)
 {
   if (pusher->thread)
     g_thread_pool_free (pusher->thread, FALSE, TRUE);
-  g_async_queue_unref (pusher->ended);
+  g_cond_clear (&pusher->ended);
+  g_mutex_clear (&pusher->lock);
   g_free (pusher);
 }
 
@@ -31,37 +35,49 @@ static void
 push (gpointer buffer, gpointer data)
 {
   GlfxPusher *pusher = data;
+  const GstFlowReturn flow = gst_pad_push (pusher->pad, buffer);
 
-  pusher->flow = gst_pad_push (pusher->pad, buffer);
-  g_async_queue_push (pusher->ended, pusher);
+  g_mutex_lock (&pusher->lock);
+  pusher->flow = flow;
+  pusher->is_pushing = FALSE;
+  g_cond_broadcast (&pusher->ended);
+  g_mutex_unlock (&pusher->lock);
+}
+
+static GMutexLocker *
+lock_when_idle (GlfxPusher *pusher)
+{
+  GMutexLocker *locker = g_mutex_locker_new (&pusher->lock);
+
+  while (pusher->is_pushing)
+    g_cond_wait (&pusher->ended, &pusher->lock);
+  return locker;
 }
 
 GstFlowReturn
 glfx_pusher_push (GlfxPusher *pusher, GstBuffer *buffer)
 {
-  glfx_pusher_wait (pusher);
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = lock_when_idle (pusher);
+
   /* The thread may run the next analyser's network, so it is kept for the same reason as those in
    * jobs.c. A GstTaskPool would replace it after each pause. */
   if (!pusher->thread)
     pusher->thread = g_thread_pool_new (push, pusher, 1, TRUE, NULL);
-
-  const GstFlowReturn flow = pusher->flow;
   pusher->is_pushing = TRUE;
   g_thread_pool_push (pusher->thread, buffer, NULL);
-  return flow;
+  return pusher->flow;
 }
 
 void
 glfx_pusher_wait (GlfxPusher *pusher)
 {
-  if (pusher->is_pushing)
-    g_async_queue_pop (pusher->ended);
-  pusher->is_pushing = FALSE;
+  g_mutex_locker_free (lock_when_idle (pusher));
 }
 
 void
 glfx_pusher_reset (GlfxPusher *pusher)
 {
-  glfx_pusher_wait (pusher);
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = lock_when_idle (pusher);
+
   pusher->flow = GST_FLOW_OK;
 }

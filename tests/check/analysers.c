@@ -302,6 +302,46 @@ GST_START_TEST (live_frames_overlap_and_keep_their_order)
 }
 GST_END_TEST
 
+static gpointer
+ask_to_drain (gpointer pad)
+{
+  g_autoptr (GstQuery) query = gst_query_new_drain ();
+
+  g_usleep (100 * G_TIME_SPAN_MILLISECOND);
+  gst_pad_query (pad, query);
+  return NULL;
+}
+
+static GstPadProbeReturn
+delay_frame (GstPad *pad, GstPadProbeInfo *info, gpointer steps)
+{
+  g_async_queue_push (steps, "begun");
+  g_usleep (300 * G_TIME_SPAN_MILLISECOND);
+  g_async_queue_push (steps, "ended");
+  return GST_PAD_PROBE_DROP;
+}
+
+GST_START_TEST (a_stop_and_a_query_wait_for_the_same_live_frame)
+{
+  skip_unless (can_run (__i__), "no glfxvision or models");
+  g_autoptr (GstSample) frame = portrait_new (WIDTH, HEIGHT, "format=I420");
+  GstHarness *harness = harness_new (__i__);
+  GstElement *element = harness->element;
+  g_autoptr (GAsyncQueue) steps = g_async_queue_new ();
+
+  gst_pad_add_probe (element->srcpads->data, GST_PAD_PROBE_TYPE_BUFFER, delay_frame, steps, NULL);
+  gst_harness_set_src_caps (harness, gst_caps_ref (gst_sample_get_caps (frame)));
+  gst_harness_push (harness, gst_buffer_copy (gst_sample_get_buffer (frame)));
+  g_async_queue_pop (steps);
+
+  GThread *thread = g_thread_new ("query", ask_to_drain, element->sinkpads->data);
+  gst_element_set_state (element, GST_STATE_NULL);
+  fail_unless_equals_int (g_async_queue_length (steps), 1);
+  g_thread_join (thread);
+  gst_harness_teardown (harness);
+}
+GST_END_TEST
+
 GST_START_TEST (live_frames_give_the_same_findings_after_a_seek)
 {
   skip_unless (can_run (__i__), "no glfxvision or models");
@@ -316,6 +356,7 @@ void
 add_tests (TCase *tests)
 {
   add_table_test (tests, live_frames_overlap_and_keep_their_order, analysers);
+  tcase_add_loop_test (tests, a_stop_and_a_query_wait_for_the_same_live_frame, 0, 1);
   /* What the last one has read of live video depends on how fast it reads. */
   tcase_add_loop_test (
       tests, live_frames_give_the_same_findings_after_a_seek, 0, G_N_ELEMENTS (analysers) - 1);
