@@ -1,6 +1,8 @@
 /* What an effect's callbacks call to get at its values. */
 
 #include "chain/effect.h"
+#include "inputs/findings.h"
+#include "inputs/profile.h"
 #include "render/filters/lanczos.h"
 #include "render/history.h"
 
@@ -121,11 +123,15 @@ static void
 read_colour (const GlfxEffect *effect, guint index, guint32 alpha, gfloat rgba[4])
 {
   const guint32 colour = (guint32) effect->values[index].number | alpha;
+  const gboolean is_factor = glfx_params_get (effect->info, index)->multiplies;
+  const gchar *profile = glfx_buffer_find_profile (effect->frame->buffer);
+  guint8 codes[] = { colour >> 16, colour >> 8, colour, G_MAXUINT8 };
 
-  for (guint c = 0; c < 3; c++)
-    rgba[c] = (colour >> (16 - 8 * c) & 0xff) / 255.F;
-  rgba[3] = 1;
-  if (!glfx_params_get (effect->info, index)->multiplies)
+  if (profile && !is_factor)
+    glfx_profile_convert (NULL, profile, codes, 1, 1, sizeof codes, 8);
+  for (guint c = 0; c < 4; c++)
+    rgba[c] = codes[c] / 255.F;
+  if (!is_factor)
     glfx_colour_space_adopt (effect->stage.colours, rgba);
   for (guint c = 0; c < 4; c++)
     rgba[c] *= (colour >> 24) / 255.F;

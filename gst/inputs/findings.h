@@ -34,8 +34,8 @@ gboolean glfx_buffer_has_mark (GstBuffer *buffer, const gchar *label);
 /* Whether a mark says that the frame is the first after a cut. */
 gboolean glfx_buffer_is_cut (GstBuffer *buffer);
 
-/* Attaches the ICC profile of a photo, which caps cannot hold. An effect converts its images to
- * that profile before it draws them on the photo. */
+/* Attaches the ICC profile of a photo, which caps cannot hold. An effect converts its images
+ * and colours to that profile before it draws them on the photo. */
 void glfx_buffer_add_profile (GstBuffer *buffer, const guint8 *profile, gsize size);
 /* The profile in Base64, which lasts as long as @buffer, or NULL. */
 const gchar *glfx_buffer_find_profile (GstBuffer *buffer);

@@ -414,13 +414,35 @@ class Pictures(Case):
     def test_a_still_layer_is_converted_to_the_profile_of_the_photo(self):
         from PIL import Image
 
-        Image.new("RGB", (16, 16)).save("photo.png")
-        Image.new("RGB", (16, 16)).save("photo-swapped.png", icc_profile=swapped_profile())
-        Image.new("RGBA", (16, 16), (200, 80, 40, 128)).save("layer.png", icc_profile=swapped_profile())
-        for photo, expected in ("photo.png", [20, 40, 100]), ("photo-swapped.png", [100, 40, 20]):
-            with self.subTest(photo):
-                self.render(photo, "laid.png", "overlay x=0 y=0 width=1 image=@top", "--layer", "top=layer.png", "-y")
+        for name, profile in ("", None), ("-swapped", swapped_profile()):
+            Image.new("RGB", (16, 16)).save(f"photo{name}.png", icc_profile=profile)
+            Image.new("RGBA", (16, 16), (200, 80, 40, 128)).save(f"layer{name}.png", icc_profile=profile)
+        for photo, layer in itertools.product(("", "-swapped"), repeat=2):
+            with self.subTest(photo=photo, layer=layer):
+                self.render(f"photo{photo}.png", "laid.png", "overlay x=0 y=0 width=1 image=@top",
+                            "--layer", f"top=layer{layer}.png", "-y")
+                expected = [100, 40, 20] if photo == layer else [20, 40, 100]
                 self.assertLess(mean_error(pixels("laid.png")[:3], expected), 1)
+
+    def test_a_layer_that_is_a_mask_ignores_its_profile(self):
+        from PIL import Image
+
+        Image.new("RGB", (16, 16)).save("photo.png")
+        Image.new("RGB", (16, 16), "red").save("mask.png", icc_profile=swapped_profile())
+        Image.new("RGB", (16, 16), "white").save("white.png")
+        self.render("photo.png", "masked.png", "maskmix second=white.png mask=@m", "--layer", "m=mask.png", "-y")
+        self.assertLess(mean_error(pixels("masked.png")[:3], [0.2126 * 255] * 3), 1)
+
+    def test_a_colour_follows_the_profile_of_the_output(self):
+        from PIL import Image
+
+        Image.new("RGB", (32, 32)).save("photo.png", icc_profile=swapped_profile())
+        ffmpeg("-loop 1 -i photo.png -frames:v 3 -c copy lapse.mov")
+        fill = "redact box=0,0,32,32 fill-colour=0xffc85028"
+        self.render("photo.png", "filled.png", fill, "-y")
+        self.assertLess(mean_error(pixels("filled.png")[:3], [40, 80, 200]), 1)
+        self.assertIn("colour profile", run("lapse.mov", "filled.mp4", fill).stderr)
+        self.assertLess(mean_error(pixels("filled.mp4", "reverse")[:3], [200, 80, 40]), 2)
 
     def test_sixteen_bits_and_palettes(self):
         for layout in "rgb48be", "gray16be", "ya8", "pal8", "monob":

@@ -102,6 +102,8 @@ note_properties (GObject *child, Needs *needs)
             "animate,at,box,centre-on,effects,ignore,label,language,pattern,polygon,roi,uniforms,"
             "words");
     needs->remembers |= g_str_equal (text, "@person");
+    if (*text == '@' && av_match_name (name, "background,image,second"))
+      g_ptr_array_add (needs->shown, g_strdup (text + 1));
     if (g_str_equal (name, "centre-on"))
       note_centre_on (text, needs);
     if (g_str_equal (name, "roi"))
@@ -233,6 +235,7 @@ effects_inspect (const gchar *effects, Needs *needs, Session *session, GError **
     .labels = g_ptr_array_new_with_free_func (g_free),
     .covered = g_ptr_array_new_with_free_func (g_free),
     .framed = g_ptr_array_new_with_free_func (g_free),
+    .shown = g_ptr_array_new_with_free_func (g_free),
     .followers = g_array_new (FALSE, FALSE, sizeof (Follower)) };
   g_array_set_clear_func (needs->followers, clear_follower);
   if (!pipeline)
@@ -277,5 +280,6 @@ needs_clear (Needs *needs)
   g_clear_pointer (&needs->labels, g_ptr_array_unref);
   g_clear_pointer (&needs->covered, g_ptr_array_unref);
   g_clear_pointer (&needs->framed, g_ptr_array_unref);
+  g_clear_pointer (&needs->shown, g_ptr_array_unref);
   g_clear_pointer (&needs->followers, g_array_unref);
 }

@@ -24,6 +24,8 @@ typedef struct {
   GPtrArray *covered;
   /* The labels in `centre-on`. */
   GPtrArray *framed;
+  /* The layers that are shown as pictures, and are not just data such as a mask. */
+  GPtrArray *shown;
   /* An array of Follower. */
   GArray *followers;
   /* Some effect depends on earlier frames. */

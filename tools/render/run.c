@@ -41,7 +41,8 @@ add_layer (Run *self, Source *layer, const gchar *name, const gchar *path, GErro
   g_autofree gchar *pad = g_strconcat ("sink_", name, NULL);
 
   if (!input_open (&layer->input, path, self->job->end < MAX_TIME, error) ||
-      !input_convert_profile (&layer->input, main_first, error))
+      (g_ptr_array_find_with_equal_func (self->job->needs.shown, name, g_str_equal, NULL) &&
+          !input_convert_profile (&layer->input, main_first, error)))
     return FALSE;
   layer->is_layer = layer->keeps_fields = TRUE;
   layer->loops = self->mode != NULL;

@@ -164,19 +164,15 @@ encode_profile (const AVFrame *frame)
   return profile ? g_base64_encode (profile->data, profile->size) : NULL;
 }
 
-gboolean
-input_convert_profile (Input *self, const AVFrame *model, GError **error)
+/* Replaces the picture by one in packed RGB, of 8 or 16 bits. */
+static gboolean
+unpack (Input *self, gint bits, GError **error)
 {
-  g_autofree gchar *from = encode_profile (self->first), *to = encode_profile (model);
-
-  if (!self->is_picture || !from || g_strcmp0 (from, to) == 0)
-    return TRUE;
-
-  const AVPixFmtDescriptor *layout = av_pix_fmt_desc_get (self->first->format);
-  const gint bits = layout->comp[0].depth > 8 ? 16 : 8;
-  const gchar *shallow = layout->flags & AV_PIX_FMT_FLAG_ALPHA ? "rgba" : "rgb0";
+  const gboolean has_alpha =
+      av_pix_fmt_desc_get (self->first->format)->flags & AV_PIX_FMT_FLAG_ALPHA;
+  const gchar *format = bits == 16 ? "rgba64" : has_alpha ? "rgba" : "rgb0";
   Filter filter = { g_strconcat (
-      "scale=flags=accurate_rnd+full_chroma_int,format=", bits == 16 ? "rgba64" : shallow, NULL) };
+      "scale=flags=accurate_rnd+full_chroma_int,format=", format, NULL) };
   AVFrame *rgb =
       filter_run (&filter, self->first, error) ? g_queue_pop_head (&filter.frames) : NULL;
 
@@ -186,11 +182,28 @@ input_convert_profile (Input *self, const AVFrame *model, GError **error)
   av_frame_free (&self->first);
   self->first = rgb;
   av_frame_make_writable (rgb);
-  /* A damaged profile stays on the frame, so that the output says that it is left out. */
-  if (glfx_profile_convert (
-          from, to, rgb->data[0], rgb->width, rgb->height, rgb->linesize[0], bits))
-    av_frame_remove_side_data (rgb, AV_FRAME_DATA_ICC_PROFILE);
   frame_guess_colours (rgb);
+  return TRUE;
+}
+
+gboolean
+input_convert_profile (Input *self, const AVFrame *model, GError **error)
+{
+  g_autofree gchar *from = encode_profile (self->first), *to = encode_profile (model);
+  const gint bits = av_pix_fmt_desc_get (self->first->format)->comp[0].depth > 8 ? 16 : 8;
+
+  if (g_strcmp0 (from, to) == 0 || frame_is_wide (self->first))
+    return TRUE;
+  if (self->is_picture && !unpack (self, bits, error))
+    return FALSE;
+
+  AVFrame *first = self->first;
+  const gboolean is_converted = self->is_picture &&
+      glfx_profile_convert (
+          from, to, first->data[0], first->width, first->height, first->linesize[0], bits);
+  if (from && !is_converted)
+    say ("leaving out the colour profile of '%s'", self->path);
+  av_frame_remove_side_data (first, AV_FRAME_DATA_ICC_PROFILE);
   return TRUE;
 }
 

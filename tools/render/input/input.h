@@ -31,8 +31,8 @@ gboolean input_open (Input *self, const gchar *path, gboolean takes_part, GError
 /* Turns a PNG's gamma into a colour tag, if @may_tag and FFmpeg has a name for it. Otherwise any
  * gamma but 2.2 is stored in `odd_gamma`, to be converted. */
 void input_settle_gamma (Input *self, gboolean may_tag);
-/* Converts a picture that has an ICC profile to the profile of @model. That is sRGB if @model is
- * NULL or has none. */
+/* Converts a picture to the ICC profile of @model. That is sRGB if @model is NULL or has none. A
+ * video only loses its profile. */
 gboolean input_convert_profile (Input *self, const AVFrame *model, GError **error);
 void input_clear (Input *self);
 

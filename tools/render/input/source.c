@@ -104,6 +104,8 @@ source_take (Source *self, GError **error)
       return NULL;
     }
     frame_guess_colours (frame);
+    if (!frame_get_profile (self->input.first))
+      av_frame_remove_side_data (frame, AV_FRAME_DATA_ICC_PROFILE);
     if (!is_before (self, frame, self->lead_in))
       return g_steal_pointer (&frame);
   }
