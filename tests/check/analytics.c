@@ -18,7 +18,9 @@ static const struct {
 } selections[] = {
   { "glupload ! " BLACKOUT " roi-margin=0 roi=face detect=false ! gldownload", 1 },
   { "glupload ! " BLACKOUT " roi-margin=0 roi=* ! gldownload", 2 },
-  { "glfxbin effects=pixelate ! glfxbin effects=\"" BLACKOUT " roi-margin=0 roi=dog,face\"", 2 },
+  { "glfxbin effects=pixelate ! glfxbin detect=false effects=\"" BLACKOUT
+    " roi-margin=0 roi=dog,face\"",
+      2 },
 };
 
 GST_START_TEST (detections_are_boxes)
