@@ -10,8 +10,7 @@ vec4 effect (vec2 p, vec4 colour)
   vec4 x = floor (at.x) + vec4 (0.0, 1.0, 0.0, 1.0), y = floor (at.y) + vec4 (0.0, 0.0, 1.0, 1.0);
   // Each tile of the lattice is shuffled its own way, or the grain would repeat.
   vec4 tile = floor ((x + 0.5) / LATTICE) + 16.0 * floor ((y + 0.5) / LATTICE);
-  vec4 hash = shuffle_lattice (
-      shuffle_lattice (shuffle_lattice (x + seed.x) + y + seed.y) + x + tile + seed.z);
+  vec4 hash = hash_lattice (x + seed.x, y + seed.y, x + tile + seed.z);
 
   // Weights of unit length keep the grain as strong between the points as on them.
   vec4 weights = normalize (vec2 (1.0 - inside.x, inside.x).xyxy * vec2 (1.0 - inside.y, inside.y).xxyy);

@@ -44,16 +44,23 @@ float grain (vec2 p)
 const float LATTICE = 251.0;
 const float NOISE_PERIOD = 3.0 * LATTICE;
 
+// Mesa's software renderer would not turn a division into this quicker multiplication.
 vec4 wrap_lattice (vec4 n)
 {
-  return n - LATTICE * floor ((n + 0.5) / LATTICE);
+  return n - LATTICE * floor ((n + 0.5) * (1.0 / LATTICE));
 }
 
-// Cubing permutes the numbers modulo a prime that is 2 modulo 3.
+// Cubing permutes the numbers modulo a prime that is 2 modulo 3. The next step wraps the result.
 vec4 shuffle_lattice (vec4 n)
 {
   n = wrap_lattice (n);
-  return wrap_lattice (wrap_lattice (n * n) * n + 97.0);
+  return wrap_lattice (n * n) * n + 97.0;
+}
+
+// A random whole number below LATTICE for each of four points.
+vec4 hash_lattice (vec4 a, vec4 b, vec4 c)
+{
+  return wrap_lattice (shuffle_lattice (shuffle_lattice (shuffle_lattice (a) + b) + c));
 }
 
 // Simplex noise, from about -1 to 1. It repeats every NOISE_PERIOD along each axis.
@@ -67,8 +74,7 @@ float simplex (vec3 at)
   vec3 rank = ahead + 1.0 - ahead.zxy;
   vec4 needed = vec4 (2.5, 1.5, 0.5, -0.5);
   vec4 x = step (needed, rank.xxxx), y = step (needed, rank.yyyy), z = step (needed, rank.zzzz);
-  vec4 hash = shuffle_lattice (
-      shuffle_lattice (shuffle_lattice (cell.z + z) + cell.y + y) + cell.x + x);
+  vec4 hash = hash_lattice (cell.z + z, cell.y + y, cell.x + x);
 
   vec4 skew = vec4 (0.0, 1.0, 2.0, 3.0) / 6.0;
   x = inside.x - x + skew;
