@@ -15,16 +15,21 @@ add_detection (GstAnalyticsRelationMeta *meta, const gchar *label, Box box)
 static const struct {
   const gchar *launch;
   gsize n_boxes;
+  /* The bin runs its own detector too, whose findings must not replace those on the frame. */
+  gboolean detects;
 } selections[] = {
   { "glupload ! " BLACKOUT " roi-margin=0 roi=face detect=false ! gldownload", 1 },
   { "glupload ! " BLACKOUT " roi-margin=0 roi=* ! gldownload", 2 },
   { "glfxbin effects=pixelate ! glfxbin detect=false effects=\"" BLACKOUT
     " roi-margin=0 roi=dog,face\"",
       2 },
+  { "glfxbin effects=pixelate ! glfxbin effects=\"" BLACKOUT " roi-margin=0 roi=dog,face\"", 2,
+      TRUE },
 };
 
 GST_START_TEST (detections_are_boxes)
 {
+  skip_unless (!selections[__i__].detects || has_element ("glfxfaces"), "no glfxvision");
   g_autoptr (Rig) rig = rig_new_launch ("%s", selections[__i__].launch);
   g_autoptr (Picture) white = scene_flat (64, 48, 0xffffffff);
   g_autoptr (GstSample) input = frame_encode (white, "format=RGBA");
